@@ -1,0 +1,28 @@
+"""What the user is told when something is wrong or worth knowing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+
+class SVMStudioError(ValueError):
+    """The input or the settings cannot be used. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A remedy to offer as a button: its label, and the Recipe fields that it sets."""
+
+    label: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A plain-text remark. `code` names its cause; `rows` are the ids of the rows concerned."""
+
+    code: str
+    message: str
+    level: Literal["info", "warning", "error"] = "warning"
+    fix: Fix | None = None
+    rows: tuple[int, ...] = ()

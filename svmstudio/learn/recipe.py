@@ -1,0 +1,73 @@
+"""Everything that the user chooses about a model."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Literal, get_args
+
+from svmstudio.errors import SVMStudioError
+
+Loss = Literal["hinge", "squared_hinge", "logistic"]
+Multiclass = Literal["ovo", "ova"]
+Scale = Literal["standard", "range", "none"]
+MAX_DEGREE = 100
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Settings, checked when they are made. The kernel's text is checked by `parse_kernel`.
+
+    `features` names the columns to use; None means all. `C` may be infinite, for the hard
+    margin. A `budget` replaces C. `class_weight` is "balanced" or (class name, weight) pairs.
+    """
+
+    features: tuple[str, ...] | None = None
+    scale: Scale = "none"
+    kernel: str = "rbf"
+    C: float = 1.0
+    gamma: float | Literal["scale"] = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    loss: Loss = "hinge"
+    budget: float | None = None
+    multiclass: Multiclass = "ovo"
+    class_weight: Literal["balanced"] | tuple[tuple[str, float], ...] | None = None
+    probability: bool = False
+    tol: float = 1e-3
+
+    def __post_init__(self) -> None:
+        for name, choices in (("scale", Scale), ("loss", Loss), ("multiclass", Multiclass)):
+            allowed = get_args(choices)
+            self._require(name, getattr(self, name) in allowed, f"one of {', '.join(allowed)}")
+        self._require("kernel", isinstance(self.kernel, str), "a name or an expression")
+        self._require("C", _number(self.C) > 0, "a number above 0 (inf for a hard margin)")
+        gamma_ok = self.gamma == "scale" or 0 < _number(self.gamma) < math.inf
+        self._require("gamma", gamma_ok, "'scale' or a finite number above 0")
+        degree_ok = isinstance(self.degree, Integral) and 1 <= self.degree <= MAX_DEGREE
+        self._require("degree", degree_ok, f"a whole number from 1 to {MAX_DEGREE}")
+        self._require("coef0", math.isfinite(_number(self.coef0)), "a finite number")
+        self._require("tol", 0 < _number(self.tol) < math.inf, "a finite number above 0")
+        self._require("probability", self.probability in (True, False), "True or False")
+        self._require(
+            "class_weight",
+            self.class_weight in (None, "balanced")
+            or (
+                isinstance(self.class_weight, tuple)
+                and all(0 <= _number(weight) < math.inf for _, weight in self.class_weight)
+            ),
+            "'balanced' or a finite weight of 0 or more for each class",
+        )
+        if self.budget is not None:
+            self._require("budget", 0 <= _number(self.budget) < math.inf, "finite and 0 or more")
+            self._require("loss", self.loss == "hinge", "hinge when there is a slack budget")
+        elif self.loss == "logistic":
+            self._require("C", math.isfinite(self.C), "finite for the logistic loss")
+
+    def _require(self, name: str, holds: bool, wanted: str) -> None:
+        if not holds:
+            raise SVMStudioError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
+
+
+def _number(value: object) -> float:
+    """NaN, which fails every comparison, for anything that is not a number."""
+    return float(value) if isinstance(value, Real) else math.nan
