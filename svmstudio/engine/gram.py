@@ -1,0 +1,126 @@
+"""The kernel matrix of some points, never stored whole: rows and products on demand."""
+
+import math
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from svmstudio.engine import parallel, tiles
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.kernels import Kernel, Linear
+from svmstudio.engine.program import DOT, SQUARED_DISTANCE, Program
+from svmstudio.tasks import Task
+
+# Work is cut into pieces of about this many seconds, between which it can be cancelled.
+CHUNK_SECONDS = 0.004
+_WORTH_SHARING_SECONDS = 0.0002
+_NO_SLOTS = np.empty(0, np.intp)
+_NO_WEIGHTS = np.empty(0)
+
+
+def aligned_empty(*shape: int) -> Floats:
+    """An array that starts on a cache line: a vector that straddles two loads at half speed."""
+    size = math.prod(shape)
+    buffer = np.empty(size + 8)
+    start = -buffer.__array_interface__["data"][0] // 8 % 8
+    return buffer[start : start + size].reshape(shape)
+
+
+class Gram:
+    """K(·, points). `points` are in the widened form that the kernel's `steps` read."""
+
+    def __init__(self, steps: Floats, points: Floats, linear: bool) -> None:
+        self.steps = steps
+        # Numba would compile again for a read-only or strided array.
+        self.points: Floats = np.require(points, np.float64, ["C", "W"])
+        self.linear = linear
+
+    @classmethod
+    def of(cls, kernel: Kernel, points: Floats) -> Self:
+        program = Program(points.shape[1])
+        kernel.flatten(program)
+        return cls(np.array(program.steps, float), program.widen(points), kernel == Linear())
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def take(self, rows: Indices) -> "Gram":
+        return Gram(self.steps, self.points.take(rows, axis=0), self.linear)
+
+    @property
+    def padded_size(self) -> int:
+        return -(-len(self) // tiles.PANEL) * tiles.PANEL
+
+    @cached_property
+    def seconds_per_value(self) -> float:
+        """A rough cost. Counting work instead of reading the clock keeps fits repeatable."""
+        return 1e-9 * sum(
+            0.02 * (stop - start) + 0.05 if operation in (DOT, SQUARED_DISTANCE) else 0.3
+            for operation, start, stop in self.steps.tolist()
+        )
+
+    @cached_property
+    def panels(self) -> Floats:
+        count, width = self.points.shape
+        whole, rest = divmod(count, tiles.PANEL)
+        panels = aligned_empty(whole + (rest > 0), width, tiles.PANEL)
+        by_point = panels.transpose(0, 2, 1)
+        by_point[:whole] = self.points[: count - rest].reshape(whole, tiles.PANEL, width)
+        if rest:
+            # Padding repeats a real point, so that it cannot overflow where the data does not.
+            by_point[whole, rest:] = self.points[-1]
+            by_point[whole, :rest] = self.points[count - rest :]
+        return panels
+
+    def new_stack(self) -> Floats:
+        return aligned_empty(len(self.steps) * tiles.LEVEL)
+
+    def combine(self, sources: Floats, rows: Indices, weights: Floats, task: Task) -> Floats:
+        """Σ weights[r]·K(sources[rows[r]], point), for each point."""
+        if self.linear:
+            return np.asarray(self.points @ (weights @ sources.take(rows, axis=0)))
+        out = aligned_empty(1, self.padded_size)
+        out.fill(0.0)
+        self._evaluate(sources, rows, weights, _NO_SLOTS, out, task)
+        return out[0, : len(self)]
+
+    def times(self, vector: Floats, task: Task) -> Floats:
+        """K·vector, at a cost in proportion to the vector's non-zero entries."""
+        rows = np.flatnonzero(vector)
+        return self.combine(self.points, rows, vector[rows], task)
+
+    def rows(self, rows: Indices, task: Task) -> Floats:
+        out = aligned_empty(len(rows), self.padded_size)
+        self.store_rows(rows, np.arange(len(rows)), out, task)
+        return out[:, : len(self)]
+
+    def store_rows(self, rows: Indices, slots: Indices, out: Floats, task: Task) -> None:
+        """Write K[rows] to out[slots], whose rows are `padded_size` long."""
+        self._evaluate(self.points, rows, _NO_WEIGHTS, slots, out, task)
+
+    def _evaluate(
+        self,
+        sources: Floats,
+        rows: Indices,
+        weights: Floats,
+        slots: Indices,
+        out: Floats,
+        task: Task,
+    ) -> None:
+        panels = self.panels
+        seconds = len(rows) * self.padded_size * self.seconds_per_value
+        if seconds == 0:
+            return
+        pieces = 1
+        if seconds > _WORTH_SHARING_SECONDS:
+            pieces = parallel.CORES * (1 + int(seconds / CHUNK_SECONDS / parallel.CORES))
+        stride = -(-len(panels) // pieces)
+
+        def run(first: int) -> None:
+            task.check()
+            stop = min(first + stride, len(panels))
+            stack = self.new_stack()
+            tiles.evaluate(self.steps, sources, rows, panels, first, stop, weights, slots, out, stack)
+
+        parallel.share(run, range(0, len(panels), stride))

@@ -1,0 +1,96 @@
+"""Share work between the cores without oversubscribing them."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_this_thread = threading.local()
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process: a forked child inherits no threads."""
+    return ThreadPoolExecutor(CORES, thread_name_prefix="svmstudio-core")
+
+
+def sharers() -> int:
+    """How many threads are running items of the `share` call that this one is in."""
+    return int(getattr(_this_thread, "sharers", 1))
+
+
+def share(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`function` of each item, in order. Calls made from inside an item run on their own thread.
+
+    The caller works too, and never waits for a thread to become free, so a live fit is not held
+    up by a search that occupies the pool.
+    """
+    threads = min(CORES, len(items))
+    if threads < 2 or sharers() > 1:
+        return [function(item) for item in items]
+    results: list[Any] = [None] * len(items)
+    waiting = list(reversed(range(len(items))))
+
+    def work() -> None:
+        _this_thread.sharers = threads
+        try:
+            while True:
+                try:
+                    position = waiting.pop()
+                except IndexError:
+                    return
+                results[position] = function(items[position])
+        finally:
+            # After a failure the other threads take no more items.
+            waiting.clear()
+            _this_thread.sharers = 1
+
+    helpers = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
+    try:
+        work()
+    finally:
+        failures = [helper.exception() for helper in helpers if not helper.cancel()]
+    for failure in failures:
+        if failure is not None:
+            raise failure
+    return results
+
+
+class _BlasLimit:
+    """BLAS has one thread count for the whole process, so overlapping users are counted."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._users = 0
+        self._controller: Any = None
+        self._limit: Any = None
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if self._controller is None:
+                import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+                from threadpoolctl import ThreadpoolController
+
+                self._controller = ThreadpoolController().select(user_api="blas")
+            if self._users == 0:
+                self._limit = self._controller.limit(limits=1)
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if self._users == 0:
+                    self._limit.restore_original_limits()
+
+
+# Idle BLAS threads spin, and take the cores from `share` and from the window.
+single_threaded_blas = _BlasLimit()

@@ -1,0 +1,42 @@
+"""A kernel flattened into steps for a stack machine, so that no kernel needs compiling."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats
+
+# Each step is (operation, a, b). The first two push a value computed over the columns a to b,
+# the next two combine the top two values, and the rest transform the top one.
+DOT, SQUARED_DISTANCE, ADD, MULTIPLY, AFFINE, POWER, EXP, SQRT, TANH, HALF_X_LOG_X = range(10)
+
+
+@dataclass
+class Program:
+    """The steps of one kernel on rows of `columns` numbers."""
+
+    columns: int
+    steps: list[tuple[float, float, float]] = field(default_factory=list)
+    _extra_columns: list[Callable[[Floats], Floats]] = field(default_factory=list)
+    _extra_width: int = 0
+
+    def add(self, operation: int, a: float = 0.0, b: float = 0.0) -> None:
+        self.steps.append((operation, a, b))
+
+    def compare(self, operation: int) -> None:
+        """Push the dot product or the squared distance of the two rows."""
+        self.add(operation, 0, self.columns)
+
+    def dot_features(self, features: Callable[[Floats], Floats], width: int) -> None:
+        """Push the dot product of explicit features, which `widen` appends to the rows."""
+        start = self.columns + self._extra_width
+        self._extra_columns.append(features)
+        self._extra_width += width
+        self.add(DOT, start, start + width)
+
+    def widen(self, points: Floats) -> Floats:
+        """The rows as the steps expect them."""
+        if not self._extra_columns:
+            return points
+        return np.hstack([points, *(features(points) for features in self._extra_columns)])

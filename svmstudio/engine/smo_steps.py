@@ -1,0 +1,173 @@
+"""The compiled inner loop of SMO, with second-order choice of the pair.
+
+It maximises over β = α·y, within lower ≤ β ≤ upper and keeping Σβ, so that labels play no part.
+"""
+
+import math
+
+import numpy as np
+
+from svmstudio.engine import simd
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.simd import LANES, compiled, helper, if_above, load, maximum, spread, store
+from svmstudio.engine.simd_maths import Vector
+from svmstudio.engine.tiles import evaluate
+
+# The rows of `state`. CURVATURE is DIAGONAL plus the loss's own second derivative. A gate is 0
+# where β may move that way and −∞ where it may not, so that no loop needs a branch.
+BETA, GRADIENT, LOWER, UPPER, DIAGONAL, CURVATURE, SIGNED_COST, RISE_GATE, FALL_GATE = range(9)
+STATE_ROWS = 9
+
+
+@helper
+def _winner(values: Vector, positions: Vector) -> tuple[float, int]:
+    best = simd.largest_lane(values)
+    return best, int(simd.largest_lane(if_above(best, values, 0.0, positions)))
+
+
+@helper
+def _shift_gradient(
+    state: Floats, cache: Floats, row_i: int, row_j: int, step: float
+) -> tuple[int, float, float]:
+    """Apply a step; give the point that most wants to rise, its gradient, and the violation."""
+    size = state.shape[1]
+    high = low = spread(-np.inf)
+    positions = chosen = simd.lane_numbers()
+    for k in range(0, size, LANES):
+        gradient = load(state, GRADIENT * size + k)
+        if step != 0:
+            gradient = gradient - (load(cache, row_i + k) - load(cache, row_j + k)) * step
+            store(state, GRADIENT * size + k, gradient)
+        rising = gradient + load(state, RISE_GATE * size + k)
+        chosen = if_above(rising, high, positions, chosen)
+        high = maximum(rising, high)
+        low = maximum(load(state, FALL_GATE * size + k) - gradient, low)
+        positions = positions + LANES
+    highest, i = _winner(high, chosen)
+    return i, highest, highest + simd.largest_lane(low)
+
+
+@helper
+def _best_partner(state: Floats, cache: Floats, row_i: int, i: int, flat: float) -> int:
+    """The point whose fall, paired with the rise of i, gains most."""
+    size = state.shape[1]
+    best = spread(0.0)
+    positions = chosen = simd.lane_numbers()
+    gradient_i, curvature_i = state[GRADIENT, i], state[CURVATURE, i]
+    for k in range(0, size, LANES):
+        slope = gradient_i - load(state, GRADIENT * size + k) + load(state, FALL_GATE * size + k)
+        slope = maximum(slope, 0.0)
+        curvature = curvature_i + load(state, CURVATURE * size + k) - load(cache, row_i + k) * 2.0
+        gain = slope * slope / maximum(curvature, flat)
+        chosen = if_above(gain, best, positions, chosen)
+        best = maximum(gain, best)
+        positions = positions + LANES
+    return _winner(best, chosen)[1]
+
+
+@helper
+def _entropy_terms(beta: float, signed_cost: float) -> tuple[float, float]:
+    """What the logistic loss takes from the gradient and adds to the curvature."""
+    rest = signed_cost - beta
+    log_odds = math.log(beta / rest)
+    return log_odds if signed_cost > 0 else -log_odds, abs(signed_cost) / (beta * rest)
+
+
+@helper
+def _logistic_step(state: Floats, i: int, j: int, curvature: float, room: float) -> float:
+    """Where the slope along the pair vanishes, by Newton's method inside a bracket."""
+    beta_i, beta_j = state[BETA, i], state[BETA, j]
+    cost_i, cost_j = state[SIGNED_COST, i], state[SIGNED_COST, j]
+    wanted = state[GRADIENT, i] - state[GRADIENT, j]
+    offset = wanted + _entropy_terms(beta_i, cost_i)[0] - _entropy_terms(beta_j, cost_j)[0]
+    below, above, step = 0.0, np.inf, 0.0
+    for _ in range(60):
+        term_i, bend_i = _entropy_terms(min(beta_i + step, state[UPPER, i]), cost_i)
+        term_j, bend_j = _entropy_terms(max(beta_j - step, state[LOWER, j]), cost_j)
+        slope = offset - step * curvature - term_i + term_j
+        if abs(slope) < 0.01 * wanted or (slope > 0 and step == room):
+            break
+        if slope > 0:
+            below = step
+        else:
+            above = step
+        step += slope / (curvature + bend_i + bend_j)
+        if not below < step < min(above, room) or above == room:
+            step = room if above > room else 0.5 * (below + above)
+    return step
+
+
+@helper
+def _move(state: Floats, k: int, step: float, logistic: bool) -> None:
+    old = state[BETA, k]
+    # Compared as the caller measured the room, so that a full step lands on the bound exactly.
+    if step >= state[UPPER, k] - old:
+        new = state[UPPER, k]
+    elif -step >= old - state[LOWER, k]:
+        new = state[LOWER, k]
+    else:
+        new = old + step
+    state[BETA, k] = new
+    state[RISE_GATE, k] = 0.0 if new < state[UPPER, k] else -np.inf
+    state[FALL_GATE, k] = 0.0 if new > state[LOWER, k] else -np.inf
+    if logistic:
+        term, bend = _entropy_terms(new, state[SIGNED_COST, k])
+        state[GRADIENT, k] -= term - _entropy_terms(old, state[SIGNED_COST, k])[0]
+        state[CURVATURE, k] = state[DIAGONAL, k] + bend
+    else:
+        state[GRADIENT, k] -= (state[CURVATURE, k] - state[DIAGONAL, k]) * step
+
+
+@compiled
+def take_steps(
+    state: Floats,
+    cache: Floats,
+    slots: Indices,
+    filled: int,
+    logistic: bool,
+    tolerance: float,
+    flat: float,
+    most_steps: int,
+    most_rows: int,
+    steps: Floats,
+    points: Floats,
+    panels: Floats,
+    stack: Floats,
+) -> tuple[int, int, bool]:
+    """Run until the KKT violation is within `tolerance`, or a limit is reached.
+
+    Row k of the kernel matrix is cache[slots[k]]; a missing row goes after the `filled` ones.
+    Returns the steps taken, the rows now filled, and whether it converged.
+    """
+    size = state.shape[1]
+    row_limit = filled + most_rows
+    wanted = np.empty(1, np.intp)
+    row_i = row_j = 0
+    step = 0.0
+    for taken in range(most_steps + 1):
+        i, _, violation = _shift_gradient(state, cache, row_i, row_j, step)
+        if not violation > tolerance:
+            return taken, filled, True
+        if taken == most_steps or filled >= row_limit:
+            break
+        j = i
+        for turn in range(2):
+            if turn:
+                row_i = slots[i] * size
+                j = _best_partner(state, cache, row_i, i, flat)
+            if slots[j] < 0:
+                wanted[0], slots[j] = j, filled
+                filled += 1
+                slot = slots[j : j + 1]
+                evaluate(steps, points, wanted, panels, 0, len(panels), stack, slot, cache, stack)
+        row_j = slots[j] * size
+        room = min(state[UPPER, i] - state[BETA, i], state[BETA, j] - state[LOWER, j])
+        shared = 2 * cache[slots[i], j]
+        if logistic:
+            step = _logistic_step(state, i, j, state[DIAGONAL, i] + state[DIAGONAL, j] - shared, room)
+        else:
+            curvature = max(state[CURVATURE, i] + state[CURVATURE, j] - shared, flat)
+            step = min((state[GRADIENT, i] - state[GRADIENT, j]) / curvature, room)
+        _move(state, i, step, logistic)
+        _move(state, j, -step, logistic)
+    return taken, filled, False
