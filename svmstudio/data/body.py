@@ -1,0 +1,131 @@
+"""The rows under the header: which are data, and what is said about the others."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from svmstudio.data.grid import Grid, GridBuilder, Record
+from svmstudio.data.layout import COMMENT_MARKS, Layout, is_comment, is_rule, is_value
+from svmstudio.data.options import ReadOptions
+from svmstudio.data.phrases import count_of, places
+from svmstudio.errors import Notice
+
+_TOTAL = re.compile(
+    r"(grand |sub)?totals?|sum|mean|average|summe|gesamt|totale|totaal|итого|合计|合計",
+    re.IGNORECASE,
+)
+_LAST_ROWS = 3
+_REMARKS = {
+    "comment_lines": ("info", "Skipped comments on {lines}."),
+    "repeated_header": ("info", "Skipped the repeated header on {lines}."),
+    "text_lines": ("warning", "Skipped {lines}: a title or a note, with no data beside it."),
+    "total_rows": ("warning", "Skipped {lines}, taken for totals."),
+    "long_rows": ("warning", "Left out {lines}: more cells than the table's {width}."),
+    "short_rows": (
+        "warning",
+        "Fewer cells than the table's {width} on {lines}. The last ones are taken as missing.",
+    ),
+}
+
+
+def build_grid(
+    layout: Layout, head: list[Record], rest: Iterable[Record], options: ReadOptions
+) -> Grid:
+    width = len(layout.header)
+    sorter = _RowSorter(layout, head)
+    builder = GridBuilder(width)
+    held: deque[Record] = deque()  # Totals come last, and the end is not known in advance.
+    for line, cells in chain((r for r in head if r[0] >= layout.first_line), rest):
+        if (row := sorter.data_row(line, cells)) is not None:
+            held.append((line, row))
+            if len(held) > _LAST_ROWS:
+                builder.add(*held.popleft())
+    while len(held) > 1 and sorter.is_total(*held[-1]):
+        sorter.remarks["total_rows"].insert(0, held.pop()[0])
+    for record in held:
+        builder.add(*record)
+    columns, lines = builder.finish()
+    notices = list(layout.notices)
+    for code, found in sorter.remarks.items():
+        level, template = _REMARKS[code]
+        message = template.format(lines=places(found), width=count_of(width, "column"))
+        rows = np.flatnonzero(np.isin(lines, found)).tolist()
+        notices.append(
+            Notice(code, message, "info" if level == "info" else "warning", rows=tuple(rows))
+        )
+    # A separator at the end of each line, or a margin in a sheet, makes no column.
+    real = [i for i in range(width) if layout.header[i] or not columns[i].is_empty]
+    return Grid(
+        header=tuple(layout.header[i] for i in real),
+        columns=tuple(columns[i] for i in real),
+        lines=lines,
+        options=replace(
+            options, skip_lines=layout.skip_lines, header=layout.header_cells is not None
+        ),
+        notices=tuple(notices),
+    )
+
+
+class _RowSorter:
+    """Tells data from the rest, keeping the line numbers for each kind of remark."""
+
+    def __init__(self, layout: Layout, head: list[Record]) -> None:
+        self._width = len(layout.header)
+        self._numbers = layout.number_columns
+        self._header = [cell.casefold() for cell in layout.header_cells or () if cell]
+        self._header_start = layout.header_cells[0].casefold() if layout.header_cells else None
+        self._head = head
+        self.remarks: defaultdict[str, list[int]] = defaultdict(list)
+
+    def data_row(self, line: int, cells: list[str]) -> list[str] | None:
+        """The row at the table's width, or None if it is not data."""
+        if not any(cells):
+            return None
+        first = cells[0]
+        ordinary = len(cells) == self._width and any(cells[1:3])
+        if (
+            ordinary
+            and not first.startswith(COMMENT_MARKS)
+            and first.casefold() != self._header_start
+        ):
+            return cells
+        if reason := self._reason_to_skip(cells):
+            self.remarks[reason].append(line)
+            return None
+        if len(cells) < self._width:
+            self.remarks["short_rows"].append(line)
+        return cells[: self._width] + [""] * (self._width - len(cells))
+
+    def _reason_to_skip(self, cells: list[str]) -> str | None:
+        filled = [cell for cell in cells if cell]
+        if len(filled) == len(self._header) and [c.casefold() for c in filled] == self._header:
+            return "repeated_header"
+        # "#FF0000" or "#12" may be a value, in a row of the right length that starts with text.
+        if is_comment(cells) and (
+            len(cells) != self._width or len(filled) == 1 or 0 in self._numbers or "# " in cells[0]
+        ):
+            return "comment_lines"
+        if len(cells) != self._width and is_rule(cells):
+            return "comment_lines"
+        if len(filled) == 1 and self._width > 1 and not is_value(filled[0]):
+            position = cells.index(filled[0])
+            if (
+                len(cells) < self._width
+                or position in self._numbers
+                or (position == 0 and self._width > 2)
+            ):
+                return "text_lines"
+        return "long_rows" if any(cells[self._width :]) else None
+
+    def is_total(self, line: int, cells: list[str]) -> bool:
+        for position, cell in enumerate(cells):
+            if _TOTAL.fullmatch(cell.rstrip(": ")):
+                # "average" may be one of the column's categories.
+                others = (row for number, row in self._head if number != line)
+                recurs = any(row[position : position + 1] == [cell] for row in others)
+                return not recurs and (not any(cells[:position]) or "total" in cell.lower())
+        return False

@@ -1,0 +1,68 @@
+"""Dates, with or without a time, as days since 1970-01-01."""
+
+import math
+import re
+from datetime import UTC, datetime
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAME = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_TIME = (
+    r"(?:,?[ T](?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?)?"
+)
+_FORMS = tuple(
+    re.compile(form + _TIME, re.IGNORECASE | re.ASCII)
+    for form in (
+        r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
+        rf"(?P<first>\d\d?)([-/.])(?P<next>\d\d?)\2{_YEAR}",
+        rf"(?P<day>\d\d?)\.?[- /]?{_NAME}[- /,]{{0,2}}{_YEAR}",
+        rf"{_NAME} (?P<day>\d\d?),? {_YEAR}",
+    )
+)
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_SECONDS_A_DAY = 86_400
+
+
+def parse_date(cell: str, day_first: bool) -> float:
+    """NaN if the cell is no date. A time with no zone is taken as UTC on every machine."""
+    if _ISO.match(cell):
+        try:
+            moment = datetime.fromisoformat(cell)
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() / _SECONDS_A_DAY
+        except ValueError:
+            pass
+    for form in _FORMS:
+        if match := form.fullmatch(cell):
+            try:
+                return _seconds(match.groupdict(), day_first) / _SECONDS_A_DAY
+            except ValueError:
+                break
+    return math.nan
+
+
+def is_date(cell: str) -> bool:
+    return not (math.isnan(parse_date(cell, True)) and math.isnan(parse_date(cell, False)))
+
+
+def order_matters(cell: str) -> bool:
+    """Whether the cell is written like 01/02/2024."""
+    return _FORMS[1].fullmatch(cell) is not None
+
+
+def _seconds(parts: dict[str, str], day_first: bool) -> float:
+    if "name" in parts:
+        day, month = int(parts["day"]), _MONTHS.index(parts["name"].lower()) + 1
+    elif "first" in parts:
+        first, following = int(parts["first"]), int(parts["next"])
+        day, month = (first, following) if day_first else (following, first)
+    else:
+        day, month = int(parts["day"]), int(parts["month"])
+    year = int(parts["year"])
+    if len(parts["year"]) == 2:
+        year += 2000 if year < 69 else 1900  # as strptime does
+    hour = int(parts["hour"] or 0)
+    if parts["half"]:
+        hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
+    moment = datetime(year, month, day, hour, int(parts["minute"] or 0), tzinfo=UTC)
+    return moment.timestamp() + float(parts["second"] or 0)

@@ -1,0 +1,125 @@
+"""Excel and OpenDocument workbooks. A sheet's cells become text and are judged like a CSV's."""
+
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from svmstudio.data import limits
+from svmstudio.data.body import build_grid
+from svmstudio.data.grid import JOINER, Grid, Record
+from svmstudio.data.layout import find_layout, take_head
+from svmstudio.data.options import ReadOptions
+from svmstudio.data.phrases import listing, quote
+from svmstudio.data.source import BLOCK_BYTES, ZIP_MAGIC, Source
+from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.tasks import Cancelled
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
+
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
+
+
+def read_excel(source: Source, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
+    from python_calamine import CalamineWorkbook
+
+    with _plain_errors(), source.open() as stream:
+        _check_extent(source)
+        workbook = CalamineWorkbook.from_filelike(stream)
+        names = tuple(workbook.sheet_names)
+        sheet, notices = _choose_sheet(workbook, options.sheet, source)
+    limits.check_shape(sheet.height - 1, sheet.width)
+    records = (r for r in _records(sheet, progress) if r[0] > (options.skip_lines or 0))
+    head = take_head(records)
+    grid = build_grid(find_layout(head, options), head, records, replace(options, sheet=sheet.name))
+    return replace(grid, sheets=names, notices=(*notices, *grid.notices))
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except (SVMStudioError, Cancelled, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in the Rust reader is not an Exception.
+        raise SVMStudioError(f"The file cannot be read as an Excel workbook: {error}") from None
+
+
+def _check_extent(source: Source) -> None:
+    """The library holds a sheet as a full rectangle: one far-off cell could use up all memory."""
+    if source.head(4) != ZIP_MAGIC:
+        return
+    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        for name in archive.namelist():
+            if not (name.startswith("xl/worksheets/") and name.endswith(".xml")):
+                continue
+            rows = columns = 0
+            with archive.open(name) as part:
+                block = b""
+                while fresh := part.read(BLOCK_BYTES):
+                    source.task.check()
+                    block = block[-200:] + fresh
+                    if found := _FILLED_CELL.findall(block):
+                        letters, numbers = zip(*found, strict=True)
+                        rows = max(rows, *map(int, set(numbers)))
+                        columns = max(columns, *map(_column_number, set(letters)))
+                        limits.check_shape(rows - 1, columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def _choose_sheet(
+    workbook: "CalamineWorkbook", wanted: str | None, source: Source
+) -> tuple["CalamineSheet", tuple[Notice, ...]]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    names = workbook.sheet_names
+    if wanted is not None:
+        by_key = {str(position): name for position, name in enumerate(names, 1)}
+        by_key |= {name: name for name in names}
+        if wanted not in by_key:
+            raise SVMStudioError(f"There is no sheet {wanted!r}. The sheets are {listing(names)}.")
+        sheet = workbook.get_sheet_by_name(by_key[wanted])
+        if sheet.height == 0:
+            raise SVMStudioError(f"Sheet {quote(sheet.name)} is empty.")
+        return sheet, ()
+    best = None
+    tables = []
+    for about in workbook.sheets_metadata:
+        source.task.check()
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            sheet = workbook.get_sheet_by_name(about.name)
+            if sheet.height > 2 and sheet.width > 1:
+                tables.append(about.name)
+            if sheet.height * sheet.width > (best.height * best.width if best else 0):
+                best = sheet
+    if best is None:
+        raise SVMStudioError("The workbook is empty.")
+    if not (others := [name for name in names if name != best.name]):
+        return best, ()
+    message = f"Read the largest sheet, {quote(best.name)}, and not {listing(others)}."
+    return best, (Notice("sheet_guessed", message, "warning" if len(tables) > 1 else "info"),)
+
+
+def _records(sheet: "CalamineSheet", progress: Callable[[float], None]) -> Iterator[Record]:
+    rows_a_report = max(1, 20_000 // sheet.width)
+    last_row = sheet.end[0] + 1 if sheet.end else 1
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        if number % rows_a_report == 0:
+            progress(min(number / last_row, 1.0))
+        yield number, list(map(_as_text, row))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, float):
+        text = repr(value).removesuffix(".0")
+        # A stored 1.234 is certain. The extra zero keeps it from being taken for thousands.
+        return text + "0" if text[-4:-3] == "." else text
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    return str(value).replace(JOINER, "").strip()

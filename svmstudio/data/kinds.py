@@ -1,0 +1,297 @@
+"""From a column's text to numbers, dates, categories or free text."""
+
+import math
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.data import dates, numerals
+from svmstudio.data.dataset import Column, Kind, sort_classes
+from svmstudio.data.grid import JOINER, Cells
+from svmstudio.data.names import names_a_time_part
+from svmstudio.data.phrases import count_of, listing, places, quote
+from svmstudio.errors import Notice
+from svmstudio.tasks import Task
+
+_LEADING_ZERO = re.compile(r"\x000[0-9]")
+_DECORATION = re.compile(r"[%$€£¥₹(]|[0-9][ ,.'’\xa0\u202f][0-9]{3}[,.]")
+_FEW_VALUES = 12
+_MOST_CATEGORIES = 1000
+_PLACEHOLDERS = (-999, -9999, -99999)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How one column is written. The sets of missing spellings come from `missing.folded`."""
+
+    mark: numerals.Mark
+    missing: frozenset[str]
+    text_missing: frozenset[str]
+    day_first: bool | None
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A column and what was found on reading it.
+
+    `unreadable` counts cells that are NaN because they could not be read, not because they were
+    missing. `spellings` are those of its missing cells. `day_first` is None unless it mattered.
+    """
+
+    column: Column
+    notices: tuple[Notice, ...] = ()
+    unreadable: int = 0
+    spellings: frozenset[str] = frozenset()
+    is_date: bool = False
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    values: NDArray[np.float64]
+    bad_rows: list[int]
+    bad_cells: Counter[str]
+    spellings: set[str]
+
+
+class ColumnReader:
+    """Reads one column. `lines` are the rows' line numbers, for the notices."""
+
+    def __init__(
+        self, name: str, cells: Cells, lines: NDArray[np.intp], spelling: Spelling, task: Task
+    ) -> None:
+        self._name, self._cells, self._lines = name, cells, lines
+        self._spelling, self._task = spelling, task
+
+    def read(self, kind: Kind | None) -> Typed:
+        """The column as `kind`, or as the kind that suits it best."""
+        if kind in ("category", "text"):
+            return self._as_levels(kind)
+        sample = self._sample()
+        if sample and 2 * sum(map(dates.is_date, sample[:20])) > len(sample[:20]):
+            typed = self._as_dates(sample)
+            if kind or 10 * typed.unreadable <= len(self._lines):
+                return typed
+        if kind is None and self._holds_codes():
+            message = f"{quote(self._name)} has leading zeros, so it is read as codes, not numbers."
+            return self._as_levels(None, Notice("codes", message, "info"))
+        if kind is None and len(sample) > _FEW_VALUES and not any(map(numerals.is_number, sample)):
+            return self._as_levels(None)
+        mark = self._spelling.mark
+        parsed = self._parse(partial(numerals.parse_number, mark=mark), mark)
+        if kind == "number" or self._are_numbers(parsed):
+            return self._as_numbers(parsed, sample)
+        if (
+            len(parsed.bad_rows) >= np.count_nonzero(~np.isnan(parsed.values))
+            or not parsed.bad_rows
+        ):
+            return self._as_levels(None)
+        message = (
+            f"{quote(self._name)} mixes numbers with text, such as {self._first_bad(parsed)}, "
+            "so it is not read as numbers."
+        )
+        return self._as_levels(None, Notice("mixed_column", message))
+
+    def _sample(self) -> list[str]:
+        """Distinct cells that are not missing, from all over the column."""
+        pieces = self._cells.pieces
+        spread = pieces[:: max(1, len(pieces) // 4)]
+        cells = dict.fromkeys(c for piece in spread for c in piece.split(JOINER, 100)[:100])
+        return [cell for cell in cells if cell.casefold() not in self._spelling.missing]
+
+    def _holds_codes(self) -> bool:
+        if not any(_LEADING_ZERO.search(JOINER + piece) for piece in self._cells.pieces):
+            return False
+        absent = self._spelling.missing
+        return not names_a_time_part(self._name) and all(
+            cell.isdigit() or cell.casefold() in absent for cell in self._cells
+        )
+
+    def _parse(self, parse: Callable[[str], float], mark: numerals.Mark | None) -> _Parsed:
+        parts, bad_rows, spellings = [], [], set()
+        bad_cells: Counter[str] = Counter()
+        start = 0
+        for piece in self._cells.pieces:
+            self._task.check()
+            values = numerals.parse_plain(piece, mark) if mark else None
+            if values is None or not np.isfinite(values).all():
+                cells = piece.split(JOINER)
+                known = {cell: parse(cell) for cell in set(cells)}
+                values = np.array([known[cell] for cell in cells])
+                for row in np.flatnonzero(~np.isfinite(values)).tolist():
+                    values[row] = math.nan
+                    if cells[row].casefold() in self._spelling.missing:
+                        spellings.add(cells[row])
+                    else:
+                        bad_rows.append(start + row)
+                        bad_cells[cells[row]] += 1
+            parts.append(values)
+            start += len(values)
+        return _Parsed(np.concatenate(parts), bad_rows, bad_cells, spellings - {""})
+
+    def _are_numbers(self, parsed: _Parsed) -> bool:
+        numbers = parsed.values[~np.isnan(parsed.values)]
+        bad = len(parsed.bad_rows)
+        if len(numbers) == 0:
+            absent = self._spelling.text_missing
+            return bad == 0 and all(cell.casefold() in absent for cell in parsed.spellings)
+        if bad == 0:
+            return True
+        distinct = np.unique(numbers)
+        if len(distinct) <= _FEW_VALUES and (distinct == distinct.round()).all():
+            # 0, 1, 2, 3+ are categories, and lose nothing by it. A rare odd cell is a slip.
+            return bad <= max(2, len(numbers) / 100) and 3 * bad <= len(numbers)
+        few_odd_words = len(parsed.bad_cells) <= 5 and len(distinct) > 2 * len(parsed.bad_cells)
+        return 9 * bad <= len(numbers) or few_odd_words
+
+    def _as_numbers(self, parsed: _Parsed, sample: list[str]) -> Typed:
+        values, mark = parsed.values, self._spelling.mark
+        spellings = set(parsed.spellings)
+        for spelling in self._spelling.missing:
+            if (
+                spelling[-1:].isdigit()
+                and (hit := values == numerals.parse_number(spelling, mark)).any()
+            ):
+                values[hit] = math.nan
+                spellings.add(spelling)
+        notices = self._unreadable(parsed, "a number") + self._placeholders(values)
+        for cell in sample:
+            if _DECORATION.search(cell) and numerals.is_number(cell):
+                value = numerals.parse_number(cell, mark)
+                message = (
+                    f"In {quote(self._name)}, cells such as {quote(cell)} are read as {value:.15g}."
+                )
+                notices.append(Notice("formatted_numbers", message, "info"))
+                break
+        column = Column(self._name, values)
+        return Typed(column, tuple(notices), len(parsed.bad_rows), frozenset(spellings))
+
+    def _placeholders(self, values: NDArray[np.float64]) -> list[Notice]:
+        lowest = np.fmin.reduce(values)
+        if lowest not in _PLACEHOLDERS or (values[values > lowest] < lowest / 2).any():
+            return []
+        where = places(self._lines[values == lowest].tolist())
+        message = (
+            f"{quote(self._name)} has {lowest:.0f} on {where}. It is read as a number: "
+            "add it to the missing spellings if it stands for no value."
+        )
+        return [Notice("placeholder", message)]
+
+    def _as_dates(self, sample: list[str]) -> Typed:
+        def parse(day_first: bool) -> _Parsed:
+            return self._parse(partial(dates.parse_date, day_first=day_first), None)
+
+        example = next(filter(dates.order_matters, sample), None)
+        day_first = self._spelling.day_first
+        notices = []
+        if example is None or day_first is not None:
+            parsed = parse(bool(day_first))
+        else:
+            readings = {order: parse(order) for order in (True, False)}
+            day_first = len(readings[True].bad_rows) <= len(readings[False].bad_rows)
+            parsed = readings[day_first]
+            if readings[True].bad_rows == readings[False].bad_rows:
+                line = self._lines[next(r for r, c in enumerate(self._cells) if c == example)]
+                message = (
+                    f"Dates in {quote(self._name)}, such as {quote(example)} on line {line}, "
+                    "could have the day or the month first. They are read day first."
+                )
+                notices.append(Notice("ambiguous_dates", message))
+        return Typed(
+            Column(self._name, parsed.values),
+            (*notices, *self._unreadable(parsed, "a date")),
+            len(parsed.bad_rows),
+            frozenset(parsed.spellings),
+            is_date=True,
+            day_first=None if example is None else day_first,
+        )
+
+    def _unreadable(self, parsed: _Parsed, wanted: str) -> list[Notice]:
+        if not parsed.bad_rows:
+            return []
+        first, *others = parsed.bad_rows
+        cell = self._cells.at(first)
+        message = (
+            f"On line {self._lines[first]}, {quote(cell)} in {quote(self._name)} is not {wanted} "
+            "and is treated as missing."
+        )
+        if len(parts := cell.split()) == 2 and all(map(numerals.is_number, parts)):
+            message += " A separator may be lost there, which would shift the cells after it."
+        if others:
+            where = places(self._lines[others].tolist())
+            message += f" The same goes for {count_of(len(others), 'more cell')}, on {where}."
+        return [Notice("unreadable_cells", message, rows=tuple(parsed.bad_rows))]
+
+    def _first_bad(self, parsed: _Parsed) -> str:
+        row = parsed.bad_rows[0]
+        return f"{quote(self._cells.at(row))} on line {self._lines[row]}"
+
+    def _as_levels(self, kind: Kind | None, *notices: Notice) -> Typed:
+        values, levels, spellings = factorize(self._cells, self._spelling.text_missing, self._task)
+        kind = kind or _category_or_text(levels, int(np.count_nonzero(~np.isnan(values))))
+        column = Column(self._name, values, kind, levels)
+        if kind == "category":
+            column = _sorted_levels(column)
+            if alike := lookalikes(column.levels):
+                message = (
+                    f"In {quote(self._name)}, {listing(alike)} differ only in letter case or "
+                    "punctuation. They are kept as separate categories."
+                )
+                notices = (*notices, Notice("similar_categories", message))
+        return Typed(column, notices, spellings=spellings)
+
+
+def factorize(
+    cells: Cells, absent: frozenset[str], task: Task
+) -> tuple[NDArray[np.float64], tuple[str, ...], frozenset[str]]:
+    """Each cell's position among the distinct texts, those texts, and the missing spellings."""
+    levels: dict[str, float] = {}
+    spellings = set()
+    parts = []
+    for piece in cells.pieces:
+        task.check()
+        # The same accented letter can be stored in two ways.
+        texts = unicodedata.normalize("NFC", piece).split(JOINER)
+        codes = dict.fromkeys(texts, math.nan)
+        for text in codes:
+            if text.casefold() in absent:
+                spellings.add(text)
+            else:
+                codes[text] = levels.setdefault(text, len(levels))
+        parts.append(np.array([codes[text] for text in texts], dtype=np.float64))
+    return np.concatenate(parts), tuple(levels), frozenset(spellings - {""})
+
+
+def lookalikes(levels: Iterable[str]) -> list[str]:
+    """The levels that another one equals but for letter case, width, spacing or a full stop."""
+    groups = defaultdict(list)
+    for level in levels:
+        plain = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+        groups[" ".join(plain.split())].append(level)
+    return [level for group in groups.values() if len(group) > 1 for level in group]
+
+
+def _category_or_text(levels: Sequence[str], count: int) -> Kind:
+    distinct = len(levels)
+    if distinct > _MOST_CATEGORIES or (distinct > 20 and 2 * distinct > count):
+        return "text"
+    sentences = sum(level.count(" ") >= 4 for level in islice(levels, 20))
+    if distinct == count >= 8 or (2 * distinct > count and 2 * sentences > distinct):
+        return "text"
+    return "category"
+
+
+def _sorted_levels(column: Column) -> Column:
+    """So that the order of the rows has no say in the order of the model's inputs."""
+    levels = sort_classes(column.levels)
+    position = {level: index for index, level in enumerate(levels)}
+    recode = np.array([*(position[level] for level in column.levels), math.nan])
+    codes = np.nan_to_num(column.values, nan=len(levels)).astype(np.intp)
+    return replace(column, values=recode[codes], levels=levels)

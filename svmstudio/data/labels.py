@@ -1,0 +1,85 @@
+"""The label and weight columns, read for their roles."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.data import limits, missing, numerals
+from svmstudio.data.dataset import NO_LABEL, sort_classes
+from svmstudio.data.interpret import Reading
+from svmstudio.data.kinds import factorize, lookalikes
+from svmstudio.data.phrases import count_of, listing, places, quote
+from svmstudio.data.roles import too_many_classes
+from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.tasks import Task
+
+
+def read_labels(
+    reading: Reading, position: int
+) -> tuple[NDArray[np.intp], tuple[str, ...], list[Notice]]:
+    """Each row's position in the classes, the classes as typed, and what is worth saying."""
+    column, lines = reading.typed[position].column, reading.grid.lines
+    notices = []
+    if column.kind == "number":
+        if len(np.unique(column.values)) > limits.MAX_CLASSES + 1:
+            raise SVMStudioError(too_many_classes(column.name))
+        absent = missing.folded(reading.options.missing or ())
+        absent -= missing.folded(missing.WORDS) - {""}
+        codes, texts, _ = factorize(reading.grid.columns[position], absent, Task())
+        names = _one_name_a_number(texts, codes, column.values)
+        if merged := [text for text, name in zip(texts, names, strict=True) if text != name]:
+            message = f"Labels that are the same number are one class: {listing(merged)} joined."
+            notices.append(Notice("merged_labels", message, "info"))
+        words = [text for text in texts if not numerals.is_number(text)]
+        if 0 < len(words) < len(texts):
+            message = f"The labels are numbers, except {listing(words)}, kept as typed."
+            notices.append(Notice("odd_labels", message))
+    else:
+        codes, names = column.values, list(column.levels)
+    if len(set(names)) > limits.MAX_CLASSES:
+        raise SVMStudioError(too_many_classes(column.name))
+    classes = sort_classes(set(names))
+    recode = np.array([*map(classes.index, names), NO_LABEL], dtype=np.intp)
+    labels = recode[np.nan_to_num(codes, nan=len(names)).astype(np.intp)]
+    if alike := lookalikes(classes):
+        rarest = min(alike, key=lambda name: np.count_nonzero(labels == classes.index(name)))
+        rows = np.flatnonzero(labels == classes.index(rarest))
+        message = (
+            f"The labels {listing(alike)} differ only in letter case or punctuation, and are kept "
+            f"as separate classes. {quote(rarest)} is on {places(lines[rows].tolist())}."
+        )
+        notices.append(Notice("similar_labels", message, rows=tuple(rows.tolist())))
+    if len(rows := np.flatnonzero(labels == NO_LABEL)):
+        message = (
+            f"{count_of(len(rows), 'row')} with no label, on {places(lines[rows].tolist())}, "
+            "will be set aside."
+        )
+        notices.append(Notice("rows_without_label", message, "info", rows=tuple(rows.tolist())))
+    return labels, classes, notices
+
+
+def _one_name_a_number(
+    texts: Sequence[str], codes: NDArray[np.float64], values: NDArray[np.float64]
+) -> list[str]:
+    """1, +1 and 1.0 all take the shortest of their spellings."""
+    labelled = ~np.isnan(codes)
+    numbers = np.full(len(texts), math.nan)
+    numbers[codes[labelled].astype(np.intp)] = values[labelled]
+    # Beyond 2**53, different codes can be the same float.
+    keys = [n if abs(n) < 2**53 else text for text, n in zip(texts, numbers.tolist(), strict=True)]
+    shortest: dict[object, str] = {}
+    for text, key in sorted(zip(texts, keys, strict=True), key=lambda pair: len(pair[0])):
+        shortest.setdefault(key, text)
+    return [shortest[key] for key in keys]
+
+
+def read_weights(reading: Reading, position: int) -> NDArray[np.float64]:
+    column = reading.typed[position].column
+    if column.kind != "number":
+        raise SVMStudioError(f"{quote(column.name)} cannot be the weight: it is not numbers.")
+    if len(rows := np.flatnonzero(~(column.values >= 0))):
+        where = places(reading.grid.lines[rows].tolist())
+        raise SVMStudioError(f"The weight {quote(column.name)} is missing or negative on {where}.")
+    return column.values

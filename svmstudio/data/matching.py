@@ -1,0 +1,69 @@
+"""Lining a second file up with the one that a model was trained on."""
+
+from dataclasses import replace
+
+from svmstudio.data.grid import JOINER, Cells, Grid, unique_names
+from svmstudio.data.options import Role
+from svmstudio.data.phrases import listing
+from svmstudio.data.table import Table
+from svmstudio.errors import Notice, SVMStudioError
+
+
+def match_grid(grid: Grid, training: Table) -> Grid:
+    """The grid under the training table's names, set to be read with its kinds and roles."""
+    known = training.options
+    wanted = [column.name for column in training.columns]
+    if grid.options.format == "libsvm" == known.format:
+        grid = _with_zero_columns(grid, wanted)
+    names = _names(grid, training, wanted)
+    present = set(names)
+    needed = [
+        name
+        for name, role in zip(wanted, training.roles, strict=True)
+        if role in ("feature", "label")
+    ]
+    if absent := [name for name in needed if name not in present]:
+        raise SVMStudioError(f"The file lacks columns of the training table: {listing(absent)}.")
+    notices = grid.notices
+    if extra := [name for name in names if name not in known.kinds]:
+        message = f"Not in the training table, and so not used: {listing(extra)}."
+        notices = (*notices, Notice("extra_columns", message, "info"))
+    roles: dict[str, Role] = {n: known.roles.get(n, "ignored") for n in names if n != known.target}
+    options = replace(
+        grid.options,
+        target=known.target,
+        kinds={name: kind for name, kind in known.kinds.items() if name in present},
+        roles=roles,
+        missing=known.missing,
+        text_missing=known.text_missing,
+        day_first=known.day_first,
+    )
+    # A few rows may not show which mark is the decimal one, but a file saved alike shares it.
+    fallback = known.decimal if options.separator == known.separator else None
+    return replace(grid, header=tuple(names), options=options, notices=notices, usual_mark=fallback)
+
+
+def _names(grid: Grid, training: Table, wanted: list[str]) -> list[str]:
+    if False in (grid.options.header, training.options.header):
+        if len(grid.header) != len(wanted):
+            raise SVMStudioError(
+                f"The file has {len(grid.header)} columns and the training table {len(wanted)}. "
+                "With no header to match them by, the numbers must agree."
+            )
+        return wanted
+    own, _ = unique_names(grid.header)
+    unmatched = {name.casefold(): name for name in set(wanted).difference(own)}
+    exact = set(wanted)
+    return [name if name in exact else unmatched.pop(name.casefold(), name) for name in own]
+
+
+def _with_zero_columns(grid: Grid, wanted: list[str]) -> Grid:
+    """An index that a LIBSVM file never mentions is 0 in every row."""
+    own = set(grid.header)
+    unseen = [name for name in wanted if name not in own]
+    zeros = Cells(
+        tuple(JOINER.join("0" * (piece.count(JOINER) + 1)) for piece in grid.columns[0].pieces)
+    )
+    return replace(
+        grid, header=(*grid.header, *unseen), columns=grid.columns + (zeros,) * len(unseen)
+    )

@@ -1,0 +1,205 @@
+"""Guessing what each column is for: the label, a feature, a weight, or nothing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.data import limits, names
+from svmstudio.data.dataset import Column
+from svmstudio.data.grid import ColumnFinder
+from svmstudio.data.interpret import Reading
+from svmstudio.data.options import ReadOptions, Role
+from svmstudio.data.phrases import listing, quote
+from svmstudio.errors import Notice, SVMStudioError
+
+_MOST_NUMBERED_CLASSES = 30
+_MIN_ROWS_FOR_A_COUNTER = 20
+_REASONS = {
+    "id_columns": "Left out as row names or IDs",
+    "possible_id_columns": "Left out because the values look like IDs",
+    "date_columns": "Left out as dates (as a feature, a date counts days since 1970)",
+    "text_columns": "Left out as free text",
+    "constant_columns": "Left out, with the same value in every row",
+    "empty_columns": "Left out as empty",
+}
+
+
+def assign_roles(reading: Reading, options: ReadOptions) -> tuple[tuple[Role, ...], list[Notice]]:
+    columns = [typed.column for typed in reading.typed]
+    finder = ColumnFinder([column.name for column in columns])
+    roles = finder.by_position(options.roles)
+    for role in ("label", "weight"):
+        if len(taken := [columns[i].name for i in roles if roles[i] == role]) > 1:
+            raise SVMStudioError(f"Only one column can be the {role}, not {listing(taken)}.")
+    if "label" not in roles.values() and options.target is not None:
+        roles[finder.require(options.target)] = "label"
+    reasons = {i: _reason_to_ignore(reading, i) for i in range(len(columns)) if i not in roles}
+    notices = []
+    for position in reasons:
+        if "weight" not in roles.values() and names.names_a_weight(columns[position].name):
+            roles[position] = "weight"
+            message = f"{quote(columns[position].name)} gives each row's weight."
+            notices.append(Notice("weight_guessed", message, "info"))
+    if "label" not in roles.values():
+        free = [position for position in reasons if position not in roles]
+        label, label_notices = _guess_label(reading, free, reasons)
+        notices += label_notices
+        if label is not None:
+            roles[label] = "label"
+    reasons = {position: reason for position, reason in reasons.items() if position not in roles}
+    if "feature" not in roles.values() and all(reasons.values()):
+        # x = 1, 2, 3, … is no row number when it is all there is.
+        for position, reason in reasons.items():
+            if reason in ("possible_id_columns", "date_columns", "constant_columns"):
+                reasons[position] = None
+    left_out = defaultdict(list)
+    for position, reason in reasons.items():
+        roles[position] = "ignored" if reason else "feature"
+        if reason:
+            left_out[reason].append(columns[position].name)
+    for reason, ignored in left_out.items():
+        message = f"{_REASONS[reason]}: {listing(ignored)}."
+        notices.append(Notice(reason, message, "warning" if "possible" in reason else "info"))
+    if "feature" not in roles.values():
+        hint = " Only one column was found: check the separator." if len(columns) == 1 else ""
+        notices.append(Notice("no_features", f"No column can serve as a feature.{hint}", "error"))
+    return tuple(roles[position] for position in range(len(columns))), notices
+
+
+def _present(column: Column) -> NDArray[np.float64]:
+    return column.values[~np.isnan(column.values)]
+
+
+def _reason_to_ignore(reading: Reading, position: int) -> str | None:
+    typed = reading.typed[position]
+    column, values = typed.column, _present(typed.column)
+    if reading.options.format == "libsvm":
+        return None  # Every index is meant as a feature.
+    if len(values) == 0:
+        return "empty_columns"
+    if typed.is_date:
+        return "date_columns"
+    if reason := _id_reason(reading, position, values):
+        return reason
+    if column.kind == "text":
+        return "text_columns"
+    # One category, or none, still tells rows apart.
+    complete = column.kind == "number" or len(values) == len(column.values)
+    if complete and len(column.values) > 1 and values.min() == values.max():
+        return "constant_columns"
+    return None
+
+
+def _id_reason(reading: Reading, position: int, values: NDArray[np.float64]) -> str | None:
+    column = reading.typed[position].column
+    typed_name = reading.grid.header[position]
+    certain, possible = names.names_an_id(typed_name), names.may_name_an_id(typed_name)
+    if not (position == 0 or certain or possible) or (values != values.round()).any():
+        return None
+    distinct = len(np.unique(values))
+    unique = distinct == len(values)
+    if certain and (2 * distinct > len(values) or distinct > limits.MAX_CLASSES):
+        return "id_columns"
+    counts = column.kind == "number" and bool((np.diff(values) == 1).all())
+    unnamed = not typed_name and bool(reading.options.header)
+    if unique and (unnamed or (possible and (counts or column.kind != "number"))):
+        return "id_columns"
+    if column.kind != "number" or len(values) < _MIN_ROWS_FOR_A_COUNTER:
+        return None
+    long_codes = distinct >= 0.9 * len(values) and np.median(values) >= 100_000
+    ascends = bool((np.diff(values) > 0).all())
+    if counts or (possible and ascends) or (long_codes and (possible or not typed_name)):
+        return "possible_id_columns"
+    return None
+
+
+def _class_count(column: Column) -> int:
+    if column.kind != "number":
+        return len(column.levels)
+    # Most number columns show at once that they are not classes.
+    start = column.values[: 5 * limits.MAX_CLASSES]
+    count = len(np.unique(start[~np.isnan(start)]))
+    return count if count > limits.MAX_CLASSES else len(np.unique(_present(column)))
+
+
+def _could_be_label(column: Column) -> bool:
+    count, values = _class_count(column), _present(column)
+    if not 2 <= count <= min(limits.MAX_CLASSES, max(2, 0.7 * len(values))):
+        return False
+    if column.kind != "number":
+        return True
+    whole = bool((values == values.round()).all())
+    return count <= (min(_MOST_NUMBERED_CLASSES, max(3, len(values) / 3)) if whole else 2)
+
+
+def _guess_label(
+    reading: Reading, free: Sequence[int], reasons: dict[int, str | None]
+) -> tuple[int | None, list[Notice]]:
+    columns = {position: reading.typed[position].column for position in free}
+    ranks = {i: rank for i in free if (rank := names.label_rank(columns[i].name)) is not None}
+    named = [i for i in ranks if ranks[i] == 0 and reasons[i] != "empty_columns"]
+    if named and _class_count(columns[named[-1]]) > limits.MAX_CLASSES:
+        return None, [Notice("no_label", too_many_classes(columns[named[-1]].name), "error")]
+    usable = [position for position in free if not reasons[position]]
+    likely = [i for i in usable if i in ranks and _could_be_label(columns[i])]
+    named = named or [i for i in likely if ranks[i] == 1]
+    if named:
+        choice, rivals = named[-1], named[:-1]
+        if not rivals:
+            return choice, []
+    elif (found := _label_by_place(columns, usable, likely)) is not None:
+        choice, rivals = found
+    else:
+        return None, [Notice("no_label", _why_no_label(columns, free), "error")]
+    message = f"{quote(columns[choice].name)} was taken for the label."
+    if rivals:
+        message += f" Other candidates: {listing([columns[i].name for i in rivals])}."
+    at_an_end = bool(usable) and choice in (usable[0], usable[-1])
+    clear = at_an_end and not rivals
+    return choice, [Notice("label_guessed", message, "info" if clear else "warning")]
+
+
+def _label_by_place(
+    columns: dict[int, Column], usable: list[int], likely: list[int]
+) -> tuple[int, list[int]] | None:
+    """The best candidate and its rivals. Labels are mostly last, else first."""
+    ends = [i for i in dict.fromkeys(usable[-1:] + usable[:1]) if _could_be_label(columns[i])]
+    if len(ends) == 2:
+        last, first = (columns[position] for position in ends)
+        categories = [i for i in usable if columns[i].kind == "category"]
+        if _class_count(last) > 2 and last.kind == "number":
+            if categories == ends[1:] and _class_count(first) >= _class_count(last):
+                del ends[0]
+            elif categories == ends[1:] or (first.kind == "number" and _class_count(first) == 2):
+                ends.reverse()
+        elif categories == ends[:1] or _class_count(first) > 3 * _class_count(last):
+            ends.pop()
+    candidates = list(dict.fromkeys([i for i in ends if i in likely] + likely[::-1] + ends))
+    if not candidates:
+        inner = [position for position in reversed(usable) if _could_be_label(columns[position])]
+        candidates = sorted(
+            inner, key=lambda i: (columns[i].kind == "number", _class_count(columns[i]))
+        )
+    if not candidates:  # A handful of rows, or rows of one class.
+        texts = [i for i, column in columns.items() if column.kind == "category"]
+        candidates = texts[::-1]
+    return (candidates[0], candidates[1:]) if candidates else None
+
+
+def _why_no_label(columns: dict[int, Column], free: Sequence[int]) -> str:
+    message = "No column looks like a label: choose one."
+    if free and _class_count(columns[free[-1]]) > limits.MAX_CLASSES:
+        message += (
+            f" The last, {quote(columns[free[-1]].name)}, would give more than "
+            f"{limits.MAX_CLASSES} classes."
+        )
+    return message
+
+
+def too_many_classes(name: str) -> str:
+    return (
+        f"{quote(name)} has more than {limits.MAX_CLASSES} different values, too many to be "
+        "classes. Choose another column as the label."
+    )
