@@ -56,7 +56,7 @@ class Gram:
     def seconds_per_value(self) -> float:
         """A rough cost. Counting work instead of reading the clock keeps fits repeatable."""
         return 1e-9 * sum(
-            0.02 * (stop - start) + 0.05 if operation in (DOT, SQUARED_DISTANCE) else 0.3
+            0.045 * (stop - start) + 0.15 if operation in (DOT, SQUARED_DISTANCE) else 0.4
             for operation, start, stop in self.steps.tolist()
         )
 
@@ -121,6 +121,8 @@ class Gram:
             task.check()
             stop = min(first + stride, len(panels))
             stack = self.new_stack()
-            tiles.evaluate(self.steps, sources, rows, panels, first, stop, weights, slots, out, stack)
+            tiles.evaluate(
+                self.steps, sources, rows, panels, first, stop, weights, slots, out, stack
+            )
 
         parallel.share(run, range(0, len(panels), stride))

@@ -30,6 +30,9 @@ class Kernel(ABC):
     def parts(self) -> tuple["Kernel", ...]:
         return ()
 
+    def contains(self, kind: type["Kernel"]) -> bool:
+        return isinstance(self, kind) or any(part.contains(kind) for part in self.parts)
+
     @property
     def psd(self) -> bool:
         """Whether it is positive semi-definite on any data at all."""

@@ -76,7 +76,9 @@ def _define_operator(python_operator: Any, instruction: str) -> None:
         return getattr(builder, instruction)(a, b, flags=("contract",))
 
     apply = intrinsic(lambda _, a, b: _emit(build, a, b))
-    overload(python_operator)(lambda a, b: (lambda a, b: apply(a, b)) if _VECTOR in (a, b) else None)
+    overload(python_operator)(
+        lambda a, b: (lambda a, b: apply(a, b)) if _VECTOR in (a, b) else None
+    )
 
 
 _define_operator(operator.add, "fadd")
@@ -104,6 +106,19 @@ def _store(_: Any, array: Any, index: Any, vector: Any) -> tuple[Any, Any]:
     return types.void(array, types.intp, _VECTOR), generate
 
 
+def _polynomial(_: Any, coefficients: Any, x: Any) -> tuple[Any, Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        total, *lower = (
+            _as_vector(context, builder, value, types.float64)
+            for value in cgutils.unpack_tuple(builder, values[0])
+        )
+        for coefficient in lower:
+            total = _llvm("fmuladd")(builder, total, values[1], coefficient)
+        return total
+
+    return _VECTOR(coefficients, _VECTOR), generate
+
+
 def _if_above(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
 
@@ -127,6 +142,9 @@ def _bitwise(instruction: str) -> Callable[..., Any]:
 # Both take a C-contiguous array of any shape and a flat index, and check no bounds.
 load = intrinsic(_load)
 store = intrinsic(_store)
+
+# Horner's rule, unrolled, on a tuple of coefficients from the highest power down.
+polynomial = intrinsic(_polynomial)
 
 spread = intrinsic(lambda _, x: _emit(lambda builder, vector: vector, x))
 lane_numbers = intrinsic(lambda _: _emit(lambda builder: _DOUBLES(list(map(float, range(LANES))))))

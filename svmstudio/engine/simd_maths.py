@@ -21,19 +21,11 @@ _TANH_SERIES = (62 / 2835, -17 / 315, 2 / 15, -1 / 3, 1.0)
 
 
 @helper
-def _horner(coefficients: tuple[float, ...], x: Vector) -> Vector:
-    total = simd.spread(coefficients[0])
-    for k in range(1, len(coefficients)):
-        total = total * x + coefficients[k]
-    return total
-
-
-@helper
 def exp(x: Vector) -> Vector:
     rounded = x * _LOG2_E + _ROUNDER
     twos = rounded - _ROUNDER
     rest = x - twos * _LN2_HIGH - twos * _LN2_LOW
-    value = _horner(_EXP_SERIES, rest) * simd.low_bits_to_exponent(rounded)
+    value = simd.polynomial(_EXP_SERIES, rest) * simd.low_bits_to_exponent(rounded)
     # Flushing at e^-600 keeps later products out of the slow subnormal range.
     return if_above(-600.0, x, 0.0, if_above(x, 709.0, np.inf, value))
 
@@ -46,10 +38,10 @@ def log(x: Vector) -> Vector:
     twos = if_above(mantissa, 2**0.5, twos + 1.0, twos)
     mantissa = if_above(mantissa, 2**0.5, mantissa * 0.5, mantissa)
     ratio = (mantissa - 1.0) / (mantissa + 1.0)
-    return ratio * _horner(_ATANH_SERIES, ratio * ratio) + twos * (1 / _LOG2_E)
+    return ratio * simd.polynomial(_ATANH_SERIES, ratio * ratio) + twos * (1 / _LOG2_E)
 
 
 @helper
 def tanh(x: Vector) -> Vector:
-    near_zero = x * _horner(_TANH_SERIES, x * x)
+    near_zero = x * simd.polynomial(_TANH_SERIES, x * x)
     return if_above(x * x, 0.002, 1.0 - 2.0 / (exp(x + x) + 1.0), near_zero)

@@ -164,7 +164,9 @@ def take_steps(
         room = min(state[UPPER, i] - state[BETA, i], state[BETA, j] - state[LOWER, j])
         shared = 2 * cache[slots[i], j]
         if logistic:
-            step = _logistic_step(state, i, j, state[DIAGONAL, i] + state[DIAGONAL, j] - shared, room)
+            step = _logistic_step(
+                state, i, j, state[DIAGONAL, i] + state[DIAGONAL, j] - shared, room
+            )
         else:
             curvature = max(state[CURVATURE, i] + state[CURVATURE, j] - shared, flat)
             step = min((state[GRADIENT, i] - state[GRADIENT, j]) / curvature, room)

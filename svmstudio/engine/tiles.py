@@ -131,7 +131,9 @@ def evaluate(
                 if operation == op.DOT or operation == op.SQUARED_DISTANCE:  # noqa: SIM109
                     top += LEVEL
                     distance = operation == op.SQUARED_DISTANCE
-                    _compare(points, group, panels, panel, count, int(a), int(b), distance, stack, top)
+                    _compare(
+                        points, group, panels, panel, count, int(a), int(b), distance, stack, top
+                    )
                 else:
                     if operation == op.ADD or operation == op.MULTIPLY:  # noqa: SIM109
                         top -= LEVEL

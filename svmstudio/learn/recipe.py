@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Literal, get_args
 
+from svmstudio.data.prepare import Scale
+from svmstudio.engine.choices import Loss, Multiclass
+from svmstudio.engine.expression import MAX_DEGREE
 from svmstudio.errors import SVMStudioError
 
-Loss = Literal["hinge", "squared_hinge", "logistic"]
-Multiclass = Literal["ovo", "ova"]
-Scale = Literal["standard", "range", "none"]
-MAX_DEGREE = 100
+__all__ = ["MAX_DEGREE", "Loss", "Multiclass", "Recipe", "Scale"]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,79 @@
+"""How good an iterate is: its KKT violation, and the primal and dual values that enclose it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats
+from svmstudio.engine.problem import Iterate, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """For f = iterate.outputs + bias. `norm_squared` is ‖w‖²."""
+
+    iterate: Iterate
+    bias: float
+    violation: float
+    norm_squared: float
+    primal: float
+    dual: float
+
+    @property
+    def gap(self) -> float:
+        """Relative. Only rounding or an indefinite kernel makes the difference negative."""
+        return abs(self.primal - self.dual) / max(abs(self.primal), np.finfo(float).tiny)
+
+    @property
+    def decisions(self) -> Floats:
+        return self.iterate.outputs + self.bias
+
+
+def certify(problem: Problem, iterate: Iterate) -> Certificate:
+    problem.rows.space.require_finite(iterate.outputs)
+    beta = iterate.beta
+    lower, upper = problem.bounds
+    gradient = problem.gradient(iterate)
+    can_rise, can_fall = beta < upper, beta > lower
+    highest = float(np.where(can_rise, gradient, -np.inf).max())
+    lowest = float(np.where(can_fall, gradient, np.inf).min())
+    free = can_rise & can_fall
+    if problem.loss == "logistic" and free.any():
+        bias = float(np.average(gradient[free], weights=1 / problem.curvature(beta)[free]))
+    elif free.any():
+        bias = float(gradient[free].mean())
+    else:
+        bias = (highest + lowest) / 2
+    violation = max(highest - lowest, 0.0)
+    plain = _values(problem, iterate, bias, violation)
+    stretched = _stretched(problem, plain) if problem.loss == "hinge" else None
+    return stretched if stretched is not None and stretched.gap < plain.gap else plain
+
+
+def _values(problem: Problem, iterate: Iterate, bias: float, violation: float) -> Certificate:
+    if iterate.normal is None:
+        norm_squared = dual_norm_squared = float((iterate.beta * iterate.outputs).sum())
+    else:
+        norm_squared = float(np.square(iterate.normal).sum())
+        dual_norm_squared = float(np.square(iterate.beta @ problem.rows.gram.points).sum())
+    loss = problem.total_loss(problem.rows.signs * (iterate.outputs + bias))
+    dual = problem.total_gain(iterate.beta) - dual_norm_squared / 2
+    return Certificate(iterate, bias, violation, norm_squared, norm_squared / 2 + loss, dual)
+
+
+def _stretched(problem: Problem, plain: Certificate) -> Certificate | None:
+    """A separator scaled up until no margin is below 1.
+
+    A large C multiplies the least shortfall into a large gap, which this removes for free.
+    """
+    iterate = plain.iterate
+    least_margin = float((problem.rows.signs * plain.decisions).min())
+    if not 0.5 < least_margin < 1 + 1e-13:
+        return None
+    rounding = problem.rows.noise(iterate.beta) if iterate.normal is None else 0.0
+    factor = (1 + 1e-13 + rounding + iterate.drift) / least_margin
+    if (np.abs(iterate.beta) * factor >= problem.costs).any():
+        return None
+    normal = None if iterate.normal is None else iterate.normal * factor
+    larger = Iterate(iterate.beta * factor, iterate.outputs * factor, iterate.drift, normal)
+    return _values(problem, larger, plain.bias * factor, plain.violation * factor)

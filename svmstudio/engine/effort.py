@@ -1,0 +1,27 @@
+"""How hard a fit may try."""
+
+import time
+from dataclasses import dataclass, field
+
+from svmstudio.tasks import Task
+
+DEFAULT_CACHE_BYTES = 200 * 2**20
+
+
+@dataclass(frozen=True)
+class Effort:
+    """`tol` bounds the KKT violation. `deadline` is a reading of time.monotonic()."""
+
+    tol: float = 1e-3
+    task: Task = field(default_factory=Task)
+    deadline: float | None = None
+    cache_bytes: int = DEFAULT_CACHE_BYTES
+
+    @property
+    def gap_target(self) -> float:
+        """The relative duality gap that a fit must also reach to be called optimal."""
+        return max(self.tol / 10, 1e-6)
+
+    @property
+    def overdue(self) -> bool:
+        return self.deadline is not None and time.monotonic() > self.deadline

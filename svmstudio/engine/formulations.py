@@ -1,0 +1,176 @@
+"""The problems that a user can pose for two classes, each reduced to `solve`."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.certificate import Certificate
+from svmstudio.engine.choices import Loss
+from svmstudio.engine.convexity import is_convex
+from svmstudio.engine.effort import Effort
+from svmstudio.engine.kernels import Linear
+from svmstudio.engine.problem import Iterate, Problem, Rows
+from svmstudio.engine.separability import conflicting_rows, fewest_witnesses, least_slack
+from svmstudio.engine.solver import Solution, solve
+from svmstudio.engine.status import Status
+from svmstudio.engine.warm import warm_start
+
+# With α beyond this many times 1/K, rounding in Kβ is no longer small beside the margin of 1.
+_LARGEST_RELATIVE_COST = 1e10
+_BUDGET_TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacle:
+    """Why there is no solution.
+
+    conflict: `rows` are equal but for their labels.
+    hulls: `rows` span a point of both classes' hulls, which is `point` if features are columns.
+    precision: any margin is at most `amount` times the data's extent in feature space.
+    indefinite: the kernel is not PSD, and the margin has no meaning.
+    budget: the least total slack is `amount`; with budget_precision, the least within reach.
+    unfinished: time ran out before a separator was found.
+    """
+
+    kind: Literal[
+        "conflict", "hulls", "precision", "indefinite", "budget", "budget_precision", "unfinished"
+    ]
+    rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
+    amount: float = 0.0
+    point: Floats | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.kind == "unfinished":
+            return Status.stopped_early
+        return Status.infeasible if self.kind.startswith("budget") else Status.not_separable
+
+
+@dataclass(frozen=True)
+class Formulation:
+    """An infinite `cost` is the hard margin. A `budget` for Σ weight·ξ replaces the cost."""
+
+    loss: Loss = "hinge"
+    cost: float = 1.0
+    budget: float | None = None
+
+    def solve(self, rows: Rows, earlier: Solution | None, effort: Effort) -> Solution | Obstacle:
+        convex = is_convex(rows, effort.deadline is None, effort.task)
+        attempt = _Attempts(rows, earlier, effort, convex)
+        if self.budget is not None:
+            return attempt.budget(self.budget)
+        if math.isinf(self.cost):
+            return attempt.hard_margin()
+        return attempt.soft_margin(self.loss, self.cost)
+
+
+def total_slack(solution: Solution) -> float:
+    rows = solution.problem.rows
+    slack = np.maximum(1 - rows.signs * solution.certificate.decisions, 0.0)
+    return float((rows.weights * slack).sum())
+
+
+@dataclass
+class _Attempts:
+    """Solves on the same rows, each starting from the one before."""
+
+    rows: Rows
+    earlier: Solution | None
+    effort: Effort
+    convex: bool
+
+    def soft_margin(self, loss: Loss, cost: float) -> Solution:
+        problem = Problem(self.rows, loss, cost)
+        start = warm_start(self.earlier, problem, self.effort.task) if self.convex else None
+        self.earlier = solve(problem, start, self.effort, self.convex)
+        return self.earlier
+
+    def hard_margin(self) -> Solution | Obstacle:
+        """The hinge problem is the hard margin exactly once C exceeds every α, as is checked."""
+        rows = self.rows
+        if len(conflicts := conflicting_rows(rows.points, rows.signs)):
+            return Obstacle("conflict", conflicts)
+        least = least_slack(rows, self.effort.task)
+        if least is not None and least.slack > 0:
+            return self._meeting_hulls(least.beta)
+        # Σα is the optimum's ‖w‖², which no other separator's is below.
+        cap = self._largest_cost if least is None else 4 * least.norm_squared
+        self.rows = replace(rows, weights=np.ones(len(rows)))
+        solution = self.soft_margin("hinge", cap)
+        found = solution.certificate
+        alpha = np.abs(found.iterate.beta)
+        if alpha.max() < cap and (rows.signs * found.decisions).min() > 0:
+            return solution
+        if not self.convex:
+            return Obstacle("indefinite")
+        # Any feasible α bounds the distance between the hulls by 2‖w‖/Σα.
+        bound = math.sqrt(abs(found.norm_squared) / rows.spread) / max(float(alpha.sum()), 1e-300)
+        if least is None and alpha.max() >= cap / 2:
+            return Obstacle("precision", np.flatnonzero(alpha >= cap / 2), bound)
+        return Obstacle("unfinished")
+
+    def budget(self, budget: float) -> Solution | Obstacle:
+        rows = self.rows
+        lighter_class = min(rows.weights[rows.signs > 0].sum(), rows.weights[rows.signs < 0].sum())
+        if budget >= 2 * lighter_class:
+            return self._constant()
+        if budget == 0 and isinstance(separator := self.hard_margin(), Solution):
+            return separator
+        self.rows = rows
+        least = least_slack(rows, self.effort.task)
+        if least is not None and least.slack > budget + _BUDGET_TOLERANCE * max(budget, 1.0):
+            return Obstacle("budget", amount=least.slack)
+        return self._search_cost(budget)
+
+    def _search_cost(self, budget: float) -> Solution | Obstacle:
+        """Σξ is piecewise linear and falling in C: bracket the budget, then use false position."""
+        tolerance = _BUDGET_TOLERANCE * max(budget, 1.0)
+        # Half a search is no picture of the answer, so a frame's deadline does not apply.
+        self.effort = replace(self.effort, tol=min(self.effort.tol, 1e-5), deadline=None)
+        cost, stride = 1 / self.rows.spread, 10.0
+        if self.earlier is not None and self.earlier.problem.cost > 0:
+            cost, stride = min(self.earlier.problem.cost, self._largest_cost), 1.2
+        ends: dict[bool, tuple[float, float]] = {}
+        last_side = None
+        for _ in range(100):
+            solution = self.soft_margin("hinge", cost)
+            excess = total_slack(solution) - budget
+            if abs(excess) <= tolerance:
+                return solution
+            too_slack = excess > 0
+            if too_slack == last_side and len(ends) == 2:
+                # The Illinois rule keeps one end from sticking.
+                ends[not too_slack] = ends[not too_slack][0], ends[not too_slack][1] / 2
+            ends[too_slack], last_side = (cost, excess), too_slack
+            if len(ends) == 2:
+                (low, over), (high, under) = ends[True], ends[False]
+                if abs(high - low) < 1e-6 * high:
+                    return solution
+                cost = low + (high - low) * over / (over - under)
+            elif too_slack and (cost > self._largest_cost and not self.rows.space.lifted):
+                return Obstacle("budget_precision", amount=excess + budget)
+            else:
+                cost, stride = cost * stride if too_slack else cost / stride, min(stride**2, 10.0)
+        return replace(solution, status=Status.stopped_early)
+
+    @property
+    def _largest_cost(self) -> float:
+        return _LARGEST_RELATIVE_COST / self.rows.magnitude
+
+    def _meeting_hulls(self, beta: Floats) -> Obstacle:
+        rows = self.rows
+        shares = fewest_witnesses(rows, beta)
+        point = shares @ rows.points / 2 if rows.space.kernel == Linear() else None
+        return Obstacle("hulls", np.flatnonzero(shares), point=point)
+
+    def _constant(self) -> Solution:
+        """w = 0, with the intercept that needs least slack."""
+        rows = self.rows
+        zeros = np.zeros(len(rows))
+        bias = float(np.sign((rows.signs * rows.weights).sum()))
+        certificate = Certificate(Iterate(zeros, zeros), bias, 0.0, 0.0, 0.0, 0.0)
+        status = Status.optimal if self.convex else Status.stationary
+        return Solution(Problem(rows, "hinge", 0.0), certificate, status, self.convex)

@@ -1,0 +1,172 @@
+"""Solve one Problem: SMO first, and Newton's method on a low-rank factor when SMO crawls."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.engine import parallel
+from svmstudio.engine.certificate import Certificate, certify
+from svmstudio.engine.effort import Effort
+from svmstudio.engine.factor import Factor
+from svmstudio.engine.interior import solve_hinge
+from svmstudio.engine.logistic import solve_logistic
+from svmstudio.engine.problem import Iterate, Problem
+from svmstudio.engine.smo import Smo
+from svmstudio.engine.status import Status
+
+# One Cholesky factorisation of this size cannot be interrupted, and takes some 40 ms.
+MAX_RANK = 1500
+# Problems this small are solved far past `tol`, since it costs next to nothing.
+_TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.001
+_LIVE_NEWTON_SECONDS = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    problem: Problem
+    certificate: Certificate
+    status: Status
+    convex: bool
+
+
+def solve(problem: Problem, start: Iterate | None, effort: Effort, convex: bool) -> Solution:
+    """The optimum if `convex`, else a stationary point, unless it stops early."""
+    return _Solver(problem, effort, convex).solve(start or problem.cold_start(effort.task))
+
+
+def largest_rank(count: int, effort: Effort) -> int:
+    """The widest factor of this many rows that the memory budget allows."""
+    return min(MAX_RANK, effort.cache_bytes // parallel.sharers() // (8 * count))
+
+
+class _Solver:
+    """Switches by ski rental: Newton gets a budget in proportion to what SMO has used up."""
+
+    def __init__(self, problem: Problem, effort: Effort, convex: bool) -> None:
+        self._problem, self._effort, self._convex = problem, effort, convex
+        self._smo = Smo(problem, effort)
+        self._factor = Factor(problem.rows)
+        self._tolerance = effort.tol
+        self._tried_newton = not convex
+        count = len(problem.rows)
+        # The end of all patience. SMO needs a few passes over the matrix when all is well.
+        self._most_seconds = 20 + 200 * count * count * problem.rows.gram.seconds_per_value
+
+    def solve(self, start: Iterate) -> Solution:
+        best = self._converge(start)
+        finished = self._is_finished(best)
+        if finished and len(self._problem.rows) <= _TINY_ROWS:
+            best = self._sharpened(best)
+        status = Status.optimal if self._convex else Status.stationary
+        return Solution(
+            self._problem, best, status if finished else Status.stopped_early, self._convex
+        )
+
+    def _converge(self, iterate: Iterate) -> Certificate:
+        rows, smo = self._problem.rows, self._smo
+        seconds = 0.003
+        if rows.space.lifted:
+            seconds = 0.2 * _newton_seconds(len(rows), rows.gram.points.shape[1])
+        from_newton: Certificate | None = None
+        while True:
+            self._tolerance = max(self._tolerance, rows.noise(iterate.beta))
+            iterate, converged = smo.run(iterate, self._tolerance, seconds)
+            crawling = rows.space.lifted or smo.steps > 5 * len(rows)
+            out_of_time = self._effort.overdue or smo.spent > self._most_seconds
+            if not (converged or crawling or out_of_time):
+                seconds = smo.spent
+                continue
+            latest = self._certified(iterate)
+            if self._is_finished(latest):
+                return latest
+            iterate = latest.iterate
+            at_noise = converged and self._tolerance <= rows.noise(iterate.beta)
+            if converged and not at_noise:
+                self._tighten(latest)
+            elif (crawling or at_noise) and (found := self._newton(at_noise)) is not None:
+                if self._is_finished(found):
+                    return found
+                from_newton = found
+                iterate = self._problem.at(found.iterate.beta, self._effort.task)
+                # If neither method gets there soon, rounding is the obstacle and time won't help.
+                self._most_seconds = min(self._most_seconds, 3 * smo.spent + 0.2)
+                at_noise = False
+            if at_noise or out_of_time:
+                if from_newton is not None and from_newton.primal < latest.primal:
+                    return from_newton
+                return latest
+            if not converged:
+                seconds = smo.spent
+
+    def _tighten(self, latest: Certificate) -> None:
+        """The gap falls roughly in step with the violation."""
+        shortfall = self._effort.gap_target / max(latest.gap, 1e-300)
+        reached = min(self._tolerance, latest.violation)
+        self._tolerance = reached * min(max(0.6 * shortfall, 0.01), 0.5)
+
+    def _certified(self, iterate: Iterate) -> Certificate:
+        """Outputs are recomputed unless their rounding error is too small to matter."""
+        certificate = certify(self._problem, iterate)
+        at_stake = self._problem.cost * iterate.drift * self._problem.rows.weights.sum()
+        harmless = at_stake < 1e-3 * self._effort.gap_target * abs(certificate.primal)
+        if iterate.drift == 0 or (harmless and iterate.drift < 1e-9):
+            return certificate
+        return certify(self._problem, self._problem.at(iterate.beta, self._effort.task))
+
+    def _is_finished(self, certificate: Certificate) -> bool:
+        iterate = certificate.iterate
+        noise = self._problem.rows.noise(iterate.beta) if iterate.normal is None else 0.0
+        # A `tol` finer than float64 can resolve is met as nearly as it can be.
+        if certificate.violation > max(self._effort.tol, min(4 * noise, 1e-6), 1e-11):
+            return False
+        return not self._convex or certificate.gap <= self._effort.gap_target
+
+    def _sharpened(self, finished: Certificate) -> Certificate:
+        tolerance = max(_TINY_TOLERANCE, self._problem.rows.noise(finished.iterate.beta))
+        if finished.violation <= tolerance or finished.iterate.normal is not None:
+            return finished
+        sharper = self._certified(self._smo.run(finished.iterate, tolerance, _TINY_SECONDS)[0])
+        return sharper if self._is_finished(sharper) else finished
+
+    def _newton(self, last_resort: bool) -> Certificate | None:
+        """The second-order solution, if the kernel matrix has a factor that is affordable yet."""
+        if self._tried_newton:
+            return None
+        problem, task = self._problem, self._effort.task
+        rows = problem.rows
+        seconds = _LIVE_NEWTON_SECONDS if self._effort.overdue else 5.1 * self._smo.spent
+        rank = largest_rank(len(rows), self._effort)
+        if rows.space.lifted and rows.gram.points.shape[1] <= MAX_RANK:
+            rank = max(rank, rows.gram.points.shape[1])
+        if self._effort.overdue or not last_resort:
+            rank = min(rank, _affordable_rank(len(rows), seconds))
+        features = self._factor.within(rank, task)
+        if features is None:
+            return None
+        self._tried_newton = True
+        with parallel.single_threaded_blas(), np.errstate(all="ignore"):
+            if problem.loss == "logistic":
+                primal = solve_logistic(features, rows.signs, problem.costs, task)
+            else:
+                primal = solve_hinge(
+                    features, rows.signs, problem.largest_alpha, problem.ridge, task
+                )
+            if not np.isfinite(primal.beta).all():
+                return None
+            beta = problem.feasible(primal.beta)
+            if features is not rows.gram.points:
+                return certify(problem, problem.at(beta, task))
+            return certify(problem, Iterate(beta, features @ primal.normal, normal=primal.normal))
+
+
+_NEWTON_STEPS, _STEP_SECONDS, _ROW_SECONDS, _PRODUCT_SECONDS = 20, 1e-4, 4e-8, 3e-11
+
+
+def _newton_seconds(count: int, rank: int) -> float:
+    return _NEWTON_STEPS * (_STEP_SECONDS + count * (_ROW_SECONDS + rank * rank * _PRODUCT_SECONDS))
+
+
+def _affordable_rank(count: int, seconds: float) -> int:
+    spare = max(seconds - _newton_seconds(count, 0), 0.0)
+    return int(math.sqrt(spare / (_NEWTON_STEPS * count * _PRODUCT_SECONDS)))

@@ -1,0 +1,76 @@
+"""The coordinates in which a kernel is solved most accurately."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from svmstudio.engine.arrays import Floats
+from svmstudio.engine.gram import Gram
+from svmstudio.engine.kernels import Features, Kernel, Linear
+from svmstudio.errors import SVMStudioError
+
+MAX_LIFTED_WIDTH = 512
+_MAX_LIFTED_CELLS = 10_000_000
+# Beyond this the squares and sums that the solver forms would overflow.
+_LARGEST_VALUE = 1e120
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Rows, replaced by their features Φ if `lifted`, less `origin`.
+
+    As Σαy = 0, centring changes only the intercept, and it keeps large offsets from cancelling.
+    """
+
+    kernel: Kernel
+    lifted: bool
+    origin: Floats | None
+
+    @classmethod
+    def holding(cls, kernel: Kernel, points: Floats) -> tuple[Self, Gram]:
+        """The space for these rows, and their kernel matrix in it."""
+        count, columns = points.shape
+        width = kernel.lift_width(columns)
+        lifted = width <= columns or width <= min(MAX_LIFTED_WIDTH, _MAX_LIFTED_CELLS / count)
+        with np.errstate(all="ignore"):
+            placed = kernel.lift(points) if lifted else points
+            centred = lifted or (kernel.may_be_centred and kernel.depends_on_origin)
+            space = cls(kernel, lifted, placed.mean(axis=0) if centred else None)
+            return space, space._gram(placed)
+
+    def gram(self, points: Floats) -> Gram:
+        with np.errstate(all="ignore"):
+            return self._gram(self.kernel.lift(points) if self.lifted else points)
+
+    def diagonal(self, gram: Gram, columns: int) -> Floats:
+        """K(x, x) for each row of `gram`, which had this many columns."""
+        points = gram.points if self.lifted else gram.points[:, :columns]
+        with np.errstate(all="ignore"):
+            if not self.kernel.depends_on_origin:
+                return np.full(len(points), self.kernel.between(points[0], points[0]))
+            return self._working_kernel.between(points, points)
+
+    def require_finite(self, values: Floats) -> None:
+        if np.abs(values).max(initial=0.0) < _LARGEST_VALUE:
+            return
+        if self.kernel.contains(Features):
+            raise SVMStudioError(
+                f"The kernel {self.kernel} overflows or is undefined on some rows. "
+                "Look for a division by 0 or the log or root of a negative number, "
+                "or scale the columns."
+            )
+        raise SVMStudioError(
+            f"The kernel {self.kernel} overflows on this data. "
+            "Scale the columns, or lower γ or the degree."
+        )
+
+    @cached_property
+    def _working_kernel(self) -> Kernel:
+        return Linear() if self.lifted else self.kernel
+
+    def _gram(self, placed: Floats) -> Gram:
+        return Gram.of(
+            self._working_kernel, placed if self.origin is None else placed - self.origin
+        )

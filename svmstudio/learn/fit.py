@@ -1,0 +1,28 @@
+"""The one way from data and a Recipe to a Fit."""
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.engine.effort import Effort
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit
+from svmstudio.learn.training import Training
+from svmstudio.tasks import Task
+
+
+def fit(
+    dataset: Dataset,
+    recipe: Recipe,
+    *,
+    task: Task | None = None,
+    warm: Fit | None = None,
+    deadline: float | None = None,
+) -> Fit:
+    """Prepare the rows and solve. Any earlier Fit may be given as `warm`.
+
+    At the `deadline`, a reading of time.monotonic(), it returns what it has, marked as stopped
+    early. A fit with a deadline is not calibrated, and its kernel gets only the quick PSD check.
+    """
+    # Numba loads here, on the caller's worker thread, and not when this module is imported.
+    from svmstudio.learn.train import train
+
+    effort = Effort(recipe.tol, task or Task(), deadline)
+    return train(Training.of_dataset(dataset, recipe), recipe, effort, warm)

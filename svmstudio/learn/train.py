@@ -1,0 +1,164 @@
+"""Solve every machine that the classes need, and gather the results row by row."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from svmstudio.engine import multiclass, parallel
+from svmstudio.engine.arrays import Floats, Indices, Mask
+from svmstudio.engine.defaults import default_gamma
+from svmstudio.engine.effort import Effort
+from svmstudio.engine.expression import parse_kernel
+from svmstudio.engine.formulations import Formulation, Obstacle, total_slack
+from svmstudio.engine.kernels import Kernel
+from svmstudio.engine.machine import Machine
+from svmstudio.engine.problem import Rows
+from svmstudio.engine.solver import Solution
+from svmstudio.engine.status import Status
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn import explain
+from svmstudio.learn.calibrate import calibrate
+from svmstudio.learn.model import Model
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit, MachineName
+from svmstudio.learn.training import Training
+from svmstudio.tasks import Task
+
+
+@dataclass(frozen=True, eq=False)
+class _Solved:
+    """A machine's solution on the training rows at `rows`."""
+
+    name: MachineName
+    rows: Indices
+    solution: Solution
+
+
+def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None = None) -> Fit:
+    if len(training.classes) < 2:
+        notices = (explain.too_few_classes(training), *training.notices)
+        return Fit.without_model(Status.needs_two_classes, notices, training.row_ids)
+    if training.points.shape[1] == 0:
+        raise SVMStudioError("No column is left to learn from: all are constant, text or ignored.")
+    kernel, gamma = resolve_kernel(training, recipe, effort.task)
+    pairs = multiclass.pairs_for(len(training.classes), recipe.multiclass)
+    formulation = Formulation(recipe.loss, float(recipe.C), recipe.budget)
+    earlier = (warm.solutions if warm else None) or {}
+    members = [np.flatnonzero(training.labels == k) for k in range(len(training.classes))]
+    weights = training.weights * training.class_weights[training.labels]
+
+    def solve(pair: multiclass.Pair) -> tuple[MachineName, Indices, Solution | Obstacle]:
+        effort.task.check()
+        negative, positive = pair
+        name = None if negative is None else training.classes[negative], training.classes[positive]
+        if negative is None or len(pairs) == 1:
+            rows, points = np.arange(len(weights)), training.points
+        else:
+            rows = np.concatenate([members[negative], members[positive]])
+            points = training.points.take(rows, axis=0)
+        signs = np.where(training.labels[rows] == positive, 1.0, -1.0)
+        placed = Rows.of(kernel, points, signs, weights[rows])
+        return name, rows, formulation.solve(placed, earlier.get(name), effort)
+
+    with parallel.single_threaded_blas():
+        solved = []
+        for name, rows, outcome in parallel.share(solve, pairs):
+            if isinstance(outcome, Obstacle):
+                notices = (
+                    explain.obstacle(outcome, name, rows, training, recipe),
+                    *training.notices,
+                )
+                return Fit.without_model(outcome.status, notices, training.row_ids, gamma)
+            solved.append(_Solved(name, rows, outcome))
+        machines = tuple(Machine.of(each.solution) for each in solved)
+        model = Model(training.classes, training.preparation, pairs, machines)
+        fit = _gather(training, recipe, model, solved, effort.task)
+        if recipe.probability and effort.deadline is None:
+            own_weights = [(each.solution, training.weights[each.rows]) for each in solved]
+            sigmoids, remarks = calibrate(own_weights, training, effort)
+            fit = replace(fit, notices=fit.notices + remarks)
+        else:
+            # The logistic f is already the log-odds.
+            sigmoids = np.tile([-1.0, 0.0], (len(pairs), 1)) if recipe.loss == "logistic" else None
+    return replace(fit, model=replace(model, sigmoids=sigmoids), gamma=gamma)
+
+
+def resolve_kernel(training: Training, recipe: Recipe, task: Task) -> tuple[Kernel, float | None]:
+    """The recipe's kernel on this data, and the γ that it took where the text left that open."""
+    gammas = {}
+
+    def gamma_for(name: str) -> float:
+        if name not in gammas:
+            gammas[name] = (
+                default_gamma(name, training.points, training.weights, task)
+                if recipe.gamma == "scale"
+                else float(recipe.gamma)
+            )
+        return gammas[name]
+
+    kernel = parse_kernel(recipe.kernel, gamma_for, recipe.degree, recipe.coef0)
+    return kernel, next(iter(gammas.values()), None)
+
+
+def _gather(
+    training: Training, recipe: Recipe, model: Model, solved: list[_Solved], task: Task
+) -> Fit:
+    count = len(training.row_ids)
+    alpha, slack, bound = np.zeros(count), np.zeros(count), np.zeros(count, bool)
+    for each in solved:
+        problem, found = each.solution.problem, each.solution.certificate
+        rows, own_alpha = training.used[each.rows], np.abs(found.iterate.beta)
+        alpha[rows] = np.maximum(alpha[rows], own_alpha)
+        slack[rows] = np.maximum(slack[rows], 1 - problem.rows.signs * found.decisions)
+        if problem.loss == "hinge" and problem.cost > 0:
+            bound[rows] |= own_alpha >= problem.costs
+    wrong = _misclassified(training, model, solved, task)
+    misclassified = np.zeros(count, bool)
+    misclassified[training.used] = wrong
+    solutions = [each.solution for each in solved]
+    status = max((solution.status for solution in solutions), key=list(Status).index)
+    convex = all(solution.convex for solution in solutions)
+    first, *others = solutions
+    norm = math.sqrt(max(first.certificate.norm_squared, 0.0))
+    return Fit(
+        status=status,
+        model=model,
+        notices=(*explain.solutions(solutions, training, recipe), *training.notices),
+        row_ids=training.row_ids,
+        alpha=alpha,
+        slack=slack,
+        free=(alpha > 0) & ~bound & (recipe.loss != "logistic"),
+        bound=bound,
+        misclassified=misclassified,
+        training_error=float(wrong.mean()),
+        objective=sum(_objective(solution, recipe) for solution in solutions),
+        duality_gap=max(solution.certificate.gap for solution in solutions) if convex else None,
+        margin_width=(2 / norm if norm else math.inf) if convex and not others else None,
+        total_slack=sum(map(total_slack, solutions)),
+        cost=None if recipe.budget is None or others else _cost_of(first, recipe.budget),
+        solutions={each.name: each.solution for each in solved},
+    )
+
+
+def _objective(solution: Solution, recipe: Recipe) -> float:
+    found = solution.certificate
+    return found.primal if recipe.budget is None else found.norm_squared / 2
+
+
+def _cost_of(solution: Solution, budget: float) -> float:
+    return solution.problem.cost if budget > 0 else math.inf
+
+
+def _misclassified(training: Training, model: Model, solved: list[_Solved], task: Task) -> Mask:
+    """The solver already knows f on each machine's own rows, which settles most of them."""
+    if len(solved[0].rows) == len(training.labels):
+        decisions: Floats = np.stack([each.solution.certificate.decisions for each in solved])
+        return np.asarray(model.combine(decisions).argmax(axis=0) != training.labels)
+    # A row whose class wins all its duels has more votes than any other can get.
+    wrong = np.zeros(len(training.labels), bool)
+    for each in solved:
+        won = each.solution.certificate.decisions > 0
+        wrong[each.rows] |= won != (each.solution.problem.rows.signs > 0)
+    wrong[wrong] = model.predict(training.points[wrong], task) != training.labels[wrong]
+    return wrong
