@@ -12,7 +12,7 @@ from svmstudio.data.grid import Grid, GridBuilder, Record
 from svmstudio.data.layout import COMMENT_MARKS, Layout, is_comment, is_rule, is_value
 from svmstudio.data.options import ReadOptions
 from svmstudio.data.phrases import count_of, places
-from svmstudio.errors import Notice
+from svmstudio.errors import Notice, SVMStudioError
 
 _TOTAL = re.compile(
     r"(grand |sub)?totals?|sum|mean|average|summe|gesamt|totale|totaal|итого|合计|合計",
@@ -77,7 +77,7 @@ class _RowSorter:
         self._width = len(layout.header)
         self._numbers = layout.number_columns
         self._header = [cell.casefold() for cell in layout.header_cells or () if cell]
-        self._header_start = layout.header_cells[0].casefold() if layout.header_cells else None
+        self._names = set(self._header)
         self._head = head
         self.remarks: defaultdict[str, list[int]] = defaultdict(list)
 
@@ -86,24 +86,27 @@ class _RowSorter:
         if not any(cells):
             return None
         first = cells[0]
-        ordinary = len(cells) == self._width and any(cells[1:3])
-        if (
-            ordinary
-            and not first.startswith(COMMENT_MARKS)
-            and first.casefold() != self._header_start
-        ):
+        ordinary = len(cells) == self._width and first and any(cells[1:3])
+        if ordinary and not first.startswith(COMMENT_MARKS) and first.casefold() not in self._names:
             return cells
-        if reason := self._reason_to_skip(cells):
+        if reason := self._reason_to_skip(line, cells):
             self.remarks[reason].append(line)
             return None
         if len(cells) < self._width:
             self.remarks["short_rows"].append(line)
         return cells[: self._width] + [""] * (self._width - len(cells))
 
-    def _reason_to_skip(self, cells: list[str]) -> str | None:
+    def _reason_to_skip(self, line: int, cells: list[str]) -> str | None:
         filled = [cell for cell in cells if cell]
-        if len(filled) == len(self._header) and [c.casefold() for c in filled] == self._header:
-            return "repeated_header"
+        if len(filled) == len(self._header) and filled[0].casefold() in self._names:
+            names = [cell.casefold() for cell in filled]
+            if names == self._header:
+                return "repeated_header"
+            if sorted(names) == sorted(self._header) and not any(map(is_value, names)):
+                raise SVMStudioError(
+                    f"Line {line} repeats the header in another order, so the rows below it do "
+                    "not line up with those above. Give both parts the same order of columns."
+                )
         # "#FF0000" or "#12" may be a value, in a row of the right length that starts with text.
         if is_comment(cells) and (
             len(cells) != self._width or len(filled) == 1 or 0 in self._numbers or "# " in cells[0]

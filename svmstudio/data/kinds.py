@@ -2,19 +2,18 @@
 
 import math
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.data import dates, numerals
-from svmstudio.data.dataset import Column, Kind, sort_classes
+from svmstudio.data.dataset import Column, Kind
 from svmstudio.data.grid import JOINER, Cells
+from svmstudio.data.levels import category_or_text, factorize, lookalikes, sorted_levels
 from svmstudio.data.names import names_a_time_part
 from svmstudio.data.phrases import count_of, listing, places, quote
 from svmstudio.errors import Notice
@@ -23,7 +22,6 @@ from svmstudio.tasks import Task
 _LEADING_ZERO = re.compile(r"\x000[0-9]")
 _DECORATION = re.compile(r"[%$€£¥₹(]|[0-9][ ,.'’\xa0\u202f][0-9]{3}[,.]")
 _FEW_VALUES = 12
-_MOST_CATEGORIES = 1000
 _PLACEHOLDERS = (-999, -9999, -99999)
 
 
@@ -82,12 +80,16 @@ class ColumnReader:
         if kind is None and self._holds_codes():
             message = f"{quote(self._name)} has leading zeros, so it is read as codes, not numbers."
             return self._as_levels(None, Notice("codes", message, "info"))
-        if kind is None and len(sample) > _FEW_VALUES and not any(map(numerals.is_number, sample)):
+        varied = len(sample) > _FEW_VALUES
+        unit = numerals.shared_unit(sample) if kind or varied else ""
+        if kind is None and varied and not unit and not any(map(numerals.is_number, sample)):
             return self._as_levels(None)
         mark = self._spelling.mark
-        parsed = self._parse(partial(numerals.parse_number, mark=mark), mark)
+        parsed = self._parse(
+            lambda cell: numerals.parse_number(cell.removesuffix(unit), mark), mark
+        )
         if kind == "number" or self._are_numbers(parsed):
-            return self._as_numbers(parsed, sample)
+            return self._as_numbers(parsed, sample, unit)
         if (
             len(parsed.bad_rows) >= np.count_nonzero(~np.isnan(parsed.values))
             or not parsed.bad_rows
@@ -97,7 +99,11 @@ class ColumnReader:
             f"{quote(self._name)} mixes numbers with text, such as {self._first_bad(parsed)}, "
             "so it is not read as numbers."
         )
-        return self._as_levels(None, Notice("mixed_column", message))
+        typed = self._as_levels(None)
+        # A few categories, such as 1, 2 and "more", lose nothing by not being numbers.
+        harmless = len(typed.column.levels) <= _FEW_VALUES and min(parsed.bad_cells.values()) > 2
+        notice = Notice("mixed_column", message, "info" if harmless else "warning")
+        return replace(typed, notices=(notice, *typed.notices))
 
     def _sample(self) -> list[str]:
         """Distinct cells that are not missing, from all over the column."""
@@ -151,7 +157,7 @@ class ColumnReader:
         few_odd_words = len(parsed.bad_cells) <= 5 and len(distinct) > 2 * len(parsed.bad_cells)
         return 9 * bad <= len(numbers) or few_odd_words
 
-    def _as_numbers(self, parsed: _Parsed, sample: list[str]) -> Typed:
+    def _as_numbers(self, parsed: _Parsed, sample: list[str], unit: str) -> Typed:
         values, mark = parsed.values, self._spelling.mark
         spellings = set(parsed.spellings)
         for spelling in self._spelling.missing:
@@ -163,8 +169,8 @@ class ColumnReader:
                 spellings.add(spelling)
         notices = self._unreadable(parsed, "a number") + self._placeholders(values)
         for cell in sample:
-            if _DECORATION.search(cell) and numerals.is_number(cell):
-                value = numerals.parse_number(cell, mark)
+            if unit or (_DECORATION.search(cell) and numerals.is_number(cell)):
+                value = numerals.parse_number(cell.removesuffix(unit), mark)
                 message = (
                     f"In {quote(self._name)}, cells such as {quote(cell)} are read as {value:.15g}."
                 )
@@ -235,10 +241,10 @@ class ColumnReader:
 
     def _as_levels(self, kind: Kind | None, *notices: Notice) -> Typed:
         values, levels, spellings = factorize(self._cells, self._spelling.text_missing, self._task)
-        kind = kind or _category_or_text(levels, int(np.count_nonzero(~np.isnan(values))))
+        kind = kind or category_or_text(levels, int(np.count_nonzero(~np.isnan(values))))
         column = Column(self._name, values, kind, levels)
         if kind == "category":
-            column = _sorted_levels(column)
+            column = sorted_levels(column)
             if alike := lookalikes(column.levels):
                 message = (
                     f"In {quote(self._name)}, {listing(alike)} differ only in letter case or "
@@ -246,52 +252,3 @@ class ColumnReader:
                 )
                 notices = (*notices, Notice("similar_categories", message))
         return Typed(column, notices, spellings=spellings)
-
-
-def factorize(
-    cells: Cells, absent: frozenset[str], task: Task
-) -> tuple[NDArray[np.float64], tuple[str, ...], frozenset[str]]:
-    """Each cell's position among the distinct texts, those texts, and the missing spellings."""
-    levels: dict[str, float] = {}
-    spellings = set()
-    parts = []
-    for piece in cells.pieces:
-        task.check()
-        # The same accented letter can be stored in two ways.
-        texts = unicodedata.normalize("NFC", piece).split(JOINER)
-        codes = dict.fromkeys(texts, math.nan)
-        for text in codes:
-            if text.casefold() in absent:
-                spellings.add(text)
-            else:
-                codes[text] = levels.setdefault(text, len(levels))
-        parts.append(np.array([codes[text] for text in texts], dtype=np.float64))
-    return np.concatenate(parts), tuple(levels), frozenset(spellings - {""})
-
-
-def lookalikes(levels: Iterable[str]) -> list[str]:
-    """The levels that another one equals but for letter case, width, spacing or a full stop."""
-    groups = defaultdict(list)
-    for level in levels:
-        plain = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
-        groups[" ".join(plain.split())].append(level)
-    return [level for group in groups.values() if len(group) > 1 for level in group]
-
-
-def _category_or_text(levels: Sequence[str], count: int) -> Kind:
-    distinct = len(levels)
-    if distinct > _MOST_CATEGORIES or (distinct > 20 and 2 * distinct > count):
-        return "text"
-    sentences = sum(level.count(" ") >= 4 for level in islice(levels, 20))
-    if distinct == count >= 8 or (2 * distinct > count and 2 * sentences > distinct):
-        return "text"
-    return "category"
-
-
-def _sorted_levels(column: Column) -> Column:
-    """So that the order of the rows has no say in the order of the model's inputs."""
-    levels = sort_classes(column.levels)
-    position = {level: index for index, level in enumerate(levels)}
-    recode = np.array([*(position[level] for level in column.levels), math.nan])
-    codes = np.nan_to_num(column.values, nan=len(levels)).astype(np.intp)
-    return replace(column, values=recode[codes], levels=levels)

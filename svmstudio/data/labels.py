@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from svmstudio.data import limits, missing, numerals
 from svmstudio.data.dataset import NO_LABEL, sort_classes
 from svmstudio.data.interpret import Reading
-from svmstudio.data.kinds import factorize, lookalikes
+from svmstudio.data.levels import factorize, lookalikes
 from svmstudio.data.phrases import count_of, listing, places, quote
 from svmstudio.data.roles import too_many_classes
 from svmstudio.errors import Notice, SVMStudioError

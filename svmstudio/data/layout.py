@@ -19,6 +19,7 @@ from svmstudio.errors import Notice, SVMStudioError
 COMMENT_MARKS = ("#", "%", "//", "```")
 _HEAD_ROWS, _HEAD_CELLS, _MIN_HEAD_ROWS = 300, 30_000, 12
 _JUDGED_COLUMNS = 60
+_UNIT = re.compile(r"[(\[].*[)\]]|[cmkµn]?[mgl]|[mµ]?s|min|%|°.|\w{1,4}/\w{1,3}|years?|text|-")
 _RULE = re.compile(r"[-=+:_| ]*[-=_]{3}[-=+:_| ]*")
 
 
@@ -87,9 +88,9 @@ class _Body:
         later = self.rows[len(self.rows) // 2 :]
         self._usual_fill = sorted(map(_filled, later))[len(later) // 2]
         half = _JUDGED_COLUMNS // 2
-        self._judged = sorted({*range(self.width)[:half], *range(self.width)[-half:]})
+        self.judged = sorted({*range(self.width)[:half], *range(self.width)[-half:]})
         self.numbers = frozenset(
-            column for column in self._judged if _holds_values([row[column] for row in later[-40:]])
+            column for column in self.judged if _holds_values([row[column] for row in later[-40:]])
         )
 
     def is_full(self, cells: list[str]) -> bool:
@@ -100,7 +101,7 @@ class _Body:
         """The cells of a header without the comment mark that NumPy and others put before it."""
         if cells[0] in COMMENT_MARKS and len(cells) == self.width + 1:
             return cells[1:]
-        if cells[0].startswith(("# ", "% ")) and not cells[0].startswith(("# of ", "% of ")):
+        if cells[0].startswith("# ") and not cells[0].startswith("# of "):
             return [cells[0][2:].strip(), *cells[1:]]
         return cells
 
@@ -111,12 +112,12 @@ class _Body:
                 return False
         if not self.is_full(cells) or is_rule(cells):
             return False
-        judged = {column: cells[column] for column in self._judged if column < len(cells)}
+        judged = {column: cells[column] for column in self.judged if column < len(cells)}
         among_numbers = [cell for column, cell in judged.items() if column in self.numbers]
         values = [cell for cell in among_numbers if is_value(cell)]
         words = [cell for cell in among_numbers if _is_word(cell)]
         texts = {c: cell for c, cell in judged.items() if c not in self.numbers and cell}
-        recurring = sum(self._recurs(cells, column) for column in texts)
+        recurring = sum(self.recurs(cells, column) for column in texts)
         if len(words) > len(values):
             return len(words) > recurring
         if recurring or not (texts or values):
@@ -129,8 +130,9 @@ class _Body:
             return True
         return self._is_series(cells, values, named=bool(words) or self._is_new_category(texts))
 
-    def _recurs(self, cells: list[str], column: int) -> bool:
-        return any(row[column] == cells[column] and row[1:] != cells[1:] for row in self.rows)
+    def recurs(self, cells: list[str], column: int) -> bool:
+        """Whether a row of data has this cell too. A header that is repeated does not count."""
+        return any(row[column] == cells[column] and not {*row[1:]} <= {*cells} for row in self.rows)
 
     def _is_new_category(self, texts: dict[int, str]) -> bool:
         return any(4 * len({row[c] for row in self.rows}) <= len(self.rows) for c in texts)
@@ -166,6 +168,10 @@ def find_layout(head: list[Record], options: ReadOptions) -> Layout:
             body.is_full(cells) and not is_comment(cells) and any(map(is_value, cells))
             for _, cells in titles
         )
+        # A second full row of names right above the header might be the true one.
+        line, cells = titles[-1]
+        adjacent = line + 1 == head[start][0] and not is_comment(cells)
+        suspect |= adjacent and _filled(cells) == body.width > 2
         notices.append(Notice("title_lines", message, "warning" if suspect else "info"))
     if units := [record for record in head[start + 1 : data] if not is_rule(record[1])]:
         message = (
@@ -228,10 +234,19 @@ def _find_header(rows: list[list[str]], full: list[int], body: _Body) -> int | N
                 break
     if others > 1 or (candidates and candidates[0] != full[0]):
         candidates = [i for i in candidates if _outranks_earlier(rows, full, i, body)]
-    if not candidates and full and full[0] and body.is_header(rows[full[0] - 1]):
-        return full[0] - 1
-    # A row of group names has gaps or repeats, and so has a row of units.
-    return max(candidates, key=lambda index: len(set(rows[index]) - {""}), default=None)
+    if not candidates and full and full[0]:
+        above = rows[full[0] - 1]  # perhaps a header in a comment, or one with few names
+        spans = len(above) == body.width and _is_word(above[0]) and _is_word(above[-1])
+        if body.is_header(above) or (spans and not is_comment(above) and not is_rule(above)):
+            return None if _is_sparse_data(above, body) else full[0] - 1
+    return max(candidates, key=lambda index: (_name_count(rows[index]), index), default=None)
+
+
+def _name_count(cells: list[str]) -> int:
+    """A row of group names has gaps or repeats, and a row of units has few real names."""
+    names = set(cells) - {""}
+    units = sum(bool(_UNIT.fullmatch(name)) for name in names)
+    return len(names) - (units if 2 * units >= len(names) else 0)
 
 
 def _outranks_earlier(rows: list[list[str]], full: list[int], index: int, body: _Body) -> bool:
@@ -245,6 +260,8 @@ def _outranks_earlier(rows: list[list[str]], full: list[int], index: int, body: 
 def _is_sparse_data(cells: list[str], body: _Body) -> bool:
     if is_comment(cells) or is_rule(cells):
         return False
+    if len(cells) == body.width and any(body.recurs(cells, c) for c in body.judged if cells[c]):
+        return True
     return any(map(is_value, cells)) and (len(cells) == body.width or is_value(cells[0]))
 
 

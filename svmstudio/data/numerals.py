@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import Literal
 
@@ -30,6 +31,7 @@ _DIGITS = {
     for mark, other in OTHER_MARK.items()
 }
 _LOOKALIKES = str.maketrans("−–’", "--'")
+_UNIT = re.compile(r"(?<=[0-9]) ?°?[^\W\d_][^\s\d]{0,9}$")
 _LONGEST = 400
 
 
@@ -78,6 +80,14 @@ def parse_number(cell: str, mark: Mark) -> float:
 
 def is_number(cell: str) -> bool:
     return not math.isnan(parse_number(cell, "."))
+
+
+def shared_unit(cells: Sequence[str]) -> str:
+    """The ending, such as " kg", that makes every one of these cells a number, or ""."""
+    match = _UNIT.search(cells[0][-20:]) if cells else None
+    if match and all(c.endswith(match[0]) and is_number(c.removesuffix(match[0])) for c in cells):
+        return match[0]
+    return ""
 
 
 def parse_plain(piece: str, mark: Mark) -> NDArray[np.float64] | None:

@@ -110,7 +110,11 @@ def _id_reason(reading: Reading, position: int, values: NDArray[np.float64]) -> 
         return None
     long_codes = distinct >= 0.9 * len(values) and np.median(values) >= 100_000
     ascends = bool((np.diff(values) > 0).all())
-    if counts or (possible and ascends) or (long_codes and (possible or not typed_name)):
+    if (
+        (counts and values[0] in (0, 1))
+        or (possible and ascends)
+        or (long_codes and (possible or not typed_name))
+    ):
         return "possible_id_columns"
     return None
 
@@ -169,7 +173,9 @@ def _label_by_place(
     if len(ends) == 2:
         last, first = (columns[position] for position in ends)
         categories = [i for i in usable if columns[i].kind == "category"]
-        if _class_count(last) > 2 and last.kind == "number":
+        if 10 * len(_present(last)) < 9 * len(_present(first)):
+            ends.reverse()
+        elif _class_count(last) > 2 and last.kind == "number":
             if categories == ends[1:] and _class_count(first) >= _class_count(last):
                 del ends[0]
             elif categories == ends[1:] or (first.kind == "number" and _class_count(first) == 2):

@@ -5,7 +5,7 @@ from collections import Counter
 
 from svmstudio.data.dates import is_date
 from svmstudio.data.decode import Line, Text
-from svmstudio.data.formats.quoting import Splitter
+from svmstudio.data.formats.quoting import Dialect, Splitter, is_wrapped, unwrap
 from svmstudio.data.layout import COMMENT_MARKS
 from svmstudio.data.numerals import is_number
 from svmstudio.data.options import WHITESPACE, Format, ReadOptions
@@ -38,15 +38,17 @@ def guess_format(text: Text) -> Format:
     return "delimited"
 
 
-def guess_dialect(text: Text, options: ReadOptions) -> tuple[str, str]:
-    """The separator and the quote character."""
+def guess_dialect(text: Text, options: ReadOptions) -> Dialect:
     lines = _sample(text, options.skip_lines or 0)
+    wrapped = all(is_wrapped(line) and re.search("[,;\t]", line) for _, line in lines)
+    if wrapped:
+        lines = [(number, unwrap(line)) for number, line in lines]
     separator = options.separator
     if separator is None and lines and (hint := _EXCEL_HINT.match(lines[0][1])):
         separator = hint[1]
     if separator is None:
         separator = _guess_separator(lines)
-    return separator, _guess_quote(lines, separator)
+    return Dialect(separator, _guess_quote(lines, separator), wrapped)
 
 
 def _is_libsvm(line: str) -> bool:
@@ -79,16 +81,25 @@ def _guess_separator(lines: list[Line]) -> str:
     best = max(scores.values(), default=0.0)
     if best == 0:
         return ","
+    if scores.get("\t") == best and _is_aligned_by_hand(lines):
+        return WHITESPACE
     tied = [separator for separator, score in scores.items() if score >= 0.98 * best]
     if len(tied) > 1 and WHITESPACE not in tied:
         return _ask_clevercsv(lines, tied)[0] or tied[0]
     return tied[0]
 
 
+def _is_aligned_by_hand(lines: list[Line]) -> bool:
+    """Tabs doubled or mixed with spaces: only runs of whitespace split every line alike."""
+    by_tabs = Counter(line.count("\t") + 1 for _, line in lines)
+    by_runs = {len(line.split()) for _, line in lines}
+    return len(by_tabs) > 1 and by_runs == {by_tabs.most_common(1)[0][0]}
+
+
 def _score(lines: list[Line], separator: str) -> float:
     """High when rows are equally long and their cells look like single values."""
     try:
-        rows = [cells for _, cells in Splitter(separator).records(lines)]
+        rows = [cells for _, cells in Splitter(Dialect(separator)).records(lines)]
     except SVMStudioError:
         return 0.0
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)

@@ -22,7 +22,8 @@ BLOCK_BYTES = 1 << 18
 ZIP_MAGIC = b"PK\x03\x04"
 _OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeDecodeError)
+# zipfile raises RuntimeError for a password, and ValueError for a bad offset.
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,9 @@ class Source:
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, RuntimeError) as error:  # RuntimeError: a password, or an unknown method
+    except SVMStudioError:
+        raise
+    except _DAMAGE as error:
         raise SVMStudioError(f"The packed file is damaged or cannot be unpacked: {error}") from None
 
 

@@ -16,8 +16,8 @@ from svmstudio.errors import Notice
 
 
 def read_delimited(text: Text, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
-    separator, quote = guess_dialect(text, options)
-    splitter = Splitter(separator, quote)
+    dialect = guess_dialect(text, options)
+    separator, splitter = dialect.separator, Splitter(dialect)
     skipped = options.skip_lines or 0
     records = splitter.records(line for line in text.lines(progress) if line[0] > skipped)
     head = take_head(records)

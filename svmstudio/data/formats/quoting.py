@@ -3,6 +3,7 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
 from svmstudio.data.decode import Line
 from svmstudio.data.grid import Record
@@ -12,16 +13,38 @@ from svmstudio.errors import SVMStudioError
 _MOST_LINES_IN_A_CELL = 200
 
 
+@dataclass(frozen=True)
+class Dialect:
+    """`wrapped`: each line is quoted whole, as a spreadsheet saves a CSV read into one column."""
+
+    separator: str
+    quote: str = '"'
+    wrapped: bool = False
+
+
+def is_wrapped(line: str) -> bool:
+    return len(line) > 1 and line[0] == line[-1] == '"' and '"' not in line[1:-1].replace('""', "")
+
+
+def unwrap(line: str) -> str:
+    return line[1:-1].replace('""', '"') if is_wrapped(line) else line
+
+
 class Splitter:
     """Notes the lines on which a quote is never closed, and those on which a cell runs on."""
 
-    def __init__(self, separator: str, quote: str = '"') -> None:
-        self._separator, self._quote = separator, quote
+    def __init__(self, dialect: Dialect) -> None:
+        self._separator, self._quote = dialect.separator, dialect.quote
+        self._wrapped = dialect.wrapped
+        # Checked once here, not again for every line.
+        self._rules = csv.reader(
+            (), delimiter=self._separator, quotechar=self._quote, skipinitialspace=True, strict=True
+        ).dialect
         self.unclosed: list[int] = []
         self.multiline: list[int] = []
 
     def records(self, lines: Iterable[Line]) -> Iterator[Record]:
-        source = iter(lines)
+        source = ((n, unwrap(text)) for n, text in lines) if self._wrapped else iter(lines)
         ahead: deque[Line] = deque()
         while line := (ahead.popleft() if ahead else next(source, None)):
             number, text = line
@@ -38,27 +61,16 @@ class Splitter:
         if self._separator == WHITESPACE:
             text = text.replace("\t", " ").strip()
         try:
-            return self._read(text, strict=True)
+            return next(csv.reader((text,), self._rules))
         except csv.Error:
             pass
         # Backslashes escape only where doubled quotes make no sense: they also end Windows paths.
         escape = "\\" if "\\" + self._quote in text else None
         try:
-            cells = self._read(text + "\n", strict=False, escape=escape)
+            cells = next(csv.reader((text + "\n",), self._rules, strict=False, escapechar=escape))
         except csv.Error as error:
             raise SVMStudioError(f"Line {number} cannot be split into cells: {error}.") from None
         return None if cells and cells[-1].endswith("\n") else cells
-
-    def _read(self, text: str, *, strict: bool, escape: str | None = None) -> list[str]:
-        reader = csv.reader(
-            (text,),
-            delimiter=self._separator,
-            quotechar=self._quote,
-            escapechar=escape,
-            skipinitialspace=True,
-            strict=strict,
-        )
-        return next(reader)
 
     def _run_on(self, line: Line, ahead: deque[Line], source: Iterator[Line]) -> list[str]:
         number, text = line
@@ -72,7 +84,7 @@ class Splitter:
             if self._quote not in ahead[taken][1]:
                 continue
             try:
-                cells = self._read(joined, strict=True)
+                cells = next(csv.reader((joined,), self._rules))
             except csv.Error as error:
                 if "end of data" in str(error):
                     continue

@@ -1,0 +1,66 @@
+"""The distinct texts of a column, and each cell's position among them."""
+
+import math
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.data.dataset import Column, Kind, sort_classes
+from svmstudio.data.grid import JOINER, Cells
+from svmstudio.tasks import Task
+
+_MOST_CATEGORIES = 1000
+
+
+def factorize(
+    cells: Cells, absent: frozenset[str], task: Task
+) -> tuple[NDArray[np.float64], tuple[str, ...], frozenset[str]]:
+    """Each cell's position among the distinct texts, those texts, and the missing spellings."""
+    levels: dict[str, float] = {}
+    spellings = set()
+    parts = []
+    for piece in cells.pieces:
+        task.check()
+        # The same accented letter can be stored in two ways.
+        texts = unicodedata.normalize("NFC", piece).split(JOINER)
+        codes = dict.fromkeys(texts, math.nan)
+        for text in codes:
+            if text.casefold() in absent:
+                spellings.add(text)
+            else:
+                codes[text] = levels.setdefault(text, len(levels))
+        parts.append(np.array([codes[text] for text in texts], dtype=np.float64))
+    return np.concatenate(parts), tuple(levels), frozenset(spellings - {""})
+
+
+def lookalikes(levels: Iterable[str]) -> list[str]:
+    """The levels that another one equals but for letter case, width, spacing or a full stop."""
+    groups = defaultdict(list)
+    for level in levels:
+        plain = unicodedata.normalize("NFKC", level).casefold().rstrip(".")
+        groups[" ".join(plain.split())].append(level)
+    return [level for group in groups.values() if len(group) > 1 for level in group]
+
+
+def category_or_text(levels: Sequence[str], count: int) -> Kind:
+    distinct = len(levels)
+    if distinct > _MOST_CATEGORIES or (distinct > 20 and 2 * distinct > count):
+        return "text"
+    sentences = sum(level.count(" ") >= 4 for level in islice(levels, 20))
+    if distinct == count >= 8 or (2 * distinct > count and 2 * sentences > distinct):
+        return "text"
+    return "category"
+
+
+def sorted_levels(column: Column) -> Column:
+    """So that the order of the rows has no say in the order of the model's inputs."""
+    levels = sort_classes(column.levels)
+    position = {level: index for index, level in enumerate(levels)}
+    recode = np.array([*(position[level] for level in column.levels), math.nan])
+    codes = np.nan_to_num(column.values, nan=len(levels)).astype(np.intp)
+    return replace(column, values=recode[codes], levels=levels)
