@@ -1,0 +1,84 @@
+"""Figures of merit with 95 % intervals, in closed form so that they can follow a drag."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.learn.predictions import Predictions
+
+_Z = 1.959963984540054
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95 % interval. The value is NaN where it is undefined, as 0 of 0 is."""
+
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Metrics:
+    accuracy: Estimate
+    balanced_accuracy: Estimate
+    precision: Estimate
+    recall: Estimate
+    f1: Estimate
+
+
+def measure(predictions: Predictions, positive: int | None = None) -> Metrics:
+    """Precision, recall and F1 are those of `positive`, or with None the mean over the classes."""
+    counts = predictions.confusion()
+    squares = np.bincount(
+        predictions.truth * len(counts) + predictions.predicted, predictions.weights**2, counts.size
+    ).reshape(counts.shape)
+    hits, actual, called = np.diag(counts), counts.sum(axis=1), counts.sum(axis=0)
+    actual_squares, called_squares = squares.sum(axis=1), squares.sum(axis=0)
+
+    def recall(c: int) -> Estimate:
+        return proportion(hits[c], actual[c], actual_squares[c])
+
+    def precision(c: int) -> Estimate:
+        return proportion(hits[c], called[c], called_squares[c])
+
+    def f1(c: int) -> Estimate:
+        # F1 = 2J / (1 + J), where J is a plain proportion: hits among hits and both kinds of error.
+        either_squares = actual_squares[c] + called_squares[c] - squares[c, c]
+        j = proportion(hits[c], actual[c] + called[c] - hits[c], either_squares)
+        return Estimate(*(2 * share / (1 + share) for share in (j.value, j.low, j.high)))
+
+    seen = np.flatnonzero(actual + called).tolist()
+    by_class = [
+        _mean([metric(c) for c in seen]) if positive is None else metric(positive)
+        for metric in (precision, recall, f1)
+    ]
+    return Metrics(
+        proportion(hits.sum(), counts.sum(), squares.sum()),
+        _mean([recall(c) for c in np.flatnonzero(actual).tolist()]),
+        *by_class,
+    )
+
+
+def proportion(part: float, whole: float, squared_weights: float) -> Estimate:
+    """Wilson's interval. Unequal weights lower the effective number of rows (Kish)."""
+    if whole <= 0 or squared_weights <= 0:
+        return Estimate(math.nan, 0.0, 1.0)
+    share, rows = min(float(part / whole), 1.0), float(whole**2 / squared_weights)
+    centre = (share + _Z**2 / (2 * rows)) / (1 + _Z**2 / rows)
+    reach = _Z * math.sqrt(share * (1 - share) / rows + (_Z / rows / 2) ** 2) / (1 + _Z**2 / rows)
+    return Estimate(
+        share, min(max(centre - reach, 0.0), share), max(min(centre + reach, 1.0), share)
+    )
+
+
+def _mean(estimates: Sequence[Estimate]) -> Estimate:
+    """The limits combine in quadrature (MOVER). An undefined part is 0, as in scikit-learn."""
+    if not estimates:
+        return Estimate(math.nan, 0.0, 1.0)
+    values, lows, highs = np.nan_to_num([(e.value, e.low, e.high) for e in estimates]).T
+    mean = float(values.mean())
+    below, above = math.hypot(*(values - lows)), math.hypot(*(highs - values))
+    return Estimate(mean, mean - below / len(values), mean + above / len(values))

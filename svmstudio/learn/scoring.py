@@ -1,0 +1,131 @@
+"""Running a model over labelled rows, which may come from another file."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.data.dataset import NO_LABEL, Dataset
+from svmstudio.data.phrases import count_of, listing
+from svmstudio.errors import Fix, Notice, SVMStudioError
+from svmstudio.learn.predictions import Predictions
+from svmstudio.learn.recipe import Recipe
+from svmstudio.tasks import Task
+
+if TYPE_CHECKING:
+    from svmstudio.learn.model import Model
+    from svmstudio.learn.result import Fit
+
+_ROWS_BETWEEN_CHECKS = 4096
+
+
+def require_model(result: "Fit") -> "Model":
+    """The model, or an error that says why the problem has no solution."""
+    if result.model is None:
+        reasons = [notice.message for notice in result.notices if notice.code == result.status]
+        raise SVMStudioError(" ".join(reasons) or f"There is no model: {result.status}.")
+    return result.model
+
+
+def usable_rows(dataset: Dataset) -> Dataset:
+    """The rows with a label and some weight, and only the classes that they have."""
+    kept = dataset.take((dataset.labels != NO_LABEL) & (dataset.weights > 0))
+    present, labels = np.unique(kept.labels, return_inverse=True)
+    return replace(kept, labels=labels, classes=tuple(kept.classes[c] for c in present))
+
+
+def align_classes(test: Dataset, classes: tuple[str, ...]) -> tuple[Dataset, list[Notice]]:
+    """The usable test rows, labelled by position in `classes` and then any classes of their own.
+
+    "+1" in one file is "1.0" in another, so a name with no exact match is matched as a number.
+    """
+    test = usable_rows(test)
+    if len(test) == 0:
+        raise SVMStudioError("The test table has no labelled rows.")
+    by_number = {_number(name): name for name in classes}
+    names = [n if n in classes else by_number.get(_number(n), n) for n in test.classes]
+    unseen = tuple(name for name in names if name not in classes)
+    if len(unseen) == len(names):
+        raise SVMStudioError(
+            f"The test table's classes, {listing(unseen)}, are not those of the training table, "
+            f"{listing(classes)}."
+        )
+    labels = np.array([(classes + unseen).index(name) for name in names], dtype=np.intp)[
+        test.labels
+    ]
+    notices = []
+    if unseen:
+        rows = count_of(int(np.count_nonzero(labels >= len(classes))), "test row")
+        message = f"Counted as errors: {rows} of classes never seen in training, {listing(unseen)}."
+        notices.append(Notice("unseen_classes", message))
+    return replace(test, labels=labels, classes=classes + unseen), notices
+
+
+def _number(name: str) -> float | str:
+    try:
+        value = float(name.replace(",", "."))
+    except ValueError:
+        return name
+    return value if math.isfinite(value) else name
+
+
+def predict_rows(model: "Model", rows: Dataset, task: Task | None = None) -> Predictions:
+    """`rows` all have a label, and their classes include the model's."""
+    task = task or Task()
+    matrix = model.preparation.apply(rows.columns)
+    scores, probabilities = [], []
+    for start in range(0, len(matrix), _ROWS_BETWEEN_CHECKS):
+        task.check()
+        block = matrix[start : start + _ROWS_BETWEEN_CHECKS]
+        scores.append(model.scores(block, task))
+        if model.calibrated:
+            probabilities.append(model.probabilities(block, task))
+    known = np.array([rows.classes.index(name) for name in model.classes], dtype=np.intp)
+    chances = np.concatenate(probabilities) if probabilities else None
+    return from_scores(rows, known, np.concatenate(scores), chances)
+
+
+def from_scores(
+    rows: Dataset,
+    known: NDArray[np.intp],
+    scores: NDArray[np.float64],
+    probabilities: NDArray[np.float64] | None,
+) -> Predictions:
+    """`scores` is f, or a column for each of the classes `known`. The largest one wins."""
+    if scores.ndim == 1:
+        scores = np.column_stack([-scores, scores])
+
+    def widened(values: NDArray[np.float64], absent: float) -> NDArray[np.float64]:
+        wide = np.full((len(rows), len(rows.classes)), absent)
+        wide[:, known] = values
+        return wide
+
+    return Predictions(
+        rows.classes,
+        rows.row_ids,
+        rows.labels,
+        rows.weights,
+        known[scores.argmax(axis=1)],
+        widened(scores, -np.inf),
+        None if probabilities is None else widened(probabilities, 0.0),
+    )
+
+
+def missed_classes(predictions: Predictions, recipe: Recipe) -> list[Notice]:
+    """A warning if the model finds no member of a class that it was trained on."""
+    counts = predictions.confusion()
+    trained = np.isfinite(predictions.scores).any(axis=0)
+    missed = np.flatnonzero(trained & (counts.sum(axis=1) > 0) & (np.diag(counts) == 0))
+    if len(missed) == 0:
+        return []
+    message = (
+        f"The model finds no member of {listing([predictions.classes[c] for c in missed])}, "
+        f"although its accuracy is {np.trace(counts) / counts.sum():.1%}. "
+        "Judge it by balanced accuracy or recall."
+    )
+    fix = Fix("Balance the class weights", {"class_weight": "balanced"})
+    return [
+        Notice("class_not_found", message, fix=None if recipe.class_weight == "balanced" else fix)
+    ]
