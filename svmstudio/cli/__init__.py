@@ -1,14 +1,52 @@
 """The command line: arguments and printing."""
 
-import argparse
+import io
+import os
+import sys
 from collections.abc import Sequence
-from pathlib import Path
+
+from svmstudio.cli.arguments import parse_arguments
+from svmstudio.cli.printing import print_error
+from svmstudio.errors import SVMStudioError
+
+_INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="svmstudio", description="Open the SVM Studio window.")
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
-    path = parser.parse_args(argv).file
-    from svmstudio.gui.app import run
+    """Returns 0 for success, 1 for input that cannot be used, and 2 for wrong usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A label may be in any script.
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except SystemExit as stop:  # argparse's way out, for --help and for wrong usage
+        return stop.code if isinstance(stop.code, int) else 1
+    except SVMStudioError as error:
+        print_error(str(error))
+    except MemoryError:
+        print_error("There is not enough memory for this table and model.")
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 1
 
-    return run(path)
+
+def _run(argv: Sequence[str]) -> int:
+    # Each command imports what it needs: `inspect` must not wait for Qt or Numba.
+    arguments = parse_arguments(argv)
+    if arguments.command == "inspect":
+        from svmstudio.cli.inspect import run_inspect
+
+        run_inspect(arguments)
+    elif arguments.command == "fit":
+        from svmstudio.cli.fit import run_fit
+
+        run_fit(arguments)
+    else:
+        from svmstudio.gui.app import run
+
+        return run(arguments.file)
+    sys.stdout.flush()
+    return 0

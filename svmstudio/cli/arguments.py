@@ -1,0 +1,67 @@
+"""The commands and their arguments."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from svmstudio.cli.model_options import add_model_options, recipe_from
+from svmstudio.cli.reading_options import add_reading_options, read_options_from
+from svmstudio.errors import SVMStudioError
+
+_COMMANDS = {
+    "inspect": "show how a table is read: its rows, columns, label and anything doubtful",
+    "fit": "fit a model to a table and report how well it does",
+}
+
+
+def parse_arguments(argv: Sequence[str]) -> Namespace:
+    """`command` is None for the window. Wrong usage exits with status 2."""
+    if not argv or argv[0] not in _COMMANDS:
+        return _window_parser().parse_args(argv)
+    command = argv[0]
+    parser = _command_parser(command)
+    arguments = parser.parse_args(argv[1:])
+    try:
+        arguments.read_options = read_options_from(arguments)
+        if command == "fit":
+            arguments.recipe = recipe_from(arguments)
+    except SVMStudioError as error:
+        parser.error(str(error))
+    return arguments
+
+
+def _window_parser() -> ArgumentParser:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
+    parser = ArgumentParser(
+        prog="svmstudio",
+        usage=f"svmstudio [FILE]\n       svmstudio {{{','.join(_COMMANDS)}}} DATA [options]",
+        description="Explore support vector machines. With no command, the window opens.",
+        epilog=f"commands (see svmstudio COMMAND --help):\n{commands}",
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("--version", action="version", version=f"svmstudio {version('svmstudio')}")
+    parser.set_defaults(command=None)
+    return parser
+
+
+def _command_parser(command: str) -> ArgumentParser:
+    # No abbreviations: a later option would make them ambiguous and break scripts.
+    parser = ArgumentParser(
+        prog=f"svmstudio {command}",
+        usage="%(prog)s DATA [options]",
+        description=_COMMANDS[command].capitalize() + ".",
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command=command)
+    parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "fit":
+        parser.add_argument(
+            "--test", type=Path, metavar="FILE", help="a table to test the model on"
+        )
+        add_model_options(parser)
+    add_reading_options(parser)
+    return parser

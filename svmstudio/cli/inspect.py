@@ -1,0 +1,71 @@
+"""svmstudio inspect"""
+
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from svmstudio.cli.printing import print_aligned, print_json, print_notices
+from svmstudio.cli.reading_options import SEPARATORS, read_data
+from svmstudio.data.dataset import NO_LABEL
+from svmstudio.data.table import Table
+
+_GUESSES = ("format", "encoding", "sheet", "separator", "decimal", "header", "skip_lines")
+
+
+def run_inspect(arguments: Namespace) -> None:
+    table = read_data(arguments)
+    report = _report(table)
+    if arguments.json:
+        print_json(report, table.notices)
+    else:
+        _print_report(report)
+        print_notices(table.notices)
+
+
+def _report(table: Table) -> dict[str, Any]:
+    counts = np.bincount(table.labels[table.labels != NO_LABEL], minlength=len(table.classes))
+    return {
+        "rows": len(table),
+        "target": table.options.target,
+        "classes": dict(zip(table.classes, counts.tolist(), strict=True)),
+        "missing_cells": table.missing_cells,
+        "unreadable_cells": table.unreadable_cells,
+        "columns": [
+            {
+                "name": column.name,
+                "kind": column.kind,
+                "used": role == "feature" and column.kind != "text",
+                "role": role,
+                "missing": int(np.count_nonzero(np.isnan(column.values))),
+            }
+            for column, role in zip(table.columns, table.roles, strict=True)
+        ],
+        "sheets": table.sheets,
+        "read_as": {name: getattr(table.options, name) for name in _GUESSES},
+    }
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    words = {character: word for word, character in SEPARATORS.items()}
+    guesses = {name: value for name, value in report["read_as"].items() if value is not None}
+    if "separator" in guesses:
+        guesses["separator"] = words.get(guesses["separator"], guesses["separator"])
+    if "header" in guesses:
+        guesses["header"] = "yes" if guesses["header"] else "no"
+    classes = ", ".join(f"{name} ({count:,})" for name, count in report["classes"].items())
+    print_aligned(
+        [
+            ("rows", f"{report['rows']:,}"),
+            ("target", report["target"] or "none found"),
+            ("classes", classes),
+            ("missing cells", f"{report['missing_cells']:,}"),
+            *((name.replace("_", " "), str(value)) for name, value in guesses.items()),
+        ]
+    )
+    print()
+    columns = [
+        (str(position), c["name"], c["kind"], c["role"], f"{c['missing']:,}")
+        for position, c in enumerate(report["columns"], 1)
+    ]
+    print_aligned([("#", "column", "kind", "role", "missing"), *columns])

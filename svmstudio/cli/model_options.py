@@ -1,0 +1,74 @@
+"""The options that make a Recipe."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from typing import Literal, get_args
+
+from svmstudio.engine.expression import parse_kernel
+from svmstudio.learn.recipe import Loss, Multiclass, Recipe, Scale
+
+
+def add_model_options(parser: ArgumentParser) -> None:
+    usual = Recipe()
+    group = parser.add_argument_group("model")
+    group.add_argument(
+        "--kernel",
+        help="linear, poly, rbf, laplace, thin_plate, sigmoid, or an expression such as "
+        f"'rbf(gamma=2) + 0.5*linear' (default: {usual.kernel})",
+    )
+    slack = group.add_mutually_exclusive_group()
+    slack.add_argument(
+        "--C", type=float, help=f"the cost of slack; inf is a hard margin (default: {usual.C:g})"
+    )
+    slack.add_argument("--budget", type=float, help="a limit on the total slack, in place of C")
+    group.add_argument("--gamma", type=_gamma, help=f"a number, or scale (default: {usual.gamma})")
+    group.add_argument("--degree", type=int, help=f"for poly (default: {usual.degree})")
+    group.add_argument(
+        "--coef0", type=float, help=f"for poly and sigmoid (default: {usual.coef0:g})"
+    )
+    group.add_argument("--loss", choices=get_args(Loss), help=f"(default: {usual.loss})")
+    group.add_argument(
+        "--multiclass",
+        choices=get_args(Multiclass),
+        help=f"one-vs-one or one-vs-all (default: {usual.multiclass})",
+    )
+    group.add_argument(
+        "--class-weight",
+        type=_class_weight,
+        metavar="WEIGHTS",
+        help="balanced, or pairs such as yes=5,no=1",
+    )
+    group.add_argument(
+        "--scale",
+        choices=get_args(Scale),
+        default="standard",
+        help="mean 0 and variance 1, from -1 to 1, or as they are (default: standard)",
+    )
+    group.add_argument(
+        "--tol", type=float, help=f"the largest KKT violation allowed (default: {usual.tol:g})"
+    )
+    group.add_argument("--probability", action="store_true", help="calibrate probabilities too")
+
+
+def recipe_from(arguments: Namespace) -> Recipe:
+    given = {field.name: getattr(arguments, field.name, None) for field in fields(Recipe)}
+    recipe = Recipe(**{name: value for name, value in given.items() if value is not None})
+    parse_kernel(recipe.kernel)  # A misspelt kernel is wrong usage, found before any reading.
+    return recipe
+
+
+def _gamma(text: str) -> float | Literal["scale"]:
+    try:
+        return "scale" if text == "scale" else float(text)
+    except ValueError:
+        raise ArgumentTypeError(f"give a number or 'scale', not {text!r}") from None
+
+
+def _class_weight(text: str) -> Literal["balanced"] | tuple[tuple[str, float], ...] | None:
+    if text in ("balanced", "none"):
+        return "balanced" if text == "balanced" else None
+    try:
+        pairs = [pair.rsplit("=", 1) for pair in text.split(",")]
+        return tuple((name.strip(), float(weight)) for name, weight in pairs)
+    except ValueError:
+        raise ArgumentTypeError(f"give 'balanced' or CLASS=WEIGHT pairs, not {text!r}") from None

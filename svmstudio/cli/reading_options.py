@@ -1,0 +1,93 @@
+"""The options that correct the reader's guesses."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from typing import get_args
+
+from svmstudio.data import missing
+from svmstudio.data.dataset import Kind
+from svmstudio.data.grid import ColumnFinder
+from svmstudio.data.options import WHITESPACE, Format, ReadOptions, Role
+from svmstudio.data.read import read_file
+from svmstudio.data.table import Table
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "whitespace": WHITESPACE}
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "reading", "Whatever is not given is guessed. COL is a name, or a position from 1."
+    )
+    group.add_argument("--target", metavar="COL", help="the label")
+    group.add_argument("--weight", metavar="COL", help="the column of row weights")
+    for flag, metavar, purpose in (
+        ("--ignore", "COL", "leave a column out"),
+        ("--use", "COL", "use a column that would be left out, such as a date"),
+        ("--missing", "TEXT", "one more spelling of a missing cell"),
+        ("--not-missing", "TEXT", "a spelling to keep as text, such as NA"),
+    ):
+        group.add_argument(
+            flag, action="append", default=[], metavar=metavar, help=f"{purpose} (repeatable)"
+        )
+    group.add_argument(
+        "--kind",
+        action="append",
+        default=[],
+        type=_column_kind,
+        metavar="COL=KIND",
+        help="read a column as number, category or text (repeatable)",
+    )
+    group.add_argument("--input-format", choices=get_args(Format), help="the kind of file")
+    group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    group.add_argument("--sheet", help="a workbook's sheet, by name or position")
+    group.add_argument("--separator", help=f"one character, or {', '.join(SEPARATORS)}")
+    group.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="'.' or ','")
+    group.add_argument("--skip-lines", type=int, metavar="N", help="lines above the table")
+    group.add_argument("--header", action=BooleanOptionalAction, help="the first row is names")
+    group.add_argument("--day-first", action=BooleanOptionalAction, help="01/02/2024 is 1 February")
+
+
+def read_options_from(arguments: Namespace) -> ReadOptions:
+    roles: dict[str, Role] = dict.fromkeys(arguments.use, "feature")
+    roles.update(dict.fromkeys(arguments.ignore, "ignored"))
+    if arguments.weight is not None:
+        roles[arguments.weight] = "weight"
+    kept = missing.folded(arguments.not_missing)
+
+    def spellings(usual: tuple[str, ...]) -> tuple[str, ...] | None:
+        if not (arguments.missing or arguments.not_missing):
+            return None
+        return (*(text for text in usual if text.casefold() not in kept), *arguments.missing)
+
+    separator = "\t" if arguments.separator == r"\t" else arguments.separator
+    return ReadOptions(
+        format=arguments.input_format,
+        encoding=arguments.encoding,
+        sheet=arguments.sheet,
+        separator=SEPARATORS.get(separator, separator),
+        skip_lines=arguments.skip_lines,
+        header=arguments.header,
+        decimal=arguments.decimal,
+        missing=spellings(missing.AMONG_NUMBERS),
+        text_missing=spellings(missing.AMONG_TEXT),
+        day_first=arguments.day_first,
+        target=arguments.target,
+        kinds=dict(arguments.kind),
+        roles=roles,
+    )
+
+
+def read_data(arguments: Namespace) -> Table:
+    """The table DATA. A misspelt column in an option is an error, not a guess."""
+    options = arguments.read_options
+    table = read_file(arguments.data, options)
+    finder = ColumnFinder([column.name for column in table.columns])
+    for key in (*options.kinds, *options.roles):
+        finder.require(key)
+    return table
+
+
+def _column_kind(text: str) -> tuple[str, str]:
+    column, _, kind = text.rpartition("=")
+    if not column or kind not in get_args(Kind):
+        raise ArgumentTypeError(f"give COL=number, COL=category or COL=text, not {text!r}")
+    return column, kind
