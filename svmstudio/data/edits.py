@@ -1,0 +1,72 @@
+"""Edits of a Dataset. Each returns a new one, or the same object if nothing would change."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import count
+from string import ascii_uppercase
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.errors import SVMStudioError
+
+Ids = NDArray[np.intp]
+Cells = Mapping[str, NDArray[np.float64]]
+
+
+def add_rows(dataset: Dataset, cells: Cells, label: int) -> Dataset:
+    """Append rows of one class. Columns that `cells` does not name get missing cells."""
+    added = len(next(iter(cells.values())))
+    missing = np.full(added, np.nan)
+    first_id = dataset.row_ids[-1] + 1 if len(dataset) else 0
+    return replace(
+        dataset,
+        columns=tuple(
+            replace(column, values=np.append(column.values, cells.get(column.name, missing)))
+            for column in dataset.columns
+        ),
+        labels=np.append(dataset.labels, np.full(added, label)),
+        weights=np.append(dataset.weights, np.ones(added)),
+        row_ids=np.append(dataset.row_ids, first_id + np.arange(added)),
+    )
+
+
+def shift_rows(dataset: Dataset, ids: Ids, offsets: Mapping[str, float]) -> Dataset:
+    """Add an offset to the named columns of these rows."""
+    rows = np.isin(dataset.row_ids, ids)
+    if not rows.any() or not any(offsets.values()):
+        return dataset
+    columns = tuple(
+        replace(column, values=np.where(rows, column.values + offsets[column.name], column.values))
+        if column.name in offsets
+        else column
+        for column in dataset.columns
+    )
+    return replace(dataset, columns=columns)
+
+
+def delete_rows(dataset: Dataset, ids: Ids) -> Dataset:
+    rows = np.isin(dataset.row_ids, ids)
+    return dataset.take(~rows) if rows.any() else dataset
+
+
+def relabel_rows(dataset: Dataset, ids: Ids, label: int) -> Dataset:
+    rows = np.isin(dataset.row_ids, ids) & (dataset.labels != label)
+    return replace(dataset, labels=np.where(rows, label, dataset.labels)) if rows.any() else dataset
+
+
+def weigh_rows(dataset: Dataset, ids: Ids, weight: float) -> Dataset:
+    if not 0 <= weight < np.inf:
+        raise SVMStudioError(f"A row's weight must be finite and 0 or more, not {weight}.")
+    rows = np.isin(dataset.row_ids, ids) & (dataset.weights != weight)
+    if not rows.any():
+        return dataset
+    return replace(dataset, weights=np.where(rows, weight, dataset.weights))
+
+
+def add_class(dataset: Dataset) -> Dataset:
+    """Append an empty class, named by the first letter that is free: A … Z, A2 … Z2, …"""
+    names = (f"{letter}{lap if lap > 1 else ''}" for lap in count(1) for letter in ascii_uppercase)
+    name = next(name for name in names if name not in dataset.classes)
+    return replace(dataset, classes=(*dataset.classes, name))

@@ -1,0 +1,31 @@
+"""Starts the window. Qt is imported late, so that a missing library can be explained."""
+
+import os
+import sys
+from pathlib import Path
+
+from svmstudio.gui.system import why_qt_cannot_start
+
+
+def run(path: Path | None) -> int:
+    """Show the window, on this file if one is given, and return the exit status."""
+    if problem := why_qt_cannot_start():
+        print(problem, file=sys.stderr)
+        return 1
+
+    from svmstudio.gui.process import create_application, guard_process
+    from svmstudio.gui.window import MainWindow
+
+    application = create_application()
+    window = MainWindow()
+    with guard_process(window):
+        window.show()
+        if path is not None:
+            window.workspace.open_file(path)
+        status = application.exec()
+    if not window.workspace.close(timeout=1.0):
+        # A compilation cannot be cancelled, and may crash if the interpreter shuts down under it.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    return status

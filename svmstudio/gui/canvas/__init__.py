@@ -1,0 +1,1 @@
+"""The plot: its items, its tools and the strips around it."""

@@ -1,0 +1,176 @@
+"""The plot with its layers, answering to the mouse and the keyboard."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+
+from svmstudio.gui.canvas.layers import Layers
+from svmstudio.gui.canvas.plot import Plot
+from svmstudio.gui.canvas.tools import BRUSH_RADIUS, TOOLS, Gesture, Pan, Press, move_selection
+from svmstudio.gui.theme import Appearance
+from svmstudio.workspace.workspace import NO_ROWS, Change, Workspace
+
+_ARROWS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+_KEY_STEP = 10
+
+
+class Canvas(Plot):
+    """Takes input before pyqtgraph does, which would drop fast moves and delay a drag's start."""
+
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        self._gesture: Gesture | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._pointer: QPointF | None = None
+        self._pointer_is_keyboard = False
+        self.tool = TOOLS[0]
+        self._workspace = workspace
+        self._appearance = appearance
+        super().__init__()
+        self.setAccessibleName("Canvas")
+        self.setAccessibleDescription(
+            "The points and the boundary. Arrow keys move a pointer, or the selected points; "
+            "Space uses the current tool there; Ctrl with an arrow pans."
+        )
+        self.setAcceptDrops(False)  # the window takes dropped files
+        self.setMinimumSize(320, 240)
+        self.layers = Layers(self.box, workspace, appearance)
+        self.box.sigRangeChanged.connect(self._report_viewport)
+        self.box.sigResized.connect(self._report_viewport)
+        appearance.watch(self.show_theme)
+        workspace.watch(Change.PLANE, self._follow_plane)
+        workspace.watch(Change.OUTCOME, self._probe)
+
+    def frame_all(self) -> None:
+        self.frame(self.layers.places)
+
+    def reveal_selection(self) -> None:
+        """Bring the selected points into sight if any is out of it."""
+        chosen = self.layers.selected.points
+        low, high = np.transpose(self.box.viewRange())
+        if ((chosen < low) | (chosen > high)).any():
+            self.frame_all()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        if self._gesture is None and self.area.contains(event.position()):
+            self._button = event.button()
+            self._begin(event.position(), event, pan=self._button != Qt.MouseButton.LeftButton)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None:
+            self._gesture.move(event.position())
+        self._point_at(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture is not None and event.button() == self._button:
+            self._gesture.move(event.position())
+            self._finish()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._gesture is None:
+            self.zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._abandon_gesture()  # its release may never come
+        if self._pointer_is_keyboard:
+            self._point_at(None)
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if self._gesture is not None:
+            event.ignore()
+        elif key in _ARROWS:
+            fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            step = _ARROWS[key] * (1 if fine else _KEY_STEP)
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+                self.pan(step * -4)
+            elif len(self._workspace.selection):
+                self._workspace.begin_drag(resume=event.isAutoRepeat())
+                move_selection(self._workspace, self, step)
+                self._workspace.end_drag()
+            else:
+                self._point_at(self._keyboard_place() + step, keyboard=True)
+        elif key in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._point_at(self._keyboard_place(), keyboard=True)
+            self._begin(self._keyboard_place(), event, pan=False)
+            self._finish()
+        elif key == Qt.Key.Key_Escape:
+            self._workspace.select(NO_ROWS)
+        else:
+            event.ignore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        ink = QColor(self._appearance.theme.ink)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(ink, 1))
+        if self._gesture is not None and self._gesture.band is not None:
+            ink.setAlpha(20)
+            painter.setBrush(ink)
+            painter.drawRect(self._gesture.band)
+        if self._pointer is not None and self.tool.has_brush:
+            painter.drawEllipse(self._pointer, BRUSH_RADIUS, BRUSH_RADIUS)
+        if self._pointer is not None and self._pointer_is_keyboard:
+            for arm in _ARROWS.values():
+                painter.drawLine(self._pointer + arm * 4, self._pointer + arm * 14)
+
+    def _begin(self, at: QPointF, event: QMouseEvent | QKeyEvent, *, pan: bool) -> None:
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        press = Press(self._workspace, self, at, shift)
+        self._workspace.begin_drag()
+        self._gesture = Pan(press) if pan else self.tool.begin(press)
+
+    def _finish(self) -> None:
+        gesture = self._gesture
+        self._abandon_gesture()
+        if gesture is not None:
+            gesture.release()
+
+    def _abandon_gesture(self) -> None:
+        if self._gesture is not None:
+            self._gesture = None
+            self._workspace.end_drag()
+            self.viewport().update()
+
+    def _keyboard_place(self) -> QPointF:
+        return self.area.center() if self._pointer is None else self._pointer
+
+    def _point_at(self, pixel: QPointF | None, *, keyboard: bool = False) -> None:
+        inside = pixel is not None and self.area.contains(pixel)
+        if keyboard and not inside:
+            return
+        banding = self._gesture is not None and self._gesture.band is not None
+        if self.tool.has_brush or banding or keyboard or self._pointer_is_keyboard:
+            self.viewport().update()
+        self._pointer, self._pointer_is_keyboard = pixel if inside else None, keyboard
+        if pixel is not None and self._gesture is None:
+            press = Press(self._workspace, self, pixel, shift=False)
+            grabs = not self.tool.has_brush and len(press.grabbed())
+            self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabs else self.tool.cursor)
+        self._probe()
+
+    def _probe(self) -> None:
+        if self._pointer is None or self._gesture is not None:
+            self._workspace.probe(None)
+        else:
+            across, up = self.to_plane(self._pointer).tolist()
+            self._workspace.probe((across, up))
+
+    def _follow_plane(self) -> None:
+        self._abandon_gesture()
+        self.show_plane(self._workspace.plane)
+        self.frame_all()
+
+    def _report_viewport(self) -> None:
+        self._workspace.live.look_at(self.visible)

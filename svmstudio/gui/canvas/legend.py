@@ -1,0 +1,102 @@
+"""The key to the canvas, in a strip of its own so that it covers no point."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from svmstudio.data.dataset import NO_LABEL
+from svmstudio.gui.canvas.layers import Layers
+from svmstudio.gui.canvas.markers import Marker
+from svmstudio.gui.canvas.scene_items import boundary_pen, margin_pen
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import described
+from svmstudio.workspace.workspace import Change, Workspace
+
+Entry = tuple[Marker | QPen, str]
+_SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
+
+
+class Legend(QWidget):
+    """Always two rows high: a change of height would move the axes in mid-drag."""
+
+    def __init__(self, workspace: Workspace, appearance: Appearance, layers: Layers) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._appearance = appearance
+        self._layers = layers
+        self.rows: tuple[list[Entry], list[Entry]] = ([], [])
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        described(
+            self,
+            "Legend",
+            "Only support vectors shape the boundary. A free one lies on the margin (0 < α < C). "
+            "A bound one has α = C, and usually lies inside the margin or on the wrong side.",
+        )
+        workspace.watch(Change.DATA | Change.RECIPE | Change.OUTCOME, self.refresh)
+        appearance.watch(lambda theme: self.refresh())
+
+    def refresh(self) -> None:
+        rows = list(self._classes()), list(self._marks())
+        if rows != self.rows:
+            self.rows = rows
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 2 * max(self.fontMetrics().height() + 3, 21) + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        height = (self.height() - 4) / 2
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for index, entries in enumerate(self.rows):
+                self._paint_row(painter, entries, QRectF(0, index * height, self.width(), height))
+
+    def _classes(self) -> Iterator[Entry]:
+        dataset, fit = self._workspace.dataset, self._workspace.fit
+        fitted = fit.model.classes if fit and fit.model else ()
+        signs = dict(zip(fitted, (" (f < 0)", " (f > 0)"), strict=True)) if len(fitted) == 2 else {}
+        for label, name in enumerate(dataset.classes):
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
+            yield Marker("point", 5, label), short + signs.get(name, "")
+        if (dataset.labels == NO_LABEL).any():
+            yield Marker("point", 5, NO_LABEL), "no label"
+
+    def _marks(self) -> Iterator[Entry]:
+        theme, fit = self._appearance.theme, self._workspace.fit
+        if fit is None or fit.model is None:
+            return
+        yield boundary_pen(theme), "boundary"
+        if self._layers.shows("margins"):
+            yield margin_pen(theme), "margin, f = ±1"
+        if self._layers.shows("support"):
+            recipe = self._workspace.recipe
+            has_bound = recipe.loss == "hinge" and float("inf") > recipe.C
+            yield Marker("free", 4), "free support vector" if has_bound else "support vector"
+            if has_bound:
+                yield Marker("bound", 4), "bound (α = C)"
+        if self._layers.shows("errors"):
+            yield Marker("wrong", 5), "misclassified"
+
+    def _paint_row(self, painter: QPainter, entries: list[Entry], row: QRectF) -> None:
+        theme, metrics = self._appearance.theme, self.fontMetrics()
+        widths = [_SYMBOL_WIDTH + metrics.horizontalAdvance(text) + _GAP for _, text in entries]
+        left = max(4.0, (row.width() - sum(widths) + _GAP) / 2)
+        crowded = sum(widths) - _GAP > row.width() - 4
+        room = row.width() - metrics.horizontalAdvance("and 000 more")
+        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+        for index, ((symbol, text), width) in enumerate(zip(entries, widths, strict=True)):
+            painter.setPen(QColor(theme.ink))
+            if crowded and left + width > room:
+                more = f"and {len(entries) - index} more"
+                painter.drawText(row.adjusted(left, 0, 0, 0), flags, more)
+                return
+            painter.drawText(row.adjusted(left + _SYMBOL_WIDTH, 0, 0, 0), flags, text)
+            centre = QPointF(left + 10, round(row.center().y()) + 0.5)
+            if isinstance(symbol, Marker):
+                symbol.paint(painter, centre, theme)
+            else:
+                painter.setPen(symbol)
+                painter.drawLine(centre - QPointF(12, 0), centre + QPointF(10, 0))
+            left += width

@@ -1,0 +1,77 @@
+"""Draws thousands of markers in one call."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+from svmstudio.gui.canvas.markers import Marker
+from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
+from svmstudio.gui.theme import LIGHT, Theme
+from svmstudio.workspace.view import Points
+
+
+class MarkerItem(ViewItem):
+    """Unlike pyqtgraph's scatter item, it takes new points at no cost."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.points: Points = np.empty((0, 2))
+        self.markers: tuple[Marker, ...] = ()
+        self.choice: NDArray[np.intp] = np.empty(0, np.intp)
+        self._theme = LIGHT
+        self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+
+    def show_markers(
+        self, points: Points, markers: tuple[Marker, ...], choice: NDArray[np.intp], theme: Theme
+    ) -> None:
+        """Draw `markers[choice[i]]` at `points[i]`, in that order."""
+        if not (
+            (markers, theme) == (self.markers, self._theme)
+            and np.array_equal(choice, self.choice)
+            and np.array_equal(points, self.points, equal_nan=True)
+        ):
+            self.points, self.markers, self.choice, self._theme = points, markers, choice, theme
+            self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if not len(self.points):
+            return
+        ratio = painter.device().devicePixelRatioF()
+        sheet, sources = _sprite_sheet(self.markers, self._theme, ratio)
+        area = painter.transform().mapRect(self.boundingRect()).adjusted(-20, -20, 20, 20)
+        places = use_pixels(painter)(self.points)
+        xs, ys = places.T
+        seen = (xs > area.left()) & (xs < area.right()) & (ys > area.top()) & (ys < area.bottom())
+        if not seen.any():
+            return
+        self._fragments.resize(int(seen.sum()))
+        fragments = self._fragments.ndarray()
+        # On whole device pixels a sprite is copied rather than resampled.
+        fragments[:, 0:2] = np.rint(places[seen] * ratio) / ratio
+        fragments[:, 2:6] = sources[self.choice[seen]]
+        fragments[:, 6:10] = (1 / ratio, 1 / ratio, 0, 1)  # scales, rotation, opacity
+        painter.drawPixmapFragments(*self._fragments.drawargs(), sheet)
+
+
+@lru_cache(maxsize=16)
+def _sprite_sheet(
+    markers: tuple[Marker, ...], theme: Theme, ratio: float
+) -> tuple[QPixmap, NDArray[np.float64]]:
+    """Every marker drawn once, and the (left, top, width, height) of each."""
+    sizes = [2 * math.ceil(marker.reach * ratio) for marker in markers]
+    pitch, per_row = max(sizes), math.isqrt(len(markers) - 1) + 1
+    sheet = QPixmap(pitch * per_row, pitch * per_row)
+    sheet.fill(Qt.GlobalColor.transparent)
+    sources = []
+    with QPainter(sheet) as painter:
+        painter.scale(ratio, ratio)
+        for index, (marker, size) in enumerate(zip(markers, sizes, strict=True)):
+            top, left = (pitch * place for place in divmod(index, per_row))
+            marker.paint(painter, QPointF(left + size / 2, top + size / 2) / ratio, theme)
+            sources.append((left, top, size, size))
+    return sheet, np.array(sources, dtype=float)

@@ -1,0 +1,106 @@
+"""The look of one point: its class's shape, and the marks that a fit puts on it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+
+from svmstudio.gui.theme import Theme
+
+Kind = Literal["point", "ignored", "free", "bound", "wrong", "selected"]
+
+
+def _polygon(corners: int, turn: float, *radii: float) -> list[complex]:
+    angles = 2 * np.pi * (np.arange(corners) + turn) / corners - np.pi / 2
+    return list(np.resize(radii, corners) * np.exp(1j * angles))
+
+
+# Of about equal area. Seven shapes and eight colours tell 56 classes apart.
+_SHAPES = (
+    _polygon(32, 0, 1.0),
+    _polygon(3, 0, 1.48),
+    _polygon(4, 0.5, 1.24),
+    _polygon(4, 0, 1.28),
+    _polygon(3, 0.5, 1.48),
+    _polygon(10, 0, 1.4, 0.7),
+    _polygon(5, 0, 1.14),
+)
+
+
+@dataclass(frozen=True)
+class Marker:
+    """`radius` is that of the point, in pixels. Marks lie around or over it."""
+
+    kind: Kind
+    radius: float
+    label: int = 0
+
+    @property
+    def reach(self) -> float:
+        if self.kind in ("point", "ignored", "wrong"):
+            return 1.5 * self.radius + 0.5
+        return self._ring + (4 if self.kind == "selected" else 1.5)
+
+    @property
+    def _ring(self) -> float:
+        return 1.65 * self.radius + 0.7
+
+    def paint(self, painter: QPainter, centre: QPointF, theme: Theme) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(centre)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if self.kind in ("point", "ignored"):
+            self._paint_shape(painter, theme)
+        elif self.kind == "wrong":
+            self._paint_cross(painter, theme)
+        else:
+            self._paint_ring(painter, theme)
+        painter.restore()
+
+    def _paint_shape(self, painter: QPainter, theme: Theme) -> None:
+        corners = [self.radius * corner for corner in _SHAPES[max(self.label, 0) % len(_SHAPES)]]
+        painter.setOpacity(0.3 if self.kind == "ignored" else 1.0)
+        painter.setPen(QPen(QColor(theme.canvas), 0.15 * self.radius))
+        painter.setBrush(QColor(theme.class_colour(self.label)))
+        painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
+
+    def _paint_cross(self, painter: QPainter, theme: Theme) -> None:
+        arm = 0.8 * self.radius
+        pen = QPen(QColor(theme.ink), 0.32 * self.radius)
+        pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.setPen(pen)
+        painter.drawLine(QPointF(-arm, -arm), QPointF(arm, arm))
+        painter.drawLine(QPointF(-arm, arm), QPointF(arm, -arm))
+
+    def _paint_ring(self, painter: QPainter, theme: Theme) -> None:
+        ring = self._ring
+        if self.kind == "selected":
+            ring += 2.5
+            halo = QColor(theme.error)
+            painter.setPen(QPen(halo, 2))
+            halo.setAlpha(45)
+            painter.setBrush(halo)
+        elif self.kind == "free":
+            painter.setPen(QPen(QColor(theme.ink), max(1.4, 0.36 * self.radius)))
+        else:
+            # Bound support vectors come in crowds, which must not hide the boundary.
+            painter.setOpacity(min(0.6, 0.13 * self.radius))
+            painter.setPen(QPen(QColor(theme.ink), 0.9))
+        painter.drawEllipse(QPointF(), ring, ring)
+
+
+def point_radius(points: int) -> float:
+    """Smaller in a crowd, in steps, so that adding one point rarely changes the rest."""
+    sizes = ((300, 5.0), (800, 4.0), (2500, 3.0), (10_000, 2.3))
+    return next((radius for most, radius in sizes if points <= most), 1.7)
+
+
+def class_icon(label: int, theme: Theme) -> QIcon:
+    pixmap = QPixmap(72, 72)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        Marker("point", 24, label).paint(painter, QPointF(36, 38), theme)
+    return QIcon(pixmap)

@@ -1,0 +1,110 @@
+"""The axes and their ranges: where the plane lies on the screen."""
+
+import html
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor
+
+from svmstudio.gui.theme import Theme
+from svmstudio.workspace.view import Plane, Points, Viewport, ranges_around
+
+
+class _Axis(pg.AxisItem):
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        """As many digits as tell neighbours apart, even on timestamps."""
+        largest = max([spacing, *map(abs, values)])
+        digits = math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 2
+        rounded = (0.0 if abs(value) < spacing * 1e-6 else value for value in values)
+        return [f"{value:.{min(max(digits, 6), 16)}g}".replace("-", "−") for value in rounded]
+
+
+class Plot(pg.PlotWidget):
+    def __init__(self) -> None:
+        super().__init__(axisItems={side: _Axis(side) for side in ("left", "bottom")})
+        self.box = self.getPlotItem().getViewBox()
+        self._plane: Plane | None = None
+        self._theme: Theme | None = None
+        item = self.getPlotItem()
+        item.setMenuEnabled(False)
+        item.hideButtons()
+        item.layout.setContentsMargins(4, 2, 14, 0)
+        self.box.disableAutoRange()
+        for side in ("left", "bottom"):
+            axis = item.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(maxTickLevel=0, tickLength=4, tickAlpha=255, tickTextOffset=4)
+            axis.setTickDensity(1.5)
+
+    def show_plane(self, plane: Plane) -> None:
+        self._plane = plane
+        self.box.setAspectLocked(plane.equal_axes)
+        self.getPlotItem().showAxis("left", bool(plane.axis_titles[1]))
+        self._label_axes()
+
+    def show_theme(self, theme: Theme) -> None:
+        self._theme = theme
+        self.setBackground(theme.canvas)
+        self.box.setBorder(QColor(theme.rule))
+        for side in ("left", "bottom"):
+            self.getPlotItem().getAxis(side).setPen(theme.rule)
+            self.getPlotItem().getAxis(side).setTextPen(theme.muted)
+        self._label_axes()
+
+    def frame(self, points: Points) -> None:
+        across, up = ranges_around(points)
+        self.box.setRange(xRange=across, yRange=up, padding=0)
+
+    def zoom(self, factor: float, around: QPointF | None = None) -> None:
+        ranges = np.array(self.box.viewRange())
+        spans = np.ptp(ranges, axis=1) / factor
+        # Stop before float64 runs out of digits or of range.
+        if factor > 1 and (spans < np.maximum(1e-11 * np.abs(ranges).max(axis=1), 1e-100)).any():
+            return
+        if factor < 1 and spans.max() > 1e100:
+            return
+        centre = None if around is None else QPointF(*self.to_plane(around))
+        self.box.scaleBy((1 / factor, 1 / factor), center=centre)
+
+    def pan(self, pixels: QPointF) -> None:
+        across, up = self.pixel_size * (-pixels.x(), -pixels.y())
+        self.box.translateBy(x=across, y=up)
+
+    @property
+    def area(self) -> QRectF:
+        """The part of the widget inside the axes."""
+        return QRectF(self.box.mapRectToScene(self.box.rect()))
+
+    @property
+    def visible(self) -> Viewport:
+        (left, right), (bottom, top) = self.box.viewRange()
+        size = self.area.size().toSize()
+        return Viewport((left, right), (bottom, top), max(size.width(), 1), max(size.height(), 1))
+
+    @property
+    def pixel_size(self) -> Points:
+        """How far one pixel to the right and one down go in the plane."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        area = self.area
+        return np.array([right - left, bottom - top]) / np.maximum([area.width(), area.height()], 1)
+
+    def to_plane(self, pixel: QPointF) -> Points:
+        (left, _), (_, top) = self.box.viewRange()
+        offset = pixel - self.area.topLeft()
+        place: Points = self.pixel_size * (offset.x(), offset.y()) + (left, top)
+        return place
+
+    def to_pixels(self, points: Points) -> Points:
+        (left, _), (_, top) = self.box.viewRange()
+        corner = self.area.topLeft()
+        pixels: Points = (points - (left, top)) / self.pixel_size + (corner.x(), corner.y())
+        return pixels
+
+    def _label_axes(self) -> None:
+        if self._plane and self._theme:
+            for side, title in zip(("bottom", "left"), self._plane.axis_titles, strict=True):
+                axis = self.getPlotItem().getAxis(side)
+                if title:
+                    axis.setLabel(html.escape(title), color=self._theme.ink)

@@ -1,0 +1,99 @@
+"""Draws a Scene: the shading, the margins and the boundary."""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
+
+from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
+from svmstudio.gui.theme import LIGHT, Theme
+from svmstudio.workspace.scene import SHADES, Scene
+
+_FAINTEST, _STRONGEST = 0.06, 0.32
+
+
+def boundary_pen(theme: Theme) -> QPen:
+    pen = QPen(QColor(theme.ink), 2.2)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+def margin_pen(theme: Theme) -> QPen:
+    pen = QPen(QColor(theme.ink), 1)
+    pen.setDashPattern([5, 4])
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+class ShadingItem(ViewItem):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: Scene | None = None
+        self._tints: NDArray[np.uint32] = np.empty(0, np.uint32)
+
+    def show_scene(self, scene: Scene | None, classes: tuple[str, ...], theme: Theme) -> None:
+        """`classes` are the dataset's, whose order gives the colours."""
+        self.shown = scene
+        if scene is not None:
+            labels = {name: label for label, name in enumerate(classes)}
+            self._tints = _tints(tuple(labels.get(name, -1) for name in scene.classes), theme)
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if (scene := self.shown) is None:
+            return
+        pixels = self._tints.take((scene.winner * SHADES + scene.shade)[::-1])
+        rows, columns = pixels.shape
+        image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
+        viewport = scene.view.viewport
+        (left, bottom), (right, top) = use_pixels(painter)(np.transpose([viewport.x, viewport.y]))
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        # The grid's nodes are the centres of the image's pixels.
+        nodes = QRectF(0.5, 0.5, columns - 1, rows - 1)
+        painter.drawImage(QRectF(QPointF(left, top), QPointF(right, bottom)), image, nodes)
+
+
+class ContourItem(ViewItem):
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: Scene | None = None
+        self._theme = LIGHT
+        self._margins = True
+
+    def show_scene(self, scene: Scene | None, theme: Theme, *, margins: bool) -> None:
+        self.shown, self._theme, self._margins = scene, theme, margins
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if (scene := self.shown) is None:
+            return
+        to_pixels = use_pixels(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for lines, pen in (
+            (scene.margins if self._margins else (), margin_pen(self._theme)),
+            (scene.boundaries, boundary_pen(self._theme)),
+        ):
+            painter.setPen(pen)
+            for line in lines:
+                polygon = create_qpolygonf(len(line))
+                ndarray_from_qpolygonf(polygon)[:] = to_pixels(line)
+                painter.drawPolyline(polygon)
+
+
+@lru_cache(maxsize=8)
+def _tints(labels: tuple[int, ...], theme: Theme) -> NDArray[np.uint32]:
+    """SHADES colours for each class, as 0xffRRGGBB."""
+
+    def channels(colour: str) -> NDArray[np.float64]:
+        return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
+
+    paper = channels(theme.canvas)
+    inks = np.array([channels(theme.class_colour(label)) for label in labels])
+    strength = np.append(0, np.linspace(_FAINTEST, _STRONGEST, SHADES - 1))
+    mixed = np.rint(paper + strength[:, None] * (inks[:, None] - paper)).astype(np.uint32)
+    red, green, blue = mixed.reshape(-1, 3).T
+    tints: NDArray[np.uint32] = 0xFF000000 | red << 16 | green << 8 | blue
+    return tints

@@ -1,0 +1,95 @@
+"""The middle of the window: a caption, the canvas with its banner, and the legend."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.engine.status import Status
+from svmstudio.gui.canvas.canvas import Canvas
+from svmstudio.gui.canvas.layers import Layer
+from svmstudio.gui.canvas.legend import Legend
+from svmstudio.gui.canvas.tools import Tool
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label, plain_tip
+from svmstudio.workspace.workspace import Change, Workspace
+
+_WITHOUT_MODEL = {
+    Status.not_separable: "No boundary: a hard margin cannot separate these classes.",
+    Status.infeasible: "No boundary: the slack budget is too small.",
+}
+
+
+class Stage(QWidget):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.canvas = Canvas(workspace, appearance)
+        self.legend = Legend(workspace, appearance, self.canvas.layers)
+        self.hint, self.caption = ElidedLabel("muted"), ElidedLabel()
+        self.banner = plain_label(wrap=True)
+        self.banner.setObjectName("banner")
+        self.banner.setParent(self.canvas)
+        self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        for label in (self.hint, self.caption, self.banner):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        layout = column_layout(self, spacing=2)
+        layout.setContentsMargins(4, 6, 0, 2)
+        for widget in (self.hint, self.caption, self.canvas, self.legend):
+            layout.addWidget(widget)
+        self.canvas.installEventFilter(self)
+        self.use_tool(self.canvas.tool)
+        workspace.watch(Change.DATA | Change.PLANE, self._show_caption)
+        workspace.watch(Change.OUTCOME, self._show_banner)
+
+    def use_tool(self, tool: Tool) -> None:
+        self.canvas.tool = tool
+        self.canvas.viewport().setCursor(tool.cursor)
+        self.canvas.viewport().update()
+        self.hint.setText(tool.hint)
+
+    def toggle_layer(self, layer: Layer) -> None:
+        self.canvas.layers.toggle(layer)
+        self.legend.refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place_banner()
+        return False
+
+    def _show_caption(self) -> None:
+        text = self._workspace.plane.describe(self._workspace.dataset)
+        if text != self.caption.text():
+            self.caption.setText(text)
+            self.caption.setToolTip(plain_tip(text))
+        self.caption.setVisible(bool(text))
+
+    def _show_banner(self) -> None:
+        text = self._banner_text()
+        self.banner.setVisible(bool(text))
+        if text != self.banner.text():
+            self.banner.setText(text)
+            self._place_banner()
+
+    def _place_banner(self) -> None:
+        wanted = self.banner.fontMetrics().horizontalAdvance(self.banner.text()) + 50
+        width = min(wanted, self.canvas.width() - 100)
+        left = (self.canvas.width() - width + 30) // 2
+        self.banner.setGeometry(left, 14, width, self.banner.heightForWidth(width))
+
+    def _banner_text(self) -> str:
+        outcome = self._workspace.outcome
+        if not self._workspace.live.solver_ready:
+            return "Starting the solver. The first time, it takes some seconds to compile."
+        if outcome is None:
+            return ""
+        if outcome.fit is None:
+            return "No boundary: the model could not be fitted."
+        if outcome.fit.status == Status.needs_two_classes:
+            if not len(outcome.document.dataset):
+                return "Click to add points, and Shift-click for the other class."
+            return "A boundary needs two classes. Shift-click to add a point of the next one."
+        if outcome.fit.status == Status.stopped_early and outcome.settled:
+            return "The fit stopped early: this is not the optimal boundary."
+        return _WITHOUT_MODEL.get(outcome.fit.status, "")

@@ -1,0 +1,220 @@
+"""Every command of the window, as an action for the menus and the toolbar to share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar, QWidget
+
+from svmstudio.data import edits
+from svmstudio.data.samples import SHAPES, Sample
+from svmstudio.errors import SVMStudioError
+from svmstudio.gui.canvas.layers import Layer
+from svmstudio.gui.canvas.stage import Stage
+from svmstudio.gui.canvas.tools import TOOLS
+from svmstudio.gui.icons import icon
+from svmstudio.gui.theme import DARK, LIGHT, Appearance, Theme
+from svmstudio.gui.widgets import plain_tip
+from svmstudio.workspace.document import empty_drawing, from_sample
+from svmstudio.workspace.workspace import Change, Workspace
+
+Keys = QKeySequence.StandardKey
+_TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff);;All files (*)"
+_LAYERS: dict[Layer, str] = {
+    "shading": "&Shading",
+    "margins": "&Margins",
+    "support": "Support &vectors",
+    "errors": "Misclassified &points",
+}
+
+
+def open_offered(workspace: Workspace, offer: QMimeData | None) -> None:
+    """Open what was dropped or pasted: a file, or cells as text."""
+    files = [url.toLocalFile() for url in offer.urls() if url.isLocalFile()] if offer else []
+    if files:
+        workspace.open_file(Path(files[0]))
+    elif offer and offer.text().strip():
+        workspace.open_text(offer.text())
+    else:
+        workspace.report(SVMStudioError("There are no cells to paste. Copy some first."))
+
+
+class Commands:
+    def __init__(
+        self, bar: QMenuBar, workspace: Workspace, appearance: Appearance, stage: Stage
+    ) -> None:
+        self._window: QWidget = bar.window()
+        self._workspace = workspace
+        self._stage = stage
+        self._icons: dict[QAction, str] = {}
+        self._add_file_menu(bar.addMenu("&File"))
+        self._add_edit_menu(bar.addMenu("&Edit"))
+        self._add_tools_menu(bar.addMenu("&Tools"))
+        self._add_view_menu(bar.addMenu("&View"), appearance)
+        appearance.watch(self._show_icons)
+        workspace.watch(Change.DATA | Change.RECIPE | Change.SELECTION, self._show_state)
+
+    def _add(
+        self,
+        menu: QMenu,
+        title: str,
+        run: Callable[[], object],
+        *keys: Keys | str,
+        picture: str = "",
+        tip: str = "",
+    ) -> QAction:
+        action = menu.addAction(title)
+        action.triggered.connect(lambda: run())
+        # A sequence that is bound twice would be ambiguous, and do nothing.
+        sequences = {
+            sequence.toString(): sequence
+            for key in keys
+            for sequence in (
+                [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+            )
+        }
+        action.setShortcuts(list(sequences.values()))
+        if tip:
+            shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(plain_tip(f"{tip} ({shortcut})" if shortcut else tip))
+        if picture:
+            self._icons[action] = picture
+            action.setIconVisibleInMenu(False)
+        return action
+
+    def _add_file_menu(self, menu: QMenu) -> None:
+        self._add(menu, "&New drawing", self._new_drawing, Keys.New)
+        self.open = self._add(
+            menu,
+            "&Open…",
+            self._ask_for_file,
+            Keys.Open,
+            picture="open",
+            tip="Open a table. You can also drop a file on the window, or paste cells.",
+        )
+        self.samples = menu.addMenu("&Samples")
+        self.samples.setToolTipsVisible(True)
+        self.samples.menuAction().setToolTip("Generated points to experiment with.")
+        self.samples.menuAction().setIconVisibleInMenu(False)
+        self._icons[self.samples.menuAction()] = "samples"
+        for name, shape in SHAPES.items():
+            self._add(self.samples, shape.title, partial(self._sample, name), tip=shape.description)
+        menu.addSeparator()
+        self._add(menu, "&Quit", self._window.close, "Ctrl+Q", Keys.Quit)
+
+    def _add_edit_menu(self, menu: QMenu) -> None:
+        work = self._workspace
+        self.undo = self._add(menu, "Undo", work.undo, Keys.Undo, picture="undo", tip="Undo")
+        self.redo = self._add(
+            menu, "Redo", work.redo, Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y", picture="redo", tip="Redo"
+        )
+        menu.addSeparator()
+        self._add(menu, "&Paste cells", self._paste, Keys.Paste)
+        self._add(menu, "Select &all", lambda: work.select(work.dataset.row_ids), Keys.SelectAll)
+        self._for_selection = (
+            self._add(menu, "&Delete selected", self._delete, Keys.Delete, "Backspace"),
+            self._add(menu, "Give selected the current c&lass", self._relabel, "L"),
+        )
+        self._add(menu, "&Clear all points", self._clear, "Ctrl+Shift+Del")
+
+    def _add_tools_menu(self, menu: QMenu) -> None:
+        self.tools = QActionGroup(menu)
+        for tool in TOOLS:
+            use = partial(self._stage.use_tool, tool)
+            action = self._add(
+                menu, tool.name, use, tool.key, picture=tool.name.lower(), tip=tool.hint
+            )
+            _tick(self.tools.addAction(action), tool is self._stage.canvas.tool)
+        menu.addSeparator()
+        self._add(menu, "&Next class", self._next_class, "C")
+        self.add_class = self._add(
+            menu, "Add a &class", self._add_class, "Shift+C", tip="Add a class to draw with."
+        )
+        self.add_class.setIconText("+")
+        menu.addSeparator()
+        self._add(menu, "&Find the best settings", self._workspace.start_search, "Ctrl+T")
+
+    def _add_view_menu(self, menu: QMenu, appearance: Appearance) -> None:
+        canvas = self._stage.canvas
+        self.fit_view = self._add(
+            menu,
+            "&Fit to view",
+            canvas.frame_all,
+            "F",
+            "Ctrl+0",
+            picture="fit",
+            tip="Show all points. The wheel zooms, and a drag with the right button pans.",
+        )
+        self._add(menu, "Zoom &in", partial(canvas.zoom, 1.25), Keys.ZoomIn, "Ctrl+=")
+        self._add(menu, "Zoom &out", partial(canvas.zoom, 0.8), Keys.ZoomOut)
+        menu.addSeparator()
+        for layer, title in _LAYERS.items():
+            _tick(self._add(menu, title, partial(self._stage.toggle_layer, layer)), True)
+        menu.addSeparator()
+        themes = QActionGroup(menu)
+        for title, theme in (("S&ystem theme", None), ("&Light", LIGHT), ("&Dark", DARK)):
+            action = self._add(menu, title, partial(appearance.choose, theme))
+            _tick(themes.addAction(action), theme is None)
+
+    def _show_icons(self, theme: Theme) -> None:
+        for action, name in self._icons.items():
+            action.setIcon(icon(name, theme))
+
+    def _show_state(self) -> None:
+        history = self._workspace.history
+        for action, verb, label in (
+            (self.undo, "&Undo", history.undo_label),
+            (self.redo, "&Redo", history.redo_label),
+        ):
+            action.setEnabled(label is not None)
+            action.setText(verb if label is None else f"{verb}: {label.replace('&', '&&')}")
+        for action in self._for_selection:
+            action.setEnabled(len(self._workspace.selection) > 0)
+
+    def _new_drawing(self) -> None:
+        self._workspace.open(empty_drawing(self._workspace.document))
+
+    def _sample(self, name: str) -> None:
+        document = self._workspace.document
+        sample = replace(document.source.sample or Sample(), name=name)
+        self._workspace.open(from_sample(sample, document))
+
+    def _ask_for_file(self) -> None:
+        dialog = QFileDialog(self._window, "Open a table", filter=_TABLES)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda name: self._workspace.open_file(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _paste(self) -> None:
+        open_offered(self._workspace, QGuiApplication.clipboard().mimeData())
+
+    def _delete(self) -> None:
+        work = self._workspace
+        work.edit_data(edits.delete_rows(work.dataset, work.selection), "delete points")
+
+    def _clear(self) -> None:
+        work = self._workspace
+        work.edit_data(edits.delete_rows(work.dataset, work.dataset.row_ids), "clear all points")
+
+    def _relabel(self) -> None:
+        work = self._workspace
+        relabelled = edits.relabel_rows(work.dataset, work.selection, work.current_class)
+        work.edit_data(relabelled, "relabel points")
+
+    def _next_class(self) -> None:
+        work = self._workspace
+        work.choose_class((work.current_class + 1) % len(work.dataset.classes))
+
+    def _add_class(self) -> None:
+        work = self._workspace
+        work.edit_data(edits.add_class(work.dataset), "add a class")
+        work.choose_class(len(work.dataset.classes) - 1)
+
+
+def _tick(action: QAction, checked: bool) -> None:
+    action.setCheckable(True)
+    action.setChecked(checked)

@@ -1,0 +1,56 @@
+"""A kernel typed as an expression, or as the terms of a feature map."""
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.engine.expression import ExpressionError, parse_kernel
+from svmstudio.gui.widgets import TextField, column_layout, described, plain_label, set_tone
+from svmstudio.workspace.workspace import Change, Workspace
+
+_EXAMPLES = "Such as rbf + 0.5*linear, or features: x1, x2, x1^2"
+
+
+class ExpressionEditor(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._shown = ""
+        self.field = described(
+            TextField(),
+            "Kernel expression",
+            "Combine linear, poly, rbf, laplace, thin_plate and sigmoid with +, *, ^ and exp(), "
+            "as in rbf(gamma=2) + 0.5*linear. Or list features, such as x1, x2, x1^2, "
+            "where x1 is the horizontal axis. Press Enter to apply.",
+        )
+        self.message = plain_label(_EXAMPLES, tone="muted", wrap=True)
+        layout = column_layout(self, spacing=3)
+        for widget in (plain_label("Kernel expression"), self.field, self.message):
+            layout.addWidget(widget)
+        self.field.editingFinished.connect(self._apply)
+        workspace.watch(Change.RECIPE, self._show)
+
+    def _apply(self) -> None:
+        text = self.field.text()
+        try:
+            parse_kernel(text)
+        except ExpressionError as error:
+            self._point_at(error, text)
+        else:
+            self._shown = ""
+            self._workspace.edit_recipe({"kernel": text.strip()}, "change the kernel")
+            self._show()
+
+    def _point_at(self, error: ExpressionError, text: str) -> None:
+        place = min(error.position, len(text))
+        self.field.setCursorPosition(place)
+        self.field.cursorForward(True, 1)
+        # The selection goes with the focus, so the message marks the place too.
+        before, after = text[max(0, place - 12) : place], text[place : place + 12]
+        self.message.setText(f"{before}▸{after}\n{error.reason}")
+        set_tone(self.message, "error")
+
+    def _show(self) -> None:
+        if (kernel := self._workspace.recipe.kernel) != self._shown:
+            self._shown = kernel
+            self.field.setText(kernel)
+            self.message.setText(_EXAMPLES)
+            set_tone(self.message, "muted")

@@ -1,0 +1,146 @@
+"""The model's first screen: a kernel and the sliders that apply to it."""
+
+import html
+import math
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLabel, QToolButton
+
+from svmstudio.engine.expression import open_parameters
+from svmstudio.gui.icons import icon
+from svmstudio.gui.panels.more import MoreOptions
+from svmstudio.gui.sliders import NumberSlider, Span
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import Choice, Panel, described, plain_label
+from svmstudio.workspace.settings import choose_kernel, margin_of
+from svmstudio.workspace.workspace import Change, Workspace
+
+# Name: title and formula. The formulas are HTML.
+KERNELS = {
+    "linear": ("Linear", "⟨x, z⟩"),
+    "poly": ("Polynomial", "(γ⟨x, z⟩ + c)<sup>d</sup>"),
+    "rbf": ("RBF (Gaussian)", "exp(−γ‖x − z‖²)"),
+    "laplace": ("Laplace", "exp(−γ‖x − z‖)"),
+    "thin_plate": ("Thin plate", "(γr)² log(γr), r = ‖x − z‖"),
+    "sigmoid": ("Sigmoid", "tanh(γ⟨x, z⟩ + c)"),
+}
+
+
+class ModelPanel(Panel):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__("Model")
+        self._workspace = workspace
+        self._appearance = appearance
+        self.kernel = described(
+            Choice(
+                lambda name: self._edit("the kernel", **choose_kernel(workspace.document, name))
+            ),
+            "Kernel",
+            "How the similarity of two points is measured. It sets the shapes a boundary can take.",
+        )
+        self.formula = QLabel(wordWrap=True, alignment=Qt.AlignmentFlag.AlignCenter)
+        self.formula.setTextFormat(Qt.TextFormat.RichText)
+        self.formula.setProperty("tone", "muted")
+        self.formula.setMinimumWidth(1)
+        self.hard = plain_label("Hard margin: C = ∞, no slack.", wrap=True)
+        self.cost = NumberSlider(
+            workspace,
+            "Cost C",
+            "The price of a point inside the margin. A larger C gives a narrower margin.",
+            Span(1e-3, 1e4, 700, logarithmic=True),
+            lambda value: self._edit("C", C=value),
+        )
+        self.budget = NumberSlider(
+            workspace,
+            "Slack budget B",
+            "The total slack allowed, which ISL calls C. A larger budget is a smaller cost C.",
+            Span(0.1, 1e4, 700, logarithmic=True),
+            lambda value: self._edit("the budget", budget=value),
+        )
+        self.gamma = NumberSlider(
+            workspace,
+            "γ",
+            "Gamma scales the kernel. A larger γ lets the boundary bend more sharply. "
+            "σ is the same setting as a length: γ = 1/(2σ²) for RBF, otherwise γ = 1/σ.",
+            Span(1e-3, 1e3, 700, logarithmic=True),
+            lambda value: self._edit("γ", gamma=value),
+        )
+        self.auto_gamma = described(
+            QCheckBox("auto"), "Automatic γ", "Derive γ from the spread of the data."
+        )
+        self.auto_gamma.clicked.connect(self._switch_auto_gamma)
+        self.gamma.add_option(self.auto_gamma)
+        self.degree = NumberSlider(
+            workspace,
+            "Degree d",
+            "The highest power in the polynomial.",
+            Span(1, 10, 9, whole=True),
+            lambda value: self._edit("the degree", degree=value),
+        )
+        self.coef0 = NumberSlider(
+            workspace,
+            "Constant c",
+            "Added to the inner product. With c = 0 a polynomial has only its highest power.",
+            Span(-5, 5, 200),
+            lambda value: self._edit("c", coef0=value),
+        )
+        self.more = MoreOptions(workspace)
+        self.unfold = described(
+            QToolButton(), "More", "Hard margin, losses, weights, your own kernel and scaling."
+        )
+        self.unfold.setText("More")
+        self.unfold.setCheckable(True)
+        self.unfold.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.unfold.toggled.connect(self._show_fold)
+        sliders = (self.cost, self.budget, self.gamma, self.degree, self.coef0)
+        for widget in (self.kernel, self.formula, self.hard, *sliders, self.unfold, self.more):
+            self.body.addWidget(widget)
+        appearance.watch(lambda theme: self._show_fold())
+        workspace.watch(Change.RECIPE, self._show_recipe)
+        workspace.watch(Change.RECIPE | Change.OUTCOME, self._show_derived)
+
+    def _edit(self, what: str, **changes: Any) -> None:
+        self._workspace.edit_recipe(changes, f"change {what}")
+
+    def _switch_auto_gamma(self, automatic: bool) -> None:
+        self._edit("γ", gamma="scale" if automatic else self._gamma_in_use() or 1.0)
+
+    def _gamma_in_use(self) -> float | None:
+        gamma, fit = self._workspace.recipe.gamma, self._workspace.fit
+        if gamma != "scale":
+            return gamma
+        return float(f"{fit.gamma:.4g}") if fit and fit.gamma else None
+
+    def _show_fold(self) -> None:
+        unfolded = self.unfold.isChecked()
+        self.unfold.setIcon(icon("unfolded" if unfolded else "folded", self._appearance.theme))
+        self.more.setVisible(unfolded)
+
+    def _show_recipe(self) -> None:
+        recipe = self._workspace.recipe
+        own = {recipe.kernel: ("Your expression", html.escape(recipe.kernel))}
+        kernels = KERNELS if recipe.kernel in KERNELS else KERNELS | own
+        self.kernel.offer(((name, title) for name, (title, _) in kernels.items()), recipe.kernel)
+        self.formula.setText(f"K = {kernels[recipe.kernel][1]}")
+        margin, parameters = margin_of(recipe), open_parameters(recipe.kernel)
+        self.hard.setVisible(margin == "hard")
+        self.gamma.setVisible("gamma" in parameters)
+        self.auto_gamma.setChecked(recipe.gamma == "scale")
+        for slider, applies, value in (
+            (self.cost, margin == "cost", recipe.C),
+            (self.budget, margin == "budget", recipe.budget),
+            (self.degree, "degree" in parameters, recipe.degree),
+            (self.coef0, "coef0" in parameters, recipe.coef0),
+        ):
+            slider.setVisible(applies)
+            slider.show_value(value)
+
+    def _show_derived(self) -> None:
+        gamma, kernel = self._gamma_in_use(), self._workspace.recipe.kernel
+        self.gamma.show_value(gamma)
+        if gamma and kernel in ("rbf", "laplace", "thin_plate"):
+            sigma = 1 / math.sqrt(2 * gamma) if kernel == "rbf" else 1 / gamma
+            self.gamma.note.setText(f"σ = {sigma:.3g}")
+        else:
+            self.gamma.note.clear()

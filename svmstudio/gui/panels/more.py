@@ -1,0 +1,83 @@
+"""The model's settings that a newcomer can do without."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmstudio.gui.panels.expression import ExpressionEditor
+from svmstudio.gui.panels.weights import ClassWeights, RowWeight
+from svmstudio.gui.widgets import Choice, described, form_layout
+from svmstudio.workspace.settings import Margin, choose_margin, margin_of
+from svmstudio.workspace.workspace import Change, Workspace
+
+_MARGINS = {"cost": "Soft: cost C", "budget": "Soft: slack budget B", "hard": "Hard"}
+_LOSSES = {"hinge": "Hinge", "squared_hinge": "Squared hinge", "logistic": "Logistic"}
+_MULTICLASS = {"ovo": "One-vs-one", "ova": "One-vs-all"}
+_SCALES = {"none": "None", "standard": "Standardise", "range": "To [−1, 1]"}
+
+
+class MoreOptions(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.margin = described(
+            Choice(self._choose_margin),
+            "Margin",
+            "A soft margin lets points in, at a cost C each or up to a total budget B. "
+            "A hard margin lets none in.",
+        )
+        self.loss = described(
+            Choice(self._setter("loss", "the loss")),
+            "Loss",
+            "What a point pays for its slack. Logistic gives kernel logistic regression.",
+        )
+        self.multiclass = described(
+            Choice(self._setter("multiclass", "the multi-class rule")),
+            "Classes",
+            "A vote among machines for each pair of classes, or one for each against the rest.",
+        )
+        self.scale = described(
+            Choice(self._setter("scale", "the scaling")),
+            "Scaling",
+            "How each column is rescaled before fitting. The axes keep the data's own units.",
+        )
+        self.probability = described(
+            QCheckBox("Probabilities at the cursor"),
+            "Probabilities",
+            "Platt scaling, fitted on cross-validated values of f. It does not change the class.",
+        )
+        self.probability.toggled.connect(self._setter("probability", "probabilities"))
+        self.class_weights = ClassWeights(workspace)
+        self.row_weight = RowWeight(workspace)
+        self.expression = ExpressionEditor(workspace)
+
+        self._form = form_layout(self)
+        for choice in (self.margin, self.loss, self.multiclass, self.scale):
+            self._form.addRow(choice.accessibleName(), choice)
+        self._form.addRow("Weights", self.class_weights.mode)
+        for widget in (self.class_weights, self.row_weight, self.probability, self.expression):
+            self._form.addRow(widget)
+        workspace.watch(Change.RECIPE | Change.DATA, self._show)
+
+    def _setter(self, field: str, what: str) -> Callable[[object], None]:
+        return lambda value: self._workspace.edit_recipe({field: value}, f"change {what}")
+
+    def _choose_margin(self, margin: Margin) -> None:
+        changes = choose_margin(self._workspace.recipe, margin, self._workspace.fit)
+        self._workspace.edit_recipe(changes, "change the margin")
+
+    def _show(self) -> None:
+        recipe = self._workspace.recipe
+        self.margin.offer(_MARGINS.items(), margin_of(recipe))
+        self.loss.offer(_LOSSES.items(), recipe.loss)
+        self.multiclass.offer(_MULTICLASS.items(), recipe.multiclass)
+        self.scale.offer(_SCALES.items(), recipe.scale)
+        with QSignalBlocker(self.probability):
+            self.probability.setChecked(recipe.probability)
+        for choice, applies in (
+            (self.loss, margin_of(recipe) == "cost"),
+            (self.multiclass, len(self._workspace.dataset.classes) > 2),
+        ):
+            if self._form.isRowVisible(choice) != applies:
+                self._form.setRowVisible(choice, applies)

@@ -1,0 +1,32 @@
+"""The progress of work in the batch lane, with its Cancel button."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
+
+from svmstudio.gui.widgets import ElidedLabel, described
+from svmstudio.workspace.batch import Batch
+from svmstudio.workspace.workspace import Change, Workspace
+
+
+class Progress(QWidget):
+    """Visible only while its work runs."""
+
+    def __init__(self, workspace: Workspace, batch: Batch[Any], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._batch = batch
+        self.title = ElidedLabel()
+        self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
+        self.cancel = described(QPushButton("Cancel"), "Cancel", "Stop this. Nothing is changed.")
+        self.cancel.clicked.connect(lambda: batch.cancel())
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.title, 0, 0, 1, 2)
+        layout.addWidget(self.bar, 1, 0)
+        layout.addWidget(self.cancel, 1, 1)
+        workspace.watch(Change.PROGRESS, self._show)
+
+    def _show(self) -> None:
+        self.setVisible(self._batch.running)
+        self.title.setText(f"{self._batch.title}…")
+        self.bar.setValue(round(100 * self._batch.fraction))

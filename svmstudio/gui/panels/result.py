@@ -1,0 +1,133 @@
+"""What the fit came to, in numbers."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from svmstudio.engine.status import Status
+from svmstudio.gui.widgets import ElidedLabel, Panel, described, emphasised, plain_label, set_tone
+from svmstudio.learn.result import Fit
+from svmstudio.workspace.settings import margin_of
+from svmstudio.workspace.workspace import Change, Workspace
+
+# A shorter wait is not worth a flicker.
+_SOLVING_AFTER_MS = 300
+_STATUSES = {
+    Status.optimal: ("Optimal", "good"),
+    Status.stationary: ("Stationary point", "warning"),
+    Status.stopped_early: ("Stopped early", "warning"),
+    Status.not_separable: ("Not separable", "error"),
+    Status.infeasible: ("Budget too small", "error"),
+    Status.needs_two_classes: ("Needs two classes", "muted"),
+}
+
+
+def _number(value: float | None) -> str:
+    return "–" if value is None else f"{value:.4g}"
+
+
+def _error(fit: Fit) -> str:
+    return "–" if fit.training_error is None else f"{100 * fit.training_error:.1f} %"
+
+
+_FIGURES: dict[str, tuple[Callable[[Fit], str], str]] = {
+    "Training error": (_error, "The share of these points on the wrong side of the boundary."),
+    "Misclassified": (
+        lambda fit: f"{fit.misclassified.sum():,} of {len(fit.row_ids):,}",
+        "The points marked with a cross.",
+    ),
+    "Support vectors": (
+        lambda fit: f"{fit.support_count:,}",
+        "The points with α > 0. Deleting any other point changes nothing.",
+    ),
+    "free, bound": (
+        lambda fit: f"{fit.free.sum():,}, {fit.bound.sum():,}",
+        "Free support vectors lie on the margin. Bound ones have α = C.",
+    ),
+    "Margin width": (
+        lambda fit: _number(fit.margin_width),
+        "2/‖w‖, from one dashed line to the other, in the kernel's feature space after scaling. "
+        "It needs two classes and a positive semi-definite kernel.",
+    ),
+    "Total slack": (
+        lambda fit: _number(fit.total_slack),
+        "Σξ: how far all points together reach past their margin.",
+    ),
+    "Equal to cost C": (
+        lambda fit: _number(fit.cost),
+        "The cost C that gives the same solution as this budget.",
+    ),
+}
+
+
+class _Figure(QWidget):
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__()
+        self.value = ElidedLabel()
+        self.value.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(12 * name.islower(), 0, 0, 0)
+        layout.addWidget(plain_label(name, tone="muted"))
+        layout.addWidget(self.value, 1)
+        described(self, name, tip)
+
+
+class ResultPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("Result")
+        self._workspace = workspace
+        self.status = described(
+            emphasised(ElidedLabel()),
+            "Status of the fit",
+            "The duality gap bounds how far the objective can be from the best possible, "
+            "as a share of it. Only a convex problem has one.",
+        )
+        self.figures = {name: _Figure(name, tip) for name, (_, tip) in _FIGURES.items()}
+        self.body.setSpacing(3)
+        for widget in (self.status, *self.figures.values()):
+            self.body.addWidget(widget)
+        self._overdue = QTimer(self, singleShot=True, interval=_SOLVING_AFTER_MS)
+        self._overdue.timeout.connect(self._show_solving)
+        workspace.watch(Change.OUTCOME, self._show)
+        workspace.watch(Change.DATA | Change.RECIPE, self._await_fit)
+
+    def _await_fit(self) -> None:
+        if not self._overdue.isActive():
+            self._overdue.start()
+
+    def _show_solving(self) -> None:
+        if not self._workspace.up_to_date:
+            self._show_status("Solving…", "muted")
+
+    def _show_status(self, text: str, tone: str) -> None:
+        self.status.setText(text)
+        set_tone(self.status, tone)
+
+    def _show(self) -> None:
+        outcome, fit = self._workspace.outcome, self._workspace.fit
+        if self._workspace.up_to_date:
+            self._overdue.stop()
+        else:
+            self._overdue.start()
+        if outcome is None or outcome.unfinished:
+            self._show_status("Solving…", "muted")
+        elif fit is None:
+            self._show_status("No fit", "error")
+        else:
+            title, tone = _STATUSES[fit.status]
+            gap = "" if fit.duality_gap is None else f", gap {abs(fit.duality_gap):.0e}"
+            self._show_status(title + gap.replace("e-0", "e-").replace("0e+00", "0"), tone)
+
+        recipe = self._workspace.recipe
+        has_margin = recipe.loss != "logistic"
+        applies = {
+            "Support vectors": has_margin,
+            "free, bound": recipe.loss == "hinge" and margin_of(recipe) != "hard",
+            "Margin width": has_margin,
+            "Total slack": has_margin and margin_of(recipe) != "hard",
+            "Equal to cost C": recipe.budget is not None,
+        }
+        for name, (read, _) in _FIGURES.items():
+            self.figures[name].setVisible(applies.get(name, True))
+            self.figures[name].value.setText(read(fit) if fit and fit.model else "–")

@@ -1,0 +1,40 @@
+"""Starts the (C, γ) search and follows it."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from svmstudio.engine.expression import open_parameters
+from svmstudio.gui.panels.progress import Progress
+from svmstudio.gui.widgets import column_layout, described, plain_label
+from svmstudio.workspace.tuning import describe_best
+from svmstudio.workspace.workspace import Change, Workspace
+
+
+class SearchPanel(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.start = described(
+            QPushButton(),
+            "Search",
+            "Try many settings by 10-fold cross-validation and apply the best. "
+            "You can go on working meanwhile.",
+        )
+        self.start.clicked.connect(lambda: workspace.start_search())
+        self.progress = Progress(workspace, workspace.search, self)
+        self.leader = plain_label(tone="muted", wrap=True)
+        layout = column_layout(self)
+        for widget in (self.start, self.progress, self.leader):
+            layout.addWidget(widget)
+        workspace.watch(Change.RECIPE, self._name_button)
+        workspace.watch(Change.PROGRESS, self._show_progress)
+
+    def _name_button(self) -> None:
+        has_gamma = "gamma" in open_parameters(self._workspace.recipe.kernel)
+        self.start.setText("Find the best C and γ" if has_gamma else "Find the best C")
+
+    def _show_progress(self) -> None:
+        search = self._workspace.search
+        best = describe_best(search.partial) if search.running and search.partial else ""
+        self.start.setEnabled(not search.running)
+        self.leader.setText(f"Best so far: {best}")
+        self.leader.setVisible(bool(best))

@@ -1,0 +1,102 @@
+"""Weights for classes and for rows. Both multiply C."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from svmstudio.data.edits import weigh_rows
+from svmstudio.gui.sliders import NumberField
+from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, described
+from svmstudio.workspace.workspace import Change, Workspace
+
+_MODES = {None: "Equal", "balanced": "Balanced by class", "typed": "Typed by class"}
+
+
+class _WeightRow(QWidget):
+    def __init__(self, title: str, field: NumberField) -> None:
+        super().__init__()
+        self.title, self.field = ElidedLabel(), field
+        self.title.setText(title)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.title, 1)
+        layout.addWidget(field)
+
+
+class ClassWeights(QWidget):
+    """A field for each class while weights are typed. The owner places `mode`."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.mode = described(
+            Choice(self._choose_mode),
+            "Class weights",
+            "A class's weight multiplies C for its points. Balanced makes all classes count alike.",
+        )
+        self.rows: dict[str, _WeightRow] = {}
+        self._layout = column_layout(self, spacing=3)
+        workspace.watch(Change.RECIPE | Change.DATA, self._show)
+
+    def _weights(self) -> dict[str, float]:
+        typed = self._workspace.recipe.class_weight
+        given = dict(typed) if isinstance(typed, tuple) else {}
+        return {name: given.get(name, 1.0) for name in self._workspace.dataset.classes}
+
+    def _choose_mode(self, mode: str | None) -> None:
+        self._edit(tuple(self._weights().items()) if mode == "typed" else mode)
+
+    def _type_weight(self, name: str, weight: float) -> None:
+        self._edit(tuple((self._weights() | {name: weight}).items()))
+
+    def _edit(self, class_weight: object) -> None:
+        self._workspace.edit_recipe({"class_weight": class_weight}, "change the class weights")
+
+    def _show(self) -> None:
+        chosen = self._workspace.recipe.class_weight
+        typed = isinstance(chosen, tuple)
+        self.mode.offer(_MODES.items(), "typed" if typed else chosen)
+        weights = self._weights() if typed else {}
+        if list(weights) != list(self.rows):
+            self._build_rows(list(weights))
+        for name, weight in weights.items():
+            self.rows[name].field.show_value(weight)
+
+    def _build_rows(self, names: list[str]) -> None:
+        for row in self.rows.values():
+            row.hide()
+            row.deleteLater()
+        self.rows = {}
+        previous: QWidget = self.mode
+        for name in names:
+            field = NumberField(self._workspace, partial(self._type_weight, name))
+            described(field, f"Weight of class {name}", f"Multiplies C for class {name}.")
+            self.rows[name] = _WeightRow(f"Class {name}", field)
+            self._layout.addWidget(self.rows[name])
+            self.setTabOrder(previous, field)
+            previous = field
+
+
+class RowWeight(_WeightRow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__("", NumberField(workspace, self._weigh))
+        self._workspace = workspace
+        described(
+            self.field,
+            "Weight of the selected points",
+            "Multiplies C for the selected points: 2 counts each twice, and 0 not at all.",
+        )
+        workspace.watch(Change.SELECTION | Change.DATA, self._show)
+
+    def _weigh(self, weight: float) -> None:
+        dataset = weigh_rows(self._workspace.dataset, self._workspace.selection, weight)
+        self._workspace.edit_data(dataset, "weigh points")
+
+    def _show(self) -> None:
+        dataset, count = self._workspace.dataset, len(self._workspace.selection)
+        weights = np.unique(dataset.weights[np.isin(dataset.row_ids, self._workspace.selection)])
+        self.title.setText(f"Weight of {count:,} selected" if count else "Select points to weigh")
+        self.setEnabled(count > 0)
+        self.field.setPlaceholderText("mixed" if count else "")
+        self.field.show_value(float(weights[0]) if len(weights) == 1 else None)

@@ -1,0 +1,150 @@
+"""Colours, light and dark."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Theme:
+    panel: str
+    canvas: str
+    control: str
+    rule: str
+    ink: str
+    muted: str
+    accent: str
+    good: str
+    warning: str
+    error: str
+    classes: tuple[str, ...]  # the Okabe-Ito palette
+
+    def class_colour(self, label: int) -> str:
+        return self.muted if label < 0 else self.classes[label % len(self.classes)]
+
+
+LIGHT = Theme(
+    panel="#f3f4f6",
+    canvas="#ffffff",
+    control="#ffffff",
+    rule="#d3d7de",
+    ink="#1b1f27",
+    muted="#5b6472",
+    accent="#0072b2",
+    good="#00784f",
+    warning="#a35f00",
+    error="#c22f1b",
+    classes=(
+        *("#0072b2", "#e69f00", "#009e73", "#cc79a7"),
+        *("#d55e00", "#56b4e9", "#f0e442", "#555555"),
+    ),
+)
+DARK = Theme(
+    panel="#22262e",
+    canvas="#15181d",
+    control="#30353f",
+    rule="#414855",
+    ink="#eceff4",
+    muted="#a3acba",
+    accent="#56b4e9",
+    good="#4fd1a1",
+    warning="#f0b849",
+    error="#ff8573",
+    classes=(
+        *("#56b4e9", "#e69f00", "#009e73", "#cc79a7"),
+        *("#d55e00", "#0072b2", "#f0e442", "#bbbbbb"),
+    ),
+)
+
+
+class Appearance(QObject):
+    """The theme in force: the one chosen, or else the system's."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._chosen: Theme | None = None
+        self._listeners: list[Callable[[Theme], None]] = []
+        self.theme = LIGHT
+        if QApplication.style().name() != "fusion":
+            QApplication.setStyle("fusion")  # the one style that obeys a palette everywhere
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def watch(self, listener: Callable[[Theme], None]) -> None:
+        """Call `listener` now, and again when the theme changes."""
+        self._listeners.append(listener)
+        listener(self.theme)
+
+    def choose(self, theme: Theme | None) -> None:
+        self._chosen = theme
+        self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        self.theme = self._chosen or (DARK if system_is_dark else LIGHT)
+        QApplication.setPalette(_palette(self.theme))
+        for listener in self._listeners:
+            listener(self.theme)
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.control), QColor(theme.panel))
+    for colour, roles in (
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.canvas, (role.Base, role.HighlightedText, role.ToolTipBase)),
+        (theme.accent, (role.Highlight, role.Accent, role.Link)),
+        (theme.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    faded = QColor(theme.muted)
+    faded.setAlpha(130)
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, faded)
+    return palette
+
+
+def style_sheet(theme: Theme) -> str:
+    accent = QColor(theme.accent)
+    wash = f"rgba({accent.red()}, {accent.green()}, {accent.blue()}, 45)"
+    tones = {
+        "muted": theme.muted,
+        "info": theme.accent,
+        "good": theme.good,
+        "warning": theme.warning,
+        "error": theme.error,
+    }
+    by_tone = "".join(
+        f'QLabel[tone="{tone}"] {{ color: {colour}; }}'
+        f'QFrame#card[tone="{tone}"] {{ border-left: 3px solid {colour}; }}'
+        for tone, colour in tones.items()
+    )
+    return f"""
+        QToolBar {{ background: {theme.panel}; border: none; spacing: 2px; padding: 3px 6px;
+                    border-bottom: 1px solid {theme.rule}; }}
+        QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
+        QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px;
+                       color: {theme.ink}; }}
+        QToolButton:hover {{ border-color: {theme.rule}; }}
+        QToolButton:focus {{ border-color: {theme.accent}; }}
+        QToolBar QToolButton:checked {{ background: {wash}; }}
+        QToolButton::menu-indicator {{ image: none; }}
+        QStatusBar {{ border-top: 1px solid {theme.rule}; }}
+        QStatusBar::item {{ border: none; }}
+        QSplitter::handle {{ background: {theme.rule}; }}
+        QSlider {{ min-height: 20px; }}
+        QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.rule}; }}
+        QSlider::sub-page {{ border-radius: 2px; background: {theme.accent}; }}
+        QSlider::handle {{ width: 12px; margin: -6px 0; border-radius: 8px;
+                           background: {theme.control}; border: 2px solid {theme.accent}; }}
+        QSlider::handle:focus, QSlider::handle:pressed {{ background: {theme.accent}; }}
+        QFrame#card {{ background: {theme.control}; border: 1px solid {theme.rule};
+                       border-radius: 4px; }}
+        QLabel#banner {{ background: {theme.control}; color: {theme.ink}; padding: 7px 14px;
+                         border: 1px solid {theme.rule}; border-radius: 6px; }}
+        {by_tone}
+    """

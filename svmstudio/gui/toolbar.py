@@ -1,0 +1,91 @@
+"""The toolbar: sources, tools, the class to draw with, and undo."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QToolBar, QToolButton
+
+from svmstudio.gui.canvas.markers import class_icon
+from svmstudio.gui.commands import Commands
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import Choice, described, plain_tip
+from svmstudio.workspace.workspace import Change, Workspace
+
+_MOST_BUTTONS = 8
+# Beyond this many characters of class names, a drop-down takes the buttons' place.
+_MOST_CHARACTERS = 28
+
+
+class Toolbar(QToolBar):
+    def __init__(self, workspace: Workspace, appearance: Appearance, commands: Commands) -> None:
+        super().__init__("Tools")
+        self._workspace = workspace
+        self._appearance = appearance
+        self.setMovable(False)
+        self.toggleViewAction().setVisible(False)
+        self.setIconSize(QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+        self._add_button(commands.open)
+        samples = self._add_button(commands.samples.menuAction())
+        samples.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.addSeparator()
+        for action in commands.tools.actions():
+            self._add_button(action)
+        self.addSeparator()
+        self.classes = QActionGroup(self)
+        for label in range(_MOST_BUTTONS):
+            action = self.classes.addAction(str(label))
+            action.setCheckable(True)
+            action.setShortcut(str(label + 1))
+            action.triggered.connect(partial(self._choose_class, label))
+            self._add_button(action)
+        self.class_list = described(
+            Choice(workspace.choose_class), "Current class", "The class that new points get."
+        )
+        self.class_list.setMinimumContentsLength(16)
+        self._class_list_action = self.addWidget(self.class_list)
+        self._add_button(commands.add_class)
+        self.addSeparator()
+        for action in (commands.undo, commands.redo, commands.fit_view):
+            self._add_button(action).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+
+        self._shown: object = None
+        workspace.watch(Change.DATA | Change.SELECTION, self._show_classes)
+        appearance.watch(lambda theme: self._show_classes())
+
+    def button(self, action: QAction) -> QToolButton:
+        button = self.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        return button
+
+    def _add_button(self, action: QAction) -> QToolButton:
+        self.addAction(action)
+        button = self.button(action)
+        button.setAccessibleName(action.text().replace("&", ""))
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return button
+
+    def _choose_class(self, label: int, checked: bool = True) -> None:
+        self._workspace.choose_class(label)
+
+    def _show_classes(self) -> None:
+        names, current = self._workspace.dataset.classes, self._workspace.current_class
+        theme = self._appearance.theme
+        if (names, current, theme) == self._shown:
+            return
+        self._shown = names, current, theme
+        as_buttons = len(names) <= _MOST_BUTTONS and sum(map(len, names)) <= _MOST_CHARACTERS
+        self._class_list_action.setVisible(not as_buttons)
+        self.class_list.offer(enumerate(names), current)
+        for label in range(len(names)):
+            self.class_list.setItemIcon(label, class_icon(label, theme))
+        for label, action in enumerate(self.classes.actions()):
+            action.setVisible(as_buttons and label < len(names))
+            if action.isVisible():
+                action.setIconText(names[label].replace("&", "&&"))
+                action.setIcon(class_icon(label, theme))
+                action.setToolTip(plain_tip(f"Draw with class {names[label]}. ({label + 1})"))
+                action.setChecked(label == current)
+                self.button(action).setAccessibleName(f"Class {names[label]}")

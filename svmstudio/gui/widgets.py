@@ -1,0 +1,153 @@
+"""Small widgets and helpers that the panels share."""
+
+import html
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFormLayout,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+Widget = TypeVar("Widget", bound=QWidget)
+
+
+def described(widget: Widget, name: str, tip: str) -> Widget:
+    """Give a control its accessible name and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(plain_tip(tip))
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """Tooltips guess whether text is HTML, so make it HTML that shows as typed."""
+    return f"<qt>{html.escape(text)}</qt>"
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    """Colour a label or a card by meaning; the style sheet holds the colours."""
+    if widget.property("tone") != tone:
+        widget.setProperty("tone", tone)
+        widget.style().polish(widget)
+
+
+def plain_label(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel:
+    label = QLabel()
+    label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setText(text)
+    label.setProperty("tone", tone)
+    if wrap:
+        label.setWordWrap(True)
+        label.setMinimumWidth(1)  # one long word must not widen the panel
+    return label
+
+
+def emphasised(widget: Widget, scale: float = 1.0) -> Widget:
+    font = widget.font()
+    font.setWeight(QFont.Weight.DemiBold)
+    font.setPointSizeF(font.pointSizeF() * scale)
+    widget.setFont(font)
+    return widget
+
+
+def column_layout(widget: QWidget, spacing: int = 6) -> QVBoxLayout:
+    layout = QVBoxLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    return layout
+
+
+def form_layout(widget: QWidget | None = None) -> QFormLayout:
+    layout = QFormLayout(widget)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setVerticalSpacing(5)
+    layout.setHorizontalSpacing(8)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout
+
+
+class Panel(QWidget):
+    """A titled section of a side column."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.body = column_layout(self)
+        self.heading = emphasised(plain_label(title, wrap=True), 1.1)
+        self.body.addWidget(self.heading)
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that never changes the layout around it."""
+
+    def __init__(self, tone: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("tone", tone)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height() + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Choice(QComboBox):
+    """A drop-down of values. Only the user's own choices reach `on_choice`."""
+
+    def __init__(self, on_choice: Callable[[Any], None]) -> None:
+        super().__init__()
+        self._options: list[tuple[object, str]] = []
+        self._on_choice = on_choice
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setMaxVisibleItems(20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.activated.connect(self._choose)
+        self._shown: object = None
+
+    def offer(self, options: Iterable[tuple[object, str]], current: object) -> None:
+        """Show these (value, title) pairs."""
+        options = list(options)
+        if options != self._options:
+            self._options = options
+            self.clear()
+            self.addItems([title for _, title in options])
+        values = [value for value, _ in options]
+        self._shown = current
+        self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not change the model
+
+    def _choose(self, index: int) -> None:
+        if self._options[index][0] != self._shown:
+            self._on_choice(self._options[index][0])
+
+
+class TextField(QLineEdit):
+    """A line edit that leaves Undo and Redo to the window unless it is being typed in."""
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and not self.isModified()
+            and any(
+                map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo))
+            )
+        ):
+            event.ignore()
+            return False
+        return super().event(event)

@@ -1,0 +1,81 @@
+"""A model's decision values over the viewport, reduced to what a picture needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from svmstudio.learn.model import Model
+from svmstudio.tasks import Task
+from svmstudio.workspace.view import View
+
+Grid = NDArray[np.float64]
+
+# Many classes mean thousands of machines, so the grid is evaluated in strips of this many values.
+_STRIP_VALUES = 2_000_000
+_HUGE = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """Arrays of shape (len(ys), len(xs)).
+
+    `winner` is the predicted position in the model's classes. `lead` is the winner's own f
+    against its closest rival, so 1 on its margin. `clearance` falls to 0 where the winner changes.
+    """
+
+    xs: Grid
+    ys: Grid
+    winner: NDArray[np.intp]
+    lead: Grid
+    clearance: Grid
+
+
+def evaluate_field(model: Model, view: View, columns: int, rows: int, task: Task) -> Field:
+    (left, right), (bottom, top) = view.viewport.x, view.viewport.y
+    # Preparation is affine in number columns, so three corners fix the plane in the model's space.
+    corners = np.array([[left, bottom], [right, bottom], [left, top]])
+    origin, across, up = model.preparation.apply(view.plane.model_input(corners))
+    us, vs = np.linspace(0, 1, columns), np.linspace(0, 1, rows)
+    strip = max(1, _STRIP_VALUES // (columns * len(model.pairs)))
+    strips = []
+    for start in range(0, rows, strip):
+        task.check()
+        with np.errstate(over="ignore", invalid="ignore"):
+            decisions = model.decide_plane(
+                origin, across - origin, up - origin, us, vs[start : start + strip], task
+            )
+        if not np.isfinite(decisions).all():  # a steep kernel, far from the data
+            decisions = np.nan_to_num(decisions, posinf=_HUGE, neginf=-_HUGE)
+        strips.append(_reduce(model, decisions))
+    winner, lead, clearance = (np.concatenate(parts) for parts in zip(*strips, strict=True))
+    xs, ys = np.linspace(left, right, columns), np.linspace(bottom, top, rows)
+    return Field(xs, ys, winner, lead, clearance)
+
+
+def _reduce(model: Model, decisions: Grid) -> tuple[NDArray[np.intp], Grid, Grid]:
+    if len(model.pairs) == 1:
+        size = np.abs(decisions[0])
+        return (decisions[0] > 0).astype(np.intp), size, size
+    if model.pairs[0][0] is None:
+        winner, gap = _best_and_gap(model.combine(decisions))
+        return winner, decisions.max(axis=0), gap
+
+    leads = np.full((len(model.classes), *decisions.shape[1:]), np.inf)
+    for (negative, positive), values in zip(model.pairs, decisions, strict=True):
+        np.minimum(leads[positive], values, out=leads[positive])
+        np.minimum(leads[negative], -values, out=leads[negative])
+    # A class that beats every rival has the most votes. Only elsewhere is a count needed.
+    winner, lead = leads.argmax(axis=0), leads.max(axis=0)
+    clearance = lead.copy()
+    contested = lead <= 0
+    if contested.any():
+        votes = decisions[:, contested]
+        winner[contested], gap = _best_and_gap(model.combine(votes))
+        clearance[contested] = np.minimum(np.abs(votes).min(axis=0), gap)
+    return winner, lead, clearance
+
+
+def _best_and_gap(scores: Grid) -> tuple[NDArray[np.intp], Grid]:
+    second, first = np.partition(scores, -2, axis=0)[-2:]
+    return scores.argmax(axis=0), first - second

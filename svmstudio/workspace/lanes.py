@@ -1,0 +1,122 @@
+"""Worker threads. Whatever they produce returns to the owner's thread through one `post`."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from svmstudio.tasks import Cancelled, Task
+
+Post = Callable[[Callable[[], None]], None]
+
+
+class Job(Task):
+    """A Task that can hand results back. Once it is cancelled, none of them arrives."""
+
+    def __init__(
+        self,
+        work: Callable[["Job"], None],
+        on_error: Callable[[Exception], None],
+        post: Post,
+        on_progress: Callable[[float, object], None] | None = None,
+    ) -> None:
+        super().__init__(partial(self.deliver, on_progress) if on_progress else None)
+        self._work = work
+        self._on_error = on_error
+        self._post = post
+        self.superseded = threading.Event()
+        self._refining = False
+
+    def deliver(self, receiver: Callable[..., None], *results: object) -> None:
+        def arrive() -> None:
+            if not self.cancelled:
+                receiver(*results)
+
+        self._post(arrive)
+
+    def begin_refining(self) -> None:
+        """From here on the job only polishes what it has delivered, so it yields to a newer one."""
+        self._refining = True
+        self.check()
+
+    def check(self) -> None:
+        if self.cancelled or (self._refining and self.superseded.is_set()):
+            raise Cancelled
+
+    def run(self) -> None:
+        try:
+            self.check()
+            self._work(self)
+        except Cancelled:
+            pass
+        except Exception as error:
+            self.deliver(self._on_error, error)
+
+
+class Lane:
+    """One thread on which only the latest request matters.
+
+    A new job replaces the one that waits but lets the running one go on: cancelling it on every
+    mouse move would show nothing until the mouse stops. The thread exists only while there is work.
+    """
+
+    def __init__(self, name: str, post: Post) -> None:
+        self._name = name
+        self._post = post
+        self._lock = threading.Lock()
+        self._waiting: Job | None = None
+        self._thread: threading.Thread | None = None
+        # The jobs that are running or whose results may still be on their way.
+        self._open: list[Job] = []
+
+    @property
+    def busy(self) -> bool:
+        """False once every job has ended and its results have arrived."""
+        with self._lock:
+            return bool(self._open) or self._waiting is not None
+
+    def submit(
+        self,
+        work: Callable[[Job], None],
+        on_error: Callable[[Exception], None],
+        on_progress: Callable[[float, object], None] | None = None,
+    ) -> None:
+        with self._lock:
+            self._waiting = Job(work, on_error, self._post, on_progress)
+            for job in self._open:
+                job.superseded.set()
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._serve, name=self._name, daemon=True)
+                self._thread.start()
+
+    def cancel(self) -> None:
+        """Stop all work so far and reject its results, even those already posted."""
+        with self._lock:
+            self._waiting = None
+            for job in self._open:
+                job.cancel()
+                job.superseded.set()
+
+    def join(self, timeout: float | None = None) -> bool:
+        """Wait for the thread, and tell whether it has ended."""
+        thread = self._thread
+        if thread is not None:
+            thread.join(timeout)
+        return thread is None or not thread.is_alive()
+
+    def _serve(self) -> None:
+        while job := self._next_job():
+            job.run()
+            self._post(partial(self._forget, job))
+
+    def _next_job(self) -> Job | None:
+        with self._lock:
+            job, self._waiting = self._waiting, None
+            if job is None:
+                self._thread = None
+            else:
+                self._open.append(job)
+            return job
+
+    def _forget(self, job: Job) -> None:
+        with self._lock:
+            self._open.remove(job)

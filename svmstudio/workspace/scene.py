@@ -1,0 +1,72 @@
+"""What to draw for a Fit in a View: shading and contours, free of any colour or toolkit."""
+
+import math
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+from contourpy import LineType, contour_generator
+from numpy.typing import NDArray
+
+from svmstudio.learn.model import Model
+from svmstudio.tasks import Task
+from svmstudio.workspace.field import Field, Grid, evaluate_field
+from svmstudio.workspace.view import Points, View
+
+SHARP_CELL = 2.5
+SHADES = 64
+# Below this f is rounding error, and its zeros are no boundary.
+_FLAT = 1e-10
+_MAX_VALUES = 1e8
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`winner` and `shade` are grids whose corner nodes lie on the viewport's, bottom row first.
+
+    `winner` holds positions in `classes`. `shade` grows with |f| up to SHADES - 1, and is 0 only
+    where f favours no class. Lines are (n, 2) arrays in the plane's units. `cell` is the grid's
+    spacing in pixels.
+    """
+
+    view: View
+    cell: float
+    classes: tuple[str, ...]
+    winner: NDArray[np.intp]
+    shade: NDArray[np.uint8]
+    boundaries: tuple[Points, ...]
+    margins: tuple[Points, ...]
+
+
+def build_scene(model: Model, view: View, cell: float, task: Task) -> Scene:
+    width, height = view.viewport.width, view.viewport.height
+    spacing = max(cell, math.sqrt(width * height * len(model.pairs) / _MAX_VALUES))
+    columns, rows = (max(8, round(pixels / spacing)) + 1 for pixels in (width, height))
+    field = evaluate_field(model, view, columns, rows, task)
+
+    lead = np.maximum(field.lead, 0)
+    shade = (1.5 + (SHADES - 2) * np.tanh(0.6 * lead)).astype(np.uint8)
+    if field.clearance.max() < _FLAT:
+        return Scene(view, cell, model.classes, field.winner, np.zeros_like(shade), (), ())
+    if len(model.classes) == 2:
+        f = np.where(field.winner, field.lead, -field.lead)
+        boundaries, margins = _trace(field, f, 0), _trace(field, f, -1, 1)
+    else:
+        boundaries, margins = _outline_regions(field, task), _trace(field, field.lead, 1)
+    return Scene(view, cell, model.classes, field.winner, shade, boundaries, margins)
+
+
+def _outline_regions(field: Field, task: Task) -> tuple[Points, ...]:
+    """Votes jump at a boundary. Signing the clearance gives a smooth zero at the same place."""
+    clearance = np.maximum(field.clearance, _FLAT)
+    lines: list[Points] = []
+    # The last region's outline consists of the others'.
+    for winner in np.flatnonzero(np.bincount(field.winner.ravel()))[:-1]:
+        task.check()
+        lines += _trace(field, np.where(field.winner == winner, clearance, -clearance), 0)
+    return tuple(lines)
+
+
+def _trace(field: Field, values: Grid, *levels: float) -> tuple[Points, ...]:
+    tracer = contour_generator(field.xs, field.ys, values, line_type=LineType.Separate)
+    return tuple(line for level in levels for line in cast(list[Points], tracer.lines(level)))
