@@ -2,7 +2,11 @@
 
 import math
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
+
+import numpy as np
+from numpy.typing import NDArray
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
@@ -45,9 +49,25 @@ def is_date(cell: str) -> bool:
     return not (math.isnan(parse_date(cell, True)) and math.isnan(parse_date(cell, False)))
 
 
+def from_serial(values: NDArray[np.float64]) -> NDArray[np.float64] | None:
+    """Spreadsheets count days from 1899-12-30. None unless all of these fall in 1954 to 2064."""
+    plausible = np.fmin.reduce(values) >= 20_000 and np.fmax.reduce(values) <= 60_000
+    return values - 25_569 if plausible else None
+
+
 def order_matters(cell: str) -> bool:
     """Whether the cell is written like 01/02/2024."""
     return _FORMS[1].fullmatch(cell) is not None
+
+
+def proven_order(cells: Sequence[str]) -> bool | None:
+    """Whether the day comes first, if these cells allow only one answer."""
+    fitting = [
+        day_first
+        for day_first in (True, False)
+        if not any(math.isnan(parse_date(cell, day_first)) for cell in cells)
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _seconds(parts: dict[str, str], day_first: bool) -> float:

@@ -14,7 +14,7 @@ from svmstudio.data import dates, numerals
 from svmstudio.data.dataset import Column, Kind
 from svmstudio.data.grid import JOINER, Cells
 from svmstudio.data.levels import category_or_text, factorize, lookalikes, sorted_levels
-from svmstudio.data.names import names_a_time_part
+from svmstudio.data.names import names_a_date, names_a_time_part
 from svmstudio.data.phrases import count_of, listing, places, quote
 from svmstudio.errors import Notice
 from svmstudio.tasks import Task
@@ -176,8 +176,10 @@ class ColumnReader:
                 )
                 notices.append(Notice("formatted_numbers", message, "info"))
                 break
-        column = Column(self._name, values)
-        return Typed(column, tuple(notices), len(parsed.bad_rows), frozenset(spellings))
+        days = dates.from_serial(values) if names_a_date(self._name) else None
+        column = Column(self._name, values if days is None else days)
+        unreadable = len(parsed.bad_rows)
+        return Typed(column, tuple(notices), unreadable, frozenset(spellings), days is not None)
 
     def _placeholders(self, values: NDArray[np.float64]) -> list[Notice]:
         lowest = np.fmin.reduce(values)
@@ -197,6 +199,8 @@ class ColumnReader:
         example = next(filter(dates.order_matters, sample), None)
         day_first = self._spelling.day_first
         notices = []
+        if example is not None and day_first is None:
+            day_first = dates.proven_order(sample)
         if example is None or day_first is not None:
             parsed = parse(bool(day_first))
         else:

@@ -42,6 +42,10 @@ def names_a_time_part(name: str) -> bool:
     return not _TIME_PARTS.isdisjoint(_words(name))
 
 
+def names_a_date(name: str) -> bool:
+    return not {"date", "datum", "fecha", "when"}.isdisjoint(_words(name))
+
+
 def names_a_weight(name: str) -> bool:
     """Plain "weight" is far more often a measurement."""
     return _words(name) in (["sample", "weight"], ["row", "weight"], ["instance", "weight"])

@@ -146,6 +146,9 @@ def _guess_label(
     named = [i for i in ranks if ranks[i] == 0 and reasons[i] != "empty_columns"]
     if named and _class_count(columns[named[-1]]) > limits.MAX_CLASSES:
         return None, [Notice("no_label", too_many_classes(columns[named[-1]].name), "error")]
+    if not named and (empty := [i for i in ranks if ranks[i] == 0]):
+        message = f"The label column {quote(columns[empty[0]].name)} is empty."
+        return None, [Notice("no_label", message, "error")]
     usable = [position for position in free if not reasons[position]]
     likely = [i for i in usable if i in ranks and _could_be_label(columns[i])]
     named = named or [i for i in likely if ranks[i] == 1]
@@ -160,7 +163,7 @@ def _guess_label(
     message = f"{quote(columns[choice].name)} was taken for the label."
     if rivals:
         message += f" Other candidates: {listing([columns[i].name for i in rivals])}."
-    at_an_end = bool(usable) and choice in (usable[0], usable[-1])
+    at_an_end = bool(usable) and choice in (usable[0], free[-1])
     clear = at_an_end and not rivals
     return choice, [Notice("label_guessed", message, "info" if clear else "warning")]
 
@@ -190,7 +193,9 @@ def _label_by_place(
         )
     if not candidates:  # A handful of rows, or rows of one class.
         texts = [i for i, column in columns.items() if column.kind == "category"]
-        candidates = texts[::-1]
+        candidates = texts[::-1] or [
+            i for i in list(columns)[1:][-1:] if _class_count(columns[i]) == 1
+        ]
     return (candidates[0], candidates[1:]) if candidates else None
 
 

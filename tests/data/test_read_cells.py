@@ -112,11 +112,12 @@ def test_na_among_words_is_missing_and_the_choice_can_be_changed():
         ["31/01/2024", "01/02/2024 12:00"],
         ["1/31/24", "2/1/24 12:00 PM"],
         ["31.01.2024", "1.2.2024 12:00:00"],
+        ["45322", "45323.5"],
         ["31 Jan 2024", "February 1, 2024 12:00"],
     ],
 )
 def test_dates_are_days_and_left_out(cells):
-    table = table_of(cells)
+    table = table_of(cells, "visit date")
     assert table.columns[1].values.tolist() == [19753, 19754.5]
     assert table.roles[1] == "ignored"
 
@@ -197,6 +198,14 @@ def test_points_with_no_label_column():
     assert (table.options.target, table.doubtful) == (None, True)
     assert len(table.dataset().columns) == 2
     assert set(table.dataset().labels) == {NO_LABEL}
+
+
+def test_an_empty_or_constant_label_is_not_quietly_passed_over():
+    rows = [f"{i}.5,{'uv'[i % 2]}," for i in range(9)]
+    empty = read_text("\n".join(["x,group,class", *rows]))
+    assert "'class' is empty" in notice(empty, "no_label").message
+    assert read_text("\n".join(f"{row}same" for row in rows)).doubtful
+    assert read_text("1.5,0\n2.5,0\n3.5,0\n").classes == ("0",)
 
 
 def test_changing_the_label():
