@@ -15,6 +15,15 @@ Ids = NDArray[np.intp]
 Cells = Mapping[str, NDArray[np.float64]]
 
 
+def rows_of(dataset: Dataset, ids: Ids) -> NDArray[np.bool_]:
+    """A mask of the rows with these ids. Ids that are gone are ignored."""
+    rows = np.zeros(len(dataset), dtype=bool)
+    if len(dataset) and len(ids):
+        places = dataset.row_ids.searchsorted(ids)
+        rows[places[dataset.row_ids.take(places, mode="clip") == ids]] = True
+    return rows
+
+
 def add_rows(dataset: Dataset, cells: Cells, label: int) -> Dataset:
     """Append rows of one class. Columns that `cells` does not name get missing cells."""
     added = len(next(iter(cells.values())))
@@ -34,7 +43,7 @@ def add_rows(dataset: Dataset, cells: Cells, label: int) -> Dataset:
 
 def shift_rows(dataset: Dataset, ids: Ids, offsets: Mapping[str, float]) -> Dataset:
     """Add an offset to the named columns of these rows."""
-    rows = np.isin(dataset.row_ids, ids)
+    rows = rows_of(dataset, ids)
     if not rows.any() or not any(offsets.values()):
         return dataset
     columns = tuple(
@@ -47,19 +56,19 @@ def shift_rows(dataset: Dataset, ids: Ids, offsets: Mapping[str, float]) -> Data
 
 
 def delete_rows(dataset: Dataset, ids: Ids) -> Dataset:
-    rows = np.isin(dataset.row_ids, ids)
+    rows = rows_of(dataset, ids)
     return dataset.take(~rows) if rows.any() else dataset
 
 
 def relabel_rows(dataset: Dataset, ids: Ids, label: int) -> Dataset:
-    rows = np.isin(dataset.row_ids, ids) & (dataset.labels != label)
+    rows = rows_of(dataset, ids) & (dataset.labels != label)
     return replace(dataset, labels=np.where(rows, label, dataset.labels)) if rows.any() else dataset
 
 
 def weigh_rows(dataset: Dataset, ids: Ids, weight: float) -> Dataset:
     if not 0 <= weight < np.inf:
         raise SVMStudioError(f"A row's weight must be finite and 0 or more, not {weight}.")
-    rows = np.isin(dataset.row_ids, ids) & (dataset.weights != weight)
+    rows = rows_of(dataset, ids) & (dataset.weights != weight)
     if not rows.any():
         return dataset
     return replace(dataset, weights=np.where(rows, weight, dataset.weights))

@@ -25,7 +25,7 @@ class NumberField(TextField):
         self._on_value = on_value
         self._shown = ""
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0001234") + 14)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000123") + 12)
         self.editingFinished.connect(self._commit)
 
     def show_value(self, value: float | None) -> None:
@@ -121,7 +121,7 @@ class NumberSlider(QWidget):
         self.setToolTip(self.slider.toolTip())
 
         self._header = QHBoxLayout()
-        self._header.setSpacing(8)
+        self._header.setSpacing(6)
         self._header.addWidget(self.title)
         self._header.addWidget(self.note, 1)
         self._header.addWidget(self.field)

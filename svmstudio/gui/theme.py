@@ -136,6 +136,11 @@ def style_sheet(theme: Theme) -> str:
         QStatusBar {{ border-top: 1px solid {theme.rule}; }}
         QStatusBar::item {{ border: none; }}
         QSplitter::handle {{ background: {theme.rule}; }}
+        QScrollBar:vertical {{ width: 8px; background: {theme.panel}; }}
+        QScrollBar::handle:vertical {{ background: {theme.rule}; border-radius: 4px;
+                                       min-height: 24px; }}
+        QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+        QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
         QSlider {{ min-height: 20px; }}
         QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.rule}; }}
         QSlider::sub-page {{ border-radius: 2px; background: {theme.accent}; }}

@@ -93,5 +93,5 @@ def _side_column(*panels: QWidget) -> QScrollArea:
     column.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     column.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     column.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-    column.setMinimumWidth(36 * column.fontMetrics().horizontalAdvance("x"))
+    column.setMinimumWidth(38 * column.fontMetrics().horizontalAdvance("x"))
     return column

@@ -13,6 +13,7 @@ from svmstudio.learn.recipe import Recipe
 
 # Scaling drawn points, or deriving γ from them, would let one drag move the whole geometry.
 DRAWING_RECIPE = Recipe(scale="none", gamma=1.0)
+_ENOUGH_VALUES = 20
 _FIRST_CLASSES = ("A", "B")
 
 
@@ -76,7 +77,9 @@ def _most_telling(dataset: Dataset, names: tuple[str, ...]) -> tuple[str, ...]:
         values = values / np.abs(values).max()
         values = values - values.mean()
         between = np.bincount(labels, values) ** 2 / np.maximum(np.bincount(labels), 1)
-        return float(between.sum() / np.square(values).sum())
+        # A column of a few codes would stack the points on top of each other.
+        variety = min(1.0, len(np.unique(values[:1000])) / _ENOUGH_VALUES)
+        return variety * float(between.sum() / np.square(values).sum())
 
     scores = {c.name: explained(c.values) for c in dataset.columns if c.kind == "number"}
     best = sorted(names, key=scores.__getitem__, reverse=True)[:2]

@@ -44,6 +44,7 @@ class _Pace:
     def __init__(self) -> None:
         self.seconds = FRAME_SECONDS
         self._level = 0
+        self._recent: list[float] = []
 
     @property
     def cell(self) -> float:
@@ -55,10 +56,14 @@ class _Pace:
         self.seconds = min(max(self.seconds * factor, FRAME_SECONDS), PATIENCE_SECONDS / 2)
 
     def note_scene(self, seconds: float) -> None:
-        if seconds > FRAME_SECONDS:
-            self._level = min(self._level + 1, len(_DRAFT_CELLS) - 1)
-        elif seconds < FRAME_SECONDS / 2.5:
-            self._level = max(self._level - 1, 0)
+        # The fastest of a few frames tells the grid's cost; the others met a busy machine.
+        self._recent.append(seconds)
+        if seconds > PATIENCE_SECONDS / 4 or len(self._recent) >= 4:
+            fastest, self._recent = min(self._recent), []
+            if fastest > FRAME_SECONDS * 0.6:
+                self._level = min(self._level + 1, len(_DRAFT_CELLS) - 1)
+            elif fastest < FRAME_SECONDS * 0.3:
+                self._level = max(self._level - 1, 0)
 
 
 class LiveFit:

@@ -60,11 +60,28 @@ def _outline_regions(field: Field, task: Task) -> tuple[Points, ...]:
     """Votes jump at a boundary. Signing the clearance gives a smooth zero at the same place."""
     clearance = np.maximum(field.clearance, _FLAT)
     lines: list[Points] = []
-    # The last region's outline consists of the others'.
+    # Each border is drawn once, by the earlier of its two classes.
     for winner in np.flatnonzero(np.bincount(field.winner.ravel()))[:-1]:
         task.check()
-        lines += _trace(field, np.where(field.winner == winner, clearance, -clearance), 0)
+        for outline in _trace(field, np.where(field.winner == winner, clearance, -clearance), 0):
+            lines += _runs(outline, _latest_class_beside(field, outline) > winner)
     return tuple(lines)
+
+
+def _latest_class_beside(field: Field, line: Points) -> NDArray[np.intp]:
+    """For each segment, the largest winner on the corners of the cell that it crosses."""
+    middles = (line[:-1] + line[1:]) / 2
+    column = field.xs[1:-1].searchsorted(middles[:, 0])
+    row = field.ys[1:-1].searchsorted(middles[:, 1])
+    corners = field.winner[row + np.array([[0], [0], [1], [1]]), column + np.array([[0], [1]] * 2)]
+    latest: NDArray[np.intp] = corners.max(axis=0)
+    return latest
+
+
+def _runs(line: Points, kept: NDArray[np.bool_]) -> list[Points]:
+    """The stretches of a line whose segments are kept."""
+    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
+    return [line[start : end + 1] for start, end in edges.reshape(-1, 2)]
 
 
 def _trace(field: Field, values: Grid, *levels: float) -> tuple[Points, ...]:

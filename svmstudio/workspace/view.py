@@ -34,7 +34,7 @@ class Plane:
         values = [dataset.column(name).values for name in self.columns]
         if len(values) == 1:
             # Multiples of the golden ratio spread the rows evenly, and never move them.
-            values.append(dataset.row_ids * 0.6180339887 % 1.0)
+            values.append(dataset.row_ids.astype(np.float64) * 0.6180339887 % 1.0)
         return np.column_stack(values)
 
     def cells(self, points: Points) -> dict[str, Points]:

@@ -57,7 +57,7 @@ class Workspace:
         self.search: Batch[SearchResult] = Batch("search", post, progress, self.report)
         self._probing = Lane("probing", post)
         self._lanes = (*self.live.lanes, self.loading.lane, self.search.lane, self._probing)
-        self._listeners: list[tuple[Change, Callable[[], None]]] = []
+        self._listeners: list[tuple[int, Callable[[], None]]] = []
         self._remarks: tuple[Notice, ...] = ()  # on the last action; the next edit clears them
         self._dragging = False
         self._drag_recorded = False
@@ -67,7 +67,7 @@ class Workspace:
 
     def watch(self, changes: Change, listener: Callable[[], None]) -> None:
         """Call `listener` now, and again after any of these changes."""
-        self._listeners.append((changes, listener))
+        self._listeners.append((changes.value, listener))
         listener()
 
     def close(self, timeout: float | None = None) -> bool:
@@ -284,6 +284,7 @@ class Workspace:
             self._emit(Change.READING)
 
     def _emit(self, changes: Change) -> None:
+        bits = changes.value
         for wanted, listener in self._listeners:
-            if wanted & changes:
+            if wanted & bits:
                 listener()

@@ -1,5 +1,6 @@
 """Turns the Workspace into the items of the plot, from the shading up to the selection."""
 
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -7,18 +8,33 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QGraphicsItem
 
+from svmstudio.data.edits import rows_of
 from svmstudio.gui.canvas.marker_item import MarkerItem
 from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
 from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem
 from svmstudio.gui.theme import Appearance
 from svmstudio.workspace.view import Points
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import NO_ROWS, Change, Workspace
 
 Layer = Literal["shading", "margins", "support", "errors"]
 # Radius by a row's weight: 0, below 1, 1, above 1.
 _WEIGHT_SCALES = (1.0, 0.7, 1.0, 1.45)
 _CROWD = 800
 _MARKS: tuple[Kind, ...] = ("bound", "free", "wrong", "selected")
+
+
+@lru_cache(maxsize=4)
+def _point_markers(classes: int, radius: float) -> tuple[Marker, ...]:
+    return tuple(
+        Marker("point" if step else "ignored", radius * scale, label)
+        for label in range(-1, classes)
+        for step, scale in enumerate(_WEIGHT_SCALES)
+    )
+
+
+@lru_cache(maxsize=4)
+def _mark_markers(radius: float) -> tuple[Marker, ...]:
+    return tuple(Marker(kind, radius * scale) for kind in _MARKS for scale in _WEIGHT_SCALES)
 
 
 class Layers:
@@ -64,13 +80,9 @@ class Layers:
         self.contours.setZValue(0.5 if len(dataset) <= _CROWD else 5)
         weights = dataset.weights
         self._weight_steps = (weights > 0).astype(np.intp) + (weights >= 1) + (weights > 1)
-        markers = tuple(
-            Marker("point" if step else "ignored", self.radius * scale, label)
-            for label in range(-1, len(dataset.classes))
-            for step, scale in enumerate(_WEIGHT_SCALES)
-        )
+        markers = _point_markers(len(dataset.classes), self.radius)
         choice = (dataset.labels + 1) * len(_WEIGHT_SCALES) + self._weight_steps
-        chosen = np.isin(dataset.row_ids, self._workspace.selection)
+        chosen = rows_of(dataset, self._workspace.selection)
         for item, rows in ((self.resting, ~chosen), (self.selected, chosen)):
             item.show_markers(self.places[rows], markers, choice[rows], theme)
         self._show_marks()
@@ -86,17 +98,14 @@ class Layers:
 
     def _show_marks(self) -> None:
         """Marks go by row id, so they stay on a point that has moved on since the fit."""
-        fit, row_ids = self._workspace.fit, self._workspace.dataset.row_ids
-        if len(row_ids) != len(self.places):
-            return  # the points are about to be shown, and the marks with them
+        fit, dataset = self._workspace.fit, self._workspace.dataset
         ids = {"selected": self._workspace.selection}
         if fit is not None and fit.model is not None:
             if self.shows("support"):
                 ids |= {"bound": fit.row_ids[fit.bound], "free": fit.row_ids[fit.free]}
             if self.shows("errors"):
                 ids["wrong"] = fit.row_ids[fit.misclassified]
-        marked = [np.isin(row_ids, ids.get(kind, row_ids[:0])) for kind in _MARKS]
-        kinds, rows = np.nonzero(marked)
-        markers = tuple(Marker(k, self.radius * scale) for k in _MARKS for scale in _WEIGHT_SCALES)
+        kinds, rows = np.nonzero([rows_of(dataset, ids.get(kind, NO_ROWS)) for kind in _MARKS])
+        markers = _mark_markers(self.radius)
         choice = kinds * len(_WEIGHT_SCALES) + self._weight_steps[rows]
         self.marks.show_markers(self.places[rows], markers, choice, self._appearance.theme)

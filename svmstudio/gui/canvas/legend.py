@@ -69,7 +69,7 @@ class Legend(QWidget):
             return
         yield boundary_pen(theme), "boundary"
         if self._layers.shows("margins"):
-            yield margin_pen(theme), "margin, f = ±1"
+            yield margin_pen(theme), "margin, f = ±1" if len(fit.model.classes) == 2 else "margin"
         if self._layers.shows("support"):
             recipe = self._workspace.recipe
             has_bound = recipe.loss == "hinge" and float("inf") > recipe.C

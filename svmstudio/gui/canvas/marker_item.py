@@ -55,7 +55,8 @@ class MarkerItem(ViewItem):
         fragments[:, 0:2] = np.rint(places[seen] * ratio) / ratio
         fragments[:, 2:6] = sources[self.choice[seen]]
         fragments[:, 6:10] = (1 / ratio, 1 / ratio, 0, 1)  # scales, rotation, opacity
-        painter.drawPixmapFragments(*self._fragments.drawargs(), sheet)
+        first, count = self._fragments.drawargs()
+        painter.drawPixmapFragments(first, count, sheet)
 
 
 @lru_cache(maxsize=16)

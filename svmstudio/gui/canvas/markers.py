@@ -69,7 +69,7 @@ class Marker:
 
     def _paint_cross(self, painter: QPainter, theme: Theme) -> None:
         arm = 0.8 * self.radius
-        pen = QPen(QColor(theme.ink), 0.32 * self.radius)
+        pen = QPen(QColor(theme.ink), 0.25 * self.radius)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen)
         painter.drawLine(QPointF(-arm, -arm), QPointF(arm, arm))
@@ -87,7 +87,7 @@ class Marker:
             painter.setPen(QPen(QColor(theme.ink), max(1.4, 0.36 * self.radius)))
         else:
             # Bound support vectors come in crowds, which must not hide the boundary.
-            painter.setOpacity(min(0.6, 0.13 * self.radius))
+            painter.setOpacity(min(0.6, 0.035 * self.radius**2))
             painter.setPen(QPen(QColor(theme.ink), 0.9))
         painter.drawEllipse(QPointF(), ring, ring)
 

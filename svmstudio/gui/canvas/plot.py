@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from svmstudio.gui.theme import Theme
-from svmstudio.workspace.view import Plane, Points, Viewport, ranges_around
+from svmstudio.workspace.view import Plane, Points, Range, Viewport, ranges_around
 
 
 class _Axis(pg.AxisItem):
@@ -27,10 +27,12 @@ class Plot(pg.PlotWidget):
         self.box = self.getPlotItem().getViewBox()
         self._plane: Plane | None = None
         self._theme: Theme | None = None
+        self._framed: tuple[Range, Range] | None = None
+        self.box.sigResized.connect(self._keep_framed)
         item = self.getPlotItem()
         item.setMenuEnabled(False)
         item.hideButtons()
-        item.layout.setContentsMargins(4, 2, 14, 0)
+        item.layout.setContentsMargins(4, 2, 14, 4)
         self.box.disableAutoRange()
         for side in ("left", "bottom"):
             axis = item.getAxis(side)
@@ -54,8 +56,9 @@ class Plot(pg.PlotWidget):
         self._label_axes()
 
     def frame(self, points: Points) -> None:
-        across, up = ranges_around(points)
-        self.box.setRange(xRange=across, yRange=up, padding=0)
+        """Show these points, at any size of the window, until the user pans or zooms."""
+        self._framed = ranges_around(points)
+        self._keep_framed()
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         ranges = np.array(self.box.viewRange())
@@ -66,10 +69,12 @@ class Plot(pg.PlotWidget):
         if factor < 1 and spans.max() > 1e100:
             return
         centre = None if around is None else QPointF(*self.to_plane(around))
+        self._framed = None
         self.box.scaleBy((1 / factor, 1 / factor), center=centre)
 
     def pan(self, pixels: QPointF) -> None:
         across, up = self.pixel_size * (-pixels.x(), -pixels.y())
+        self._framed = None
         self.box.translateBy(x=across, y=up)
 
     @property
@@ -87,8 +92,8 @@ class Plot(pg.PlotWidget):
     def pixel_size(self) -> Points:
         """How far one pixel to the right and one down go in the plane."""
         (left, right), (bottom, top) = self.box.viewRange()
-        area = self.area
-        return np.array([right - left, bottom - top]) / np.maximum([area.width(), area.height()], 1)
+        width, height = max(self.area.width(), 1), max(self.area.height(), 1)
+        return np.array([(right - left) / width, (bottom - top) / height])
 
     def to_plane(self, pixel: QPointF) -> Points:
         (left, _), (_, top) = self.box.viewRange()
@@ -101,6 +106,10 @@ class Plot(pg.PlotWidget):
         corner = self.area.topLeft()
         pixels: Points = (points - (left, top)) / self.pixel_size + (corner.x(), corner.y())
         return pixels
+
+    def _keep_framed(self) -> None:
+        if self._framed is not None:
+            self.box.setRange(xRange=self._framed[0], yRange=self._framed[1], padding=0)
 
     def _label_axes(self) -> None:
         if self._plane and self._theme:

@@ -124,7 +124,7 @@ class ResultPanel(Panel):
         applies = {
             "Support vectors": has_margin,
             "free, bound": recipe.loss == "hinge" and margin_of(recipe) != "hard",
-            "Margin width": has_margin,
+            "Margin width": has_margin and not (fit and fit.model and len(fit.model.classes) > 2),
             "Total slack": has_margin and margin_of(recipe) != "hard",
             "Equal to cost C": recipe.budget is not None,
         }

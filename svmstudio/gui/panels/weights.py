@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from svmstudio.data.edits import weigh_rows
+from svmstudio.data.edits import rows_of, weigh_rows
 from svmstudio.gui.sliders import NumberField
 from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, described
 from svmstudio.workspace.workspace import Change, Workspace
@@ -95,7 +95,7 @@ class RowWeight(_WeightRow):
 
     def _show(self) -> None:
         dataset, count = self._workspace.dataset, len(self._workspace.selection)
-        weights = np.unique(dataset.weights[np.isin(dataset.row_ids, self._workspace.selection)])
+        weights = np.unique(dataset.weights[rows_of(dataset, self._workspace.selection)])
         self.title.setText(f"Weight of {count:,} selected" if count else "Select points to weigh")
         self.setEnabled(count > 0)
         self.field.setPlaceholderText("mixed" if count else "")

@@ -1,0 +1,142 @@
+import gc
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.gui.window import MainWindow
+
+# Only reached on failure. It allows for a first compilation on a busy machine.
+PATIENCE_MS = 180_000
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    """Works the window with the mouse and the keyboard."""
+
+    def __init__(self, qtbot, window):
+        self._qtbot = qtbot
+        self.window = window
+        self.workspace = window.workspace
+        self.canvas = window.stage.canvas
+
+    def wait(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        QApplication.processEvents()
+        self.wait(lambda: not self.workspace.busy)
+        QApplication.processEvents()
+        return self.workspace.fit
+
+    @property
+    def points(self):
+        return self.workspace.plane.locate(self.workspace.dataset)
+
+    @property
+    def messages(self):
+        return " ".join(card.message.text() for card in self.window.notices.cards)
+
+    def figure(self, name):
+        return self.window.result.figures[name].value.text()
+
+    def pixel(self, place):
+        return QPoint(*np.rint(self.canvas.to_pixels(np.array(place, float))).astype(int).tolist())
+
+    def click(self, place, modifier=PLAIN):
+        QTest.mouseClick(self.canvas.viewport(), LEFT, modifier, self.pixel(place))
+
+    def hover(self, place):
+        QTest.mouseMove(self.canvas.viewport(), self.pixel(place))
+
+    def drag(self, start, end, button=LEFT, each_step=lambda: None):
+        self.drag_on(self.canvas.viewport(), self.pixel(start), self.pixel(end), button, each_step)
+
+    def drag_on(self, widget, start, end, button=LEFT, each_step=lambda: None):
+        QTest.mousePress(widget, button, PLAIN, start)
+        for step in range(1, 7):
+            QTest.mouseMove(widget, start + (end - start) * (step / 6))
+            each_step()
+        QTest.mouseRelease(widget, button, PLAIN, end)
+
+    def press(self, button):
+        assert button.isVisible()
+        QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        QApplication.processEvents()
+
+    def keys(self, *sequences):
+        for sequence in sequences:
+            key = QKeySequence(sequence)[0]
+            QTest.keyClick(self.window.focusWidget(), key.key(), key.keyboardModifiers())
+
+    def type(self, field, text):
+        assert field.isVisible()
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self, choice, title):
+        """Pick from the drop-down's list, without passing through the other entries."""
+        assert choice.isVisible()
+        assert choice.findText(title) >= 0
+        choice.showPopup()
+        choice.view().setCurrentIndex(choice.model().index(choice.findText(title), 0))
+        QTest.keyClick(choice.view(), Qt.Key.Key_Return)
+        self.activate()
+
+    def sample(self, title):
+        menu = self.window.commands.samples
+        action = next(action for action in menu.actions() if action.text() == title)
+        menu.popup(QPoint())
+        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(action).center())
+        self.activate()
+        return self.settle()
+
+    def paste(self, text):
+        QGuiApplication.clipboard().setText(text)
+        self.canvas.setFocus()
+        self.keys("Ctrl+V")
+        return self.settle()
+
+    def activate(self):
+        QApplication.processEvents()
+        self.window.activateWindow()
+        self.wait(lambda: QApplication.activeWindow() is self.window)
+
+
+@pytest.fixture
+def user(qtbot):
+    gc.disable()  # as in the application: a worker thread must not free plot items
+    window = MainWindow()
+    window.resize(1350, 724)
+    window.show()
+    user = User(qtbot, window)
+    user.activate()
+    user.settle()
+    yield user
+    window.close()
+    assert window.workspace.close(PATIENCE_MS / 1000)
+    QApplication.processEvents()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(1)
+    assert window.workspace.failure is None
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _collect_on_this_thread():
+    yield
+    gc.collect()
+    gc.enable()
+
+
+@pytest.fixture
+def more(user):
+    """The folded part of the model panel, unfolded."""
+    assert not user.window.model.more.isVisible()
+    user.press(user.window.model.unfold)
+    return user.window.model.more

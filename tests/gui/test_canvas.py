@@ -1,0 +1,186 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.gui.theme import DARK, LIGHT
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+EMPTY = (3.0, 2.2)
+PIXEL = 0.02
+
+
+def colour_at(user, place):
+    image = user.canvas.viewport().grab().toImage()
+    return image.pixelColor(user.pixel(place) * image.devicePixelRatio())
+
+
+def test_it_opens_on_a_sample_with_its_boundary_and_figures(user):
+    fit = user.workspace.fit
+    assert user.window.windowTitle().endswith("SVM Studio")
+    assert user.canvas.layers.contours.shown.boundaries
+    assert user.window.result.status.text().startswith("Optimal, gap")
+    assert user.figure("Support vectors") == str(fit.support_count)
+    assert float(user.figure("Margin width")) == pytest.approx(fit.margin_width, rel=1e-3)
+    assert not user.window.stage.banner.isVisible()
+
+
+def test_marks_sit_on_the_support_vectors_and_the_errors(user):
+    fit, marks = user.workspace.fit, user.canvas.layers.marks
+    kinds = np.array([marks.markers[index].kind for index in marks.choice])
+    for kind, rows in (("free", fit.free), ("bound", fit.bound), ("wrong", fit.misclassified)):
+        assert rows.any()
+        assert np.array_equal(marks.points[kinds == kind], user.points[rows])
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+def test_points_and_regions_reach_the_screen_in_their_colours(user, theme):
+    user.window.appearance.choose(theme)
+    user.keys("Ctrl+N")
+    for place, modifier in (((-1, 1), Qt.KeyboardModifier.NoModifier), ((1, -1), SHIFT)):
+        user.click(place, modifier)
+    user.settle()
+    for label, place in enumerate(user.points):
+        assert colour_at(user, place) == QColor(theme.classes[label])
+    blue, orange = colour_at(user, (-1.4, 1.4)), colour_at(user, (1.4, -1.4))
+    assert blue.blue() > blue.red() + 15
+    assert orange.red() > orange.blue() + 15
+
+
+def test_a_click_adds_the_current_class_and_shift_the_next(user):
+    user.click(EMPTY)
+    user.click((3.4, 1.8), SHIFT)
+    user.keys("2")
+    user.click((2.6, 1.8))
+    assert user.workspace.dataset.labels[160:].tolist() == [0, 1, 1]
+    assert user.points[160] == pytest.approx(EMPTY, abs=PIXEL)
+    assert len(user.settle().row_ids) == 163
+
+
+def test_a_drag_gives_boundaries_on_its_way_keeps_the_axes_and_is_one_step(user):
+    before, ranges = user.points, user.canvas.box.viewRange()
+    row = np.flatnonzero(user.workspace.fit.free)[0]
+    scenes = []
+
+    def await_boundary():
+        user.wait(lambda: user.workspace.outcome.document == user.workspace.document)
+        scenes.append(user.canvas.layers.contours.shown)
+
+    user.drag(before[row], EMPTY, each_step=await_boundary)
+    user.settle()
+    assert len(set(scenes)) == 6
+    assert user.points[row] == pytest.approx(EMPTY, abs=PIXEL)
+    assert user.canvas.box.viewRange() == ranges
+    user.keys("Ctrl+Z")
+    assert np.array_equal(user.points, before)
+    assert not user.window.commands.undo.isEnabled()
+    user.keys("Ctrl+Shift+Z")
+    assert user.points[row] == pytest.approx(EMPTY, abs=PIXEL)
+
+
+def test_spray_relabel_and_erase(user):
+    user.keys("Ctrl+N", "S")
+    user.drag((-2, 0), (2, 0))
+    sprayed = len(user.points)
+    assert sprayed > 30
+    first = user.points[0]
+    user.keys("R", "2")
+    user.click(first)
+    assert user.workspace.dataset.labels[0] == 1
+    assert 0 in user.workspace.dataset.labels
+    user.keys("E")
+    user.drag(first, (0, 0))
+    assert user.workspace.dataset.row_ids[0] != 0
+    user.keys("Ctrl+Z")
+    assert len(user.points) == sprayed
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    assert len(user.points) == 0
+
+
+def test_a_rubber_band_selects_points_to_move_and_delete(user):
+    before = user.points
+    user.press(user.window.toolbar.button(user.window.commands.tools.actions()[1]))
+    corner = user.canvas.to_plane(QPointF(user.pixel((2.0, 2.5))))
+    user.drag(corner, (4.1, -2.5))
+    inside = before[:, 0] > corner[0]
+    assert np.array_equal(user.workspace.selection, np.flatnonzero(inside))
+    grip = before[before[:, 0].argmax()]
+    user.drag(grip, grip + np.array([0, 1]))
+    assert (user.points - before)[:, 1] == pytest.approx(inside * 1.0, abs=PIXEL)
+    user.keys("Del")
+    assert np.array_equal(user.points, before[~inside])
+
+
+def test_pan_zoom_and_fit_to_view_never_refit(user):
+    fit, start = user.workspace.fit, np.array(user.canvas.box.viewRange())
+    user.drag((0, 0), (1, 0), Qt.MouseButton.RightButton)
+    assert user.canvas.box.viewRange()[0] == pytest.approx(start[0] - 1, abs=PIXEL)
+    at = QPointF(user.pixel((1, 1)))
+    wheel = QWheelEvent(
+        *(at, at, QPoint(), QPoint(0, 240)),
+        *(Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier),
+        *(Qt.ScrollPhase.NoScrollPhase, False),
+    )
+    QApplication.sendEvent(user.canvas.viewport(), wheel)
+    assert np.ptp(user.canvas.box.viewRange()[0]) < 0.8 * np.ptp(start[0])
+    assert user.canvas.to_plane(at) == pytest.approx((1, 1), abs=PIXEL)
+    assert user.settle() is fit
+    assert user.canvas.layers.contours.shown.view.viewport == user.canvas.visible
+    user.keys("F")
+    # The height follows from equal axes, and from the room that the tick labels now take.
+    across, up = user.canvas.box.viewRange()
+    assert across == pytest.approx(start[0])
+    assert np.mean(up) == pytest.approx(start[1].mean())
+    assert up[0] < user.points[:, 1].min() < user.points[:, 1].max() < up[1]
+
+
+def test_drawn_points_have_equal_axes_at_any_window_size(user):
+    user.window.resize(1000, 700)
+    user.settle()
+    across, down = user.canvas.pixel_size
+    assert across == pytest.approx(-down, rel=0.005)
+
+
+def test_points_can_be_added_and_moved_by_keyboard(user):
+    user.keys("Ctrl+N", "Space", "Right", "Right", "Shift+Space")
+    assert user.workspace.dataset.labels.tolist() == [0, 1]
+    before = user.points
+    user.keys("Space", "Up")
+    assert user.points[1, 1] > before[1, 1]
+    assert np.array_equal(user.points[0], before[0])
+
+
+def test_no_points_and_one_class_give_a_hint_and_no_boundary(user):
+    banner = user.window.stage.banner
+    user.keys("Ctrl+Shift+Del")
+    user.settle()
+    assert user.canvas.layers.contours.shown is None
+    assert banner.isVisible()
+    assert "Click to add" in banner.text()
+    user.click((0, 0))
+    user.settle()
+    assert "two classes" in banner.text()
+    user.click((1, 1), SHIFT)
+    user.settle()
+    assert not banner.isVisible()
+    assert user.canvas.layers.contours.shown.boundaries
+
+
+def test_equal_points_with_opposite_labels_are_pointed_out(user):
+    user.click(EMPTY)
+    user.click(EMPTY, SHIFT)
+    user.settle()
+    (card,) = user.window.notices.cards
+    user.press(card.rows)
+    assert user.workspace.selection.tolist() == [160, 161]
+    assert len(user.canvas.layers.selected.points) == 2
+
+
+def test_a_third_class_can_be_added_and_drawn_with(user):
+    user.press(user.window.toolbar.button(user.window.commands.add_class))
+    user.click(EMPTY)
+    assert user.settle().model.classes == ("A", "B", "C")
+    user.keys("Ctrl+Z", "Ctrl+Z")
+    user.click(EMPTY)
+    assert user.settle().model.classes == ("A", "B")

@@ -1,0 +1,158 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from svmstudio.gui.panels.model import KERNELS
+
+
+def test_each_kernel_fits_and_shows_only_its_own_controls(user):
+    panel = user.window.model
+    sliders = {"γ": panel.gamma, "d": panel.degree, "c": panel.coef0}
+    expected = {"linear": "", "poly": "γdc", "sigmoid": "γc"}
+    for name, (title, _) in KERNELS.items():
+        user.choose(panel.kernel, title)
+        assert user.settle().model is not None
+        assert user.workspace.recipe.kernel == name
+        shown = "".join(key for key, slider in sliders.items() if slider.isVisible())
+        assert shown == expected.get(name, "γ")
+        assert user.canvas.layers.contours.shown.boundaries
+
+
+def test_a_slider_drag_refits_on_its_way_and_is_one_step(user):
+    slider, costs = user.window.model.cost.slider, []
+
+    def await_fit():
+        user.wait(lambda: user.workspace.outcome.document == user.workspace.document)
+        costs.append(user.workspace.outcome.document.recipe.C)
+
+    user.drag_on(slider, QPoint(20, 10), QPoint(slider.width() - 2, 10), each_step=await_fit)
+    assert costs == sorted(set(costs))
+    assert user.window.model.cost.field.text() == "10000"
+    user.keys("Ctrl+Z")
+    assert user.workspace.recipe.C == 1
+    assert user.window.model.cost.field.text() == "1"
+    user.keys("Right")
+    assert 1 < user.workspace.recipe.C < 1.5
+
+
+def test_typed_values_are_taken_or_refused_in_words(user):
+    gamma = user.window.model.gamma
+    user.type(gamma.field, "0,125")
+    assert user.workspace.recipe.gamma == 0.125
+    assert gamma.note.text() == "σ = 2"
+    for text, complaint in (("<b>two", "“<b>two” is not a number"), ("-1", "above 0")):
+        user.type(gamma.field, text)
+        assert complaint in user.messages
+        assert (gamma.field.text(), user.workspace.recipe.gamma) == ("0.125", 0.125)
+    user.keys("Ctrl+Z")
+    assert user.workspace.recipe.gamma == 1
+
+
+def test_automatic_gamma_shows_its_value_and_hands_it_over(user):
+    panel = user.window.model
+    user.press(panel.auto_gamma)
+    user.settle()
+    expected = pytest.approx(1 / user.points.var(axis=0).sum(), rel=1e-3)
+    assert float(panel.gamma.field.text()) == expected
+    user.press(panel.auto_gamma)
+    assert user.workspace.recipe.gamma == expected
+
+
+def test_an_impossible_hard_margin_draws_nothing_and_offers_a_fix(user, more):
+    user.choose(user.window.model.kernel, "Linear")
+    user.choose(more.margin, "Hard")
+    assert user.settle().status == "not_separable"
+    assert user.canvas.layers.contours.shown is None
+    assert not user.window.model.cost.isVisible()
+    user.press(user.window.notices.cards[0].fix)
+    assert user.settle().status == "optimal"
+    assert user.window.model.cost.isVisible()
+
+
+def test_a_budget_is_labelled_apart_from_the_cost_it_comes_to(user, more):
+    user.choose(more.margin, "Soft: slack budget B")
+    user.type(user.window.model.budget.field, "20")
+    fit = user.settle()
+    assert not user.window.model.cost.isVisible()
+    assert float(user.figure("Total slack")) == pytest.approx(20, rel=0.01)
+    assert float(user.figure("Equal to cost C")) == pytest.approx(fit.cost, rel=1e-3)
+
+
+def test_the_logistic_loss_claims_no_margin(user, more):
+    user.choose(more.loss, "Squared hinge")
+    assert user.settle().status == "optimal"
+    assert user.canvas.layers.shows("margins")
+    user.choose(more.loss, "Logistic")
+    assert user.settle().status == "optimal"
+    assert not user.canvas.layers.shows("margins")
+    assert not user.window.result.figures["Support vectors"].isVisible()
+
+
+def test_class_and_row_weights_reach_the_fit(user, more):
+    user.choose(more.class_weights.mode, "Typed by class")
+    user.type(more.class_weights.rows["B"].field, "3")
+    fit, labels = user.settle(), user.workspace.dataset.labels
+    assert [fit.alpha[labels == label].max() for label in (0, 1)] == pytest.approx([1, 3])
+    user.click(user.points[fit.alpha.argmax()])
+    (row,) = user.workspace.selection
+    user.type(more.row_weight.field, "0")
+    assert user.workspace.dataset.weights[row] == 0
+    assert user.settle().alpha[row] == 0
+
+
+def test_the_multiclass_rule_shows_only_with_three_classes(user, more):
+    assert not more.multiclass.isVisible()
+    user.sample("Blobs")
+    user.type(user.window.data.sample.boxes["classes"], "4")
+    assert len(user.settle().model.pairs) == 6
+    user.choose(more.multiclass, "One-vs-all")
+    assert len(user.settle().model.pairs) == 4
+
+
+def test_an_expression_is_applied_or_its_error_shown_at_its_place(user, more):
+    editor = more.expression
+    user.type(editor.field, "rbf + cubic")
+    assert user.workspace.recipe.kernel == "rbf"
+    assert editor.field.selectionStart() == 6
+    assert editor.message.text().startswith("rbf + ▸cubic")
+    user.type(editor.field, "x1, x2, x1^3")
+    assert user.settle().status == "optimal"
+    assert "▸" not in editor.message.text()
+    assert user.window.model.kernel.currentText() == "Your expression"
+    assert not user.window.model.gamma.isVisible()
+
+
+def test_an_overflowing_kernel_is_a_message_and_can_be_undone(user, more):
+    user.type(more.expression.field, "exp(1000*linear)")
+    assert user.settle() is None
+    assert "overflow" in user.messages
+    assert user.canvas.layers.contours.shown is None
+    user.keys("Ctrl+Z")
+    assert user.settle().status == "optimal"
+    assert user.messages == ""
+
+
+def test_the_readout_gives_f_and_probabilities_and_says_which_decides(user, more):
+    user.press(more.probability)
+    model = user.settle().model
+    user.hover((1.0, -1.0))
+    user.hover((1.5, -1.2))
+    user.settle()
+    place = np.array([user.workspace.reading.place])
+    text = user.window.readout.text()
+    assert place[0] == pytest.approx((1.5, -1.2), abs=0.02)
+    assert f"f = {model.scores(place)[0]:+.3g}" in text
+    assert f"P(B) = {model.probabilities(place)[0, 1]:.2f}" in text
+    assert "the sign of f decides" in text
+
+
+def test_a_search_applies_its_best_pair_as_one_step(user):
+    before = user.workspace.recipe
+    user.press(user.window.search.start)
+    user.settle()
+    after = user.workspace.recipe
+    assert after != before
+    assert f"C = {after.C:.4g}, γ = {after.gamma:.4g}" in user.messages
+    user.canvas.setFocus()
+    user.keys("Ctrl+Z")
+    assert user.workspace.recipe == before

@@ -1,0 +1,90 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from svmstudio.gui.system import why_qt_cannot_start
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs these checks")
+
+# Runs the real application, and notes on which threads the heavy work happens.
+WATCHED_SESSION = """
+import json, sys, threading
+from pathlib import Path
+
+path, seen = sys.argv[1], {}
+
+def note(what):
+    seen.setdefault(what, set()).add(threading.current_thread() is threading.main_thread())
+
+class Imports:
+    def find_spec(self, name, *_):
+        if name.partition(".")[0] in ("numba", "sklearn"):
+            note(name.partition(".")[0])
+
+sys.meta_path.insert(0, Imports())
+sys.addaudithook(lambda event, args: event == "open" and str(args[0]) == path and note("read"))
+
+from PySide6.QtCore import QTimer
+from svmstudio.gui import app, window
+from svmstudio.workspace import live
+
+def noted(name, function):
+    return lambda *args, **options: note(name) or function(*args, **options)
+
+live.fit_model, live.build_scene = noted("fit", live.fit_model), noted("field", live.build_scene)
+
+class Scripted(window.MainWindow):
+    def showEvent(self, event):
+        print(self.stage.banner.text())
+        work = self.workspace
+        steps = [work.start_search, lambda: work.probe((0.0, 0.0)), self.quit_in_mid_fit]
+        self.timer = QTimer(interval=20)
+        self.timer.timeout.connect(lambda: work.busy or steps.pop(0)())
+        self.timer.start()
+
+    def quit_in_mid_fit(self):
+        self.timer.stop()
+        print(json.dumps({what: sorted(threads) for what, threads in seen.items()}))
+        self.workspace.open(window.from_sample(window.Sample("overlapping", size=20_000)))
+        QTimer.singleShot(50, self.close)
+
+window.MainWindow = Scripted
+sys.exit(app.run(Path(path)))
+"""
+
+
+def test_the_gui_thread_does_no_heavy_work_and_the_process_ends_cleanly(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("a,b,y\n" + "".join(f"{i % 7}.5,{i * i % 11},{i % 2}\n" for i in range(40)))
+    command = [sys.executable, "-c", WATCHED_SESSION, str(path)]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    assert ended.returncode == 0, ended.stderr
+    assert "Traceback" not in ended.stderr
+    banner, threads = ended.stdout.splitlines()
+    assert "compile" in banner
+    on_gui_thread = json.loads(threads)
+    assert on_gui_thread == {what: [False] for what in ("numba", "sklearn", "read", "fit", "field")}
+
+
+@linux_only
+def test_a_missing_library_is_named_with_its_package():
+    def loads(library):
+        return library not in ("libEGL.so.1", "libxcb-cursor.so.0")
+
+    on_screen = why_qt_cannot_start({"DISPLAY": ":0"}, loads)
+    assert on_screen.endswith("apt-get install libegl1 libxcb-cursor0")
+    assert why_qt_cannot_start({"QT_QPA_PLATFORM": "offscreen"}, loads).endswith("install libegl1")
+    assert why_qt_cannot_start({"DISPLAY": ":0"}, lambda library: True) is None
+    assert "DISPLAY" in why_qt_cannot_start({}, lambda library: True)
+
+
+@linux_only
+def test_a_screen_that_cannot_be_opened_is_an_error_and_no_abort():
+    environment = os.environ | {"QT_QPA_PLATFORM": "no-such-platform"}
+    command = [sys.executable, "-m", "svmstudio"]
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=300)
+    assert ended.returncode == 1
+    assert "could not open its window" in ended.stderr

@@ -1,0 +1,122 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svmstudio.data import edits
+from svmstudio.data.samples import Sample
+from svmstudio.learn.fit import fit
+from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.scene import SHARP_CELL
+from svmstudio.workspace.settings import choose_kernel, choose_margin
+from svmstudio.workspace.view import Viewport
+from svmstudio.workspace.workspace import Change
+
+
+def decisions(result, dataset):
+    return result.model.scores(result.model.preparation.apply(dataset.columns))
+
+
+def test_the_last_picture_belongs_to_the_last_of_many_edits(workspace, mailbox):
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        data, ids = workspace.dataset, rng.choice(workspace.dataset.row_ids, 2)
+        match rng.integers(7):
+            case 0:
+                workspace.edit_data(edits.delete_rows(data, ids), "erase")
+            case 1:
+                workspace.edit_data(edits.relabel_rows(data, ids, 1), "relabel")
+            case 2:
+                workspace.edit_recipe({"C": rng.uniform(0.1, 10)}, "C")
+            case 3:
+                workspace.undo()
+            case 4:
+                workspace.live.look_at(Viewport(x=(-4, rng.uniform(3, 5))))
+            case 5:
+                workspace.begin_drag()
+                workspace.edit_data(edits.shift_rows(data, ids, {"x1": rng.normal()}), "move")
+                workspace.end_drag()
+            case _:
+                mailbox.run_until(lambda: workspace.outcome.document == workspace.document)
+    mailbox.settle(workspace)
+    assert workspace.up_to_date
+    scene = workspace.outcome.scene
+    assert (scene.view.viewport, scene.cell) == (workspace.live.viewport, SHARP_CELL)
+    cold = decisions(fit(workspace.dataset, workspace.recipe), workspace.dataset)
+    assert decisions(workspace.fit, workspace.dataset) == pytest.approx(cold, abs=0.01)
+
+
+def test_pan_and_zoom_redraw_without_refitting(workspace, mailbox):
+    before = workspace.fit
+    workspace.live.look_at(Viewport((0, 1), (0, 1)))
+    mailbox.settle(workspace)
+    assert workspace.fit is before
+    assert workspace.outcome.scene.view.viewport.x == (0, 1)
+
+
+def test_results_for_the_work_before_an_opening_never_show(workspace, mailbox):
+    workspace.edit_recipe({"C": 5.0}, "C")
+    workspace.live.lanes[0].join()
+    workspace.open(from_sample(Sample("xor")))
+    shown = []
+    workspace.watch(Change.OUTCOME, lambda: shown.append(workspace.outcome))
+    mailbox.settle(workspace)
+    assert shown[0] is None
+    assert {outcome.document.source.title for outcome in shown[1:]} == {"XOR"}
+
+
+def test_a_setting_out_of_range_is_refused_in_words(workspace):
+    before = workspace.document
+    workspace.edit_recipe({"C": -1.0}, "C")
+    assert workspace.document is before
+    assert "C must be" in workspace.notices[0].message
+
+
+def test_kernels_start_at_their_own_values(workspace):
+    starts = {}
+    for name in ("poly", "thin_plate", "linear", "rbf"):
+        workspace.edit_recipe(choose_kernel(workspace.document, name), "kernel")
+        starts[name] = workspace.recipe
+    assert (starts["poly"].gamma, starts["poly"].coef0) == (1, 1)
+    assert starts["thin_plate"].gamma == "scale"
+    assert starts["rbf"].gamma == 1
+
+
+def test_a_budget_takes_over_from_a_cost_at_the_same_solution(workspace, mailbox):
+    before = decisions(workspace.fit, workspace.dataset)
+    workspace.edit_recipe(choose_margin(workspace.recipe, "budget", workspace.fit), "margin")
+    mailbox.settle(workspace)
+    assert workspace.recipe.budget is not None
+    assert decisions(workspace.fit, workspace.dataset) == pytest.approx(before, abs=0.02)
+
+
+def test_a_search_overtaken_by_an_edit_offers_its_result_instead(workspace, mailbox):
+    workspace.start_search()
+    workspace.edit_data(edits.delete_rows(workspace.dataset, np.array([0])), "erase")
+    recipe = workspace.recipe
+    mailbox.settle(workspace)
+    assert workspace.recipe == recipe
+    offer = workspace.notices[0]
+    assert offer.code == "search_stale"
+    assert replace(recipe, **offer.fix.changes) != recipe
+
+
+def test_a_wide_table_opens_on_its_most_telling_columns_and_says_so(workspace, mailbox):
+    rng = np.random.default_rng(0)
+    rows = [
+        [*(rng.normal(size=4) + np.array([0, 3, 0, 2]) * (i % 2)), "ab"[i % 2]] for i in range(40)
+    ]
+    workspace.open_text("p,q,r,s,label\n" + "\n".join(",".join(map(str, row)) for row in rows))
+    mailbox.settle(workspace)
+    assert workspace.recipe.features == ("q", "s")
+    assert workspace.fit.model.preparation.feature_names == ("q", "s")
+    assert "just q and s, 2 of the 4 columns" in workspace.plane.describe(workspace.dataset)
+
+
+def test_every_untidy_file_opens_with_a_picture(workspace, mailbox, shared_data):
+    for path in sorted((shared_data / "untidy").glob("*")):
+        if path.name != "expected.json":
+            workspace.open_file(path)
+            mailbox.settle(workspace)
+            assert workspace.document.source.title == path.name
+            assert workspace.outcome.scene is not None, path.name
