@@ -141,6 +141,12 @@ def style_sheet(theme: Theme) -> str:
                                        min-height: 24px; }}
         QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
         QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+        QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border-radius: 2px;
+                                          border: 1px solid {theme.muted}; }}
+        QCheckBox::indicator:unchecked:focus {{ border-color: {theme.accent}; }}
+        QProgressBar {{ border: none; border-radius: 3px; max-height: 6px;
+                        background: {theme.rule}; }}
+        QProgressBar::chunk {{ border-radius: 3px; background: {theme.accent}; }}
         QSlider {{ min-height: 20px; }}
         QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.rule}; }}
         QSlider::sub-page {{ border-radius: 2px; background: {theme.accent}; }}

@@ -43,6 +43,7 @@ class _Pace:
 
     def __init__(self) -> None:
         self.seconds = FRAME_SECONDS
+        self._scene_seconds = FRAME_SECONDS * 0.6
         self._level = 0
         self._recent: list[float] = []
 
@@ -50,7 +51,9 @@ class _Pace:
     def cell(self) -> float:
         return _DRAFT_CELLS[self._level]
 
-    def note_fit(self, fit: Fit) -> None:
+    def note_fit(self, fit: Fit, seconds: float) -> None:
+        # Beside a slow fit, a coarser grid would lose its looks and gain no speed.
+        self._scene_seconds = min(max(seconds, FRAME_SECONDS), PATIENCE_SECONDS / 2) * 0.6
         # On a hard problem, fewer true boundaries are worth more than many wrong ones.
         factor = 2.0 if fit.status == Status.stopped_early else 0.9
         self.seconds = min(max(self.seconds * factor, FRAME_SECONDS), PATIENCE_SECONDS / 2)
@@ -60,9 +63,9 @@ class _Pace:
         self._recent.append(seconds)
         if seconds > PATIENCE_SECONDS / 4 or len(self._recent) >= 4:
             fastest, self._recent = min(self._recent), []
-            if fastest > FRAME_SECONDS * 0.6:
+            if fastest > self._scene_seconds:
                 self._level = min(self._level + 1, len(_DRAFT_CELLS) - 1)
-            elif fastest < FRAME_SECONDS * 0.3:
+            elif fastest < self._scene_seconds / 2:
                 self._level = max(self._level - 1, 0)
 
 
@@ -102,9 +105,10 @@ class LiveFit:
 
     def _fit(self, document: Document, dragging: bool, job: Job) -> None:
         seconds = self._pace.seconds if dragging else PATIENCE_SECONDS
-        fit = self._solve(document, job, time.monotonic() + seconds)
+        started = time.monotonic()
+        fit = self._solve(document, job, started + seconds)
         if dragging:
-            self._pace.note_fit(fit)
+            self._pace.note_fit(fit, time.monotonic() - started)
         job.deliver(self._show, Outcome(document, fit, self._draft(document, fit, job), False))
         if dragging:
             job.superseded.wait(REST_SECONDS)
@@ -144,7 +148,7 @@ class LiveFit:
 
     def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome
-        self.solver_ready = True
+        self.solver_ready |= not outcome.unfinished
         self._drawing.cancel()
         if outcome.scene and (outcome.settled or outcome.scene.view.viewport != self.viewport):
             self._redraw()

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from svmstudio.gui.widgets import Choice, Panel, described, form_layout, plain_label
@@ -31,6 +33,16 @@ class DataPanel(Panel):
         self.table.setVisible(source.table is not None)
 
 
+class _SpinBox(QSpinBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setKeyboardTracking(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not replace the points
+
+
 class SampleControls(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -43,10 +55,9 @@ class SampleControls(QWidget):
             ("noise", "Noise", 0, 100, 5, "How far points stray from the pattern."),
             ("seed", "Seed", 0, 999_999, 1, "Another seed gives other points of the same kind."),
         ):
-            box = self.boxes[field] = described(QSpinBox(), name, f"{tip} It replaces your edits.")
+            box = self.boxes[field] = described(_SpinBox(), name, f"{tip} It replaces your edits.")
             box.setRange(low, high)
             box.setSingleStep(step)
-            box.setKeyboardTracking(False)
             box.valueChanged.connect(partial(self._regenerate, field))
             self._form.addRow(name, box)
         self.boxes["noise"].setSuffix(" %")
@@ -72,7 +83,11 @@ class TableControls(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.label = described(Choice(workspace.choose_label), "Label", "The column to predict.")
+        self.label = described(
+            Choice(workspace.choose_label),
+            "Label",
+            "The column to predict. Changing it drops your edits.",
+        )
         self.across = described(
             Choice(partial(self._choose_axis, 0)), "Across", "The column on the horizontal axis."
         )

@@ -17,6 +17,7 @@ class Progress(QWidget):
         self._batch = batch
         self.title = ElidedLabel()
         self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
+        self.bar.setTextVisible(False)
         self.cancel = described(QPushButton("Cancel"), "Cancel", "Stop this. Nothing is changed.")
         self.cancel.clicked.connect(lambda: batch.cancel())
         layout = QGridLayout(self)
