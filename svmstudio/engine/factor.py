@@ -30,7 +30,7 @@ class Factor:
         if self._residual is None:
             self._residual = rows.diagonal - 2 * rows.first_row + rows.diagonal[0]
         residual = self._residual
-        floor = 32 * EPSILON * rows.magnitude
+        floor = 8 * EPSILON * rows.magnitude
         found = len(self._columns)
         columns = np.empty((max(min(rank, len(rows)), found), len(rows)))
         columns[:found] = self._columns
@@ -47,6 +47,16 @@ class Factor:
                 found += 1
         self._columns = columns[:found]
         return self._columns.T if residual.max() <= floor else None
+
+
+def principal_axes(features: Floats, task: Task) -> Floats:
+    """Orthonormal axes, as columns, along which the features are uncorrelated."""
+    triangle = np.empty((0, features.shape[1]))
+    stride = max(int(_CHUNK_FLOPS / features.shape[1] ** 2), 256)
+    for start in range(0, len(features), stride):
+        task.check()
+        triangle = np.linalg.qr(np.vstack([triangle, features[start : start + stride]]), mode="r")
+    return np.ascontiguousarray(np.linalg.svd(triangle, full_matrices=False)[2].T)
 
 
 def weighted_square(matrix: Floats, weights: Floats, task: Task) -> Floats:

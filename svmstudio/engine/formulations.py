@@ -31,12 +31,12 @@ class Obstacle:
     hulls: `rows` span a point of both classes' hulls, which is `point` if features are columns.
     precision: any margin is at most `amount` times the data's extent in feature space.
     indefinite: the kernel is not PSD, and the margin has no meaning.
-    budget: the least total slack is `amount`; with budget_precision, the least within reach.
+    budget: the least total slack is `amount`; with budget_reach, the least that any C gave.
     unfinished: time ran out before a separator was found.
     """
 
     kind: Literal[
-        "conflict", "hulls", "precision", "indefinite", "budget", "budget_precision", "unfinished"
+        "conflict", "hulls", "precision", "indefinite", "budget", "budget_reach", "unfinished"
     ]
     rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     amount: float = 0.0
@@ -134,27 +134,33 @@ class _Attempts:
         if self.earlier is not None and self.earlier.problem.cost > 0:
             cost, stride = min(self.earlier.problem.cost, self._largest_cost), 1.2
         ends: dict[bool, tuple[float, float]] = {}
-        last_side = None
+        within: Solution | None = None
+        least, last_side = math.inf, None
         for _ in range(100):
             solution = self.soft_margin("hinge", cost)
             excess = total_slack(solution) - budget
             if abs(excess) <= tolerance:
                 return solution
             too_slack = excess > 0
+            within = within if too_slack else solution
             if too_slack == last_side and len(ends) == 2:
                 # The Illinois rule keeps one end from sticking.
                 ends[not too_slack] = ends[not too_slack][0], ends[not too_slack][1] / 2
             ends[too_slack], last_side = (cost, excess), too_slack
             if len(ends) == 2:
                 (low, over), (high, under) = ends[True], ends[False]
-                if abs(high - low) < 1e-6 * high:
-                    return solution
+                if abs(high - low) < 1e-7 * high:
+                    break
                 cost = low + (high - low) * over / (over - under)
-            elif too_slack and (cost > self._largest_cost and not self.rows.space.lifted):
-                return Obstacle("budget_precision", amount=excess + budget)
-            else:
-                cost, stride = cost * stride if too_slack else cost / stride, min(stride**2, 10.0)
-        return replace(solution, status=Status.stopped_early)
+                continue
+            at_limit = cost > self._largest_cost and not self.rows.space.lifted
+            if too_slack and (at_limit or solution.status is Status.stopped_early):
+                break
+            least = min(least, excess + budget)
+            cost, stride = cost * stride if too_slack else cost / stride, min(stride**2, 10.0)
+        if within is None:
+            return Obstacle("budget_reach", amount=least if least < math.inf else excess + budget)
+        return within if len(ends) == 2 else replace(within, status=Status.stopped_early)
 
     @property
     def _largest_cost(self) -> float:

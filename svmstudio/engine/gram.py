@@ -82,7 +82,7 @@ class Gram:
             return np.asarray(self.points @ (weights @ sources.take(rows, axis=0)))
         out = aligned_empty(1, self.padded_size)
         out.fill(0.0)
-        self._evaluate(sources, rows, weights, _NO_SLOTS, out, task)
+        self._evaluate(sources, rows, np.array(weights), _NO_SLOTS, out, task)
         return out[0, : len(self)]
 
     def times(self, vector: Floats, task: Task) -> Floats:
@@ -96,7 +96,7 @@ class Gram:
         return out[:, : len(self)]
 
     def store_rows(self, rows: Indices, slots: Indices, out: Floats, task: Task) -> None:
-        """Write K[rows] to out[slots], whose rows are `padded_size` long."""
+        """Write K[rows] to out[slots], whose rows are at least `padded_size` long."""
         self._evaluate(self.points, rows, _NO_WEIGHTS, slots, out, task)
 
     def _evaluate(
@@ -109,18 +109,18 @@ class Gram:
         task: Task,
     ) -> None:
         panels = self.panels
-        seconds = len(rows) * self.padded_size * self.seconds_per_value
+        count = len(panels)
+        seconds = len(rows) * count * tiles.PANEL * self.seconds_per_value
         if seconds == 0:
             return
         pieces = 1
         if seconds > _WORTH_SHARING_SECONDS:
             pieces = parallel.CORES * (1 + int(seconds / CHUNK_SECONDS / parallel.CORES))
-        stride = -(-len(panels) // pieces)
+        stride = -(-count // pieces)
 
         def run(first: int) -> None:
             task.check()
-            stop = min(first + stride, len(panels))
-            stack = self.new_stack()
+            stop, stack = min(first + stride, len(panels)), self.new_stack()
             tiles.evaluate(
                 self.steps, sources, rows, panels, first, stop, weights, slots, out, stack
             )

@@ -170,4 +170,7 @@ class Problem:
     def cold_start(self, task: Task) -> Iterate:
         if self.loss != "logistic":
             return Iterate(np.zeros(len(self.rows)), np.zeros(len(self.rows)))
-        return self.at(self.feasible(0.1 * self.rows.signs * self.costs), task)
+        start = self.at(self.feasible(0.1 * self.rows.signs * self.costs), task)
+        shrink = np.clip(np.abs(start.outputs).max(), 1.0, 1e10)
+        beta = np.clip(start.beta / shrink, *self.bounds)
+        return Iterate(beta, start.outputs / shrink)

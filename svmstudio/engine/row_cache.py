@@ -1,48 +1,104 @@
-"""Kernel rows of SMO's working set, each computed once, within a budget in bytes."""
+"""SMO's working set and its kernel rows, within a budget in bytes."""
 
 import math
 
 import numpy as np
 
-from svmstudio.engine import tiles
+from svmstudio.engine import parallel, tiles
 from svmstudio.engine.arrays import Indices
 from svmstudio.engine.gram import Gram, aligned_empty
 from svmstudio.tasks import Task
 
+_STALE_ALLOWANCE = 1.5
+# Above this cost of a kernel value, rows are worth computing ahead and keeping from set to set.
+_DEAR_SECONDS = 1.6e-9
+_MIRROR_SECONDS = 1.5e-9
+_MIRROR_CHUNK = 2_000_000
+
 
 class RowCache:
-    """The working set is kept small enough for all its rows to fit, so none is ever evicted.
+    """Rows of the kernel matrix among `members`, each computed when it is first needed.
 
-    Row k is `rows[slots[k]]` if its slot is not negative. Slots fill in order, so the system
-    commits memory only for the rows in use.
+    The working set is never larger than `capacity`, at which all its rows just fit the budget,
+    so no row is evicted. Newcomers replace members that have come to rest, which keeps the other
+    rows. Member k's row is `rows[slots[k]]` if that slot is not
+    negative. Slots fill in order, so the system commits memory only for the rows in use.
     """
 
-    def __init__(self, budget_bytes: int) -> None:
-        panels = math.isqrt(budget_bytes // 8) // tiles.PANEL
-        self.capacity = max(panels, 1) * tiles.PANEL
+    def __init__(self, whole: Gram, budget_bytes: int) -> None:
+        self.capacity = max(math.isqrt(budget_bytes // 8) // tiles.PANEL, 1) * tiles.PANEL
+        self.members = np.empty(0, np.intp)
+        self.gram = whole
         self.filled = 0
         self.slots = np.empty(0, np.intp)
         self.rows = np.empty((0, 0))
+        self.dear = whole.seconds_per_value > _DEAR_SECONDS
+        self._whole = whole
+        self._is_member = np.zeros(len(whole), bool)
         self._buffer = np.empty(0)
-        self._gram: Gram | None = None
 
-    def serve(self, gram: Gram) -> None:
-        """Hold rows of this matrix from now on."""
-        if gram is self._gram:
-            return
-        size = gram.padded_size
+    def admit(self, wanted: Indices, may_keep: bool, task: Task) -> None:
+        """Make these rows members. Present members stay too if that is allowed and saves work."""
+        newcomers = wanted[~self._is_member[wanted]]
+        if not may_keep or not len(self.members) / _STALE_ALLOWANCE <= len(wanted) <= len(
+            self.rows
+        ):
+            self._start_afresh(wanted)
+        elif len(newcomers):
+            staying = np.isin(self.members, wanted, kind="table")
+            saved = np.count_nonzero(self.slots[: len(staying)][staying] >= 0)
+            price = self._whole.seconds_per_value
+            if saved * price > len(newcomers) * _MIRROR_SECONDS:
+                self._replace(np.flatnonzero(~staying), newcomers, task)
+            else:
+                self._start_afresh(wanted)
+
+    def prefetch(self, wanted: Indices, task: Task) -> None:
+        """Rows cost less together, and on every core, than one by one as SMO asks for them."""
+        self._compute(wanted[self.slots[wanted] < 0], task)
+
+    def _compute(self, places: Indices, task: Task) -> None:
+        homeless = places[self.slots[places] < 0]
+        self.slots[homeless] = np.arange(self.filled, self.filled + len(homeless))
+        self.filled += len(homeless)
+        self.gram.store_rows(places, self.slots[places], self.rows, task)
+
+    def _start_afresh(self, members: Indices) -> None:
+        self._is_member[self.members] = False
+        self._is_member[members] = True
+        if len(members) == len(self._whole):
+            self.members, self.gram = np.arange(len(members)), self._whole
+        else:
+            self.members, self.gram = members, self._whole.take(members)
+        roomy = self.gram.padded_size * (16 if self.dear else 2)
+        size = min(roomy, self._whole.padded_size, self.capacity)
         if self._buffer.size < size * size:
+            # Let go first, or both would count against the budget for a moment.
             self.rows = self._buffer = np.empty(0)
-            self._buffer = aligned_empty(min(size + size // 2, self.capacity) ** 2)
+            self._buffer = aligned_empty(min(size + size // 4, self.capacity) ** 2)
         self.rows = self._buffer[: size * size].reshape(size, size)
         self.slots = np.full(size, -1, np.intp)
         self.filled = 0
-        self._gram = gram
 
-    def prefetch(self, gram: Gram, wanted: Indices, task: Task) -> None:
-        """Rows cost less together, and on every core, than one by one as SMO asks for them."""
-        missing = wanted[self.slots[wanted] < 0]
-        slots = np.arange(self.filled, self.filled + len(missing))
-        gram.store_rows(missing, slots, self.rows, task)
-        self.slots[missing] = slots
-        self.filled += len(missing)
+    def _replace(self, vacated: Indices, newcomers: Indices, task: Task) -> None:
+        vacated = vacated[: len(newcomers)]
+        size = len(self.members) + len(newcomers) - len(vacated)
+        places = np.concatenate([vacated, np.arange(len(self.members), size)])
+        self._is_member[self.members[vacated]] = False
+        self._is_member[newcomers] = True
+        self.members = np.resize(self.members, size)
+        self.members[places] = newcomers
+        self.gram = self._whole.take(self.members)
+        held = self.slots >= 0
+        held[places] = False
+        kept = np.flatnonzero(held)
+        # SMO reads the padding too, and stale memory there could be a NaN.
+        self.rows[self.slots[kept], size : self.gram.padded_size] = 0.0
+        self._compute(places, task)
+
+        def mirror(targets: Indices) -> None:
+            task.check()
+            tiles.mirror(self.rows, self.slots, places, targets)
+
+        pieces = 1 + len(kept) * len(places) * parallel.CORES // _MIRROR_CHUNK
+        parallel.share(mirror, np.array_split(kept, pieces))

@@ -22,12 +22,20 @@ _INTEGERS = ir.VectorType(ir.IntType(64), LANES)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def compiled(function: Function) -> Function:
-    """An entry point: free of the GIL, and cached on disk where a folder is writable."""
-    try:
-        return cast(Function, njit(nogil=True, cache=True, error_model="numpy")(function))
-    except RuntimeError:
-        return cast(Function, njit(nogil=True, error_model="numpy")(function))
+def compiled(signature: str) -> Callable[[Function], Function]:
+    """An entry point: free of the GIL, and cached on disk where a folder is writable.
+
+    The signature has it compiled on import, once, and never in the middle of a fit.
+    """
+
+    def decorate(function: Function) -> Function:
+        options = {"nogil": True, "error_model": "numpy"}
+        try:
+            return cast(Function, njit(signature, cache=True, **options)(function))
+        except (RuntimeError, OSError):
+            return cast(Function, njit(signature, **options)(function))
+
+    return decorate
 
 
 def helper(function: Function) -> Function:

@@ -6,6 +6,7 @@ with a larger subset.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,18 +18,19 @@ from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.engine.row_cache import RowCache
 from svmstudio.engine.smo_steps import BETA, FALL_GATE, GRADIENT, RISE_GATE, STATE_ROWS
 
-_SMALL_SET = 600
-_NEWCOMERS = 400
+# A working set is the free rows and this many others, or a third as many again if that is more.
+_NEWCOMERS = 800
+# Up to this size it is quicker to iterate on all rows than to choose among them.
+_SMALL_SET = 2000
 _ROUND_SECONDS = 1e-4
-SHRINK = 1.0
-INNER = 0.1
-PRE = 20
+_PROCESSOR_CACHE_BYTES = 2**20
 
 
 @dataclass(frozen=True, eq=False)
 class _Set:
-    """Some rows: their kernel matrix, and their columns of the state that `smo_steps` defines."""
+    """Some rows: their positions in the problem, kernel matrix, and `smo_steps` state."""
 
+    ids: Indices
     gram: Gram
     state: Floats
 
@@ -36,7 +38,12 @@ class _Set:
         return len(self.gram)
 
     def take(self, rows: Indices) -> "_Set":
-        return _Set(self.gram.take(rows), self.state.take(rows, axis=1))
+        return _Set(self.ids[rows], self.gram.take(rows), self.state.take(rows, axis=1))
+
+    def places(self, ids: Indices) -> Indices:
+        """Where those of these rows that are in the set stand in it. Its `ids` must ascend."""
+        places = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
+        return places[self.ids[places] == ids]
 
 
 class Smo:
@@ -47,9 +54,12 @@ class Smo:
         self.steps = 0
         self._problem = problem
         self._effort = effort
-        self._cache = RowCache(effort.cache_bytes // parallel.sharers())
+        self._cache = RowCache(problem.rows.gram, effort.cache_bytes // parallel.sharers())
         self._limit = 0.0
-        self._rounds = 0
+
+    @cached_property
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(0)
 
     def run(self, start: Iterate, tolerance: float, seconds: float) -> tuple[Iterate, bool]:
         """Improve on `start` for about this much work; say whether `tolerance` was reached."""
@@ -67,7 +77,7 @@ class Smo:
         state[FALL_GATE] = np.where(start.beta > lower, 0.0, -np.inf)
         self._limit = self.spent + seconds
         steps_before = self.steps
-        converged = self._descend(_Set(rows.gram, state), tolerance)
+        converged = self._descend(_Set(np.arange(len(rows)), rows.gram, state), tolerance)
         if self.steps == steps_before:
             return start, converged
         beta = state[BETA].copy()
@@ -80,8 +90,7 @@ class Smo:
         return self.spent > self._limit or self._effort.overdue
 
     def _descend(self, rows: _Set, tolerance: float) -> bool:
-        if len(rows) <= min(_SMALL_SET, self._cache.capacity):
-            return self._iterate(rows, tolerance)
+        cache = self._cache
         steps_before = self.steps
         while True:
             self._effort.task.check()
@@ -91,23 +100,56 @@ class Smo:
             if self.steps > steps_before and self._must_pause:
                 return False
             self.spent += _ROUND_SECONDS
-            self._rounds += 1
-            size = min(free_count + max(_NEWCOMERS, free_count // 2), self._cache.capacity)
-            if size > 0.7 * len(rows) and len(rows) <= self._cache.capacity:
-                return self._iterate(rows, tolerance)
-            in_play = np.count_nonzero(urgency > -min(SHRINK * violation, 0.5))
-            if in_play < len(rows) // 2:
-                chosen = _most_urgent(urgency, max(int(in_play), min(size, len(rows) // 2)))
+            aim = self._aim(rows, tolerance)
+            size = min(free_count + max(_NEWCOMERS, free_count // 3), cache.capacity)
+            if len(rows) <= min(max(0 if cache.dear else _SMALL_SET, 1.6 * size), cache.capacity):
+                chosen, part = self._working_set(rows, np.arange(len(rows)))
+                converged = self._iterate(part, aim)
+                rows.state[:, chosen] = part.state
+                return converged
+            in_play = urgency > -min(violation, 0.5)
+            in_play[rows.places(cache.members)] = True
+            if size < np.count_nonzero(in_play) < len(rows) // 2:
+                chosen = np.flatnonzero(in_play)
                 part = rows.take(chosen)
-                self._descend(part, tolerance)
+                self._descend(part, aim)
             else:
-                if not rows.state[BETA].any():
-                    chosen = _spread_over_classes(rows.state, size)
-                else:
-                    chosen = _most_urgent(urgency, size)
-                part = rows.take(chosen)
-                self._iterate(part, max(tolerance, INNER * violation))
+                chosen, part = self._working_set(rows, self._choose(rows, urgency, violation, size))
+                # While violators wait outside, solving closely only overshoots.
+                all_inside = np.count_nonzero(urgency > 0) < 0.8 * size
+                self._iterate(part, max(aim, (0.01 if all_inside else 0.2) * violation))
             self._absorb(rows, chosen, part)
+
+    def _choose(self, rows: _Set, urgency: Floats, violation: float, count: int) -> Indices:
+        """The free rows, then violators at random, then the rows nearest to violating.
+
+        The worst violators are outliers that drag the boundary about. A fair sample needs a
+        third of the rounds.
+        """
+        if not rows.state[BETA].any():
+            sides = (np.flatnonzero(rows.state[gate] == 0) for gate in (RISE_GATE, FALL_GATE))
+            return np.concatenate([self._random.permutation(side)[: count // 2] for side in sides])
+        violators = np.flatnonzero((urgency > 0) & (urgency < violation))
+        urgency = urgency.copy()
+        urgency[violators] = self._random.random(len(violators)) * (violation / 2)
+        return np.argpartition(urgency, -count)[-count:]
+
+    def _aim(self, rows: _Set, tolerance: float) -> float:
+        """Aim at once for the violation that the duality gap will ask for, to save a round."""
+        if len(rows) < len(self._problem.rows) or self._problem.loss != "hinge":
+            return tolerance
+        free = rows.state[RISE_GATE] == rows.state[FALL_GATE]
+        exposure = float(self._problem.costs[free].sum())
+        allowance = 4 * self._effort.gap_target * float(np.abs(rows.state[BETA]).sum())
+        needed = max(allowance / exposure, self._effort.tol / 30) if exposure else tolerance
+        return min(tolerance, needed)
+
+    def _working_set(self, rows: _Set, wanted: Indices) -> tuple[Indices, _Set]:
+        cache = self._cache
+        may_keep = len(rows.places(cache.members)) == len(cache.members)
+        cache.admit(rows.ids[wanted], may_keep, self._effort.task)
+        chosen = rows.places(cache.members)
+        return chosen, _Set(cache.members, cache.gram, rows.state.take(chosen, axis=1))
 
     def _absorb(self, rows: _Set, chosen: Indices, part: _Set) -> None:
         change = part.state[BETA] - rows.state[BETA, chosen]
@@ -130,15 +172,14 @@ class Smo:
         state[:, len(rows) :] = 0.0
         state[RISE_GATE : FALL_GATE + 1, len(rows) :] = -np.inf
         logistic = self._problem.loss == "logistic"
-        step_seconds = (300e-9 if logistic else 50e-9) + 0.5e-9 * len(rows)
+        step_seconds = (50e-9 + 0.8e-9 * len(rows)) * (2 if logistic else 1)
         row_seconds = len(rows) * gram.seconds_per_value
-        cache.serve(gram)
-        counted = cache.filled
-        if gram.points.shape[1] > PRE:
-            cache.prefetch(gram, np.flatnonzero(state[RISE_GATE] + state[FALL_GATE] == 0), task)
+        if cache.dear and (rows.state[BETA].any() or gram.points.nbytes > _PROCESSOR_CACHE_BYTES):
+            cache.prefetch(np.flatnonzero(_urgency(rows.state)[1] > 0), task)
         stack = gram.new_stack()
         while True:
             task.check()
+            filled = cache.filled
             seconds = min(CHUNK_SECONDS, max(self._limit - self.spent, _ROUND_SECONDS))
             steps, cache.filled, converged = smo_steps.take_steps(
                 state,
@@ -156,8 +197,7 @@ class Smo:
                 stack,
             )
             self.steps += steps
-            self.spent += steps * step_seconds + (cache.filled - counted) * row_seconds
-            counted = cache.filled
+            self.spent += steps * step_seconds + (cache.filled - filled) * row_seconds
             if converged or self._must_pause:
                 rows.state[:] = state[:, : len(rows)]
                 return converged
@@ -175,13 +215,3 @@ def _urgency(state: Floats) -> tuple[float, Floats, int]:
     urgency[free] += violation
     urgency[top] = urgency[bottom] = np.inf
     return violation, urgency, len(free)
-
-
-def _most_urgent(urgency: Floats, count: int) -> Indices:
-    return np.argpartition(urgency, -count)[-count:]
-
-
-def _spread_over_classes(state: Floats, count: int) -> Indices:
-    """A first working set. All rows are equally urgent, and files are often sorted."""
-    sides = (np.flatnonzero(state[gate] == 0) for gate in (RISE_GATE, FALL_GATE))
-    return np.concatenate([side[:: -(-2 * len(side) // count)] for side in sides])

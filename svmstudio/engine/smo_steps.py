@@ -48,21 +48,33 @@ def _shift_gradient(
 
 
 @helper
-def _best_partner(state: Floats, cache: Floats, row_i: int, i: int, flat: float) -> int:
-    """The point whose fall, paired with the rise of i, gains most."""
+def _best_partner(
+    state: Floats, cache: Floats, row: int, pivot: int, rises: bool, own: float, flat: float
+) -> int:
+    """The point that gains most by moving against the pivot, whose curvature is `own`."""
     size = state.shape[1]
+    gates, sign = (FALL_GATE * size, 1.0) if rises else (RISE_GATE * size, -1.0)
     best = spread(0.0)
     positions = chosen = simd.lane_numbers()
-    gradient_i, curvature_i = state[GRADIENT, i], state[CURVATURE, i]
+    gradient = state[GRADIENT, pivot]
     for k in range(0, size, LANES):
-        slope = gradient_i - load(state, GRADIENT * size + k) + load(state, FALL_GATE * size + k)
+        slope = (gradient - load(state, GRADIENT * size + k)) * sign + load(state, gates + k)
         slope = maximum(slope, 0.0)
-        curvature = curvature_i + load(state, CURVATURE * size + k) - load(cache, row_i + k) * 2.0
+        curvature = own + load(state, CURVATURE * size + k) - load(cache, row + k) * 2.0
         gain = slope * slope / maximum(curvature, flat)
         chosen = if_above(gain, best, positions, chosen)
         best = maximum(gain, best)
         positions = positions + LANES
     return _winner(best, chosen)[1]
+
+
+@helper
+def _most_wants_to_fall(state: Floats) -> int:
+    chosen, most = 0, -np.inf
+    for k in range(state.shape[1]):
+        if state[FALL_GATE, k] - state[GRADIENT, k] > most:
+            chosen, most = k, state[FALL_GATE, k] - state[GRADIENT, k]
+    return chosen
 
 
 @helper
@@ -118,7 +130,10 @@ def _move(state: Floats, k: int, step: float, logistic: bool) -> None:
         state[GRADIENT, k] -= (state[CURVATURE, k] - state[DIAGONAL, k]) * step
 
 
-@compiled
+@compiled(
+    "(f8[:, ::1], f8[:, ::1], intp[::1], intp, boolean, f8, f8, intp, intp,"
+    " f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[::1])"
+)
 def take_steps(
     state: Floats,
     cache: Floats,
@@ -139,28 +154,35 @@ def take_steps(
     Row k of the kernel matrix is cache[slots[k]]; a missing row goes after the `filled` ones.
     Returns the steps taken, the rows now filled, and whether it converged.
     """
-    size = state.shape[1]
+    size = cache.shape[1]
     row_limit = filled + most_rows
     wanted = np.empty(1, np.intp)
-    row_i = row_j = 0
+    row_i = row_j = partner = 0
     step = 0.0
     for taken in range(most_steps + 1):
-        i, _, violation = _shift_gradient(state, cache, row_i, row_j, step)
+        pivot, highest, violation = _shift_gradient(state, cache, row_i, row_j, step)
         if not violation > tolerance:
             return taken, filled, True
         if taken == most_steps or filled >= row_limit:
             break
-        j = i
+        rises, own = True, state[CURVATURE, pivot]
+        if logistic:
+            # A tiny α has a huge curvature and is never chosen as a partner, so the worst
+            # violator of either side must be the pivot, with a partner that has α to spare.
+            if 2 * (highest - state[GRADIENT, partner]) < violation:
+                pivot, rises = _most_wants_to_fall(state), False
+            own = state[DIAGONAL, pivot] + 4 / abs(state[SIGNED_COST, pivot])
+        partner = pivot
         for turn in range(2):
             if turn:
-                row_i = slots[i] * size
-                j = _best_partner(state, cache, row_i, i, flat)
-            if slots[j] < 0:
-                wanted[0], slots[j] = j, filled
+                partner = _best_partner(state, cache, slots[pivot] * size, pivot, rises, own, flat)
+            if slots[partner] < 0:
+                wanted[0], slots[partner] = partner, filled
                 filled += 1
-                slot = slots[j : j + 1]
+                slot = slots[partner : partner + 1]
                 evaluate(steps, points, wanted, panels, 0, len(panels), stack, slot, cache, stack)
-        row_j = slots[j] * size
+        i, j = (pivot, partner) if rises else (partner, pivot)
+        row_i, row_j = slots[i] * size, slots[j] * size
         room = min(state[UPPER, i] - state[BETA, i], state[BETA, j] - state[LOWER, j])
         shared = 2 * cache[slots[i], j]
         if logistic:

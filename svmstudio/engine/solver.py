@@ -6,17 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.engine import parallel
+from svmstudio.engine.arrays import Floats
 from svmstudio.engine.certificate import Certificate, certify
 from svmstudio.engine.effort import Effort
-from svmstudio.engine.factor import Factor
+from svmstudio.engine.factor import Factor, principal_axes
 from svmstudio.engine.interior import solve_hinge
 from svmstudio.engine.logistic import solve_logistic
+from svmstudio.engine.polish import polished
 from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.engine.smo import Smo
 from svmstudio.engine.status import Status
 
 # One Cholesky factorisation of this size cannot be interrupted, and takes some 40 ms.
 MAX_RANK = 1500
+_MAX_ROTATED_WIDTH = 300
 # Problems this small are solved far past `tol`, since it costs next to nothing.
 _TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.001
 _LIVE_NEWTON_SECONDS = 0.15
@@ -65,7 +68,8 @@ class _Solver:
 
     def _converge(self, iterate: Iterate) -> Certificate:
         rows, smo = self._problem.rows, self._smo
-        seconds = 0.003
+        # No sooner than SMO could have taken enough steps to count as crawling.
+        seconds = 0.003 + 5e-9 * len(rows) * min(len(rows), 1000)
         if rows.space.lifted:
             seconds = 0.2 * _newton_seconds(len(rows), rows.gram.points.shape[1])
         from_newton: Certificate | None = None
@@ -145,19 +149,35 @@ class _Solver:
         if features is None:
             return None
         self._tried_newton = True
+        found = self._newton_on(features, None)
+        explicit = features is rows.gram.points and features.shape[1] <= _MAX_ROTATED_WIDTH
+        if explicit and (found is None or not self._is_finished(found)):
+            # Powers of a column with a large offset are nearly collinear, which Cholesky resents.
+            again = self._newton_on(features, principal_axes(features, task))
+            if found is None or (again is not None and again.gap < found.gap):
+                return again
+        return found
+
+    def _newton_on(self, features: Floats, axes: Floats | None) -> Certificate | None:
+        problem, task = self._problem, self._effort.task
+        signs = problem.rows.signs
+        rotated = features if axes is None else features @ axes
         with parallel.single_threaded_blas(), np.errstate(all="ignore"):
             if problem.loss == "logistic":
-                primal = solve_logistic(features, rows.signs, problem.costs, task)
+                primal = solve_logistic(rotated, signs, problem.costs, task)
             else:
-                primal = solve_hinge(
-                    features, rows.signs, problem.largest_alpha, problem.ridge, task
-                )
+                primal = solve_hinge(rotated, signs, problem.largest_alpha, problem.ridge, task)
             if not np.isfinite(primal.beta).all():
                 return None
             beta = problem.feasible(primal.beta)
-            if features is not rows.gram.points:
-                return certify(problem, problem.at(beta, task))
-            return certify(problem, Iterate(beta, features @ primal.normal, normal=primal.normal))
+            if features is not problem.rows.gram.points:
+                found = certify(problem, problem.at(beta, task))
+                if self._is_finished(found):
+                    return found
+                better = certify(problem, polished(problem, found.iterate, task))
+                return better if better.gap < found.gap else found
+            normal = primal.normal if axes is None else axes @ primal.normal
+            return certify(problem, Iterate(beta, features @ normal, normal=normal))
 
 
 _NEWTON_STEPS, _STEP_SECONDS, _ROW_SECONDS, _PRODUCT_SECONDS = 20, 1e-4, 4e-8, 3e-11

@@ -103,7 +103,10 @@ def _transform(operation: int, a: float, b: float, stack: Floats, top: int, size
         store(stack, i, x)
 
 
-@compiled
+@compiled(
+    "(f8[:, ::1], f8[:, ::1], intp[::1], f8[:, :, ::1], intp, intp,"
+    " f8[::1], intp[::1], f8[:, ::1], f8[::1])"
+)
 def evaluate(
     steps: Floats,
     points: Floats,
@@ -128,14 +131,14 @@ def evaluate(
             top = -LEVEL
             for step in range(len(steps)):
                 operation, a, b = int(steps[step, 0]), steps[step, 1], steps[step, 2]
-                if operation == op.DOT or operation == op.SQUARED_DISTANCE:  # noqa: SIM109
+                if operation == op.DOT or operation == op.SQUARED_DISTANCE:
                     top += LEVEL
                     distance = operation == op.SQUARED_DISTANCE
                     _compare(
                         points, group, panels, panel, count, int(a), int(b), distance, stack, top
                     )
                 else:
-                    if operation == op.ADD or operation == op.MULTIPLY:  # noqa: SIM109
+                    if operation == op.ADD or operation == op.MULTIPLY:
                         top -= LEVEL
                     _transform(operation, a, b, stack, top, len(group) * stride)
             for r in range(len(group)):
@@ -148,3 +151,13 @@ def evaluate(
                     for i in range(0, stride, LANES):
                         total = load(out, target + i) + load(stack, r * stride + i) * weight
                         store(out, target + i, total)
+
+
+@compiled("(f8[:, ::1], intp[::1], intp[::1], intp[::1])")
+def mirror(matrix: Floats, slots: Indices, sources: Indices, targets: Indices) -> None:
+    """By symmetry, fill in the `sources` columns of the `targets` rows. Row k is at slots[k]."""
+    for start in range(0, len(sources), 64):
+        for target in targets:
+            row = matrix[slots[target]]
+            for source in sources[start : start + 64]:
+                row[source] = matrix[slots[source], target]

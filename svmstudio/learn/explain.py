@@ -36,7 +36,7 @@ def obstacle(
     classes = f"{positive!r} and the rest" if negative is None else f"{negative!r} and {positive!r}"
     fix: Fix | None = _SOFT_MARGIN
     if found.status is Status.infeasible:
-        reach = "possible" if found.kind == "budget" else "that float64 can reach"
+        reach = "possible" if found.kind == "budget" else "that the solver can reach"
         message = (
             f"A slack budget of {recipe.budget:g} is too small for {classes}: "
             f"the least total slack {reach} with this kernel is {found.amount:.5g}."
@@ -45,6 +45,12 @@ def obstacle(
         fix = Fix(f"Raise the budget to {enough:g}", {"budget": enough})
     elif found.status is Status.stopped_early:
         message = f"The fit stopped early, before it had found a separator of {classes}."
+    elif found.kind == "precision":
+        message = (
+            f"The classes {classes} are not separable within float64's precision: with this "
+            f"kernel no margin can exceed {max(found.amount, 1e-16):.1g} of the data's extent. "
+            "A larger γ or scaled columns may part them."
+        )
     else:
         message = f"The classes {classes} are not separable: {_reason(found, training)}."
     return Notice(found.status.value, message, "error", fix, training.ids(rows[found.rows]))
@@ -55,11 +61,6 @@ def _reason(found: Obstacle, training: Training) -> str:
         return f"{len(found.rows):,} points are equal to a point with the other label"
     if found.kind == "indefinite":
         return "the kernel is not positive semi-definite on this data, and gives them no margin"
-    if found.kind == "precision":
-        return (
-            f"with this kernel no margin can exceed {found.amount:.1g} of the data's extent, "
-            "which is too thin for float64 to find"
-        )
     if found.point is None:
         return "their convex hulls overlap in the kernel's feature space"
     return f"{_place(found.point, training)} lies in both their convex hulls"

@@ -1,0 +1,85 @@
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs, make_moons
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from svmstudio.data.dataset import NO_LABEL, Dataset
+from svmstudio.engine.status import Status
+from svmstudio.learn.fit import fit
+from svmstudio.learn.recipe import Recipe
+
+POINTS, LABELS = make_moons(120, noise=0.3, random_state=0)
+
+
+def test_each_row_is_told_its_part_and_absent_rows_have_none():
+    labels, weights = np.append([NO_LABEL, 0], 2 * LABELS), np.append([1, 0], np.ones(120))
+    dataset = Dataset.from_points(np.vstack([[[9, 9], [9, 8]], POINTS]), labels, "abc", weights)
+    found = fit(dataset, Recipe(scale="standard", gamma=1.0, C=2.0))
+    peer = make_pipeline(StandardScaler(), SVC(gamma=1, C=2, tol=1e-8)).fit(POINTS, LABELS)
+    margins = (2 * LABELS - 1) * peer.decision_function(POINTS)
+    assert found.model.classes == ("a", "c")
+    assert not found.alpha[:2].any()
+    np.testing.assert_allclose(found.slack[2:], np.maximum(1 - margins, 0), atol=1e-4)
+    np.testing.assert_array_equal(found.misclassified[2:], margins < 0)
+    np.testing.assert_array_equal(found.bound[2:], margins < 1 - 1e-4)
+    np.testing.assert_array_equal(found.free[2:], abs(margins - 1) < 1e-4)
+    assert found.training_error == np.mean(margins < 0)
+
+
+def test_the_margin_of_two_points_is_their_distance():
+    dataset = Dataset.from_points(np.array([[0, 0], [3, 4.0]]), [0, 1], "ab")
+    assert fit(dataset, Recipe(kernel="linear", C=math.inf)).margin_width == pytest.approx(5)
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ova"])
+def test_the_rows_marked_wrong_are_those_that_the_model_gets_wrong(multiclass):
+    points, labels = make_blobs(400, centers=5, cluster_std=3, random_state=0)
+    found = fit(Dataset.from_points(points, labels, "abcde"), Recipe(multiclass=multiclass))
+    np.testing.assert_array_equal(found.misclassified, found.model.predict(points) != labels)
+
+
+def test_a_budget_reports_the_cost_that_gives_the_same_model():
+    dataset = Dataset.from_points(POINTS, LABELS, "ab")
+    budgeted = fit(dataset, Recipe(budget=30.0))
+    costed = fit(dataset, Recipe(C=budgeted.cost))
+    assert budgeted.total_slack == pytest.approx(30)
+    np.testing.assert_allclose(
+        budgeted.model.scores(POINTS), costed.model.scores(POINTS), atol=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("recipe", "status"),
+    [
+        (Recipe(kernel="linear", C=math.inf), Status.not_separable),
+        (Recipe(kernel="linear", budget=1.0), Status.infeasible),
+        (Recipe(kernel="thin_plate", gamma=3.0), Status.stationary),
+    ],
+)
+def test_the_offered_fix_works(recipe, status):
+    dataset = Dataset.from_points(POINTS, LABELS, "ab")
+    found = fit(dataset, recipe)
+    assert found.status is status
+    mended = Recipe(**vars(recipe) | dict(found.notices[0].fix.changes))
+    assert fit(dataset, mended, warm=found).status is Status.optimal
+
+
+@pytest.mark.parametrize("count", [0, 1, 3])
+def test_fewer_than_two_classes_is_a_status(count):
+    found = fit(Dataset.from_points(POINTS[:count], [1] * count, "ab"), Recipe())
+    assert (found.status, found.model, len(found.alpha)) == (Status.needs_two_classes, None, count)
+
+
+def test_importing_the_fitting_path_loads_nothing_slow():
+    code = (
+        "import sys, svmstudio.learn.fit, svmstudio.learn.search;"
+        "sys.exit(', '.join({'numba', 'scipy', 'sklearn'} & set(sys.modules)) or None)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
