@@ -19,6 +19,7 @@ FRAME_SECONDS = 0.012
 PATIENCE_SECONDS = 0.2
 # How long the mouse must rest in mid-drag before the picture is refined.
 REST_SECONDS = 0.08
+_LONGEST_FRAME = 0.1
 _DRAFT_CELLS = (6.0, 8.0, 11.0, 16.0, 24.0)
 
 
@@ -51,17 +52,16 @@ class _Pace:
     def cell(self) -> float:
         return _DRAFT_CELLS[self._level]
 
-    def note_fit(self, fit: Fit, seconds: float) -> None:
-        # Beside a slow fit, a coarser grid would lose its looks and gain no speed.
-        self._scene_seconds = min(max(seconds, FRAME_SECONDS), PATIENCE_SECONDS / 2) * 0.6
+    def note_fit(self, seconds: float) -> None:
         # On a hard problem, fewer true boundaries are worth more than many wrong ones.
-        factor = 2.0 if fit.status == Status.stopped_early else 0.9
-        self.seconds = min(max(self.seconds * factor, FRAME_SECONDS), PATIENCE_SECONDS / 2)
+        self.seconds = min(max(2 * seconds, 0.9 * self.seconds, FRAME_SECONDS), _LONGEST_FRAME)
+        # Beside a slow fit, a coarser grid would lose its looks and gain little speed.
+        self._scene_seconds = max(0.2 * self.seconds, 0.6 * FRAME_SECONDS)
 
     def note_scene(self, seconds: float) -> None:
         # The fastest of a few frames tells the grid's cost; the others met a busy machine.
         self._recent.append(seconds)
-        if seconds > PATIENCE_SECONDS / 4 or len(self._recent) >= 4:
+        if seconds > _LONGEST_FRAME / 2 or len(self._recent) >= 4:
             fastest, self._recent = min(self._recent), []
             if fastest > self._scene_seconds:
                 self._level = min(self._level + 1, len(_DRAFT_CELLS) - 1)
@@ -108,7 +108,7 @@ class LiveFit:
         started = time.monotonic()
         fit = self._solve(document, job, started + seconds)
         if dragging:
-            self._pace.note_fit(fit, time.monotonic() - started)
+            self._pace.note_fit(time.monotonic() - started)
         job.deliver(self._show, Outcome(document, fit, self._draft(document, fit, job), False))
         if dragging:
             job.superseded.wait(REST_SECONDS)

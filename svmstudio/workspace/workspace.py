@@ -114,7 +114,8 @@ class Workspace:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        notices = list(self._remarks)
+        """Remarks on the last action, then the rest with the gravest first."""
+        notices = []
         if self.outcome and self.outcome.problem:
             notices.append(Notice("fit_failed", self.outcome.problem, "error"))
         if self.outcome and self.outcome.fit:
@@ -122,7 +123,8 @@ class Workspace:
             notices += [notice for notice in self.outcome.fit.notices if notice.code != passing]
         if self.document.source.table is not None:
             notices += self.document.source.table.notices
-        return tuple({notice.message: notice for notice in notices}.values())
+        notices.sort(key=lambda notice: ("error", "warning", "info").index(notice.level))
+        return tuple({notice.message: notice for notice in (*self._remarks, *notices)}.values())
 
     # Edits
 

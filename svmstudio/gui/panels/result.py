@@ -36,7 +36,7 @@ def _error(fit: Fit) -> str:
 _FIGURES: dict[str, tuple[Callable[[Fit], str], str]] = {
     "Training error": (_error, "The share of these points on the wrong side of the boundary."),
     "Misclassified": (
-        lambda fit: f"{fit.misclassified.sum():,} of {len(fit.row_ids):,}",
+        lambda fit: f"{fit.misclassified.sum():,}",
         "The points marked with a cross.",
     ),
     "Support vectors": (
