@@ -115,7 +115,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """
         earlier: Fit | None = vars(self).get("_warm") if self.warm_start else None
         for name in ("_model", "dual_coef_", "intercept_"):
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         points, targets = validate_data(
             self, X, y, dtype=np.float64, order="C", copy=self.warm_start
         )

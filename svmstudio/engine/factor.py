@@ -1,5 +1,7 @@
 """A low-rank factor G of the kernel matrix, by pivoted Cholesky."""
 
+from typing import Any
+
 import numpy as np
 
 from svmstudio.engine import parallel
@@ -51,7 +53,7 @@ class Factor:
 
 def principal_axes(features: Floats, task: Task) -> Floats:
     """Orthonormal axes, as columns, along which the features are uncorrelated."""
-    triangle = np.empty((0, features.shape[1]))
+    triangle: Any = np.empty((0, features.shape[1]))
     stride = max(int(_CHUNK_FLOPS / features.shape[1] ** 2), 256)
     for start in range(0, len(features), stride):
         task.check()

@@ -20,7 +20,7 @@ _PLANE_VECTORS = 512
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """`bias` is the intercept in `space`. In a lifted space `normal` is w, and stands for the sum."""
+    """`bias` is the intercept in `space`. If that is lifted, w = `normal` replaces the sum."""
 
     space: Space
     vectors: Floats

@@ -35,7 +35,7 @@ def combine(pairs: Sequence[Pair], decisions: Floats) -> Floats:
         votes[negative] += ~won
         sums[positive] += values
         sums[negative] -= values
-    return votes + sums / (3 * (np.abs(sums) + 1))
+    return np.asarray(votes + sums / (3 * (np.abs(sums) + 1)))
 
 
 def couple(pairs: Sequence[Pair], chances: Floats) -> Floats:

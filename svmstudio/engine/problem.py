@@ -43,7 +43,7 @@ class Rows:
 
     @cached_property
     def first_row(self) -> Floats:
-        row = self.gram.rows(np.zeros(1, np.intp), Task())[0]
+        row: Floats = self.gram.rows(np.zeros(1, np.intp), Task())[0]
         self.space.require_finite(row)
         return row
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from svmstudio.engine import parallel, tiles
-from svmstudio.engine.arrays import Indices
+from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.gram import Gram, aligned_empty
 from svmstudio.tasks import Task
 
@@ -31,7 +31,7 @@ class RowCache:
         self.gram = whole
         self.filled = 0
         self.slots = np.empty(0, np.intp)
-        self.rows = np.empty((0, 0))
+        self.rows: Floats = np.empty((0, 0))
         self.dear = whole.seconds_per_value > _DEAR_SECONDS
         self._whole = whole
         self._is_member = np.zeros(len(whole), bool)

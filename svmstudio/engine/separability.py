@@ -71,7 +71,7 @@ def fewest_witnesses(rows: Rows, beta: Floats) -> Floats:
 
     candidates = np.flatnonzero(beta)
     signs = rows.signs[candidates]
-    weights = np.abs(beta) * 2 / np.abs(beta).sum()
+    weights: Floats = np.abs(beta) * 2 / np.abs(beta).sum()
     features = rows.gram.points[candidates]
     if features.shape[1] * features.size > 2e7:
         return weights

@@ -43,7 +43,7 @@ class _Set:
     def places(self, ids: Indices) -> Indices:
         """Where those of these rows that are in the set stand in it. Its `ids` must ascend."""
         places = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
-        return places[self.ids[places] == ids]
+        return np.asarray(places[self.ids[places] == ids])
 
 
 class Smo:

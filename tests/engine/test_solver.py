@@ -1,4 +1,4 @@
-"""Working sets, the cache budget, cancelling and deadlines, on problems large enough to use them."""
+"""Working sets, the cache budget, cancelling and deadlines, on larger problems."""
 
 import time
 import tracemalloc
