@@ -36,6 +36,11 @@ def _loads(library: str) -> bool:
     return True
 
 
+def missing_packages() -> list[str]:
+    """The Debian packages that a window on X11 needs and this machine lacks."""
+    return [package for library, package in (_ALWAYS | _FOR_X11).items() if not _loads(library)]
+
+
 def why_qt_cannot_start(
     environment: Mapping[str, str] = os.environ, loads: Callable[[str], bool] = _loads
 ) -> str | None:
