@@ -21,7 +21,7 @@ def run(path: Path | None) -> int:
     with guard_process(window):
         window.show()
         if path is not None:
-            window.workspace.open_file(path)
+            window.workspace.opening.open_file(path)
         status = application.exec()
     if not window.workspace.close(timeout=1.0):
         # A compilation cannot be cancelled, and may crash if the interpreter shuts down under it.

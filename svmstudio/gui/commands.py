@@ -18,8 +18,9 @@ from svmstudio.gui.canvas.tools import TOOLS
 from svmstudio.gui.icons import icon
 from svmstudio.gui.theme import DARK, LIGHT, Appearance, Theme
 from svmstudio.gui.widgets import plain_tip
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import empty_drawing, from_sample
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 Keys = QKeySequence.StandardKey
 _TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff);;All files (*)"
@@ -35,9 +36,9 @@ def open_offered(workspace: Workspace, offer: QMimeData | None) -> None:
     """Open what was dropped or pasted: a file, or cells as text."""
     files = [url.toLocalFile() for url in offer.urls() if url.isLocalFile()] if offer else []
     if files:
-        workspace.open_file(Path(files[0]))
+        workspace.opening.open_file(Path(files[0]))
     elif offer and offer.text().strip():
-        workspace.open_text(offer.text())
+        workspace.opening.open_text(offer.text())
     else:
         workspace.report(SVMStudioError("There are no cells to paste. Copy some first."))
 
@@ -135,7 +136,7 @@ class Commands:
         )
         self.add_class.setIconText("+")
         menu.addSeparator()
-        self._add(menu, "&Find the best settings", self._workspace.start_search, "Ctrl+T")
+        self._add(menu, "&Find the best settings", self._workspace.tuning.start, "Ctrl+T")
 
     def _add_view_menu(self, menu: QMenu, appearance: Appearance) -> None:
         canvas = self._stage.canvas
@@ -185,7 +186,7 @@ class Commands:
     def _ask_for_file(self) -> None:
         dialog = QFileDialog(self._window, "Open a table", filter=_TABLES)
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self._workspace.open_file(Path(name)))
+        dialog.fileSelected.connect(lambda name: self._workspace.opening.open_file(Path(name)))
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 

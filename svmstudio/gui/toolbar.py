@@ -10,7 +10,8 @@ from svmstudio.gui.canvas.markers import class_icon
 from svmstudio.gui.commands import Commands
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import Choice, described, plain_tip
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 _MOST_BUTTONS = 8
 # Beyond this many characters of class names, a drop-down takes the buttons' place.

@@ -8,6 +8,7 @@ from svmstudio.data.samples import Sample
 from svmstudio.gui.bridge import Bridge
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.commands import Commands, open_offered
+from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.panels.data import DataPanel
 from svmstudio.gui.panels.model import ModelPanel
 from svmstudio.gui.panels.notices import NoticesPanel
@@ -18,8 +19,9 @@ from svmstudio.gui.panels.search import SearchPanel
 from svmstudio.gui.theme import Appearance, style_sheet
 from svmstudio.gui.toolbar import Toolbar
 from svmstudio.gui.widgets import column_layout
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 
 class MainWindow(QMainWindow):
@@ -33,8 +35,9 @@ class MainWindow(QMainWindow):
         self.model = ModelPanel(workspace, appearance)
         self.result = ResultPanel(workspace)
         self.search = SearchPanel(workspace)
-        self.loading = Progress(workspace, workspace.loading, self)
+        self.loading = Progress(workspace, workspace.opening.batch, self)
         self.notices = NoticesPanel(workspace, self.stage.canvas.reveal_selection)
+        self.drawer = Drawer()
         self.readout = Readout(workspace)
         self.commands = Commands(self.menuBar(), workspace, appearance, self.stage)
         self.toolbar = Toolbar(workspace, appearance, self.commands)
@@ -64,19 +67,30 @@ class MainWindow(QMainWindow):
         self.workspace.close(timeout=0)
 
     def _arrange(self) -> QSplitter:
-        splitter = QSplitter()
-        splitter.setHandleWidth(1)
-        splitter.addWidget(_side_column(self.data, self.model))
-        splitter.addWidget(self.stage)
-        splitter.addWidget(_side_column(self.result, self.search, self.loading, self.notices))
-        splitter.setStretchFactor(1, 1)
-        splitter.setCollapsible(1, False)
-        return splitter
+        results = _side_column(self.result, self.search, self.loading, self.notices)
+        upper = _splitter(Qt.Orientation.Horizontal, self.stage, results, stretching=0)
+        right = _splitter(Qt.Orientation.Vertical, upper, self.drawer, stretching=0)
+        right.setCollapsible(1, False)
+        self.drawer.toggled.connect(
+            lambda is_open: right.setSizes([520, 480] if is_open else [1000, 0])
+        )
+        settings = _side_column(self.data, self.model)
+        return _splitter(Qt.Orientation.Horizontal, settings, right, stretching=1)
 
     def _show_title(self) -> None:
         # Qt takes "[*]" for the place of its modified mark, unless it is doubled.
         title = self.workspace.document.source.title.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{title} – SVM Studio")
+
+
+def _splitter(direction: Qt.Orientation, *parts: QWidget, stretching: int) -> QSplitter:
+    splitter = QSplitter(direction)
+    splitter.setHandleWidth(1)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setStretchFactor(stretching, 1)
+    splitter.setCollapsible(stretching, False)
+    return splitter
 
 
 def _side_column(*panels: QWidget) -> QScrollArea:

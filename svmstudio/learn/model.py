@@ -21,6 +21,7 @@ class Model:
     """One machine for each of `pairs`. Its methods take rows that `preparation` has made.
 
     `sigmoids` holds Platt's A and B for each machine, if the model gives probabilities.
+    Of two classes, the second is predicted where f exceeds `threshold`.
     """
 
     classes: tuple[str, ...]
@@ -28,6 +29,7 @@ class Model:
     pairs: tuple[multiclass.Pair, ...]
     machines: tuple["Machine", ...]
     sigmoids: Floats | None = None
+    threshold: float = 0.0
 
     @property
     def kernel(self) -> Kernel:
@@ -65,7 +67,8 @@ class Model:
 
     def combine(self, decisions: Floats) -> Floats:
         """(machines, …) to (classes, …): scores whose largest is the prediction."""
-        return multiclass.combine(self.pairs, decisions)
+        shifted = decisions - self.threshold if self.threshold else decisions
+        return multiclass.combine(self.pairs, shifted)
 
     def scores(self, points: Floats, task: Task | None = None) -> Floats:
         """f for two classes, the second being positive; otherwise (rows, classes)."""

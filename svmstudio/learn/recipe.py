@@ -19,6 +19,7 @@ class Recipe:
 
     `features` names the columns to use; None means all. `C` may be infinite, for the hard
     margin. A `budget` replaces C. `class_weight` is "balanced" or (class name, weight) pairs.
+    Of two classes, the second is predicted where f exceeds `threshold`.
     """
 
     features: tuple[str, ...] | None = None
@@ -34,6 +35,7 @@ class Recipe:
     class_weight: Literal["balanced"] | tuple[tuple[str, float], ...] | None = None
     probability: bool = False
     tol: float = 1e-3
+    threshold: float = 0.0
 
     def __post_init__(self) -> None:
         for name, choices in (("scale", Scale), ("loss", Loss), ("multiclass", Multiclass)):
@@ -46,6 +48,7 @@ class Recipe:
         degree_ok = isinstance(self.degree, Integral) and 1 <= self.degree <= MAX_DEGREE
         self._require("degree", degree_ok, f"a whole number from 1 to {MAX_DEGREE}")
         self._require("coef0", math.isfinite(_number(self.coef0)), "a finite number")
+        self._require("threshold", math.isfinite(_number(self.threshold)), "a finite number")
         self._require("tol", 0 < _number(self.tol) < math.inf, "a finite number above 0")
         self._require("probability", self.probability in (True, False), "True or False")
         self._require(

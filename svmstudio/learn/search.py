@@ -62,7 +62,7 @@ def search(
 
 class _Search:
     def __init__(self, dataset: Dataset, recipe: Recipe, task: Task) -> None:
-        self._recipe = replace(recipe, C=1.0, budget=None, probability=False)
+        self._recipe = replace(recipe, C=1.0, budget=None, probability=False, threshold=0.0)
         self._task = task
         self._whole = Training.of_dataset(dataset, self._recipe)
         self._dataset = dataset.take(self._whole.used)

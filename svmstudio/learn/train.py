@@ -72,7 +72,8 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
                 return Fit.without_model(outcome.status, notices, training.row_ids, gamma)
             solved.append(_Solved(name, rows, outcome))
         machines = tuple(Machine.of(each.solution) for each in solved)
-        model = Model(training.classes, training.preparation, pairs, machines)
+        threshold = recipe.threshold if len(pairs) == 1 else 0.0
+        model = Model(training.classes, training.preparation, pairs, machines, threshold=threshold)
         fit = _gather(training, recipe, model, solved, effort.task)
         if recipe.probability and effort.deadline is None:
             own_weights = [(each.solution, training.weights[each.rows]) for each in solved]

@@ -26,11 +26,37 @@ class Source:
     table: Table | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class TestRows:
+    """Rows that no fit and no search may see: ids held out of the dataset, or a second table."""
+
+    __test__ = False
+
+    title: str
+    held_out: NDArray[np.intp] | None = None
+    table: Dataset | None = None
+
+
 @dataclass(frozen=True)
 class Document:
     dataset: Dataset
     recipe: Recipe
     source: Source
+    test: TestRows | None = None
+
+    @property
+    def held_out(self) -> NDArray[np.bool_]:
+        """For each row of the dataset, whether it is kept for testing."""
+        if self.test is None or self.test.held_out is None:
+            return np.zeros(len(self.dataset), bool)
+        return np.isin(self.dataset.row_ids, self.test.held_out)
+
+    @property
+    def training(self) -> Dataset:
+        """The dataset to learn from. Held-out rows keep their place in it, and weigh nothing."""
+        if self.test is None or self.test.held_out is None:
+            return self.dataset
+        return replace(self.dataset, weights=np.where(self.held_out, 0.0, self.dataset.weights))
 
     @property
     def is_drawing(self) -> bool:

@@ -118,7 +118,7 @@ class LiveFit:
 
     def _solve(self, document: Document, job: Job, deadline: float | None) -> Fit:
         fit = fit_model(
-            document.dataset, document.recipe, task=job, warm=self._warm, deadline=deadline
+            document.training, document.recipe, task=job, warm=self._warm, deadline=deadline
         )
         self._warm = fit
         return fit

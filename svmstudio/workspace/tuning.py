@@ -1,8 +1,34 @@
 """What the window makes of a finished (C, γ) search."""
 
+from typing import TYPE_CHECKING
+
 from svmstudio.errors import Fix, Notice
-from svmstudio.learn.search import SearchResult
+from svmstudio.learn.search import SearchResult, search
+from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.settings import Changes
+
+if TYPE_CHECKING:
+    from svmstudio.workspace.workspace import Workspace
+
+
+class Tuning:
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self.batch: Batch[SearchResult] = workspace.new_batch("search")
+
+    def start(self) -> None:
+        workspace = self._workspace
+        document = workspace.document
+
+        def finish(result: SearchResult) -> None:
+            unchanged = workspace.document == document
+            if unchanged:
+                workspace.edit_recipe(best_changes(result), "apply the search")
+            workspace.remark(*search_notices(result, applied=unchanged))
+
+        self.batch.start(
+            "Searching", lambda task: search(document.training, document.recipe, task), finish
+        )
 
 
 def best_changes(result: SearchResult) -> Changes:

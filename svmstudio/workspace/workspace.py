@@ -4,44 +4,29 @@ import logging
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from enum import Flag, auto
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids
-from svmstudio.data.read import read_file, read_text
-from svmstudio.data.table import Table
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
-from svmstudio.learn.search import SearchResult, search
-from svmstudio.tasks import Task
 from svmstudio.workspace.batch import Batch
-from svmstudio.workspace.document import Document, from_table
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.document import Document
 from svmstudio.workspace.history import History
 from svmstudio.workspace.lanes import Job, Lane, Post
 from svmstudio.workspace.live import LiveFit, Outcome
+from svmstudio.workspace.opening import Opening
 from svmstudio.workspace.reading import Reading, read_model
-from svmstudio.workspace.tuning import best_changes, search_notices
+from svmstudio.workspace.tuning import Tuning
 from svmstudio.workspace.view import Plane
 
 log = logging.getLogger(__name__)
 NO_ROWS: Ids = np.empty(0, np.intp)
-
-
-class Change(Flag):
-    DATA = auto()
-    RECIPE = auto()
-    PLANE = auto()  # other data or other axes: what was on the canvas no longer applies
-    OUTCOME = auto()
-    SELECTION = auto()  # of rows, or of the class to draw with
-    PROGRESS = auto()
-    MESSAGES = auto()
-    READING = auto()
 
 
 class Workspace:
@@ -51,16 +36,28 @@ class Workspace:
         self.current_class = 0
         self.reading: Reading | None = None
         self.failure: str | None = None  # the traceback of an unexpected error
-        self.live = LiveFit(post, partial(self._emit, Change.OUTCOME), self.report)
-        progress = partial(self._emit, Change.PROGRESS)
-        self.loading: Batch[Document] = Batch("loading", post, progress, self.report)
-        self.search: Batch[SearchResult] = Batch("search", post, progress, self.report)
-        self._probing = Lane("probing", post)
-        self._lanes = (*self.live.lanes, self.loading.lane, self.search.lane, self._probing)
+        self.live = LiveFit(post, partial(self.emit, Change.OUTCOME), self.report)
+        self._post = post
+        self._lanes = list(self.live.lanes)
+        self._probing = self.new_lane("probing")
         self._listeners: list[tuple[int, Callable[[], None]]] = []
         self._remarks: tuple[Notice, ...] = ()  # on the last action; the next edit clears them
         self._dragging = False
         self._drag_recorded = False
+        self.opening = Opening(self)
+        self.tuning = Tuning(self)
+
+    def new_lane(self, name: str) -> Lane:
+        """A worker thread that ends when the Workspace closes."""
+        self._lanes.append(Lane(name, self._post))
+        return self._lanes[-1]
+
+    def new_batch(self, name: str) -> Batch[Any]:
+        batch: Batch[Any] = Batch(
+            name, self._post, partial(self.emit, Change.PROGRESS), self.report
+        )
+        self._lanes.append(batch.lane)
+        return batch
 
     def start(self) -> None:
         self.live.request(self.document, dragging=False)
@@ -169,43 +166,19 @@ class Workspace:
 
     def select(self, ids: Ids) -> None:
         self.selection = np.intersect1d(ids, self.dataset.row_ids)
-        self._emit(Change.SELECTION)
+        self.emit(Change.SELECTION)
 
     def choose_class(self, label: int) -> None:
         if 0 <= label < len(self.dataset.classes):
             self.current_class = label
-            self._emit(Change.SELECTION)
+            self.emit(Change.SELECTION)
 
     # Work in the background
 
     def open(self, document: Document) -> None:
         """Replace the work. This too can be undone."""
-        self.loading.cancel()
+        self.opening.batch.cancel()
         self.edit(document, f"open {document.source.title}")
-
-    def open_file(self, path: Path) -> None:
-        self._load(path.name, lambda task: read_file(path, task=task))
-
-    def open_text(self, text: str) -> None:
-        self._load("Pasted cells", lambda task: read_text(text, task=task))
-
-    def choose_label(self, name: str) -> None:
-        source, table = self.document.source, self.document.source.table
-        if table is not None:
-            self._load(source.title, lambda task: table.with_label(name), self.recipe)
-
-    def start_search(self) -> None:
-        document = self.document
-
-        def finish(result: SearchResult) -> None:
-            unchanged = self.document == document
-            if unchanged:
-                self.edit_recipe(best_changes(result), "apply the search")
-            self._remark(*search_notices(result, applied=unchanged))
-
-        self.search.start(
-            "Searching", lambda task: search(document.dataset, document.recipe, task), finish
-        )
 
     def probe(self, place: tuple[float, float] | None) -> None:
         """Ask the model about a place of the plane. The answer arrives as `reading`."""
@@ -228,21 +201,16 @@ class Workspace:
     def report(self, error: BaseException) -> None:
         """Show an error in the window. The work stays as it is."""
         if isinstance(error, SVMStudioError):
-            self._remark(Notice("refused", str(error), "error"))
-            self._emit(Change.RECIPE)  # so that controls go back to the values that stand
+            self.remark(Notice("refused", str(error), "error"))
+            self.emit(Change.RECIPE)  # so that controls go back to the values that stand
         else:
             log.error("Unexpected error", exc_info=error)
             self.failure = "".join(traceback.format_exception(error))
-            self._emit(Change.MESSAGES)
+            self.emit(Change.MESSAGES)
 
     def dismiss_failure(self) -> None:
         self.failure = None
-        self._emit(Change.MESSAGES)
-
-    def _load(self, title: str, read: Callable[[Task], Table], kept: Recipe | None = None) -> None:
-        self.loading.start(
-            f"Reading {title}", lambda task: from_table(read(task), title, kept), self.open
-        )
+        self.emit(Change.MESSAGES)
 
     def _travel(self, step: Callable[[], None]) -> None:
         before = self.document
@@ -269,23 +237,23 @@ class Workspace:
             changes |= Change.PLANE | Change.OUTCOME
             self.probe(None)
         if elsewhere or now.recipe.kernel != before.recipe.kernel:
-            self.search.cancel()
+            self.tuning.batch.cancel()
         if elsewhere or jump:
             self.live.cancel(keep_picture=not elsewhere)
         self._remarks = ()
         self.live.request(now, dragging=self._dragging)
-        self._emit(changes)
+        self.emit(changes)
 
-    def _remark(self, *notices: Notice) -> None:
+    def remark(self, *notices: Notice) -> None:
         self._remarks = notices
-        self._emit(Change.MESSAGES)
+        self.emit(Change.MESSAGES)
 
     def _show_reading(self, reading: Reading | None) -> None:
         if reading != self.reading:
             self.reading = reading
-            self._emit(Change.READING)
+            self.emit(Change.READING)
 
-    def _emit(self, changes: Change) -> None:
+    def emit(self, changes: Change) -> None:
         bits = changes.value
         for wanted, listener in self._listeners:
             if wanted & bits:

@@ -40,7 +40,7 @@ class Scripted(window.MainWindow):
     def showEvent(self, event):
         print(self.stage.banner.text())
         work = self.workspace
-        steps = [work.start_search, lambda: work.probe((0.0, 0.0)), self.quit_in_mid_fit]
+        steps = [work.tuning.start, lambda: work.probe((0.0, 0.0)), self.quit_in_mid_fit]
         self.timer = QTimer(interval=20)
         self.timer.timeout.connect(lambda: work.busy or steps.pop(0)())
         self.timer.start()

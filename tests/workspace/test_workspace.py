@@ -6,11 +6,11 @@ import pytest
 from svmstudio.data import edits
 from svmstudio.data.samples import Sample
 from svmstudio.learn.fit import fit
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.scene import SHARP_CELL
 from svmstudio.workspace.settings import choose_kernel, choose_margin
 from svmstudio.workspace.view import Viewport
-from svmstudio.workspace.workspace import Change
 
 
 def decisions(result, dataset):
@@ -91,7 +91,7 @@ def test_a_budget_takes_over_from_a_cost_at_the_same_solution(workspace, mailbox
 
 
 def test_a_search_overtaken_by_an_edit_offers_its_result_instead(workspace, mailbox):
-    workspace.start_search()
+    workspace.tuning.start()
     workspace.edit_data(edits.delete_rows(workspace.dataset, np.array([0])), "erase")
     recipe = workspace.recipe
     mailbox.settle(workspace)
@@ -106,7 +106,9 @@ def test_a_wide_table_opens_on_its_most_telling_columns_and_says_so(workspace, m
     rows = [
         [*(rng.normal(size=4) + np.array([0, 3, 0, 2]) * (i % 2)), "ab"[i % 2]] for i in range(40)
     ]
-    workspace.open_text("p,q,r,s,label\n" + "\n".join(",".join(map(str, row)) for row in rows))
+    workspace.opening.open_text(
+        "p,q,r,s,label\n" + "\n".join(",".join(map(str, row)) for row in rows)
+    )
     mailbox.settle(workspace)
     assert workspace.recipe.features == ("q", "s")
     assert workspace.fit.model.preparation.feature_names == ("q", "s")
@@ -116,7 +118,7 @@ def test_a_wide_table_opens_on_its_most_telling_columns_and_says_so(workspace, m
 def test_every_untidy_file_opens_with_a_picture(workspace, mailbox, shared_data):
     for path in sorted((shared_data / "untidy").glob("*")):
         if path.name != "expected.json":
-            workspace.open_file(path)
+            workspace.opening.open_file(path)
             mailbox.settle(workspace)
             assert workspace.document.source.title == path.name
             assert workspace.outcome.scene is not None, path.name

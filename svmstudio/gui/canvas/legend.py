@@ -12,7 +12,8 @@ from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import boundary_pen, margin_pen
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 Entry = tuple[Marker | QPen, str]
 _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150

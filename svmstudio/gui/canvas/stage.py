@@ -11,7 +11,8 @@ from svmstudio.gui.canvas.legend import Legend
 from svmstudio.gui.canvas.tools import Tool
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label, plain_tip
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 _WITHOUT_MODEL = {
     Status.not_separable: "No boundary: a hard margin cannot separate these classes.",

@@ -9,8 +9,9 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from svmstudio.gui.widgets import Choice, Panel, described, form_layout, plain_label
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample, number_columns
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 
 class DataPanel(Panel):
@@ -84,7 +85,7 @@ class TableControls(QWidget):
         super().__init__()
         self._workspace = workspace
         self.label = described(
-            Choice(workspace.choose_label),
+            Choice(workspace.opening.choose_label),
             "Label",
             "The column to predict. Changing it drops your edits.",
         )

@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.engine.expression import ExpressionError, parse_kernel
 from svmstudio.gui.widgets import TextField, column_layout, described, plain_label, set_tone
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 _EXAMPLES = "Such as rbf + 0.5*linear, or features: x1, x2, x1^2"
 

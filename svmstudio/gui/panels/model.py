@@ -13,8 +13,9 @@ from svmstudio.gui.panels.more import MoreOptions
 from svmstudio.gui.sliders import NumberSlider, Span
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import Choice, Panel, described, plain_label
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import choose_kernel, margin_of
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 # Name: title and formula. The formulas are HTML.
 KERNELS = {

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QSizePolicy, 
 
 from svmstudio.errors import Notice
 from svmstudio.gui.widgets import column_layout, described, plain_label, set_tone
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 
 class _Card(QFrame):

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
 
 from svmstudio.gui.widgets import ElidedLabel, described
 from svmstudio.workspace.batch import Batch
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 
 class Progress(QWidget):

@@ -1,8 +1,9 @@
 """The model's answer under the cursor."""
 
 from svmstudio.gui.widgets import ElidedLabel
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.reading import Reading
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 _LIKELIEST = 4
 

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from svmstudio.engine.status import Status
 from svmstudio.gui.widgets import ElidedLabel, Panel, described, emphasised, plain_label, set_tone
 from svmstudio.learn.result import Fit
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import margin_of
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 # A shorter wait is not worth a flicker.
 _SOLVING_AFTER_MS = 300

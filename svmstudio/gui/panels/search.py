@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from svmstudio.engine.expression import open_parameters
 from svmstudio.gui.panels.progress import Progress
 from svmstudio.gui.widgets import column_layout, described, plain_label
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.tuning import describe_best
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 
 class SearchPanel(QWidget):
@@ -19,8 +20,8 @@ class SearchPanel(QWidget):
             "Try many settings by 10-fold cross-validation and apply the best. "
             "You can go on working meanwhile.",
         )
-        self.start.clicked.connect(lambda: workspace.start_search())
-        self.progress = Progress(workspace, workspace.search, self)
+        self.start.clicked.connect(lambda: workspace.tuning.start())
+        self.progress = Progress(workspace, workspace.tuning.batch, self)
         self.leader = plain_label(tone="muted", wrap=True)
         layout = column_layout(self)
         for widget in (self.start, self.progress, self.leader):
@@ -33,7 +34,7 @@ class SearchPanel(QWidget):
         self.start.setText("Find the best C and γ" if has_gamma else "Find the best C")
 
     def _show_progress(self) -> None:
-        search = self._workspace.search
+        search = self._workspace.tuning.batch
         best = describe_best(search.partial) if search.running and search.partial else ""
         self.start.setEnabled(not search.running)
         self.leader.setText(f"Best so far: {best}")

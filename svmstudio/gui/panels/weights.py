@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from svmstudio.data.edits import rows_of, weigh_rows
 from svmstudio.gui.sliders import NumberField
 from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, described
-from svmstudio.workspace.workspace import Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
 
 _MODES = {None: "Equal", "balanced": "Balanced by class", "typed": "Typed by class"}
 

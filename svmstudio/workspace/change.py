@@ -1,0 +1,17 @@
+"""What a listener to the Workspace can ask to hear about."""
+
+from enum import Flag, auto
+
+
+class Change(Flag):
+    DATA = auto()
+    RECIPE = auto()
+    PLANE = auto()  # other data or other axes: what was on the canvas no longer applies
+    OUTCOME = auto()
+    SELECTION = auto()  # of rows, or of the class to draw with
+    PROGRESS = auto()
+    MESSAGES = auto()
+    READING = auto()
+    TUNING = auto()
+    EVALUATION = auto()
+    IMPORT = auto()
