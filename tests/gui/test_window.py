@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.workspace import live
-from svmstudio.workspace import workspace as workspace_module
 
 
 @pytest.fixture
@@ -74,7 +73,7 @@ def test_it_fits_a_small_screen_with_nothing_cut_off(user, more):
 
 
 def test_the_canvas_stays_live_during_a_search_that_is_then_cancelled(user, endless, monkeypatch):
-    monkeypatch.setattr(workspace_module, "search", endless)
+    monkeypatch.setattr("svmstudio.workspace.tuning.search", endless)
     panel, recipe = user.window.search, user.workspace.recipe
     user.press(panel.start)
     user.wait(lambda: panel.progress.bar.value() == 50)

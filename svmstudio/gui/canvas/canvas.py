@@ -8,7 +8,8 @@ from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.plot import Plot
 from svmstudio.gui.canvas.tools import BRUSH_RADIUS, TOOLS, Gesture, Pan, Press, move_selection
 from svmstudio.gui.theme import Appearance
-from svmstudio.workspace.workspace import NO_ROWS, Change, Workspace
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import NO_ROWS, Workspace
 
 _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Left: QPointF(-1, 0),

@@ -13,8 +13,9 @@ from svmstudio.gui.canvas.marker_item import MarkerItem
 from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
 from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem
 from svmstudio.gui.theme import Appearance
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.view import Points
-from svmstudio.workspace.workspace import NO_ROWS, Change, Workspace
+from svmstudio.workspace.workspace import NO_ROWS, Workspace
 
 Layer = Literal["shading", "margins", "support", "errors"]
 # Radius by a row's weight: 0, below 1, 1, above 1.
