@@ -12,6 +12,7 @@ class Change(Flag):
     PROGRESS = auto()
     MESSAGES = auto()
     READING = auto()
+    PREVIEW = auto()
     TUNING = auto()
     EVALUATION = auto()
     IMPORT = auto()

@@ -2,7 +2,7 @@
 
 import logging
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,13 +17,14 @@ from svmstudio.learn.result import Fit
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
+from svmstudio.workspace.ghost import Ghost
 from svmstudio.workspace.history import History
 from svmstudio.workspace.lanes import Job, Lane, Post
 from svmstudio.workspace.live import LiveFit, Outcome
 from svmstudio.workspace.opening import Opening
 from svmstudio.workspace.reading import Reading, read_model
 from svmstudio.workspace.tuning import Tuning
-from svmstudio.workspace.view import Plane
+from svmstudio.workspace.view import Plane, View
 
 log = logging.getLogger(__name__)
 NO_ROWS: Ids = np.empty(0, np.intp)
@@ -40,6 +41,10 @@ class Workspace:
         self._post = post
         self._lanes = list(self.live.lanes)
         self._probing = self.new_lane("probing")
+        self.ghost = Ghost(
+            self.new_lane("preview"), partial(self.emit, Change.PREVIEW), self.report
+        )
+        self._notice_sources: list[Callable[[], Sequence[Notice]]] = []
         self._listeners: list[tuple[int, Callable[[], None]]] = []
         self._remarks: tuple[Notice, ...] = ()  # on the last action; the next edit clears them
         self._dragging = False
@@ -66,6 +71,10 @@ class Workspace:
         """Call `listener` now, and again after any of these changes."""
         self._listeners.append((changes.value, listener))
         listener()
+
+    def add_notices(self, source: Callable[[], Sequence[Notice]]) -> None:
+        """Show these too. Their owner emits Change.MESSAGES when they change."""
+        self._notice_sources.append(source)
 
     def close(self, timeout: float | None = None) -> bool:
         """Cancel all work, wait for each thread, and tell whether all have ended."""
@@ -102,6 +111,7 @@ class Workspace:
 
     @property
     def up_to_date(self) -> bool:
+        """Whether `fit` is final, on all training rows, and for the Document that stands."""
         outcome = self.outcome
         return outcome is not None and outcome.settled and outcome.document == self.document
 
@@ -120,6 +130,8 @@ class Workspace:
             notices += [notice for notice in self.outcome.fit.notices if notice.code != passing]
         if self.document.source.table is not None:
             notices += self.document.source.table.notices
+        for source in self._notice_sources:
+            notices += source()
         notices.sort(key=lambda notice: ("error", "warning", "info").index(notice.level))
         return tuple({notice.message: notice for notice in (*self._remarks, *notices)}.values())
 
@@ -179,6 +191,14 @@ class Workspace:
         """Replace the work. This too can be undone."""
         self.opening.batch.cancel()
         self.edit(document, f"open {document.source.title}")
+
+    def preview(self, recipe: Recipe | None) -> None:
+        """Draw this recipe's boundary as a ghost, until None or the next edit removes it."""
+        if recipe is None:
+            self.ghost.remove()
+        else:
+            view = View(self.plane, self.live.viewport)
+            self.ghost.request(replace(self.document, recipe=recipe), view)
 
     def probe(self, place: tuple[float, float] | None) -> None:
         """Ask the model about a place of the plane. The answer arrives as `reading`."""
@@ -241,6 +261,7 @@ class Workspace:
         if elsewhere or jump:
             self.live.cancel(keep_picture=not elsewhere)
         self._remarks = ()
+        self.ghost.remove()
         self.live.request(now, dragging=self._dragging)
         self.emit(changes)
 

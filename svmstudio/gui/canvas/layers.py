@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from svmstudio.data.edits import rows_of
 from svmstudio.gui.canvas.marker_item import MarkerItem
 from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
-from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem
+from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem, ghost_pen
 from svmstudio.gui.theme import Appearance
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.view import Points
@@ -51,13 +51,15 @@ class Layers:
         # A drag moves selected points only, so Qt can keep the picture of all the others.
         self.resting, self.selected, self.marks = MarkerItem(), MarkerItem(), MarkerItem()
         self.resting.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        items = (self.shading, self.resting, self.selected, self.marks, self.contours)
+        self.ghost = ContourItem(ghost_pen)
+        items = (self.shading, self.resting, self.selected, self.marks, self.contours, self.ghost)
         for height, item in enumerate(items):
             item.setZValue(height)
             box.addItem(item, ignoreBounds=True)
 
         workspace.watch(Change.DATA | Change.PLANE | Change.SELECTION, self._show_points)
         workspace.watch(Change.OUTCOME, self._show_fit)
+        workspace.watch(Change.PREVIEW, self._show_ghost)
         appearance.watch(lambda theme: self._show_all())
 
     def shows(self, layer: Layer) -> bool:
@@ -72,6 +74,10 @@ class Layers:
     def _show_all(self) -> None:
         self._show_points()
         self._show_fit()
+        self._show_ghost()
+
+    def _show_ghost(self) -> None:
+        self.ghost.show_scene(self._workspace.ghost.scene, self._appearance.theme, margins=False)
 
     def _show_points(self) -> None:
         dataset, theme = self._workspace.dataset, self._appearance.theme

@@ -1,5 +1,6 @@
 """Draws a Scene: the shading, the margins and the boundary."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -24,6 +25,13 @@ def boundary_pen(theme: Theme) -> QPen:
 def margin_pen(theme: Theme) -> QPen:
     pen = QPen(QColor(theme.ink), 1)
     pen.setDashPattern([5, 4])
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    return pen
+
+
+def ghost_pen(theme: Theme) -> QPen:
+    pen = QPen(QColor(theme.error), 2.6)
+    pen.setDashPattern([2.5, 1.2])
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     return pen
 
@@ -57,8 +65,9 @@ class ShadingItem(ViewItem):
 
 
 class ContourItem(ViewItem):
-    def __init__(self) -> None:
+    def __init__(self, pen: Callable[[Theme], QPen] = boundary_pen) -> None:
         super().__init__()
+        self._pen = pen
         self.shown: Scene | None = None
         self._theme = LIGHT
         self._margins = True
@@ -74,7 +83,7 @@ class ContourItem(ViewItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for lines, pen in (
             (scene.margins if self._margins else (), margin_pen(self._theme)),
-            (scene.boundaries, boundary_pen(self._theme)),
+            (scene.boundaries, self._pen(self._theme)),
         ):
             painter.setPen(pen)
             for line in lines:
