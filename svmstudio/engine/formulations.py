@@ -1,4 +1,4 @@
-"""The problems that a user can pose for two classes, each reduced to `solve`."""
+"""The problems that a user can pose for two classes, each reduced to a Solver's."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ from svmstudio.engine.effort import Effort
 from svmstudio.engine.kernels import Linear
 from svmstudio.engine.problem import Iterate, Problem, Rows
 from svmstudio.engine.separability import conflicting_rows, fewest_witnesses, least_slack
-from svmstudio.engine.solver import Solution, solve
+from svmstudio.engine.solver import Solution, Solver
 from svmstudio.engine.status import Status
 from svmstudio.engine.warm import warm_start
 
@@ -58,13 +58,7 @@ class Formulation:
     budget: float | None = None
 
     def solve(self, rows: Rows, earlier: Solution | None, effort: Effort) -> Solution | Obstacle:
-        convex = is_convex(rows, effort.deadline is None, effort.task)
-        attempt = _Attempts(rows, earlier, effort, convex)
-        if self.budget is not None:
-            return attempt.budget(self.budget)
-        if math.isinf(self.cost):
-            return attempt.hard_margin()
-        return attempt.soft_margin(self.loss, self.cost)
+        return Series(rows, earlier, effort).solve(self)
 
 
 def total_slack(solution: Solution) -> float:
@@ -73,19 +67,24 @@ def total_slack(solution: Solution) -> float:
     return float((rows.weights * slack).sum())
 
 
-@dataclass
-class _Attempts:
-    """Solves on the same rows, each starting from the one before."""
+class Series:
+    """Solves on the same rows, each starting from the one before and reusing its kernel rows."""
 
-    rows: Rows
-    earlier: Solution | None
-    effort: Effort
-    convex: bool
+    def __init__(self, rows: Rows, earlier: Solution | None, effort: Effort) -> None:
+        self.rows, self.earlier, self.effort = rows, earlier, effort
+        self.convex = is_convex(rows, effort.deadline is None, effort.task)
+        self._solver = Solver(rows, effort, self.convex)
 
-    def soft_margin(self, loss: Loss, cost: float) -> Solution:
-        problem = Problem(self.rows, loss, cost)
+    def solve(self, formulation: Formulation) -> Solution | Obstacle:
+        if formulation.budget is not None:
+            return self.budget(formulation.budget)
+        if math.isinf(formulation.cost):
+            return self.hard_margin()
+        return self.soft_margin(Problem(self.rows, formulation.loss, formulation.cost))
+
+    def soft_margin(self, problem: Problem, effort: Effort | None = None) -> Solution:
         start = warm_start(self.earlier, problem, self.effort.task) if self.convex else None
-        self.earlier = solve(problem, start, self.effort, self.convex)
+        self.earlier = self._solver.solve(problem, start, effort or self.effort)
         return self.earlier
 
     def hard_margin(self) -> Solution | Obstacle:
@@ -98,8 +97,8 @@ class _Attempts:
             return self._meeting_hulls(least.beta)
         # Σα is the optimum's ‖w‖², which no other separator's is below.
         cap = self._largest_cost if least is None else 4 * least.norm_squared
-        self.rows = replace(rows, weights=np.ones(len(rows)))
-        solution = self.soft_margin("hinge", cap)
+        unweighted = replace(rows, weights=np.ones(len(rows)))
+        solution = self.soft_margin(Problem(unweighted, "hinge", cap))
         found = solution.certificate
         alpha = np.abs(found.iterate.beta)
         if alpha.max() < cap and (rows.signs * found.decisions).min() > 0:
@@ -119,7 +118,6 @@ class _Attempts:
             return self._constant()
         if budget == 0 and isinstance(separator := self.hard_margin(), Solution):
             return separator
-        self.rows = rows
         least = least_slack(rows, self.effort.task)
         if least is not None and least.slack > budget + _BUDGET_TOLERANCE * max(budget, 1.0):
             return Obstacle("budget", amount=least.slack)
@@ -129,7 +127,7 @@ class _Attempts:
         """Σξ is piecewise linear and falling in C: bracket the budget, then use false position."""
         tolerance = _BUDGET_TOLERANCE * max(budget, 1.0)
         # Half a search is no picture of the answer, so a frame's deadline does not apply.
-        self.effort = replace(self.effort, tol=min(self.effort.tol, 1e-5), deadline=None)
+        effort = replace(self.effort, tol=min(self.effort.tol, 1e-5), deadline=None)
         cost, stride = 1 / self.rows.spread, 10.0
         if self.earlier is not None and self.earlier.problem.cost > 0:
             cost, stride = min(self.earlier.problem.cost, self._largest_cost), 1.2
@@ -137,7 +135,7 @@ class _Attempts:
         within: Solution | None = None
         least, last_side = math.inf, None
         for _ in range(100):
-            solution = self.soft_margin("hinge", cost)
+            solution = self.soft_margin(Problem(self.rows, "hinge", cost), effort)
             excess = total_slack(solution) - budget
             if abs(excess) <= tolerance:
                 return solution

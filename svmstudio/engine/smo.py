@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from svmstudio.engine import parallel, smo_steps
+from svmstudio.engine import smo_steps
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty
@@ -49,12 +49,12 @@ class _Set:
 class Smo:
     """`spent` estimates the seconds of work so far, and `steps` counts the pairs updated."""
 
-    def __init__(self, problem: Problem, effort: Effort) -> None:
+    def __init__(self, problem: Problem, cache: RowCache, effort: Effort) -> None:
         self.spent = 0.0
         self.steps = 0
         self._problem = problem
         self._effort = effort
-        self._cache = RowCache(problem.rows.gram, effort.cache_bytes // parallel.sharers())
+        self._cache = cache
         self._limit = 0.0
 
     @cached_property

@@ -13,7 +13,8 @@ from svmstudio.engine.factor import Factor, principal_axes
 from svmstudio.engine.interior import solve_hinge
 from svmstudio.engine.logistic import solve_logistic
 from svmstudio.engine.polish import polished
-from svmstudio.engine.problem import Iterate, Problem
+from svmstudio.engine.problem import Iterate, Problem, Rows
+from svmstudio.engine.row_cache import RowCache
 from svmstudio.engine.smo import Smo
 from svmstudio.engine.status import Status
 
@@ -33,9 +34,17 @@ class Solution:
     convex: bool
 
 
-def solve(problem: Problem, start: Iterate | None, effort: Effort, convex: bool) -> Solution:
-    """The optimum if `convex`, else a stationary point, unless it stops early."""
-    return _Solver(problem, effort, convex).solve(start or problem.cold_start(effort.task))
+class Solver:
+    """Solves problems on the same rows, which share kernel rows and a factor of the matrix."""
+
+    def __init__(self, rows: Rows, effort: Effort, convex: bool) -> None:
+        self.convex = convex
+        self.cache = RowCache(rows.gram, effort.cache_bytes // parallel.sharers())
+        self.factor = Factor(rows)
+
+    def solve(self, problem: Problem, start: Iterate | None, effort: Effort) -> Solution:
+        """The optimum if `convex`, else a stationary point, unless it stops early."""
+        return _Run(problem, effort, self).solve(start or problem.cold_start(effort.task))
 
 
 def largest_rank(count: int, effort: Effort) -> int:
@@ -43,15 +52,15 @@ def largest_rank(count: int, effort: Effort) -> int:
     return min(MAX_RANK, effort.cache_bytes // parallel.sharers() // (8 * count))
 
 
-class _Solver:
+class _Run:
     """Switches by ski rental: Newton gets a budget in proportion to what SMO has used up."""
 
-    def __init__(self, problem: Problem, effort: Effort, convex: bool) -> None:
-        self._problem, self._effort, self._convex = problem, effort, convex
-        self._smo = Smo(problem, effort)
-        self._factor = Factor(problem.rows)
+    def __init__(self, problem: Problem, effort: Effort, shared: Solver) -> None:
+        self._problem, self._effort, self._convex = problem, effort, shared.convex
+        self._smo = Smo(problem, shared.cache, effort)
+        self._factor = shared.factor
         self._tolerance = effort.tol
-        self._tried_newton = not convex
+        self._tried_newton = not shared.convex
         count = len(problem.rows)
         # The end of all patience. SMO needs a few passes over the matrix when all is well.
         self._most_seconds = 20 + 200 * count * count * problem.rows.gram.seconds_per_value

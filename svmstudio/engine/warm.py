@@ -16,13 +16,19 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
     if old.points.shape[1] != new.points.shape[1] or earlier.problem.loss != problem.loss:
         return None
     was = earlier.certificate.iterate
-    source = _sources(old.points, new.points)
-    unmoved = (source >= 0) & (old.points.take(source, axis=0) == new.points).all(axis=1)
     # Rows at the bound follow C. If there were none, α is the hard margin's and stays.
     capped = problem.loss != "hinge" or (np.abs(was.beta) == earlier.problem.costs).any()
     factor = problem.cost / earlier.problem.cost if capped else 1.0
     if not 0.01 < factor < 100:
         return None
+    if old is new and factor != 1 and problem.loss == "hinge":
+        beta = np.where(
+            np.abs(was.beta) == earlier.problem.costs, new.signs * problem.costs, factor * was.beta
+        )
+        if was.normal is None:
+            return Iterate(np.clip(beta, *problem.bounds), factor * was.outputs, factor * was.drift)
+    source = _sources(old.points, new.points)
+    unmoved = (source >= 0) & (old.points.take(source, axis=0) == new.points).all(axis=1)
     old_share = np.abs(was.beta) / earlier.problem.costs if capped else np.abs(was.beta)
     alpha = old_share[source] * problem.costs if capped else old_share[source]
     same_cost = earlier.problem.costs[source] == problem.costs

@@ -1,5 +1,7 @@
 """The one way from data and a Recipe to a Fit."""
 
+from dataclasses import replace
+
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.effort import Effort
 from svmstudio.learn.recipe import Recipe
@@ -15,14 +17,21 @@ def fit(
     task: Task | None = None,
     warm: Fit | None = None,
     deadline: float | None = None,
+    hold_scale: bool = False,
 ) -> Fit:
     """Prepare the rows and solve. Any earlier Fit may be given as `warm`.
 
     At the `deadline`, a reading of time.monotonic(), it returns what it has, marked as stopped
     early. A fit with a deadline is not calibrated, and its kernel gets only the quick PSD check.
+    `hold_scale` keeps the preparation and γ of `warm`, if its recipe was this one: relearning them
+    after one point has moved changes every kernel value, and a frame of a drag cannot afford it.
     """
     # Numba loads here, on the caller's worker thread, and not when this module is imported.
     from svmstudio.learn.train import train
 
     effort = Effort(recipe.tol, task or Task(), deadline)
+    if hold_scale and warm is not None and warm.model is not None and warm.recipe == recipe:
+        training = Training.of_dataset(dataset, recipe, warm.model.preparation)
+        held = replace(recipe, gamma=warm.gamma or recipe.gamma)
+        return replace(train(training, held, effort, warm), recipe=recipe)
     return train(Training.of_dataset(dataset, recipe), recipe, effort, warm)

@@ -72,7 +72,9 @@ class Model:
 
     def scores(self, points: Floats, task: Task | None = None) -> Floats:
         """f for two classes, the second being positive; otherwise (rows, classes)."""
-        decisions = self.decide(points, task)
+        return self.scores_of(self.decide(points, task))
+
+    def scores_of(self, decisions: Floats) -> Floats:
         return decisions[0] if len(self.classes) == 2 else self.combine(decisions).T
 
     def predict(self, points: Floats, task: Task | None = None) -> Indices:

@@ -9,6 +9,7 @@ from svmstudio.engine.arrays import Floats, Indices, Mask
 from svmstudio.engine.status import Status
 from svmstudio.errors import Notice
 from svmstudio.learn.model import Model
+from svmstudio.learn.recipe import Recipe
 
 if TYPE_CHECKING:
     from svmstudio.engine.solver import Solution
@@ -43,6 +44,7 @@ class Fit:
     total_slack: float | None = None
     cost: float | None = None
     gamma: float | None = None
+    recipe: Recipe | None = None
     solutions: "dict[MachineName, Solution] | None" = None
 
     @classmethod

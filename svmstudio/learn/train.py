@@ -1,12 +1,13 @@
 """Solve every machine that the classes need, and gather the results row by row."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmstudio.engine import multiclass, parallel
-from svmstudio.engine.arrays import Floats, Indices, Mask
+from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.defaults import default_gamma
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.expression import parse_kernel
@@ -45,20 +46,13 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
     pairs = multiclass.pairs_for(len(training.classes), recipe.multiclass)
     formulation = Formulation(recipe.loss, float(recipe.C), recipe.budget)
     earlier = (warm.solutions if warm else None) or {}
-    members = [np.flatnonzero(training.labels == k) for k in range(len(training.classes))]
-    weights = training.weights * training.class_weights[training.labels]
 
     def solve(pair: multiclass.Pair) -> tuple[MachineName, Indices, Solution | Obstacle]:
         effort.task.check()
         negative, positive = pair
         name = None if negative is None else training.classes[negative], training.classes[positive]
-        if negative is None or len(pairs) == 1:
-            rows, points = np.arange(len(weights)), training.points
-        else:
-            rows = np.concatenate([members[negative], members[positive]])
-            points = training.points.take(rows, axis=0)
-        signs = np.where(training.labels[rows] == positive, 1.0, -1.0)
-        placed = Rows.of(kernel, points, signs, weights[rows])
+        rows, *learnt_from = training.machine_rows(pair)
+        placed = Rows.of(kernel, *learnt_from)
         return name, rows, formulation.solve(placed, earlier.get(name), effort)
 
     with parallel.single_threaded_blas():
@@ -82,7 +76,7 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
         else:
             # The logistic f is already the log-odds.
             sigmoids = np.tile([-1.0, 0.0], (len(pairs), 1)) if recipe.loss == "logistic" else None
-    return replace(fit, model=replace(model, sigmoids=sigmoids), gamma=gamma)
+    return replace(fit, model=replace(model, sigmoids=sigmoids), gamma=gamma, recipe=recipe)
 
 
 def resolve_kernel(training: Training, recipe: Recipe, task: Task) -> tuple[Kernel, float | None]:
@@ -114,7 +108,8 @@ def _gather(
         slack[rows] = np.maximum(slack[rows], 1 - problem.rows.signs * found.decisions)
         if problem.loss == "hinge" and problem.cost > 0:
             bound[rows] |= own_alpha >= problem.costs
-    wrong = _misclassified(training, model, solved, task)
+    own = [(each.rows, each.solution.certificate.decisions) for each in solved]
+    wrong = training_predictions(training, model, own, task) != training.labels
     misclassified = np.zeros(count, bool)
     misclassified[training.used] = wrong
     solutions = [each.solution for each in solved]
@@ -151,15 +146,16 @@ def _cost_of(solution: Solution, budget: float) -> float:
     return solution.problem.cost if budget > 0 else math.inf
 
 
-def _misclassified(training: Training, model: Model, solved: list[_Solved], task: Task) -> Mask:
-    """The solver already knows f on each machine's own rows, which settles most of them."""
-    if len(solved[0].rows) == len(training.labels):
-        decisions: Floats = np.stack([each.solution.certificate.decisions for each in solved])
-        return np.asarray(model.combine(decisions).argmax(axis=0) != training.labels)
+def training_predictions(
+    training: Training, model: Model, own: Sequence[tuple[Indices, Floats]], task: Task
+) -> Indices:
+    """`own` has each machine's rows and its f on them, which settles most rows for free."""
+    if len(own[0][0]) == len(training.labels):
+        return np.asarray(model.combine(np.stack([values for _, values in own])).argmax(axis=0))
     # A row whose class wins all its duels has more votes than any other can get.
-    wrong = np.zeros(len(training.labels), bool)
-    for each in solved:
-        won = each.solution.certificate.decisions > 0
-        wrong[each.rows] |= won != (each.solution.problem.rows.signs > 0)
-    wrong[wrong] = model.predict(training.points[wrong], task) != training.labels[wrong]
-    return wrong
+    doubtful = np.zeros(len(training.labels), bool)
+    for (_, positive), (rows, values) in zip(model.pairs, own, strict=True):
+        doubtful[rows] |= (values > 0) != (training.labels[rows] == positive)
+    predictions = training.labels.copy()
+    predictions[doubtful] = model.predict(training.points[doubtful], task)
+    return predictions

@@ -1,6 +1,7 @@
 """The rows that a model learns from, as a matrix."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from svmstudio.data.dataset import NO_LABEL, Dataset
 from svmstudio.data.phrases import count_of, listing
 from svmstudio.data.prepare import NumberInput, Preparation
 from svmstudio.engine.arrays import Floats, Indices, Mask
+from svmstudio.engine.multiclass import Pair
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.recipe import Recipe
 
@@ -32,10 +34,13 @@ class Training:
     notices: tuple[Notice, ...] = ()
 
     @classmethod
-    def of_dataset(cls, dataset: Dataset, recipe: Recipe) -> Self:
+    def of_dataset(
+        cls, dataset: Dataset, recipe: Recipe, preparation: Preparation | None = None
+    ) -> Self:
+        """The preparation is learnt from these rows, unless one is given."""
         present = _present(dataset.labels, dataset.classes, dataset.weights, recipe)
         kept = dataset if present.all() else dataset.take(present)
-        preparation = Preparation.learn(kept, recipe.features, recipe.scale)
+        preparation = preparation or Preparation.learn(kept, recipe.features, recipe.scale)
         notices = preparation.notices
         if len(unlabelled := dataset.row_ids[dataset.labels == NO_LABEL]):
             message = f"Set aside, with no label: {count_of(len(unlabelled), 'row')}."
@@ -67,6 +72,22 @@ class Training:
         )
         labels, classes, class_weights = _classes(labels, names, weights, recipe)
         return cls(points, labels, classes, weights, class_weights, as_given, row_ids, used)
+
+    def machine_rows(self, pair: Pair) -> tuple[Indices, Floats, Floats, Floats]:
+        """The positions, points, signs and full weights of the rows that a machine learns from."""
+        negative, positive = pair
+        if negative is None or len(self.classes) == 2:
+            rows, points = np.arange(len(self.labels)), self.points
+        else:
+            rows = np.concatenate([self._members[negative], self._members[positive]])
+            points = self.points.take(rows, axis=0)
+        labels = self.labels[rows]
+        signs = np.where(labels == positive, 1.0, -1.0)
+        return rows, points, signs, self.weights[rows] * self.class_weights[labels]
+
+    @cached_property
+    def _members(self) -> list[Indices]:
+        return [np.flatnonzero(self.labels == label) for label in range(len(self.classes))]
 
     def ids(self, rows: Indices) -> tuple[int, ...]:
         return tuple(self.row_ids[self.used[rows]].tolist())
