@@ -41,7 +41,7 @@ def certify(problem: Problem, iterate: Iterate) -> Certificate:
     if problem.loss == "logistic" and free.any():
         bias = float(np.average(gradient[free], weights=1 / problem.curvature(beta)[free]))
     elif free.any():
-        bias = float(gradient[free].mean())
+        bias = float(gradient @ free) / np.count_nonzero(free)
     else:
         bias = (highest + lowest) / 2
     violation = max(highest - lowest, 0.0)
@@ -52,7 +52,7 @@ def certify(problem: Problem, iterate: Iterate) -> Certificate:
 
 def _values(problem: Problem, iterate: Iterate, bias: float, violation: float) -> Certificate:
     if iterate.normal is None:
-        norm_squared = dual_norm_squared = float((iterate.beta * iterate.outputs).sum())
+        norm_squared = dual_norm_squared = float(iterate.beta @ iterate.outputs)
     else:
         norm_squared = float(np.square(iterate.normal).sum())
         dual_norm_squared = float(np.square(iterate.beta @ problem.rows.gram.points).sum())

@@ -16,6 +16,8 @@ class Effort:
     task: Task = field(default_factory=Task)
     deadline: float | None = None
     cache_bytes: int = DEFAULT_CACHE_BYTES
+    # Whether a tiny problem is solved far past `tol`, which costs a millisecond or two.
+    sharpen: bool = True
 
     @property
     def gap_target(self) -> float:

@@ -1,7 +1,6 @@
 """The kernel matrix of some points, never stored whole: rows and products on demand."""
 
 import math
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from svmstudio.engine import parallel, tiles
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.kernels import Kernel, Linear
+from svmstudio.engine.lazy import lazy
 from svmstudio.engine.program import DOT, SQUARED_DISTANCE, Program
 from svmstudio.tasks import Task
 
@@ -52,7 +52,7 @@ class Gram:
     def padded_size(self) -> int:
         return -(-len(self) // tiles.PANEL) * tiles.PANEL
 
-    @cached_property
+    @lazy
     def seconds_per_value(self) -> float:
         """A rough cost. Counting work instead of reading the clock keeps fits repeatable."""
         return 1e-9 * sum(
@@ -60,7 +60,7 @@ class Gram:
             for operation, start, stop in self.steps.tolist()
         )
 
-    @cached_property
+    @lazy
     def panels(self) -> Floats:
         count, width = self.points.shape
         whole, rest = divmod(count, tiles.PANEL)

@@ -3,8 +3,8 @@
 In β = α·y it is to maximise Σ gain(βᵢ) − ½βᵀKβ within lower ≤ β ≤ upper, with Σβ = 0.
 """
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from svmstudio.engine.arrays import EPSILON, Floats, Mask
 from svmstudio.engine.choices import Loss
 from svmstudio.engine.gram import Gram
 from svmstudio.engine.kernels import Kernel
+from svmstudio.engine.lazy import lazy
 from svmstudio.engine.space import Space
 from svmstudio.tasks import Task
 
@@ -41,19 +42,19 @@ class Rows:
     def __len__(self) -> int:
         return len(self.signs)
 
-    @cached_property
+    @lazy
     def first_row(self) -> Floats:
         row: Floats = self.gram.rows(np.zeros(1, np.intp), Task())[0]
         self.space.require_finite(row)
         return row
 
-    @cached_property
+    @lazy
     def spread(self) -> float:
         """The largest squared distance from the first row in feature space; 1 if all coincide."""
         distances = self.diagonal - 2 * self.first_row + self.diagonal[0]
         return float(np.abs(distances).max()) or 1.0
 
-    @cached_property
+    @lazy
     def magnitude(self) -> float:
         """The size of the largest kernel values."""
         largest = float(np.abs(self.diagonal).max())
@@ -63,7 +64,7 @@ class Rows:
 
     def noise(self, beta: Floats) -> float:
         """The rounding error to expect in Kβ."""
-        return 2 * EPSILON * self.magnitude * float(np.sqrt(np.square(beta).sum()))
+        return 2 * EPSILON * self.magnitude * math.sqrt(beta @ beta)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,23 +87,23 @@ class Problem:
     loss: Loss
     cost: float
 
-    @cached_property
+    @lazy
     def costs(self) -> Floats:
         return self.cost * self.rows.weights
 
-    @cached_property
+    @lazy
     def ridge(self) -> Floats:
         """What the squared hinge adds to the kernel's diagonal."""
         return 0.5 / self.costs if self.loss == "squared_hinge" else np.zeros(len(self.rows))
 
-    @cached_property
+    @lazy
     def largest_alpha(self) -> Floats:
         if self.loss == "squared_hinge":
             # Never reached on a convex problem: α = 2Cξ, and no point's loss exceeds that of f = 0.
             return np.asarray(4 * self.cost * np.sqrt(self.rows.weights * self.rows.weights.sum()))
         return self.costs * (1 - _LOGISTIC_HEADROOM) if self.loss == "logistic" else self.costs
 
-    @cached_property
+    @lazy
     def bounds(self) -> tuple[Floats, Floats]:
         near = self.rows.signs * self.costs * _LOGISTIC_FLOOR if self.loss == "logistic" else 0.0
         far = self.rows.signs * self.largest_alpha
@@ -134,14 +135,15 @@ class Problem:
         else:
             losses = np.maximum(1 - margins, 0.0)
             losses = losses * losses if self.loss == "squared_hinge" else losses
-        return float((self.costs * losses).sum())
+        return float(self.costs @ losses)
 
     def total_gain(self, beta: Floats) -> float:
         alpha = np.abs(beta)
         if self.loss == "logistic":
             share = alpha / self.costs
             return -float((alpha * np.log(share) + (self.costs - alpha) * np.log1p(-share)).sum())
-        return float((alpha - 0.5 * self.ridge * alpha * alpha).sum())
+        gain = float(alpha.sum())
+        return gain if self.loss == "hinge" else gain - float(self.ridge @ np.square(alpha)) / 2
 
     def feasible(self, beta: Floats) -> Floats:
         """β brought inside its bounds and to Σβ = 0, by changing few rows."""

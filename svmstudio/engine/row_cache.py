@@ -53,6 +53,11 @@ class RowCache:
             else:
                 self._start_afresh(wanted)
 
+    def admit_all(self) -> None:
+        """Make every row a member, in order."""
+        if self.gram is not self._whole or not len(self.members):
+            self._start_afresh(np.arange(len(self._whole)))
+
     def prefetch(self, wanted: Indices, task: Task) -> None:
         """Rows cost less together, and on every core, than one by one as SMO asks for them."""
         self._compute(wanted[self.slots[wanted] < 0], task)

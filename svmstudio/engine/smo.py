@@ -6,7 +6,6 @@ with a larger subset.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -14,13 +13,12 @@ from svmstudio.engine import smo_steps
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty
+from svmstudio.engine.lazy import lazy
 from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.engine.row_cache import RowCache
-from svmstudio.engine.smo_steps import BETA, FALL_GATE, GRADIENT, RISE_GATE, STATE_ROWS
+from svmstudio.engine.smo_steps import BETA, FALL_GATE, GRADIENT, RISE_GATE, SIGNED_COST, STATE_ROWS
 
-# A working set is the free rows and this many others, or a third as many again if that is more.
 _NEWCOMERS = 800
-# Up to this size it is quicker to iterate on all rows than to choose among them.
 _SMALL_SET = 2000
 _ROUND_SECONDS = 1e-4
 _PROCESSOR_CACHE_BYTES = 2**20
@@ -57,7 +55,7 @@ class Smo:
         self._cache = cache
         self._limit = 0.0
 
-    @cached_property
+    @lazy
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(0)
 
@@ -65,19 +63,25 @@ class Smo:
         """Improve on `start` for about this much work; say whether `tolerance` was reached."""
         problem = self._problem
         rows = problem.rows
+        count = len(rows)
         lower, upper = problem.bounds
-        state = np.empty((STATE_ROWS, len(rows)))
+        padded = _padded_state(rows.gram)
+        state = padded[:, :count]
         state[BETA] = start.beta
         state[GRADIENT] = problem.gradient(start)
         state[smo_steps.LOWER], state[smo_steps.UPPER] = lower, upper
-        state[smo_steps.DIAGONAL] = rows.diagonal
-        state[smo_steps.CURVATURE] = rows.diagonal + problem.curvature(start.beta)
-        state[smo_steps.SIGNED_COST] = rows.signs * problem.costs
-        state[RISE_GATE] = np.where(start.beta < upper, 0.0, -np.inf)
-        state[FALL_GATE] = np.where(start.beta > lower, 0.0, -np.inf)
+        state[smo_steps.DIAGONAL] = state[smo_steps.CURVATURE] = rows.diagonal
+        if problem.loss != "hinge":
+            state[smo_steps.CURVATURE] += problem.curvature(start.beta)
+        state[SIGNED_COST] = rows.signs * problem.costs
+        smo_steps.set_gates(padded)
         self._limit = self.spent + seconds
         steps_before = self.steps
-        converged = self._descend(_Set(np.arange(len(rows)), rows.gram, state), tolerance)
+        if self._is_small(count, 0):
+            self._cache.admit_all()
+            converged = self._iterate(padded, tolerance, whole=True)
+        else:
+            converged = self._descend(_Set(np.arange(count), rows.gram, state), tolerance)
         if self.steps == steps_before:
             return start, converged
         beta = state[BETA].copy()
@@ -88,6 +92,11 @@ class Smo:
     @property
     def _must_pause(self) -> bool:
         return self.spent > self._limit or self._effort.overdue
+
+    def _is_small(self, count: int, free_count: int) -> bool:
+        """Whether it is quicker to iterate on all of these rows than to choose among them."""
+        worthwhile = max(0 if self._cache.dear else _SMALL_SET, 1.6 * _set_size(free_count))
+        return count <= min(worthwhile, self._cache.capacity)
 
     def _descend(self, rows: _Set, tolerance: float) -> bool:
         cache = self._cache
@@ -100,11 +109,12 @@ class Smo:
             if self.steps > steps_before and self._must_pause:
                 return False
             self.spent += _ROUND_SECONDS
-            aim = self._aim(rows, tolerance)
-            size = min(free_count + max(_NEWCOMERS, free_count // 3), cache.capacity)
-            if len(rows) <= min(max(0 if cache.dear else _SMALL_SET, 1.6 * size), cache.capacity):
+            whole = len(rows) == len(self._problem.rows)
+            aim = self._aim(rows.state, tolerance) if whole else tolerance
+            size = min(_set_size(free_count), cache.capacity)
+            if self._is_small(len(rows), free_count):
                 chosen, part = self._working_set(rows, np.arange(len(rows)))
-                converged = self._iterate(part, aim)
+                converged = self._iterate_on(part, aim, whole)
                 rows.state[:, chosen] = part.state
                 return converged
             in_play = urgency > -min(violation, 0.5)
@@ -117,7 +127,7 @@ class Smo:
                 chosen, part = self._working_set(rows, self._choose(rows, urgency, violation, size))
                 # While violators wait outside, solving closely only overshoots.
                 all_inside = np.count_nonzero(urgency > 0) < 0.8 * size
-                self._iterate(part, max(aim, (0.01 if all_inside else 0.2) * violation))
+                self._iterate_on(part, max(aim, (0.01 if all_inside else 0.2) * violation), False)
             self._absorb(rows, chosen, part)
 
     def _choose(self, rows: _Set, urgency: Floats, violation: float, count: int) -> Indices:
@@ -134,14 +144,13 @@ class Smo:
         urgency[violators] = self._random.random(len(violators)) * (violation / 2)
         return np.argpartition(urgency, -count)[-count:]
 
-    def _aim(self, rows: _Set, tolerance: float) -> float:
+    def _aim(self, state: Floats, tolerance: float) -> float:
         """Aim at once for the violation that the duality gap will ask for, to save a round."""
-        if len(rows) < len(self._problem.rows) or self._problem.loss != "hinge":
+        if self._problem.loss != "hinge":
             return tolerance
-        free = rows.state[RISE_GATE] == rows.state[FALL_GATE]
-        exposure = float(self._problem.costs[free].sum())
-        allowance = 4 * self._effort.gap_target * float(np.abs(rows.state[BETA]).sum())
-        needed = max(allowance / exposure, self._effort.tol / 30) if exposure else tolerance
+        alpha_sum, exposure = smo_steps.alpha_and_free_cost(state)
+        allowance = 3 * self._effort.gap_target * alpha_sum
+        needed = max(allowance / exposure, self._effort.gap_target / 3) if exposure else tolerance
         return min(tolerance, needed)
 
     def _working_set(self, rows: _Set, wanted: Indices) -> tuple[Indices, _Set]:
@@ -165,17 +174,24 @@ class Smo:
         rows.state[:, chosen] = part.state
         self.spent += len(gram) * (1 if gram.linear else len(moved)) * gram.seconds_per_value
 
-    def _iterate(self, rows: _Set, tolerance: float) -> bool:
-        gram, cache, task = rows.gram, self._cache, self._effort.task
-        state = aligned_empty(STATE_ROWS, gram.padded_size)
-        state[:, : len(rows)] = rows.state
-        state[:, len(rows) :] = 0.0
-        state[RISE_GATE : FALL_GATE + 1, len(rows) :] = -np.inf
+    def _iterate_on(self, part: _Set, tolerance: float, whole: bool) -> bool:
+        state = _padded_state(part.gram)
+        state[:, : len(part)] = part.state
+        converged = self._iterate(state, tolerance, whole)
+        part.state[:] = state[:, : len(part)]
+        return converged
+
+    def _iterate(self, state: Floats, tolerance: float, whole: bool) -> bool:
+        """Step on the cache's members, which are the `whole` problem or a part of it."""
+        cache, task = self._cache, self._effort.task
+        gram = cache.gram
         logistic = self._problem.loss == "logistic"
-        step_seconds = (50e-9 + 0.8e-9 * len(rows)) * (2 if logistic else 1)
-        row_seconds = len(rows) * gram.seconds_per_value
-        if cache.dear and (rows.state[BETA].any() or gram.points.nbytes > _PROCESSOR_CACHE_BYTES):
-            cache.prefetch(np.flatnonzero(_urgency(rows.state)[1] > 0), task)
+        step_seconds = (50e-9 + 0.8e-9 * len(gram)) * (2 if logistic else 1)
+        row_seconds = len(gram) * gram.seconds_per_value
+        if cache.dear and gram.points.nbytes > _PROCESSOR_CACHE_BYTES:
+            cache.prefetch(np.flatnonzero(_urgency(state[:, : len(gram)])[1] > 0), task)
+        elif cache.dear and len(gram) > _NEWCOMERS:
+            cache.prefetch(np.flatnonzero(state[RISE_GATE] + state[FALL_GATE] == 0), task)
         stack = gram.new_stack()
         while True:
             task.check()
@@ -198,9 +214,22 @@ class Smo:
             )
             self.steps += steps
             self.spent += steps * step_seconds + (cache.filled - filled) * row_seconds
-            if converged or self._must_pause:
-                rows.state[:] = state[:, : len(rows)]
+            if converged and whole and (aim := self._aim(state, tolerance)) < tolerance:
+                tolerance, whole = aim, False
+            elif converged or self._must_pause:
                 return converged
+
+
+def _set_size(free_count: int) -> int:
+    return free_count + max(_NEWCOMERS, free_count // 3)
+
+
+def _padded_state(gram: Gram) -> Floats:
+    """Room for whole vectors. The padding is rows that cannot move."""
+    state = aligned_empty(STATE_ROWS, gram.padded_size)
+    state[:, len(gram) :] = 0.0
+    state[RISE_GATE : FALL_GATE + 1, len(gram) :] = -np.inf
+    return state
 
 
 def _urgency(state: Floats) -> tuple[float, Floats, int]:

@@ -110,6 +110,12 @@ def _logistic_step(state: Floats, i: int, j: int, curvature: float, room: float)
 
 
 @helper
+def _set_gates(state: Floats, k: int) -> None:
+    state[RISE_GATE, k] = 0.0 if state[BETA, k] < state[UPPER, k] else -np.inf
+    state[FALL_GATE, k] = 0.0 if state[BETA, k] > state[LOWER, k] else -np.inf
+
+
+@helper
 def _move(state: Floats, k: int, step: float, logistic: bool) -> None:
     old = state[BETA, k]
     # Compared as the caller measured the room, so that a full step lands on the bound exactly.
@@ -120,8 +126,7 @@ def _move(state: Floats, k: int, step: float, logistic: bool) -> None:
     else:
         new = old + step
     state[BETA, k] = new
-    state[RISE_GATE, k] = 0.0 if new < state[UPPER, k] else -np.inf
-    state[FALL_GATE, k] = 0.0 if new > state[LOWER, k] else -np.inf
+    _set_gates(state, k)
     if logistic:
         term, bend = _entropy_terms(new, state[SIGNED_COST, k])
         state[GRADIENT, k] -= term - _entropy_terms(old, state[SIGNED_COST, k])[0]
@@ -195,3 +200,20 @@ def take_steps(
         _move(state, i, step, logistic)
         _move(state, j, -step, logistic)
     return taken, filled, False
+
+
+@compiled("(f8[:, ::1],)")
+def set_gates(state: Floats) -> None:
+    for k in range(state.shape[1]):
+        _set_gates(state, k)
+
+
+@compiled("(f8[:, :],)")
+def alpha_and_free_cost(state: Floats) -> tuple[float, float]:
+    """Σα, and the sum of C over the free rows."""
+    alpha = cost = 0.0
+    for k in range(state.shape[1]):
+        alpha += abs(state[BETA, k])
+        if state[RISE_GATE, k] + state[FALL_GATE, k] == 0:
+            cost += abs(state[SIGNED_COST, k])
+    return alpha, cost

@@ -21,8 +21,7 @@ from svmstudio.engine.status import Status
 # One Cholesky factorisation of this size cannot be interrupted, and takes some 40 ms.
 MAX_RANK = 1500
 _MAX_ROTATED_WIDTH = 300
-# Problems this small are solved far past `tol`, since it costs next to nothing.
-_TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.001
+_TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.002
 _LIVE_NEWTON_SECONDS = 0.15
 
 
@@ -66,10 +65,12 @@ class _Run:
         self._most_seconds = 20 + 200 * count * count * problem.rows.gram.seconds_per_value
 
     def solve(self, start: Iterate) -> Solution:
-        best = self._converge(start)
+        best = None
+        if len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
+            best = self._certified(self._smo.run(start, _TINY_TOLERANCE, _TINY_SECONDS)[0])
+        if best is None or not self._is_finished(best):
+            best = self._converge(best.iterate if best else start)
         finished = self._is_finished(best)
-        if finished and len(self._problem.rows) <= _TINY_ROWS:
-            best = self._sharpened(best)
         status = Status.optimal if self._convex else Status.stationary
         return Solution(
             self._problem, best, status if finished else Status.stopped_early, self._convex
@@ -134,13 +135,6 @@ class _Run:
         if certificate.violation > max(self._effort.tol, min(4 * noise, 1e-6), 1e-11):
             return False
         return not self._convex or certificate.gap <= self._effort.gap_target
-
-    def _sharpened(self, finished: Certificate) -> Certificate:
-        tolerance = max(_TINY_TOLERANCE, self._problem.rows.noise(finished.iterate.beta))
-        if finished.violation <= tolerance or finished.iterate.normal is not None:
-            return finished
-        sharper = self._certified(self._smo.run(finished.iterate, tolerance, _TINY_SECONDS)[0])
-        return sharper if self._is_finished(sharper) else finished
 
     def _newton(self, last_resort: bool) -> Certificate | None:
         """The second-order solution, if the kernel matrix has a factor that is affordable yet."""

@@ -1,7 +1,6 @@
 """The coordinates in which a kernel is solved most accurately."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.gram import Gram
 from svmstudio.engine.kernels import Features, Kernel, Linear
+from svmstudio.engine.lazy import lazy
 from svmstudio.errors import SVMStudioError
 
 MAX_LIFTED_WIDTH = 512
@@ -66,7 +66,7 @@ class Space:
             "Scale the columns, or lower γ or the degree."
         )
 
-    @cached_property
+    @lazy
     def _working_kernel(self) -> Kernel:
         return Linear() if self.lifted else self.kernel
 

@@ -29,7 +29,7 @@ def fit(
     # Numba loads here, on the caller's worker thread, and not when this module is imported.
     from svmstudio.learn.train import train
 
-    effort = Effort(recipe.tol, task or Task(), deadline)
+    effort = Effort(recipe.tol, task or Task(), deadline, sharpen=deadline is None)
     if hold_scale and warm is not None and warm.model is not None and warm.recipe == recipe:
         training = Training.of_dataset(dataset, recipe, warm.model.preparation)
         held = replace(recipe, gamma=warm.gamma or recipe.gamma)

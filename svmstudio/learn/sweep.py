@@ -1,8 +1,7 @@
 """Fit one fold at several costs, sharing all that does not depend on C."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from svmstudio.engine import multiclass, parallel
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.formulations import Series
+from svmstudio.engine.lazy import lazy
 from svmstudio.engine.machine import Machine
 from svmstudio.engine.problem import Problem, Rows
 from svmstudio.engine.solver import Solution
@@ -33,22 +33,22 @@ class Trial:
     _own_decisions: list[tuple[Indices, Floats]]
     _task: Task
 
-    @cached_property
+    @lazy
     def held_scores(self) -> Floats:
         return self.model.scores_of(self._held_decisions)
 
-    @cached_property
+    @lazy
     def held_predictions(self) -> Indices:
         return np.asarray(self.model.combine(self._held_decisions).argmax(axis=0))
 
-    @cached_property
+    @lazy
     def training_scores(self) -> Floats:
         """Dear for one-vs-one, whose machines have not seen the other classes' rows."""
         if len(self._own_decisions[0][0]) < len(self._training.labels):
             return self.model.scores(self._training.points, self._task)
         return self.model.scores_of(np.stack([values for _, values in self._own_decisions]))
 
-    @cached_property
+    @lazy
     def training_predictions(self) -> Indices:
         return training_predictions(self._training, self.model, self._own_decisions, self._task)
 
@@ -57,7 +57,7 @@ def sweep(
     training: Training, held_points: Floats, recipes: Sequence[Recipe], effort: Effort
 ) -> Iterator[Trial]:
     """A Trial for each recipe. They differ only in C, which is finite and best ascending."""
-    first = recipes[0]
+    first, effort = recipes[0], replace(effort, sharpen=False)
     kernel, _ = resolve_kernel(training, first, effort.task)
     pairs = multiclass.pairs_for(len(training.classes), first.multiclass)
 

@@ -1,7 +1,6 @@
 """The rows that a model learns from, as a matrix."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from svmstudio.data.dataset import NO_LABEL, Dataset
 from svmstudio.data.phrases import count_of, listing
 from svmstudio.data.prepare import NumberInput, Preparation
 from svmstudio.engine.arrays import Floats, Indices, Mask
+from svmstudio.engine.lazy import lazy
 from svmstudio.engine.multiclass import Pair
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.recipe import Recipe
@@ -85,7 +85,7 @@ class Training:
         signs = np.where(labels == positive, 1.0, -1.0)
         return rows, points, signs, self.weights[rows] * self.class_weights[labels]
 
-    @cached_property
+    @lazy
     def _members(self) -> list[Indices]:
         return [np.flatnonzero(self.labels == label) for label in range(len(self.classes))]
 
