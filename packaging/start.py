@@ -55,8 +55,8 @@ def install_project(extras: str) -> None:
     print(f"Installing SVM Studio into {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
     subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
     subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], check=True, cwd=ROOT)
-    # Numba compiles on first import: better now than behind an empty canvas.
-    subprocess.run([PYTHON, "-c", "import svmstudio.engine.smo_steps"], check=True)
+    compile_solver = "from svmstudio.engine.compiler import compile_now; compile_now()"
+    subprocess.run([PYTHON, "-c", compile_solver], check=True)
     marker.touch()
 
 

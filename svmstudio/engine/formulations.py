@@ -12,7 +12,7 @@ from svmstudio.engine.choices import Loss
 from svmstudio.engine.convexity import is_convex
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.kernels import Linear
-from svmstudio.engine.problem import Iterate, Problem, Rows
+from svmstudio.engine.problem import EXTREME, Iterate, Problem, Rows
 from svmstudio.engine.separability import conflicting_rows, fewest_witnesses, least_slack
 from svmstudio.engine.solver import Solution, Solver
 from svmstudio.engine.status import Status
@@ -97,6 +97,7 @@ class Series:
             return self._meeting_hulls(least.beta)
         # Σα is the optimum's ‖w‖², which no other separator's is below.
         cap = self._largest_cost if least is None else 4 * least.norm_squared
+        cap = min(cap, 0.5 * EXTREME / max(rows.magnitude, 1.0))
         unweighted = replace(rows, weights=np.ones(len(rows)))
         solution = self.soft_margin(Problem(unweighted, "hinge", cap))
         found = solution.certificate
@@ -107,7 +108,7 @@ class Series:
             return Obstacle("indefinite")
         # Any feasible α bounds the distance between the hulls by 2‖w‖/Σα.
         bound = math.sqrt(abs(found.norm_squared) / rows.spread) / max(float(alpha.sum()), 1e-300)
-        if least is None and alpha.max() >= cap / 2:
+        if alpha.max() >= cap / 2:
             return Obstacle("precision", np.flatnonzero(alpha >= cap / 2), bound)
         return Obstacle("unfinished")
 

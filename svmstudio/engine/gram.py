@@ -5,16 +5,17 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.engine import parallel, tiles
+from svmstudio.engine import compiler, parallel, tiles
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.kernels import Kernel, Linear
 from svmstudio.engine.lazy import lazy
-from svmstudio.engine.program import DOT, SQUARED_DISTANCE, Program
+from svmstudio.engine.program import DOT, SQUARED_DISTANCE, Program, interpret
 from svmstudio.tasks import Task
 
 # Work is cut into pieces of about this many seconds, between which it can be cancelled.
 CHUNK_SECONDS = 0.004
 _WORTH_SHARING_SECONDS = 0.0002
+_MOST_INTERPRETED_CELLS = 5_000_000
 _NO_SLOTS = np.empty(0, np.intp)
 _NO_WEIGHTS = np.empty(0)
 
@@ -108,6 +109,14 @@ class Gram:
         out: Floats,
         task: Task,
     ) -> None:
+        if compiler.is_busy() and len(rows) * self.points.size <= _MOST_INTERPRETED_CELLS:
+            values = interpret(self.steps, sources[rows], self.points)
+            if len(slots):
+                out[slots, : len(self)] = values
+            else:
+                out[0, : len(self)] = weights @ values
+            return
+        compiler.require(task)
         panels = self.panels
         count = len(panels)
         seconds = len(rows) * count * tiles.PANEL * self.seconds_per_value

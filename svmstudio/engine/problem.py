@@ -15,10 +15,12 @@ from svmstudio.engine.gram import Gram
 from svmstudio.engine.kernels import Kernel
 from svmstudio.engine.lazy import lazy
 from svmstudio.engine.space import Space
+from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
 
 # The logistic α stays this share of C away from 0 and from C, where its gradient is infinite.
 _LOGISTIC_FLOOR, _LOGISTIC_HEADROOM = 1e-18, 1e-10
+EXTREME = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,10 @@ class Rows:
             largest = max(largest, float(np.abs(self.first_row).max()))
         return largest or 1.0
 
+    def are(self, kernel: Kernel, points: Floats, signs: Floats, weights: Floats) -> bool:
+        pairs = (self.points, points), (self.signs, signs), (self.weights, weights)
+        return self.space.kernel == kernel and all(np.array_equal(*pair) for pair in pairs)
+
     def noise(self, beta: Floats) -> float:
         """The rounding error to expect in Kβ."""
         return 2 * EPSILON * self.magnitude * math.sqrt(beta @ beta)
@@ -86,6 +92,16 @@ class Problem:
     rows: Rows
     loss: Loss
     cost: float
+
+    def __post_init__(self) -> None:
+        largest = self.cost * float(self.rows.weights.max())
+        if largest * max(self.rows.magnitude, 1.0) > EXTREME:
+            raise SVMStudioError(
+                "C, with the weights and the kernel's values, is so large that the fit overflows. "
+                "Lower it, scale the columns, or choose the hard margin."
+            )
+        if self.cost > 0 and self.cost * float(self.rows.weights.min()) < 1 / EXTREME:
+            raise SVMStudioError("C, with the weights, is too close to 0 to compute with.")
 
     @lazy
     def costs(self) -> Floats:

@@ -40,3 +40,28 @@ class Program:
         if not self._extra_columns:
             return points
         return np.hstack([points, *(features(points) for features in self._extra_columns)])
+
+
+def interpret(steps: Floats, rows: Floats, columns: Floats) -> Floats:
+    """K(rows, columns) with NumPy: slow, but there before the compiled loops are."""
+    stack: list[Floats] = []
+    for operation, a, b in steps.tolist():
+        if operation in (DOT, SQUARED_DISTANCE):
+            x, z = rows[:, None, int(a) : int(b)], columns[:, int(a) : int(b)]
+            stack.append((x * z if operation == DOT else np.square(x - z)).sum(axis=2))
+        elif operation in (ADD, MULTIPLY):
+            stack.append((np.add if operation == ADD else np.multiply)(stack.pop(), stack.pop()))
+        else:
+            with np.errstate(all="ignore"):
+                stack.append(_TRANSFORMS[operation](stack.pop(), a, b))
+    return stack[0]
+
+
+_TRANSFORMS: dict[float, Callable[[Floats, float, float], Floats]] = {
+    AFFINE: lambda x, a, b: a * x + b,
+    POWER: lambda x, a, _: x**a,
+    EXP: lambda x, a, _: np.exp(a * x),
+    SQRT: lambda x, *_: np.sqrt(x),
+    TANH: lambda x, *_: np.tanh(x),
+    HALF_X_LOG_X: lambda x, *_: 0.5 * x * np.log(np.where(x > 0, x, 1.0)),
+}

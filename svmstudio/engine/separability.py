@@ -59,7 +59,7 @@ def least_slack(rows: Rows, task: Task) -> LeastSlack | None:
     with parallel.single_threaded_blas(), np.errstate(all="ignore"):
         found = solve_hinge(features, rows.signs, caps, np.zeros(len(rows)), task)
         margins = rows.signs * (features @ found.normal + found.bias)
-    norm_squared = float(np.square(found.normal / spread).sum())
+        norm_squared = float(np.square(found.normal / spread).sum())
     if margins.min() > 1e-6:
         return LeastSlack(0.0, norm_squared / float(margins.min()) ** 2, found.beta)
     return LeastSlack(float(rows.weights @ np.maximum(1 - margins, 0.0)), norm_squared, found.beta)

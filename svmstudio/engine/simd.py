@@ -1,4 +1,4 @@
-"""A vector of float64 for Numba, with arithmetic, and the way that loops are compiled.
+"""A vector of float64 for Numba, with arithmetic.
 
 LLVM vectorises neither an argmax nor a loop blocked for registers, so the hot loops spell their
 vectors out. LLVM maps them onto whatever the processor has.
@@ -6,10 +6,10 @@ vectors out. LLVM maps them onto whatever the processor has.
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from llvmlite import ir
-from numba import config, njit, types
+from numba import config, types
 from numba.core import cgutils
 from numba.core.codegen import get_host_cpu_features
 from numba.extending import intrinsic, models, overload, register_model
@@ -18,30 +18,6 @@ _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.C
 LANES = 8 if "+avx512f" in _FEATURES else 4
 _DOUBLES = ir.VectorType(ir.DoubleType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(64), LANES)
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def compiled(signature: str) -> Callable[[Function], Function]:
-    """An entry point: free of the GIL, and cached on disk where a folder is writable.
-
-    The signature has it compiled on import, once, and never in the middle of a fit.
-    """
-
-    def decorate(function: Function) -> Function:
-        options = {"nogil": True, "error_model": "numpy"}
-        try:
-            return cast(Function, njit(signature, cache=True, **options)(function))
-        except (RuntimeError, OSError):
-            return cast(Function, njit(signature, **options)(function))
-
-    return decorate
-
-
-def helper(function: Function) -> Function:
-    """A function that only compiled code calls. It owns no array, so it counts no references."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, njit(error_model="numpy", forceinline=True, **options)(function))
 
 
 class _VectorType(types.Type):  # type: ignore[misc]

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from svmstudio.engine import simd
-from svmstudio.engine.simd import helper, if_above
+from svmstudio.engine.compiler import helper
+from svmstudio.engine.simd import if_above
 
 Vector = Any
 

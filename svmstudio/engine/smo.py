@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.engine import smo_steps
+from svmstudio.engine import compiler, smo_loop, smo_steps
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty
@@ -61,6 +61,7 @@ class Smo:
 
     def run(self, start: Iterate, tolerance: float, seconds: float) -> tuple[Iterate, bool]:
         """Improve on `start` for about this much work; say whether `tolerance` was reached."""
+        compiler.require(self._effort.task)
         problem = self._problem
         rows = problem.rows
         count = len(rows)
@@ -186,7 +187,7 @@ class Smo:
         cache, task = self._cache, self._effort.task
         gram = cache.gram
         logistic = self._problem.loss == "logistic"
-        step_seconds = (50e-9 + 0.8e-9 * len(gram)) * (2 if logistic else 1)
+        work_seconds = 1.6e-9 if logistic else 0.8e-9
         row_seconds = len(gram) * gram.seconds_per_value
         if cache.dear and gram.points.nbytes > _PROCESSOR_CACHE_BYTES:
             cache.prefetch(np.flatnonzero(_urgency(state[:, : len(gram)])[1] > 0), task)
@@ -197,7 +198,7 @@ class Smo:
             task.check()
             filled = cache.filled
             seconds = min(CHUNK_SECONDS, max(self._limit - self.spent, _ROUND_SECONDS))
-            steps, cache.filled, converged = smo_steps.take_steps(
+            steps, work, cache.filled, converged = smo_loop.run(
                 state,
                 cache.rows,
                 cache.slots,
@@ -205,7 +206,7 @@ class Smo:
                 logistic,
                 float(tolerance),
                 1e-15 * self._problem.rows.magnitude,
-                1 + int(seconds / step_seconds),
+                int(seconds / work_seconds),
                 1 + int(CHUNK_SECONDS / row_seconds),
                 gram.steps,
                 gram.points,
@@ -213,7 +214,7 @@ class Smo:
                 stack,
             )
             self.steps += steps
-            self.spent += steps * step_seconds + (cache.filled - filled) * row_seconds
+            self.spent += work * work_seconds + (cache.filled - filled) * row_seconds
             if converged and whole and (aim := self._aim(state, tolerance)) < tolerance:
                 tolerance, whole = aim, False
             elif converged or self._must_pause:

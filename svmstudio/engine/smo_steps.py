@@ -9,7 +9,8 @@ import numpy as np
 
 from svmstudio.engine import simd
 from svmstudio.engine.arrays import Floats, Indices
-from svmstudio.engine.simd import LANES, compiled, helper, if_above, load, maximum, spread, store
+from svmstudio.engine.compiler import compiled, helper
+from svmstudio.engine.simd import LANES, if_above, load, maximum, spread, store
 from svmstudio.engine.simd_maths import Vector
 from svmstudio.engine.tiles import evaluate
 
@@ -135,11 +136,8 @@ def _move(state: Floats, k: int, step: float, logistic: bool) -> None:
         state[GRADIENT, k] -= (state[CURVATURE, k] - state[DIAGONAL, k]) * step
 
 
-@compiled(
-    "(f8[:, ::1], f8[:, ::1], intp[::1], intp, boolean, f8, f8, intp, intp,"
-    " f8[:, ::1], f8[:, ::1], f8[:, :, ::1], f8[::1])"
-)
-def take_steps(
+@helper
+def step_until(
     state: Floats,
     cache: Floats,
     slots: Indices,
@@ -148,28 +146,26 @@ def take_steps(
     tolerance: float,
     flat: float,
     most_steps: int,
-    most_rows: int,
+    row_limit: int,
     steps: Floats,
     points: Floats,
     panels: Floats,
     stack: Floats,
-) -> tuple[int, int, bool]:
-    """Run until the KKT violation is within `tolerance`, or a limit is reached.
+    wanted: Indices,
+) -> tuple[int, int, float]:
+    """Step until the KKT violation is within `tolerance`, or a limit is reached.
 
     Row k of the kernel matrix is cache[slots[k]]; a missing row goes after the `filled` ones.
-    Returns the steps taken, the rows now filled, and whether it converged.
+    Returns the steps taken, the rows now filled, and the violation.
     """
     size = cache.shape[1]
-    row_limit = filled + most_rows
-    wanted = np.empty(1, np.intp)
-    row_i = row_j = partner = 0
+    row_i = row_j = partner = taken = 0
     step = 0.0
-    for taken in range(most_steps + 1):
+    while True:
         pivot, highest, violation = _shift_gradient(state, cache, row_i, row_j, step)
-        if not violation > tolerance:
-            return taken, filled, True
-        if taken == most_steps or filled >= row_limit:
-            break
+        if not violation > tolerance or taken >= most_steps or filled >= row_limit:
+            return taken, filled, violation
+        taken += 1
         rises, own = True, state[CURVATURE, pivot]
         if logistic:
             # A tiny α has a huge curvature and is never chosen as a partner, so the worst
@@ -199,7 +195,6 @@ def take_steps(
             step = min((state[GRADIENT, i] - state[GRADIENT, j]) / curvature, room)
         _move(state, i, step, logistic)
         _move(state, j, -step, logistic)
-    return taken, filled, False
 
 
 @compiled("(f8[:, ::1],)")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.engine import parallel
+from svmstudio.engine import compiler, parallel
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.certificate import Certificate, certify
 from svmstudio.engine.effort import Effort
@@ -22,6 +22,7 @@ from svmstudio.engine.status import Status
 MAX_RANK = 1500
 _MAX_ROTATED_WIDTH = 300
 _TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.002
+_UNCOMPILED_ROWS = 500
 _LIVE_NEWTON_SECONDS = 0.15
 
 
@@ -66,10 +67,12 @@ class _Run:
 
     def solve(self, start: Iterate) -> Solution:
         best = None
-        if len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
+        if compiler.is_busy() and len(self._problem.rows) <= _UNCOMPILED_ROWS:
+            best = self._newton(last_resort=True)
+        elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
             best = self._certified(self._smo.run(start, _TINY_TOLERANCE, _TINY_SECONDS)[0])
         if best is None or not self._is_finished(best):
-            best = self._converge(best.iterate if best else start)
+            best = self._converge(best.iterate if best and best.iterate.normal is None else start)
         finished = self._is_finished(best)
         status = Status.optimal if self._convex else Status.stationary
         return Solution(

@@ -10,7 +10,8 @@ import numpy as np
 from svmstudio.engine import program as op
 from svmstudio.engine import simd, simd_maths
 from svmstudio.engine.arrays import Floats, Indices
-from svmstudio.engine.simd import LANES, compiled, helper, load, spread, store
+from svmstudio.engine.compiler import compiled, helper
+from svmstudio.engine.simd import LANES, load, spread, store
 from svmstudio.engine.simd_maths import Vector
 
 PANEL = 2 * LANES

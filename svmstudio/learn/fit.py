@@ -27,8 +27,11 @@ def fit(
     after one point has moved changes every kernel value, and a frame of a drag cannot afford it.
     """
     # Numba loads here, on the caller's worker thread, and not when this module is imported.
+    from svmstudio.engine import compiler
     from svmstudio.learn.train import train
 
+    if deadline is not None:
+        compiler.compile_in_background()
     effort = Effort(recipe.tol, task or Task(), deadline, sharpen=deadline is None)
     if hold_scale and warm is not None and warm.model is not None and warm.recipe == recipe:
         training = Training.of_dataset(dataset, recipe, warm.model.preparation)

@@ -45,6 +45,8 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
     kernel, gamma = resolve_kernel(training, recipe, effort.task)
     pairs = multiclass.pairs_for(len(training.classes), recipe.multiclass)
     formulation = Formulation(recipe.loss, float(recipe.C), recipe.budget)
+    same_recipe = warm and warm.recipe and replace(warm.recipe, gamma=recipe.gamma) == recipe
+    is_frame = effort.deadline is not None and same_recipe
     earlier = (warm.solutions if warm else None) or {}
 
     def solve(pair: multiclass.Pair) -> tuple[MachineName, Indices, Solution | Obstacle]:
@@ -52,8 +54,12 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
         negative, positive = pair
         name = None if negative is None else training.classes[negative], training.classes[positive]
         rows, *learnt_from = training.machine_rows(pair)
-        placed = Rows.of(kernel, *learnt_from)
-        return name, rows, formulation.solve(placed, earlier.get(name), effort)
+        last = earlier.get(name)
+        # A drag changes only the machines of the dragged point's class.
+        finished = last is not None and last.status is not Status.stopped_early
+        if is_frame and last and finished and last.problem.rows.are(kernel, *learnt_from):
+            return name, rows, last
+        return name, rows, formulation.solve(Rows.of(kernel, *learnt_from), last, effort)
 
     with parallel.single_threaded_blas():
         solved = []

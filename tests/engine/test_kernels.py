@@ -12,6 +12,7 @@ from svmstudio import SVMClassifier, SVMStudioError
 from svmstudio.engine.defaults import default_gamma
 from svmstudio.engine.expression import ExpressionError, open_parameters, parse_kernel
 from svmstudio.engine.gram import Gram
+from svmstudio.engine.program import interpret
 from svmstudio.tasks import Task
 
 X = np.random.default_rng(0).normal(size=(147, 3))
@@ -43,6 +44,7 @@ def test_every_way_to_evaluate_a_kernel_agrees_with_its_formula(text):
     close = {"rtol": 1e-12, "atol": 1e-14 * np.abs(expected).max()}
     gram = Gram.of(kernel, X)
     np.testing.assert_allclose(kernel.between(X[:, None], X), expected, **close)
+    np.testing.assert_allclose(interpret(gram.steps, gram.points, gram.points), expected, **close)
     for count in (1, 2, 3, 147):
         np.testing.assert_allclose(gram.rows(np.arange(count), Task()), expected[:count], **close)
     np.testing.assert_allclose(gram.times(X[:, 0], Task()), expected @ X[:, 0], rtol=1e-10)

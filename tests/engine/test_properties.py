@@ -3,10 +3,11 @@
 import math
 
 import numpy as np
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from svmstudio import SVMClassifier
+from svmstudio import SVMClassifier, SVMStudioError
 from svmstudio.engine.expression import parse_kernel
 
 PROBES = np.random.default_rng(0).normal(size=(30, 2))
@@ -23,8 +24,8 @@ def problem(seed, size, classes=2):
     return rng.normal(size=(size, 2)) + labels[:, None], labels, rng
 
 
-def model(kernel, cost, loss="hinge", **settings):
-    return SVMClassifier(kernel=kernel, C=cost, loss=loss, gamma=0.5, coef0=1, tol=1e-8, **settings)
+def model(kernel, cost, loss="hinge", **others):
+    return SVMClassifier(kernel=kernel, C=cost, loss=loss, gamma=0.5, coef0=1, tol=1e-8, **others)
 
 
 def assert_same(first, second):
@@ -131,3 +132,23 @@ def test_the_degree_two_feature_map_equals_its_kernel(seed, size, loss, cost, c)
     terms = f"x1^2, x2^2, sqrt(2)*x1*x2, sqrt(2*{c})*x1, sqrt(2*{c})*x2, {c}"
     implicit = model(f"poly(gamma=1, degree=2, coef0={c})", cost, loss).fit(points, labels)
     assert_same(model(terms, cost, loss).fit(points, labels), implicit)
+
+
+extremes = st.sampled_from([1e-300, 1e-40, 1e-9, 1.0, 1e9, 1e40, 1e300])
+any_kernel = kernels | st.sampled_from(["thin_plate", "sigmoid", "exp(linear)", "poly(coef0=-1)"])
+posed = st.fixed_dictionaries({"loss": losses, "C": extremes}) | st.sampled_from(
+    [{"C": math.inf}, {"budget": 0}, {"budget": 3}]
+)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning", "ignore::UserWarning")
+@settings(max_examples=150)
+@given(seeds, any_kernel, posed, extremes | st.just("scale"), extremes)
+def test_extreme_numbers_end_in_a_model_or_a_clear_error(seed, kernel, posed, gamma, size):
+    points, labels, _ = problem(seed, 12)
+    try:
+        fitted = SVMClassifier(kernel=kernel, gamma=gamma, **posed).fit(points * size, labels)
+    except SVMStudioError:
+        return
+    assert np.isfinite(fitted.decision_function(points * size)).all()
+    assert fitted.status_ != "optimal" or fitted.duality_gap_ <= 1e-4

@@ -10,9 +10,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.data.dataset import NO_LABEL, Dataset
+from svmstudio.engine.effort import Effort
 from svmstudio.engine.status import Status
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.sweep import sweep
+from svmstudio.learn.training import Training
 
 POINTS, LABELS = make_moons(120, noise=0.3, random_state=0)
 
@@ -83,3 +86,41 @@ def test_importing_the_fitting_path_loads_nothing_slow():
     )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("hold_scale", [False, True])
+def test_frames_of_a_drag_follow_the_point_and_the_settled_fit_is_the_cold_one(hold_scale):
+    points, labels = make_blobs(200, centers=4, cluster_std=2, random_state=0)
+    recipe = Recipe(scale="standard", tol=1e-6)
+    frame = first = fit(Dataset.from_points(points, labels, "abcd"), recipe)
+    for _ in range(3):
+        points[np.flatnonzero(first.free)[0]] += 0.3
+        dataset = Dataset.from_points(points, labels, "abcd")
+        frame = fit(dataset, recipe, warm=frame, deadline=math.inf, hold_scale=hold_scale)
+    cold, settled = fit(dataset, recipe), fit(dataset, recipe, warm=frame)
+    assert (frame.model.preparation == first.model.preparation) == hold_scale
+    np.testing.assert_allclose(frame.slack, cold.slack, atol=0.05 if hold_scale else 1e-4)
+    np.testing.assert_allclose(settled.slack, cold.slack, atol=1e-4)
+
+
+def test_a_threshold_moves_the_predictions_and_leaves_the_scores():
+    found = fit(Dataset.from_points(POINTS, LABELS, "ab"), Recipe(gamma=1.0, threshold=0.5))
+    scores = SVC(gamma=1, tol=1e-8).fit(POINTS, LABELS).decision_function(POINTS)
+    np.testing.assert_allclose(found.model.scores(POINTS), scores, atol=1e-4)
+    np.testing.assert_array_equal(found.misclassified, (scores > 0.5) != LABELS)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("loss", ["hinge", "squared_hinge", "logistic"])
+@pytest.mark.parametrize("kernel", ["rbf", "linear"])
+def test_a_sweep_equals_separate_fits(kernel, loss, classes):
+    points, labels = make_blobs(500, centers=classes, cluster_std=2, random_state=0)
+    dataset = Dataset.from_points(points, labels, "abc")
+    recipes = [Recipe(kernel=kernel, loss=loss, C=cost, tol=1e-6) for cost in (0.1, 3.0, 100.0)]
+    trials = sweep(Training.of_dataset(dataset, recipes[0]), POINTS, recipes, Effort(1e-6))
+    for trial, recipe in zip(trials, recipes, strict=True):
+        alone = fit(dataset, recipe).model
+        assert trial.converged
+        np.testing.assert_allclose(trial.held_scores, alone.scores(POINTS), atol=1e-3)
+        np.testing.assert_allclose(trial.training_scores, alone.scores(points), atol=1e-3)
+        np.testing.assert_array_equal(trial.training_predictions, alone.predict(points))
