@@ -1,7 +1,7 @@
 """What the user is told when something is wrong or worth knowing."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 
@@ -11,10 +11,15 @@ class SVMStudioError(ValueError):
 
 @dataclass(frozen=True)
 class Fix:
-    """A remedy to offer as a button: its label, and the Recipe fields that it sets."""
+    """A remedy to offer as a button: the Recipe fields that it sets, and then an `action`.
+
+    `column` names the column that the changes leave out, if that is what they do.
+    """
 
     label: str
-    changes: Mapping[str, Any]
+    changes: Mapping[str, Any] = field(default_factory=dict)
+    action: Literal["search", "widen"] | None = None
+    column: str | None = None
 
 
 @dataclass(frozen=True)

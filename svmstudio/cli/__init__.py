@@ -44,6 +44,10 @@ def _run(argv: Sequence[str]) -> int:
         from svmstudio.cli.fit import run_fit
 
         run_fit(arguments)
+    elif arguments.command == "tune":
+        from svmstudio.cli.tune import run_tune
+
+        run_tune(arguments)
     else:
         from svmstudio.gui.app import run
 

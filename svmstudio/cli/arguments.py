@@ -7,11 +7,13 @@ from pathlib import Path
 
 from svmstudio.cli.model_options import add_model_options, recipe_from
 from svmstudio.cli.reading_options import add_reading_options, read_options_from
+from svmstudio.cli.search_options import add_search_options, plan_from
 from svmstudio.errors import SVMStudioError
 
 _COMMANDS = {
     "inspect": "show how a table is read: its rows, columns, label and anything doubtful",
     "fit": "fit a model to a table and report how well it does",
+    "tune": "choose C and gamma by cross-validation",
 }
 
 
@@ -24,8 +26,10 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     arguments = parser.parse_args(argv[1:])
     try:
         arguments.read_options = read_options_from(arguments)
-        if command == "fit":
+        if command != "inspect":
             arguments.recipe = recipe_from(arguments)
+        if command == "tune":
+            arguments.plan = plan_from(arguments)
     except SVMStudioError as error:
         parser.error(str(error))
     return arguments
@@ -52,16 +56,18 @@ def _command_parser(command: str) -> ArgumentParser:
     parser = ArgumentParser(
         prog=f"svmstudio {command}",
         usage="%(prog)s DATA [options]",
-        description=_COMMANDS[command].capitalize() + ".",
+        description=f"{_COMMANDS[command][0].upper()}{_COMMANDS[command][1:]}.",
         allow_abbrev=False,
     )
     parser.set_defaults(command=command)
     parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
-    if command == "fit":
+    if command != "inspect":
         parser.add_argument(
             "--test", type=Path, metavar="FILE", help="a table to test the model on"
         )
-        add_model_options(parser)
+        add_model_options(parser, searched=command == "tune")
+    if command == "tune":
+        add_search_options(parser)
     add_reading_options(parser)
     return parser

@@ -1,21 +1,17 @@
 """svmstudio fit"""
 
 from argparse import Namespace
-from dataclasses import replace
 from typing import Any
 
 from svmstudio.cli.printing import print_aligned, print_json, print_notices
-from svmstudio.cli.reading_options import read_data
+from svmstudio.cli.tables import read_labelled, read_test
 from svmstudio.data.dataset import Dataset
-from svmstudio.data.read import read_like
-from svmstudio.data.table import Table
-from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.learn.diagnose import diagnose_fit
 from svmstudio.learn.fit import fit
 from svmstudio.learn.metrics import measure
 from svmstudio.learn.predictions import Predictions
 from svmstudio.learn.result import Fit
 from svmstudio.learn.scoring import (
-    align_classes,
     missed_classes,
     predict_rows,
     require_model,
@@ -24,21 +20,17 @@ from svmstudio.learn.scoring import (
 
 
 def run_fit(arguments: Namespace) -> None:
-    table = read_data(arguments)
-    for notice in table.notices:
-        if notice.level == "error":
-            hint = " Name it with --target." if notice.code == "no_label" else ""
-            raise SVMStudioError(notice.message + hint)
+    table = read_labelled(arguments)
     dataset = table.dataset()
-    # Before the fit, so that a bad test file does not waste a long one.
-    test, test_notices = _read_test(arguments, table) if arguments.test else (None, [])
+    test, test_notices = read_test(arguments, table)
     result = fit(dataset, arguments.recipe)
-    notices = [*table.notices, *result.notices, *test_notices]
+    diagnosis = diagnose_fit(dataset, arguments.recipe, result)
+    notices = [*table.notices, *result.notices, *diagnosis, *test_notices]
     tested = None
-    if result.model is not None:
-        judged = predict_rows(result.model, usable_rows(dataset) if test is None else test)
-        notices += missed_classes(judged, arguments.recipe)
-        tested = None if test is None else judged
+    if result.model is not None and test is not None:
+        tested = predict_rows(result.model, test)
+        if not any(notice.code == "class_not_found" for notice in diagnosis):
+            notices += missed_classes(tested, arguments.recipe)
     report = _report(dataset, result, tested)
     if arguments.json:
         print_json(report, notices)
@@ -46,17 +38,6 @@ def run_fit(arguments: Namespace) -> None:
     if not arguments.json:
         _print_report(report)
         print_notices(notices)
-
-
-def _read_test(arguments: Namespace, table: Table) -> tuple[Dataset, list[Notice]]:
-    try:
-        test_table = read_like(arguments.test, table, arguments.read_options)
-    except SVMStudioError as error:
-        raise SVMStudioError(f"Test file: {error}") from None
-    test, notices = align_classes(test_table.dataset(), usable_rows(table.dataset()).classes)
-    return test, [
-        replace(n, message=f"Test file: {n.message}") for n in test_table.notices
-    ] + notices
 
 
 def _report(dataset: Dataset, result: Fit, tested: Predictions | None) -> dict[str, Any]:

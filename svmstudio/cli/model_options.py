@@ -1,14 +1,17 @@
 """The options that make a Recipe."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
+from collections.abc import Callable
 from dataclasses import fields
+from functools import partial
 from typing import Literal, get_args
 
 from svmstudio.engine.expression import parse_kernel
 from svmstudio.learn.recipe import Loss, Multiclass, Recipe, Scale
 
 
-def add_model_options(parser: ArgumentParser) -> None:
+def add_model_options(parser: ArgumentParser, *, searched: bool) -> None:
+    """If they are `searched`, C, gamma and the degree take lists, and stay out of the Recipe."""
     usual = Recipe()
     group = parser.add_argument_group("model")
     group.add_argument(
@@ -16,13 +19,10 @@ def add_model_options(parser: ArgumentParser) -> None:
         help="linear, poly, rbf, laplace, thin_plate, sigmoid, or an expression such as "
         f"'rbf(gamma=2) + 0.5*linear' (default: {usual.kernel})",
     )
-    slack = group.add_mutually_exclusive_group()
-    slack.add_argument(
-        "--C", type=float, help=f"the cost of slack; inf is a hard margin (default: {usual.C:g})"
-    )
-    slack.add_argument("--budget", type=float, help="a limit on the total slack, in place of C")
-    group.add_argument("--gamma", type=_gamma, help=f"a number, or scale (default: {usual.gamma})")
-    group.add_argument("--degree", type=int, help=f"for poly (default: {usual.degree})")
+    if searched:
+        _add_lists(group)
+    else:
+        _add_single_values(group, usual)
     group.add_argument(
         "--coef0", type=float, help=f"for poly and sigmoid (default: {usual.coef0:g})"
     )
@@ -47,7 +47,40 @@ def add_model_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--tol", type=float, help=f"the largest KKT violation allowed (default: {usual.tol:g})"
     )
+
+
+def _add_single_values(group: _ArgumentGroup, usual: Recipe) -> None:
+    slack = group.add_mutually_exclusive_group()
+    slack.add_argument(
+        "--C", type=float, help=f"the cost of slack; inf is a hard margin (default: {usual.C:g})"
+    )
+    slack.add_argument("--budget", type=float, help="a limit on the total slack, in place of C")
+    group.add_argument("--gamma", type=_gamma, help=f"a number, or scale (default: {usual.gamma})")
+    group.add_argument("--degree", type=int, help=f"for poly (default: {usual.degree})")
     group.add_argument("--probability", action="store_true", help="calibrate probabilities too")
+
+
+def _add_lists(group: _ArgumentGroup) -> None:
+    for flag, name, read, example in (
+        ("--C", "costs", float, "0.1,1,10"),
+        ("--gamma", "gammas", _gamma, "0.01,0.1,1"),
+        ("--degree", "degrees", int, "2,3,4"),
+    ):
+        group.add_argument(
+            flag,
+            dest=name,
+            type=partial(_list_of, read, example),
+            default=(),
+            metavar="LIST",
+            help=f"values to try, such as {example}; a single value stays fixed",
+        )
+
+
+def _list_of(read: Callable[[str], object], example: str, text: str) -> tuple[object, ...]:
+    try:
+        return tuple(read(part.strip()) for part in text.split(","))
+    except (ValueError, ArgumentTypeError):
+        raise ArgumentTypeError(f"give a list such as {example}, not {text!r}") from None
 
 
 def recipe_from(arguments: Namespace) -> Recipe:

@@ -2,10 +2,11 @@
 
 import json
 import math
+import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 
-from svmstudio.errors import Notice
+from svmstudio.errors import Fix, Notice
 
 
 def print_json(report: Mapping[str, object], notices: Iterable[Notice]) -> None:
@@ -14,7 +15,7 @@ def print_json(report: Mapping[str, object], notices: Iterable[Notice]) -> None:
         key: None if isinstance(value, float) and not math.isfinite(value) else value
         for key, value in report.items()
     }
-    listed = [{"code": n.code, "level": n.level, "message": n.message} for n in notices]
+    listed = [{"code": n.code, "level": n.level, "message": n.message} for n in _distinct(notices)]
     print(json.dumps({**finite, "notices": listed}, indent=2, allow_nan=False))
 
 
@@ -28,15 +29,31 @@ def print_aligned(rows: Sequence[Sequence[str]]) -> None:
 def print_notices(notices: Sequence[Notice]) -> None:
     if notices:
         print()
-    for notice in notices:
+    for notice in _distinct(notices):
         line = f"{'note' if notice.level == 'info' else notice.level}: {notice.message}"
-        if notice.fix and (flags := _as_flags(notice.fix.changes)):
-            line += f" Try {flags}."
+        if notice.fix and (advice := _advice(notice.fix)):
+            line += f" Try {advice}."
         print(_printable(line))
 
 
 def print_error(message: str) -> None:
     print(f"svmstudio: {_printable(message)}", file=sys.stderr)
+
+
+def _distinct(notices: Iterable[Notice]) -> list[Notice]:
+    """Of two with one message, the later stands: it may add a fix."""
+    return list({notice.message: notice for notice in notices}.values())
+
+
+def _advice(fix: Fix) -> str:
+    if fix.column is not None:
+        return f"--ignore {shlex.quote(fix.column)}"
+    actions = {
+        "search": "svmstudio tune",
+        "widen": "a wider range in --C and --gamma",
+        None: "",
+    }
+    return _as_flags(fix.changes) or actions[fix.action]
 
 
 def _as_flags(changes: Mapping[str, object]) -> str:

@@ -3,51 +3,45 @@
 Everything learnt from data is learnt from the training rows of each split alone.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.data.edits import Ids, rows_of
 from svmstudio.data.phrases import count_of, listing
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn import baselines
 from svmstudio.learn.evaluation import Evaluation, Method, Trial
 from svmstudio.learn.fit import fit
-from svmstudio.learn.folds import stratified_folds
-from svmstudio.learn.metrics import measure
+from svmstudio.learn.folds import Split, usable_folds
 from svmstudio.learn.predictions import Predictions
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.scoring import (
     align_classes,
-    missed_classes,
     predict_rows,
     require_model,
     usable_rows,
 )
 from svmstudio.tasks import Task
 
-Split = tuple[NDArray[np.intp], NDArray[np.intp]]
 _THRESHOLD_FOLDS = 5
 
 
-def hold_out(
-    dataset: Dataset,
-    recipe: Recipe,
-    *,
-    share: float = 0.25,
-    seed: int = 0,
-    task: Task | None = None,
-) -> Evaluation:
-    """Test on `share` of each class, the rows that scikit-learn's `train_test_split` picks."""
+def choose_hold_out(dataset: Dataset, share: float, seed: int = 0) -> Ids:
+    """The ids of `share` of each class: the rows that scikit-learn's `train_test_split` picks."""
     rows = _evaluable(dataset)
-    train, test = hold_out_split(rows.labels, share, seed)
-    notices = []
-    if len(untested := np.setdiff1d(rows.labels, rows.labels[test])):
-        names = listing([rows.classes[c] for c in untested])
-        notices.append(Notice("untested_classes", f"Too few rows to hold any out: {names}."))
-    return _on_one_split("hold_out", rows.take(train), rows.take(test), recipe, seed, notices, task)
+    return rows.row_ids[hold_out_split(rows.labels, share, seed)[1]]
+
+
+def hold_out(
+    dataset: Dataset, held_out: Ids, recipe: Recipe, *, seed: int = 0, task: Task | None = None
+) -> Evaluation:
+    """Test on the rows with these ids, and train on the others."""
+    tested = rows_of(dataset, held_out)
+    train, test = dataset.take(~tested), dataset.take(tested)
+    return replace(on_test_table(train, test, recipe, seed=seed, task=task), method="hold_out")
 
 
 def on_test_table(
@@ -56,8 +50,10 @@ def on_test_table(
     """Train on all of `dataset`. Columns and classes of `test` are matched by name."""
     train = _evaluable(dataset)
     test, notices = align_classes(test, train.classes)
-    train = replace(train, classes=test.classes)
-    return _on_one_split("test_table", train, test, recipe, seed, notices, task)
+    if len(untested := np.setdiff1d(train.labels, test.labels)):
+        names = listing([train.classes[c] for c in untested])
+        notices.append(Notice("untested_classes", f"There are no test rows of {names}."))
+    return _on_one_split(replace(train, classes=test.classes), test, recipe, seed, notices, task)
 
 
 def cross_validate(
@@ -65,7 +61,7 @@ def cross_validate(
 ) -> Evaluation:
     """Each row is predicted once, by the model of the folds that it is not in."""
     rows = _evaluable(dataset)
-    splits, notices = _folds(rows, folds, seed)
+    splits, notices = usable_folds(rows, folds, seed)
     run = _Run(recipe, len(splits), task, notices)
     for train, test in splits:
         run.compare(rows.take(train), rows.take(test))
@@ -100,23 +96,7 @@ def _evaluable(dataset: Dataset) -> Dataset:
     return rows
 
 
-def _folds(rows: Dataset, wanted: int, seed: int) -> tuple[Sequence[Split], list[Notice]]:
-    if wanted < 2:
-        raise SVMStudioError(f"Cross-validation needs at least 2 folds, not {wanted}.")
-    sizes = np.bincount(rows.labels)
-    rarest = min(np.flatnonzero(sizes).tolist(), key=sizes.__getitem__)
-    size = int(sizes[rarest])
-    cause = f"Class {rows.classes[rarest]!r} has only {count_of(size, 'row')}"
-    if size < 2:
-        raise SVMStudioError(f"{cause}, and cross-validation needs two of each class.")
-    notices = []
-    if size < wanted:
-        notices.append(Notice("fewer_folds", f"{cause}, so {size} folds are used, not {wanted}."))
-    return list(stratified_folds(rows.labels, min(size, wanted), seed)), notices
-
-
 def _on_one_split(
-    method: Method,
     train: Dataset,
     test: Dataset,
     recipe: Recipe,
@@ -126,7 +106,7 @@ def _on_one_split(
 ) -> Evaluation:
     sizes = np.bincount(train.labels)
     has_threshold = len(sizes) == 2 and sizes.min() >= 2
-    inner = _folds(train, _THRESHOLD_FOLDS, seed)[0] if has_threshold else []
+    inner = usable_folds(train, _THRESHOLD_FOLDS, seed)[0] if has_threshold else []
     run = _Run(recipe, 1 + len(inner), task, notices)
     run.compare(train, test)
     try:
@@ -134,7 +114,7 @@ def _on_one_split(
     except SVMStudioError as error:
         run.notices.append(Notice("no_threshold", f"No threshold can be chosen. {error}", "info"))
         parts = []
-    return run.result(method, Predictions.joined(parts) if parts else None)
+    return run.result("test_table", Predictions.joined(parts) if parts else None)
 
 
 class _Run:
@@ -151,7 +131,7 @@ class _Run:
     def compare(self, train: Dataset, test: Dataset) -> None:
         trial, predictions = self._fit(train, test, self._recipe)
         self._trials.append(trial)
-        logistic = baselines.logistic(train, test, self._recipe)
+        logistic = baselines.logistic(train, test, self._recipe, self._task)
         self._predictions.append((predictions, baselines.majority(train, test), logistic))
 
     def score_only(self, train: Dataset, test: Dataset) -> Predictions:
@@ -159,6 +139,9 @@ class _Run:
 
     def _fit(self, train: Dataset, test: Dataset, recipe: Recipe) -> tuple[Trial, Predictions]:
         self._task.report(self._done / self._fits)
+        if isinstance(recipe.class_weight, tuple):  # It may name a class that has no rows.
+            weights = tuple(pair for pair in recipe.class_weight if pair[0] in train.classes)
+            recipe = replace(recipe, class_weight=weights)
         result = fit(train, recipe, task=_Unheard(self._task))
         model = require_model(result)
         self._done += 1
@@ -169,7 +152,7 @@ class _Run:
         model, majority, logistic = (
             Predictions.joined(list(parts)) for parts in zip(*self._predictions, strict=True)
         )
-        notices = self.notices + (missed_classes(model, self._recipe) or _beaten(model, logistic))
+        notices = list(self.notices)
         if self._unfinished:
             message = (
                 f"{self._unfinished} of {self._done} fits stopped early, short of the optimum."
@@ -178,8 +161,8 @@ class _Run:
         if self._recipe.probability and model.probabilities is None:
             notices.append(Notice("not_calibrated", "There are too few rows for probabilities."))
         self._task.report(1.0)
-        trials = tuple(self._trials)
-        return Evaluation(method, model, majority, logistic, out_of_fold, trials, tuple(notices))
+        trials, remarks = tuple(self._trials), tuple(notices)
+        return Evaluation(method, model, majority, logistic, out_of_fold, trials, self._recipe, remarks)
 
 
 class _Unheard(Task):
@@ -191,14 +174,3 @@ class _Unheard(Task):
 
     def check(self) -> None:
         self._parent.check()
-
-
-def _beaten(model: Predictions, logistic: Predictions) -> list[Notice]:
-    own, plain = measure(model).balanced_accuracy, measure(logistic).balanced_accuracy
-    if plain.value <= own.high:
-        return []
-    message = (
-        f"Plain logistic regression does better: balanced accuracy {plain.value:.1%} against "
-        f"{own.value:.1%}. Try scaling the columns, or tuning C and γ."
-    )
-    return [Notice("baseline_better", message)]

@@ -1,65 +1,229 @@
-"""What the window makes of a finished (C, γ) search."""
+"""The search as the window holds it: its plan, its map, and what follows from them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
+from svmstudio.data.dataset import Column
+from svmstudio.engine.arrays import Indices
 from svmstudio.errors import Fix, Notice
-from svmstudio.learn.search import SearchResult, search
-from svmstudio.workspace.batch import Batch
-from svmstudio.workspace.settings import Changes
+from svmstudio.learn.folds import ClassTooSmall, group_numbers
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.search import Cell, Plan, SearchResult, Setting, refine_within, search, widen
+from svmstudio.learn.search.compare import Entry, compare_kernels
+from svmstudio.learn.search.followups import with_logistic
+from svmstudio.learn.search.grid import Span
+from svmstudio.learn.search.remarks import describe, remarks, too_small
+from svmstudio.learn.search.study import Study
+from svmstudio.tasks import Cancelled, Task
+from svmstudio.workspace.analysis import Analysis
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.diagnosis import Diagnosis
+from svmstudio.workspace.document import Document
+from svmstudio.workspace.followups import Followups
+from svmstudio.workspace.lanes import Job
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
 
 class Tuning:
+    """`group` names the column whose rows stay together in a fold."""
+
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
-        self.batch: Batch[SearchResult] = workspace.new_batch("search")
+        self.plan = Plan()
+        self.group: str | None = None
+        self.map: Analysis[SearchResult] = Analysis(workspace, "search")
+        self.comparison: Analysis[tuple[Entry, ...]] = Analysis(workspace, "comparison")
+        self.batch = self.map.batch
+        self.searched = self._compared = workspace.document
+        self._source = workspace.document.source
+        self.followups = Followups(workspace, self)
+        self._diagnosis = Diagnosis(workspace)
+        workspace.add_notices(self._notices)
+        workspace.watch(Change.PLANE, self._forget_other_data)
 
-    def start(self) -> None:
-        workspace = self._workspace
-        document = workspace.document
+    # State
 
-        def finish(result: SearchResult) -> None:
-            unchanged = workspace.document == document
-            if unchanged:
-                workspace.edit_recipe(best_changes(result), "apply the search")
-            workspace.remark(*search_notices(result, applied=unchanged))
+    @property
+    def result(self) -> SearchResult | None:
+        return self.map.result
 
-        self.batch.start(
-            "Searching", lambda task: search(document.training, document.recipe, task), finish
+    @property
+    def stale(self) -> str | None:
+        """What has changed since the map was made, if anything that it depends on has."""
+        return _difference(self.searched, self._workspace.document) if self.result else None
+
+    @property
+    def comparison_stale(self) -> bool:
+        now = self._workspace.document
+        recipe = replace(self._compared.recipe, kernel=now.recipe.kernel, coef0=now.recipe.coef0)
+        return _difference(replace(self._compared, recipe=recipe), now) is not None
+
+    @property
+    def current(self) -> Setting | None:
+        """Where the sliders stand on the map. A hard margin or another kernel is nowhere on it."""
+        recipe, fit = self._workspace.recipe, self._workspace.fit
+        if self.result is None or recipe.kernel != self.result.study.recipe.kernel:
+            return None
+        grid = self.result.first
+        cost = recipe.C if recipe.budget is None else fit and fit.cost
+        gamma = (fit and fit.gamma) if recipe.gamma == "scale" else recipe.gamma
+        if not cost or cost == float("inf") or (grid.gammas and not gamma):
+            return None
+        return Setting(
+            cost, gamma if grid.gammas else None, recipe.degree if grid.degrees else None
         )
 
+    @property
+    def focus(self) -> Cell | None:
+        """The cell that the sliders are on, or else the best."""
+        if self.result is None:
+            return None
+        applied = self.current and self.result.by_setting.get(self.current)
+        return applied if applied and applied.scored else self.result.best
 
-def best_changes(result: SearchResult) -> Changes:
-    """The Recipe fields that the best cell sets; none if there is no winner."""
-    if result.best is None:
-        return {}
-    gamma = {} if result.best.gamma is None else {"gamma": result.best.gamma}
-    return {"C": result.best.C, "budget": None, **gamma}
+    @property
+    def group_columns(self) -> tuple[Column, ...]:
+        table = self._workspace.document.source.table
+        if table is None:
+            return ()
+        pairs = zip(table.columns, table.roles, strict=True)
+        return tuple(column for column, role in pairs if role != "label")
+
+    # Actions
+
+    def start(self) -> None:
+        """Search by the plan, and apply the best cell unless the work has changed meanwhile."""
+        document, plan, groups = self._workspace.document, self.plan, self._groups()
+        self._show_map(None, document)
+        self._run(
+            lambda task: search(document.training, document.recipe, task, plan=plan, groups=groups),
+            apply=True,
+        )
+
+    def widen(self) -> None:
+        if result := self.result:
+            self._run(lambda task: widen(result, task), apply=True)
+
+    def refine(self, costs: Span, gammas: Span, degree: int | None) -> None:
+        if result := self.result:
+            self._run(lambda task: refine_within(result, costs, gammas, degree, task), apply=False)
+
+    def compare(self) -> None:
+        document, plan, groups = self._workspace.document, self.plan, self._groups()
+        self._compared = document
+        self.comparison.show(None)
+        self.comparison.start(
+            "Comparing kernels",
+            lambda task: compare_kernels(
+                Study.of(document.training, document.recipe, plan, groups), task
+            ),
+        )
+
+    def adopt(self, entry: Entry) -> None:
+        """Apply a compared kernel at its best, and show its map."""
+        if entry.result is not None:
+            recipe = replace(self._compared.recipe, **_changes(entry.result, entry.result.winner))
+            self._show_map(entry.result, replace(self._compared, recipe=recipe))
+            self.apply(entry.result.winner)
+
+    def apply(self, cell: Cell) -> None:
+        if self.result is not None:
+            self._workspace.edit_recipe(_changes(self.result, cell), "apply the search")
+
+    def preview(self, cell: Cell | None) -> None:
+        recipe = None
+        if self.result is not None and cell is not None and cell.scored:
+            recipe = replace(self._workspace.recipe, **_changes(self.result, cell))
+        self._workspace.preview(recipe)
+
+    def remedy(self, fix: Fix) -> None:
+        """Carry out a notice's fix."""
+        self._workspace.edit_recipe(fix.changes, "apply the remedy")
+        if fix.action == "search":
+            self.start()
+        elif fix.action == "widen":
+            self.widen()
+
+    def _run(self, work: Callable[[Task], SearchResult], *, apply: bool) -> None:
+        workspace, document = self._workspace, self._workspace.document
+
+        def measured(task: Task) -> SearchResult:
+            try:
+                return with_logistic(work(task), task)
+            except ClassTooSmall as error:
+                assert isinstance(task, Job)
+                task.deliver(refuse, too_small(error, document.recipe))
+                raise Cancelled from None
+
+        def refuse(notice: Notice) -> None:
+            self.batch.cancel()
+            workspace.remark(notice)
+
+        def finish(result: SearchResult) -> None:
+            unchanged = workspace.document == document and not self.stale
+            if apply and unchanged and result.beats_guessing:
+                self.apply(result.winner)
+            if apply and result.beats_guessing:
+                workspace.remark(_announcement(result, applied=unchanged))
+            workspace.emit(Change.MESSAGES)
+
+        self.map.start("Searching", measured, finish)
+        workspace.emit(Change.MESSAGES)
+
+    def _show_map(self, result: SearchResult | None, document: Document) -> None:
+        self.searched = document
+        self.map.show(result)
+
+    def _groups(self) -> Indices | None:
+        for column in self.group_columns:
+            if column.name == self.group:
+                return group_numbers(column, self._workspace.dataset.row_ids)
+        return None
+
+    def _notices(self) -> list[Notice]:
+        result, notices = self.result, self._diagnosis.notices
+        if result is None or not result.finished or self.batch.running or self.stale:
+            return notices
+        found = remarks(result)
+        codes = {notice.code for notice in found}
+        return [*found, *(notice for notice in notices if notice.code not in codes)]
+
+    def _forget_other_data(self) -> None:
+        if self._workspace.document.source is not self._source:
+            self._source = self._workspace.document.source
+            self.map.show(None)
+            self.comparison.show(None)
 
 
-def describe_best(result: SearchResult) -> str:
-    if result.best is None:
-        return ""
-    gamma = "" if result.best.gamma is None else f", γ = {result.best.gamma:.4g}"
-    metric = result.metric.replace("_", " ")
-    return f"C = {result.best.C:.4g}{gamma} ({metric} {result.best.score:.3f})"
+def _changes(result: SearchResult, cell: Cell) -> dict[str, Any]:
+    """With the kernel, without which a cell's values mean something else."""
+    recipe = result.study.recipe
+    return {"kernel": recipe.kernel, "coef0": recipe.coef0, **cell.setting.changes}
 
 
-def search_notices(result: SearchResult, *, applied: bool) -> tuple[Notice, ...]:
-    if result.best is None:
-        return tuple(result.notices)
+def _difference(then: Document, now: Document) -> str | None:
+    def fixed(recipe: Recipe) -> Recipe:
+        tuned = {"C": 1.0, "gamma": 1.0, "degree": 1, "budget": None}
+        return replace(recipe, **tuned, probability=False, threshold=0.0)  # type: ignore[arg-type]
+
+    if then.dataset is not now.dataset or then.test is not now.test:
+        return "data"
+    return None if fixed(then.recipe) == fixed(now.recipe) else "model"
+
+
+def _announcement(result: SearchResult, *, applied: bool) -> Notice:
     found = (
-        f"Best of {len(result.cells)} settings in {result.folds}-fold cross-validation: "
-        f"{describe_best(result)}. The winner's score is a little optimistic."
+        f"Best of {len(result.cells)} settings in {len(result.study.splits)}-fold "
+        f"cross-validation: {describe(result.winner, result)}. The winner's score is optimistic."
     )
     if applied:
-        return Notice("search_applied", found, "info"), *result.notices
-    offer = Notice(
+        return Notice("search_applied", found, "info")
+    return Notice(
         "search_stale",
         f"{found} It was not applied, because you made changes during the search.",
         "info",
-        Fix("Apply it anyway", best_changes(result)),
+        Fix("Apply it anyway", _changes(result, result.winner)),
     )
-    return offer, *result.notices

@@ -57,7 +57,7 @@ class NoticeCard(_Card):
 
     def _apply_fix(self) -> None:
         if self.notice and self.notice.fix:
-            self._workspace.edit_recipe(self.notice.fix.changes, "apply the remedy")
+            self._workspace.tuning.remedy(self.notice.fix)
 
     def _select(self) -> None:
         if self.notice:

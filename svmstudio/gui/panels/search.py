@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from svmstudio.engine.expression import open_parameters
 from svmstudio.gui.panels.progress import Progress
 from svmstudio.gui.widgets import column_layout, described, plain_label
+from svmstudio.learn.search.remarks import describe
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.tuning import describe_best
 from svmstudio.workspace.workspace import Workspace
 
 
@@ -17,7 +17,7 @@ class SearchPanel(QWidget):
         self.start = described(
             QPushButton(),
             "Search",
-            "Try many settings by 10-fold cross-validation and apply the best. "
+            "Try many settings by cross-validation and apply the best. "
             "You can go on working meanwhile.",
         )
         self.start.clicked.connect(lambda: workspace.tuning.start())
@@ -35,7 +35,8 @@ class SearchPanel(QWidget):
 
     def _show_progress(self) -> None:
         search = self._workspace.tuning.batch
-        best = describe_best(search.partial) if search.running and search.partial else ""
+        so_far = search.partial if search.running else None
+        best = describe(so_far.best, so_far) if so_far and so_far.best else ""
         self.start.setEnabled(not search.running)
         self.leader.setText(f"Best so far: {best}")
         self.leader.setVisible(bool(best))

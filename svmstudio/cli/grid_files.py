@@ -1,0 +1,42 @@
+"""Writes a search's grid as CSV or as a picture, with no display."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.gui.system import why_qt_cannot_start
+from svmstudio.learn.search import SearchResult
+from svmstudio.learn.search.table import as_csv
+
+
+def check_destinations(arguments: Namespace) -> None:
+    """Before the search, so that a slip in a name does not waste a long one."""
+    inputs = [path for path in (arguments.data, arguments.test) if path and path.exists()]
+    for path in arguments.save_grid:
+        if not path.parent.is_dir():
+            raise SVMStudioError(f"Cannot write {path}: there is no folder {path.parent}.")
+        if path.exists() and any(path.samefile(each) for each in inputs):
+            raise SVMStudioError(f"Will not write the grid over {path}, which is an input.")
+        if _is_picture(path) and (problem := why_qt_cannot_start({"QT_QPA_PLATFORM": "offscreen"})):
+            raise SVMStudioError(" ".join(problem.split()))
+
+
+def save_grid(result: SearchResult, paths: Sequence[Path]) -> None:
+    for path in paths:
+        content = _picture(result, path) if _is_picture(path) else as_csv(result).encode()
+        try:
+            path.write_bytes(content)
+        except OSError as error:
+            raise SVMStudioError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() != ".csv"
+
+
+def _picture(result: SearchResult, path: Path) -> bytes:
+    from svmstudio.gui.tune.picture import map_picture, start_without_display
+
+    start_without_display()
+    return map_picture(result, path.suffix.lower())

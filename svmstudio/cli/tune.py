@@ -1,0 +1,185 @@
+"""svmstudio tune"""
+
+import time
+from argparse import Namespace
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
+from svmstudio.cli.grid_files import check_destinations, save_grid
+from svmstudio.cli.printing import print_aligned, print_error, print_json, print_notices
+from svmstudio.cli.progress import progress
+from svmstudio.cli.tables import read_labelled, read_test
+from svmstudio.data.dataset import Dataset
+from svmstudio.data.grid import ColumnFinder
+from svmstudio.data.phrases import count_of, quote
+from svmstudio.data.table import Table
+from svmstudio.engine.effort import Effort
+from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.learn.diagnose import diagnose_fit
+from svmstudio.learn.folds import ClassTooSmall, group_numbers
+from svmstudio.learn.metrics import measure
+from svmstudio.learn.scoring import predict_rows, require_model
+from svmstudio.learn.search import SearchResult
+from svmstudio.learn.search.cluster import connect
+from svmstudio.learn.search.compare import compare_kernels
+from svmstudio.learn.search.followups import nested, with_logistic
+from svmstudio.learn.search.remarks import describe, remarks, too_small
+from svmstudio.learn.search.rounds import search_study
+from svmstudio.learn.search.study import Study
+from svmstudio.learn.search.table import cell_row
+from svmstudio.learn.train import train
+from svmstudio.learn.training import Training
+from svmstudio.tasks import Task
+
+Report = dict[str, Any]
+_NOTHING_FOUND: Report = {"best": None, "cells": [], "test_accuracy": None, "seconds": 0.0}
+
+
+def run_tune(arguments: Namespace) -> None:
+    check_destinations(arguments)
+    table = read_labelled(arguments)
+    test, test_notices = read_test(arguments, table)
+    try:
+        study = _study(arguments, table)
+    except ClassTooSmall as error:
+        if arguments.json:
+            print_json(_NOTHING_FOUND, [*table.notices, too_small(error, arguments.recipe)])
+        raise
+    with connect(arguments.dask) if arguments.dask is not None else nullcontext() as executor:
+        start = time.perf_counter()
+        result = _search(arguments, study, executor)
+        seconds = time.perf_counter() - start
+        save_grid(result, arguments.save_grid)
+        extras = _extras(arguments, study, executor)
+    result = with_logistic(result, Task())
+    tested, fit_notices = _fit_the_winner(result, test)
+    report = {**_report(result), "seconds": seconds, **extras, **tested}
+    notices = [*table.notices, *test_notices, *remarks(result), *fit_notices]
+    if test is None and not arguments.nested:
+        message = (
+            "The best cell's score is optimistic, because the same folds chose it. "
+            "For an honest one, add --test FILE or --nested."
+        )
+        notices.append(Notice("optimistic_score", message, "info"))
+    if arguments.json:
+        print_json(report, notices)
+    else:
+        _print_report(report, result)
+        print_notices(notices)
+
+
+def _study(arguments: Namespace, table: Table) -> Study:
+    dataset, groups = table.dataset(), None
+    if arguments.group is not None:
+        finder = ColumnFinder([column.name for column in table.columns])
+        column = table.columns[finder.require(arguments.group)]
+        if column.name == dataset.label_name:
+            raise SVMStudioError(f"The label, {quote(column.name)}, cannot also be the group.")
+        groups = group_numbers(column, dataset.row_ids)
+        features = tuple(each for each in dataset.columns if each.name != column.name)
+        dataset = replace(dataset, columns=features)
+    return Study.of(dataset, arguments.recipe, arguments.plan, groups)
+
+
+def _search(arguments: Namespace, study: Study, executor: Executor | None) -> SearchResult:
+    so_far: list[Any] = [None]
+    try:
+        with progress("Searching", lambda partial: so_far.__setitem__(0, partial)) as task:
+            return search_study(study, task, executor)
+    except KeyboardInterrupt:
+        kept: SearchResult | None = so_far[0]
+        if kept is not None and kept.best is not None:
+            save_grid(kept, arguments.save_grid)
+            cells = count_of(len(kept.cells), "cell")
+            print_error(f"Interrupted after {cells}. Best so far: {describe(kept.best, kept)}.")
+        raise
+
+
+def _extras(arguments: Namespace, study: Study, executor: Executor | None) -> Report:
+    report: Report = {"nested_score": None, "nested_standard_error": None, "kernels": None}
+    if arguments.nested:
+        with progress("Nested cross-validation") as task:
+            found = nested(study, task, executor)
+        report["nested_score"], report["nested_standard_error"] = found.mean_and_error
+    if arguments.compare_kernels:
+        with progress("Comparing kernels") as task:
+            entries = compare_kernels(study, task, executor)
+        report["kernels"] = [
+            {
+                "name": entry.name,
+                "score": None if entry.problem else entry.score,
+                "standard_error": None if entry.problem else entry.error,
+                "setting": entry.result and _setting_of_kernel(entry.result),
+            }
+            for entry in entries
+        ]
+    return report
+
+
+def _setting_of_kernel(result: SearchResult) -> dict[str, Any]:
+    coef0 = result.study.recipe.coef0
+    return result.winner.setting.values | ({"coef0": coef0} if coef0 else {})
+
+
+def _fit_the_winner(result: SearchResult, test: Dataset | None) -> tuple[Report, list[Notice]]:
+    study = result.study
+    recipe = replace(study.recipe, **result.winner.setting.changes)
+    fitted = train(Training.of_dataset(study.rows, recipe), recipe, Effort(recipe.tol))
+    model = require_model(fitted)
+    notices = [*fitted.notices, *diagnose_fit(study.rows, recipe, fitted, tuned=True)]
+    report: Report = dict.fromkeys(("test_accuracy", "test_score"))
+    if test is not None:
+        said = predict_rows(model, test)
+        report["test_accuracy"] = measure(said).accuracy.value
+        report["test_score"] = study.metric.score_rows(said)
+    return report, notices
+
+
+def _report(result: SearchResult) -> Report:
+    return {
+        "metric": result.study.plan.metric,
+        "folds": len(result.study.splits),
+        "best": cell_row(result.winner, result),
+        "cells": [cell_row(cell, result) for cell in result.cells],
+        "guess_score": result.guess[1],
+        "logistic_score": result.logistic and result.logistic[0],
+    }
+
+
+def _print_report(report: Report, result: SearchResult) -> None:
+    best, metric = result.winner, result.study.metric.title
+    lines = [
+        ("best", _as_flags(best.setting.values)),
+        (metric, f"{best.score:.4f} ± {best.error:.4f} in {report['folds']} folds"),
+        ("on training rows", f"{best.training_score:.4f}"),
+        ("logistic regression", f"{report['logistic_score']:.4f}"),
+        (f"always {quote(result.guess[0])}", f"{result.guess[1]:.4f}"),
+    ]
+    if report["nested_score"] is not None:
+        lines.append(
+            ("nested", f"{report['nested_score']:.4f} ± {report['nested_standard_error']:.4f}")
+        )
+    if report["test_accuracy"] is not None:
+        if report["metric"] != "accuracy":
+            lines.append((f"test {metric}", f"{report['test_score']:.4f}"))
+        lines.append(("test accuracy", f"{report['test_accuracy']:.3%}"))
+    near = f"{len(result.near_best)} within one standard error of the best"
+    print_aligned(
+        [*lines, ("cells", f"{len(result.cells)}, {near}"), ("seconds", f"{report['seconds']:.2f}")]
+    )
+    if report["kernels"]:
+        print()
+        print_aligned([("model", metric, "best"), *map(_kernel_line, report["kernels"])])
+
+
+def _kernel_line(entry: Report) -> tuple[str, str, str]:
+    if entry["score"] is None:
+        return entry["name"], "could not be fitted", ""
+    score = f"{entry['score']:.4f} ± {entry['standard_error']:.4f}"
+    return entry["name"], score, _as_flags(entry["setting"]) if entry["setting"] else "(baseline)"
+
+
+def _as_flags(values: dict[str, Any]) -> str:
+    return " ".join(f"--{name} {value:.10g}" for name, value in values.items())

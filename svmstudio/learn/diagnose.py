@@ -1,0 +1,218 @@
+"""What is wrong with a fitted model or its data, in plain words, each with its remedy."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from svmstudio.data.dataset import Column, Dataset
+from svmstudio.data.phrases import listing, quote
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.defaults import default_gamma
+from svmstudio.engine.kernels import RBF, Laplace
+from svmstudio.engine.status import Status
+from svmstudio.errors import Fix, Notice, SVMStudioError
+from svmstudio.learn import baselines
+from svmstudio.learn.fit import fit
+from svmstudio.learn.metrics import measure
+from svmstudio.learn.predictions import Predictions
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit
+from svmstudio.learn.scoring import BALANCE, predict_rows, require_model
+from svmstudio.learn.training import Training
+from svmstudio.tasks import Task
+
+# Fewer rows than this support no verdict, and a drawing begins with fewer.
+_ENOUGH_ROWS = 30
+# The checks that refit or sort look at a sample, so that they stay cheap beside the fit.
+_SAMPLE_ROWS = 2000
+_FOLDS = 3
+_NEARLY_ALL = 0.9
+_UNEQUAL_SPREAD = 50
+_SEARCH = Fix("Search for better settings", action="search")
+
+
+def diagnose_fit(
+    dataset: Dataset,
+    recipe: Recipe,
+    result: Fit,
+    task: Task | None = None,
+    *,
+    drawn: bool = False,
+    tuned: bool = False,
+) -> list[Notice]:
+    """Notices on the fit of `recipe` to `dataset`.
+
+    A `drawn` column is meant to tell the label. A `tuned` recipe has met the baselines already.
+    """
+    if result.model is None:
+        return []
+    task = task or Task()
+    training = Training.of_dataset(dataset, recipe)
+    rows = replace(dataset.take(training.used), labels=training.labels, classes=training.classes)
+    notices = [*_missed_classes(training, recipe, result)]
+    if result.status is Status.stopped_early:
+        notices += _with_a_remedy(result, recipe)
+    if len(rows) >= _ENOUGH_ROWS:
+        notices += _memorising(training, result, task)
+        # A poor score needs no notice of its own where its cause has one.
+        if not (notices or tuned or result.status is Status.stopped_early):
+            notices += _beside_baselines(rows, recipe, task)
+        notices += _on_columns(rows, recipe, task, drawn=drawn)
+    return notices
+
+
+def _on_columns(rows: Dataset, recipe: Recipe, task: Task, *, drawn: bool) -> Iterator[Notice]:
+    wanted = None if recipe.features is None else set(recipe.features)
+    rows = rows.take(_sample(rows.labels)[0])
+    columns = [c for c in rows.columns if c.kind != "text" and (not wanted or c.name in wanted)]
+    if recipe.scale == "none":
+        yield from _unequal_scales(columns)
+    if not drawn and len(columns) > 1:
+        yield from _giveaways(columns, rows.labels, task)
+
+
+def _missed_classes(training: Training, recipe: Recipe, result: Fit) -> Iterator[Notice]:
+    right = ~result.misclassified[training.used]
+    sizes = np.bincount(training.labels, training.weights)
+    found = np.bincount(training.labels, training.weights * right)
+    if found.all():
+        return
+    missed = [name for name, hits in zip(training.classes, found, strict=True) if not hits]
+    message = f"The model finds no member of {listing(missed)}"
+    if np.count_nonzero(found) == 1 and found.max() == sizes[found.argmax()]:
+        message = f"The model predicts only {quote(training.classes[found.argmax()])}"
+        message += f" and finds no member of {listing(missed)}"
+    message += (
+        f". Its training accuracy is {found.sum() / sizes.sum():.1%}, but its balanced accuracy "
+        f"is {np.mean(found / sizes):.1%}."
+    )
+    outnumbered = recipe.class_weight != "balanced" and sizes.max() > 1.5 * sizes[found == 0].min()
+    yield Notice("class_not_found", message, fix=BALANCE if outnumbered else _SEARCH)
+
+
+def _with_a_remedy(result: Fit, recipe: Recipe) -> Iterator[Notice]:
+    """The fit's own notice of stopping early, where that came without a fix."""
+    cost = float(f"{recipe.C / 100:.2g}") if math.isfinite(recipe.C) else 1.0
+    for notice in result.notices:
+        if notice.code == "stopped_early" and notice.fix is None:
+            yield replace(notice, fix=Fix(f"Lower C to {cost:g}", {"C": cost, "budget": None}))
+
+
+def _memorising(training: Training, result: Fit, task: Task) -> Iterator[Notice]:
+    # With the logistic loss every point has a weight, and none is free or bound.
+    share = np.count_nonzero(result.free | result.bound) / len(training.labels)
+    kernel = require_model(result).kernel
+    radial = kernel.contains(RBF) or kernel.contains(Laplace)
+    if share < _NEARLY_ALL or result.gamma is None or not radial:
+        return
+    usual = default_gamma("rbf", training.points, training.weights, task)
+    # A small C makes as many support vectors, but then the model does not learn them by heart.
+    if result.gamma > 3 * usual and (result.training_error or 0) < 0.05:
+        message = (
+            f"Nearly every point is a support vector ({share:.0%}): γ = {result.gamma:.3g} is so "
+            "large that the model learns the points by heart."
+        )
+        gamma = float(f"{usual:.2g}")
+        yield Notice("gamma_too_large", message, fix=Fix(f"Lower γ to {gamma:g}", {"gamma": gamma}))
+
+
+def _beside_baselines(rows: Dataset, recipe: Recipe, task: Task) -> Iterator[Notice]:
+    chosen, places = _sample(rows.labels)
+    if np.bincount(rows.labels[chosen]).min() < 2 * _FOLDS:
+        return
+    sample, folds = rows.take(chosen), places % _FOLDS
+    weights = recipe.class_weight
+    if isinstance(weights, tuple):
+        weights = tuple(pair for pair in weights if pair[0] in rows.classes)
+    # Fewer rows need a larger C, or a smaller budget, to make as flexible a model.
+    share = len(sample) / len(rows) * (1 - 1 / _FOLDS)
+    budget = recipe.budget and recipe.budget * share
+    own = replace(
+        recipe, C=recipe.C / share, budget=budget, class_weight=weights, probability=False
+    )
+    tested, plain = [], []
+    try:
+        for fold in range(_FOLDS):
+            kept, held = sample.take(folds != fold), sample.take(folds == fold)
+            tested.append(predict_rows(require_model(fit(kept, own, task=task)), held, task))
+            plain.append(baselines.logistic(kept, held, own, task))
+    except SVMStudioError:
+        return  # A part of the rows may have no solution where the whole has one.
+    score, baseline = (measure(Predictions.joined(p)).balanced_accuracy for p in (tested, plain))
+    chance = 1 / len(rows.classes)
+    found = f"in a quick {_FOLDS}-fold check its balanced accuracy is {score.value:.0%}, against"
+    if score.low <= chance and score.value < chance + 0.1:
+        message = f"The model is no better than guessing: {found} {chance:.0%} by chance."
+        yield Notice("no_better_than_guessing", message, fix=_SEARCH)
+    elif baseline.value > max(score.high, score.value + 0.02):
+        message = f"The model is worse than logistic regression: {found} {baseline.value:.0%}."
+        yield Notice("baseline_better", message, fix=_SEARCH)
+
+
+def _sample(labels: Indices) -> tuple[Indices, Indices]:
+    """Ascending positions of a stratified sample, and each row's random place in its class."""
+    order = np.lexsort((np.random.default_rng(0).random(len(labels)), labels))
+    sizes = np.bincount(labels)
+    places = np.empty(len(labels), np.intp)
+    places[order] = np.arange(len(labels)) - (sizes.cumsum() - sizes)[labels[order]]
+    chosen = np.flatnonzero(places < sizes[labels] * _SAMPLE_ROWS / len(labels))
+    return chosen, places[chosen]
+
+
+def _unequal_scales(columns: list[Column]) -> Iterator[Notice]:
+    spreads = {c.name: _spread(c.values) for c in columns if c.kind == "number"}
+    varying = sorted((spread, name) for name, spread in spreads.items() if spread > 0)
+    if varying and (ratio := varying[-1][0] / varying[0][0]) > _UNEQUAL_SPREAD:
+        message = (
+            f"The columns are on very different scales: {quote(varying[-1][1])} spreads "
+            f"{float(f'{ratio:.2g}'):,g} times as far as {quote(varying[0][1])}, which the model "
+            "can then hardly see."
+        )
+        fix = Fix("Standardise the columns", {"scale": "standard"})
+        yield Notice("unequal_scales", message, fix=fix)
+
+
+def _spread(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    if not len(known) or known.min() == known.max():
+        return 0.0
+    size = np.abs(known).max()
+    return float((known / size).std() * size)
+
+
+def _giveaways(columns: list[Column], labels: Indices, task: Task) -> Iterator[Notice]:
+    sizes = np.bincount(labels)
+    # Measured against guessing, or any column would do for a rare class.
+    to_explain = len(labels) - sizes.max()
+    if to_explain < _ENOUGH_ROWS / 3:
+        return
+    telling = []
+    for column in columns:
+        task.check()
+        if _errors_from_alone(column, labels, len(sizes)) <= 0.01 * to_explain:
+            telling.append(column.name)
+    # Where most columns tell the label, the problem is merely easy.
+    if telling and len(telling) <= len(columns) / 2:
+        message = (
+            f"The column {quote(telling[0])} gives the label away: it alone tells the class of "
+            "practically every row. If it will not be known when predicting, leave it out."
+        )
+        others = tuple(column.name for column in columns if column.name != telling[0])
+        fix = Fix("Leave that column out", {"features": others}, column=telling[0])
+        yield Notice("label_leak", message, fix=fix)
+
+
+def _errors_from_alone(column: Column, labels: Indices, classes: int) -> float:
+    """Of a lookup by value if there are few values, else of one interval for each class."""
+    values, codes = np.unique(column.values, return_inverse=True)
+    counts = np.bincount(codes * classes + labels, minlength=len(values) * classes)
+    counts = counts.reshape(len(values), classes)
+    errors = len(labels) - int(counts.max(axis=1).sum())
+    if len(values) <= len(labels) / 10:
+        return errors
+    if column.kind != "number":
+        return math.inf
+    # A stray value inside another class's interval makes two changes of class.
+    return errors + (np.count_nonzero(np.diff(counts.argmax(axis=1))) - (classes - 1)) / 2

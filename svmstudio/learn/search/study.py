@@ -1,0 +1,78 @@
+"""The rows, folds and metric that all the cells of a search have in common."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.engine.arrays import Indices
+from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.learn.folds import Split, usable_folds
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.search.plan import Plan
+from svmstudio.learn.search.scorers import METRICS, Metric
+from svmstudio.learn.training import Training
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`rows` are those that count, with only their classes. Each split trains on every class."""
+
+    rows: Dataset
+    recipe: Recipe
+    plan: Plan
+    groups: Indices | None
+    splits: tuple[Split, ...]
+    notices: tuple[Notice, ...] = ()
+
+    @classmethod
+    def of(cls, dataset: Dataset, recipe: Recipe, plan: Plan, groups: Indices | None) -> Self:
+        """`groups` has a number for each row of `dataset`."""
+        # A search sets C itself, and judges the boundary f = 0.
+        recipe = replace(recipe, C=1.0, budget=None, probability=False, threshold=0.0)
+        whole = Training.of_dataset(dataset, recipe)
+        rows = replace(dataset.take(whole.used), labels=whole.labels, classes=whole.classes)
+        if len(rows.classes) < 2:
+            raise SVMStudioError("A search needs labelled rows of at least two classes.")
+        if METRICS[plan.metric].two_classes_only and len(rows.classes) > 2:
+            raise SVMStudioError(
+                f"The metric {plan.metric} needs two classes, and there are {len(rows.classes)}. "
+                "Use balanced_accuracy or f1_macro."
+            )
+        if isinstance(recipe.class_weight, tuple):
+            weights = tuple(pair for pair in recipe.class_weight if pair[0] in rows.classes)
+            recipe = replace(recipe, class_weight=weights)
+        groups = None if groups is None else groups[whole.used]
+        splits, notices = usable_folds(rows, plan.folds, plan.seed, groups)
+        return cls(rows, recipe, plan, groups, tuple(splits), tuple(notices))
+
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.plan.metric]
+
+    def guess(self) -> tuple[str, float]:
+        """The class that scores best if it is always predicted, and that score."""
+        labels, weights, count = self.rows.labels, self.rows.weights, len(self.rows.classes)
+
+        def always(label: int) -> float:
+            by_fold = [
+                self.metric.score(labels[held], weights[held], np.full(len(held), label), count)
+                for _, held in self.splits
+            ]
+            return round(mean_and_error(by_fold)[0], 12)
+
+        commonest = int(np.bincount(labels, weights).argmax())
+        # Only the metrics of the positive class can prefer another guess.
+        label = max((commonest, 1), key=always)
+        return self.rows.classes[label], always(label)
+
+
+def mean_and_error(scores: list[float]) -> tuple[float, float]:
+    """The mean of the folds where the score is defined, and its standard error."""
+    defined = [score for score in scores if score == score]
+    if not defined:
+        return float("nan"), float("nan")
+    mean = sum(defined) / len(defined)
+    variance = sum((score - mean) ** 2 for score in defined) / max(len(defined) - 1, 1)
+    return mean, (variance / len(defined)) ** 0.5
