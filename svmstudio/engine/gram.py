@@ -88,6 +88,8 @@ class Gram:
 
     def times(self, vector: Floats, task: Task) -> Floats:
         """K·vector, at a cost in proportion to the vector's non-zero entries."""
+        if self.linear:
+            return np.asarray(self.points @ (vector @ self.points))
         rows = np.flatnonzero(vector)
         return self.combine(self.points, rows, vector[rows], task)
 

@@ -2,14 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 
 import numpy as np
 
 from svmstudio.engine import program as op
 from svmstudio.engine.arrays import Floats
+from svmstudio.engine.monomials import all_powers, lift_power, monomial_count, with_constant
 from svmstudio.engine.program import Program
 from svmstudio.engine.terms import Term
 from svmstudio.errors import SVMStudioError
@@ -102,13 +101,13 @@ class Polynomial(Kernel):
         return self.coef0 >= 0
 
     def lift_width(self, columns: int) -> float:
-        return _monomial_count(columns + (self.coef0 > 0), self.degree) if self.psd else math.inf
+        return monomial_count(columns + (self.coef0 > 0), self.degree) if self.psd else math.inf
 
     def lift(self, points: Floats) -> Floats:
         base = math.sqrt(self.gamma) * points
         if self.coef0 > 0:
-            base = _with_constant(base, math.sqrt(self.coef0))
-        return _lift_power(base, self.degree)
+            base = with_constant(base, math.sqrt(self.coef0))
+        return lift_power(base, self.degree)
 
     def __str__(self) -> str:
         return f"poly(gamma={self.gamma!r}, degree={self.degree}, coef0={self.coef0!r})"
@@ -226,11 +225,10 @@ class Powers(_Explicit):
     degree: int
 
     def lift_width(self, columns: int) -> float:
-        return _monomial_count(columns + 1, self.degree) - 1
+        return monomial_count(columns + 1, self.degree) - 1
 
     def lift(self, points: Floats) -> Floats:
-        base = _with_constant(points, 1.0)
-        return _monomials(base, _factor_lists(base.shape[-1], self.degree)[:-1])
+        return all_powers(points, self.degree)
 
     def __str__(self) -> str:
         return f"powers(degree={self.degree})"
@@ -321,7 +319,7 @@ class Scaled(_Unary):
 
     def lift(self, points: Floats) -> Floats:
         scaled = math.sqrt(self.factor) * self.inner.lift(points)
-        return _with_constant(scaled, math.sqrt(self.offset)) if self.offset > 0 else scaled
+        return with_constant(scaled, math.sqrt(self.offset)) if self.offset > 0 else scaled
 
     def __str__(self) -> str:
         text = str(self.inner) if self.factor == 1 else f"{self.factor!r}*{_bracketed(self.inner)}"
@@ -340,10 +338,10 @@ class Power(_Unary):
         program.add(op.POWER, self.exponent)
 
     def lift_width(self, columns: int) -> float:
-        return _monomial_count(self.inner.lift_width(columns), self.exponent)
+        return monomial_count(self.inner.lift_width(columns), self.exponent)
 
     def lift(self, points: Floats) -> Floats:
-        return _lift_power(self.inner.lift(points), self.exponent)
+        return lift_power(self.inner.lift(points), self.exponent)
 
     def __str__(self) -> str:
         return f"{_bracketed(self.inner)}^{self.exponent}"
@@ -363,37 +361,3 @@ class Exponential(_Unary):
 
 def _bracketed(kernel: Kernel) -> str:
     return f"({kernel})" if isinstance(kernel, Sum | Product | Scaled | Power) else str(kernel)
-
-
-def _with_constant(points: Floats, value: float) -> Floats:
-    return np.concatenate([points, np.full((*points.shape[:-1], 1), value)], axis=-1)
-
-
-def _monomial_count(variables: float, degree: int) -> float:
-    """How many products of `degree` variables there are; infinity if absurdly many."""
-    if math.isinf(variables):
-        return math.inf
-    count = math.comb(int(variables) + degree - 1, degree)
-    return count if count < 2**53 else math.inf
-
-
-def _factor_lists(variables: int, degree: int) -> list[tuple[int, ...]]:
-    return list(combinations_with_replacement(range(variables), degree))
-
-
-def _monomials(base: Floats, factor_lists: list[tuple[int, ...]]) -> Floats:
-    first, *others = np.array(factor_lists).T
-    products = np.take(base, first, axis=-1)
-    for factors in others:
-        products *= np.take(base, factors, axis=-1)
-    return np.asarray(products)
-
-
-def _lift_power(base: Floats, degree: int) -> Floats:
-    """The feature map of ⟨x, z⟩^degree, by the multinomial theorem."""
-    factor_lists = _factor_lists(base.shape[-1], degree)
-    orderings = [
-        math.factorial(degree) / math.prod(map(math.factorial, Counter(factors).values()))
-        for factors in factor_lists
-    ]
-    return np.asarray(_monomials(base, factor_lists) * np.sqrt(orderings))

@@ -66,12 +66,13 @@ class Smo:
         rows = problem.rows
         count = len(rows)
         lower, upper = problem.bounds
-        padded = _padded_state(rows.gram)
+        gram, diagonal = rows.for_stepping
+        padded = _padded_state(gram)
         state = padded[:, :count]
         state[BETA] = start.beta
         state[GRADIENT] = problem.gradient(start)
         state[smo_steps.LOWER], state[smo_steps.UPPER] = lower, upper
-        state[smo_steps.DIAGONAL] = state[smo_steps.CURVATURE] = rows.diagonal
+        state[smo_steps.DIAGONAL] = state[smo_steps.CURVATURE] = diagonal
         if problem.loss != "hinge":
             state[smo_steps.CURVATURE] += problem.curvature(start.beta)
         state[SIGNED_COST] = rows.signs * problem.costs
@@ -82,10 +83,12 @@ class Smo:
             self._cache.admit_all()
             converged = self._iterate(padded, tolerance, whole=True)
         else:
-            converged = self._descend(_Set(np.arange(count), rows.gram, state), tolerance)
+            converged = self._descend(_Set(np.arange(count), gram, state), tolerance)
         if self.steps == steps_before:
             return start, converged
         beta = state[BETA].copy()
+        if rows.space.lifted:
+            return problem.at(beta, self._effort.task), converged
         updates = 1 + (self.steps - steps_before) / len(rows)
         drift = start.drift + 4 * updates * max(rows.noise(beta), rows.noise(start.beta))
         return Iterate(beta, problem.targets(beta) - state[GRADIENT], drift), converged

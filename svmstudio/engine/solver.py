@@ -39,7 +39,7 @@ class Solver:
 
     def __init__(self, rows: Rows, effort: Effort, convex: bool) -> None:
         self.convex = convex
-        self.cache = RowCache(rows.gram, effort.cache_bytes // parallel.sharers())
+        self.cache = RowCache(rows.for_stepping[0], effort.cache_bytes // parallel.sharers())
         self.factor = Factor(rows)
 
     def solve(self, problem: Problem, start: Iterate | None, effort: Effort) -> Solution:
@@ -84,7 +84,7 @@ class _Run:
         # No sooner than SMO could have taken enough steps to count as crawling.
         seconds = 0.003 + 5e-9 * len(rows) * min(len(rows), 1000)
         if rows.space.lifted:
-            seconds = 0.2 * _newton_seconds(len(rows), rows.gram.points.shape[1])
+            seconds = 0.6 * _newton_seconds(len(rows), rows.gram.points.shape[1])
         from_newton: Certificate | None = None
         while True:
             self._tolerance = max(self._tolerance, rows.noise(iterate.beta))
@@ -145,7 +145,7 @@ class _Run:
             return None
         problem, task = self._problem, self._effort.task
         rows = problem.rows
-        seconds = _LIVE_NEWTON_SECONDS if self._effort.overdue else 5.1 * self._smo.spent
+        seconds = _LIVE_NEWTON_SECONDS if self._effort.overdue else 2 * self._smo.spent
         rank = largest_rank(len(rows), self._effort)
         if rows.space.lifted and rows.gram.points.shape[1] <= MAX_RANK:
             rank = max(rank, rows.gram.points.shape[1])
