@@ -57,6 +57,10 @@ class Formulation:
     cost: float = 1.0
     budget: float | None = None
 
+    @property
+    def largest_cost(self) -> float:
+        return self.cost if self.budget is None else math.inf
+
     def solve(self, rows: Rows, earlier: Solution | None, effort: Effort) -> Solution | Obstacle:
         return Series(rows, earlier, effort).solve(self)
 

@@ -35,8 +35,11 @@ class Rows:
     diagonal: Floats
 
     @classmethod
-    def of(cls, kernel: Kernel, points: Floats, signs: Floats, weights: Floats) -> Self:
-        space, gram = Space.holding(kernel, points)
+    def of(
+        cls, kernel: Kernel, points: Floats, signs: Floats, weights: Floats, cost: float = math.inf
+    ) -> Self:
+        """`cost` is the largest C that they will be solved at."""
+        space, gram = Space.holding(kernel, points, cost * float(weights.max()))
         diagonal = space.diagonal(gram, points.shape[1])
         space.require_finite(diagonal)
         return cls(points, signs, weights, space, gram, diagonal)
@@ -63,20 +66,6 @@ class Rows:
         if not self.space.kernel.psd:
             largest = max(largest, float(np.abs(self.first_row).max()))
         return largest or 1.0
-
-    @lazy
-    def for_stepping(self) -> tuple[Gram, Floats]:
-        """The matrix that SMO steps on, and its diagonal.
-
-        The kernel itself is cheaper than many lifted features. It differs from their centred
-        matrix only by terms that Σβ = 0 cancels, and serves unless those terms swamp the rest.
-        """
-        kernel = self.space.kernel
-        if self.space.lifted and self.gram.points.shape[1] > self.points.shape[1] + 12:
-            diagonal = kernel.between(self.points, self.points)
-            if diagonal.max() < 100 * self.magnitude:
-                return Gram.of(kernel, self.points), diagonal
-        return self.gram, self.diagonal
 
     def are(self, kernel: Kernel, points: Floats, signs: Floats, weights: Floats) -> bool:
         pairs = (self.points, points), (self.signs, signs), (self.weights, weights)

@@ -40,6 +40,8 @@ class _Set:
 
     def places(self, ids: Indices) -> Indices:
         """Where those of these rows that are in the set stand in it. Its `ids` must ascend."""
+        if self.ids[-1] == len(self) - 1:
+            return ids[ids < len(self)]
         places = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
         return np.asarray(places[self.ids[places] == ids])
 
@@ -66,13 +68,12 @@ class Smo:
         rows = problem.rows
         count = len(rows)
         lower, upper = problem.bounds
-        gram, diagonal = rows.for_stepping
-        padded = _padded_state(gram)
+        padded = _padded_state(rows.gram)
         state = padded[:, :count]
         state[BETA] = start.beta
         state[GRADIENT] = problem.gradient(start)
         state[smo_steps.LOWER], state[smo_steps.UPPER] = lower, upper
-        state[smo_steps.DIAGONAL] = state[smo_steps.CURVATURE] = diagonal
+        state[smo_steps.DIAGONAL] = state[smo_steps.CURVATURE] = rows.diagonal
         if problem.loss != "hinge":
             state[smo_steps.CURVATURE] += problem.curvature(start.beta)
         state[SIGNED_COST] = rows.signs * problem.costs
@@ -83,7 +84,7 @@ class Smo:
             self._cache.admit_all()
             converged = self._iterate(padded, tolerance, whole=True)
         else:
-            converged = self._descend(_Set(np.arange(count), gram, state), tolerance)
+            converged = self._descend(_Set(np.arange(count), rows.gram, state), tolerance)
         if self.steps == steps_before:
             return start, converged
         beta = state[BETA].copy()

@@ -1,5 +1,6 @@
 """The coordinates in which a kernel is solved most accurately."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +13,8 @@ from svmstudio.engine.lazy import lazy
 from svmstudio.errors import SVMStudioError
 
 MAX_LIFTED_WIDTH = 512
+_CHEAP_EXTRA_WIDTH = 30
+_DEMANDING = 1e7
 _MAX_LIFTED_CELLS = 10_000_000
 # Beyond this the squares and sums that the solver forms would overflow.
 _LARGEST_VALUE = 1e120
@@ -29,12 +32,16 @@ class Space:
     origin: Floats | None
 
     @classmethod
-    def holding(cls, kernel: Kernel, points: Floats) -> tuple[Self, Gram]:
-        """The space for these rows, and their kernel matrix in it."""
+    def holding(cls, kernel: Kernel, points: Floats, cost: float) -> tuple[Self, Gram]:
+        """The space in which to solve for these rows at this C, and their kernel matrix in it."""
         count, columns = points.shape
         width = kernel.lift_width(columns)
-        lifted = width <= columns or width <= min(MAX_LIFTED_WIDTH, _MAX_LIFTED_CELLS / count)
+        lifted = width <= columns + _CHEAP_EXTRA_WIDTH
         with np.errstate(all="ignore"):
+            if not lifted and width <= min(MAX_LIFTED_WIDTH, _MAX_LIFTED_CELLS / count):
+                # Many features cost more than the kernel, so they wait until precision needs them.
+                largest = float(kernel.between(points, points).max())
+                lifted = max(cost, 1.0) * largest > _DEMANDING or math.isinf(cost)
             placed = kernel.lift(points) if lifted else points
             centred = lifted or (kernel.may_be_centred and kernel.depends_on_origin)
             space = cls(kernel, lifted, placed.mean(axis=0) if centred else None)

@@ -64,7 +64,9 @@ def _held_out_decisions(solution: Solution, effort: Effort) -> Floats:
     # A budget or a hard margin has by now become a cost, which suits the folds too.
     formulation = Formulation(problem.loss, problem.cost)
     for kept, held in stratified_folds(labels, min(FOLDS, int(np.bincount(labels).min())), seed=0):
-        part = Rows.of(rows.space.kernel, rows.points[kept], rows.signs[kept], rows.weights[kept])
+        part = Rows.of(
+            rows.space.kernel, rows.points[kept], rows.signs[kept], rows.weights[kept], problem.cost
+        )
         found = formulation.solve(part, solution, effort)
         assert isinstance(found, Solution), "a finite cost always has a solution"
         decisions[held] = decide([Machine.of(found)], rows.points[held], effort.task)[0]

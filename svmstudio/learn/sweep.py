@@ -62,8 +62,10 @@ def sweep(
     pairs = multiclass.pairs_for(len(training.classes), first.multiclass)
 
     def path(pair: multiclass.Pair) -> Iterator[tuple[Indices, Solution]]:
-        rows, *learnt_from = training.machine_rows(pair)
-        series = Series(Rows.of(kernel, *learnt_from), None, effort)
+        rows, points, signs, weights = training.machine_rows(pair)
+        series = Series(
+            Rows.of(kernel, points, signs, weights, max(r.C for r in recipes)), None, effort
+        )
         for recipe in recipes:
             yield rows, series.soft_margin(Problem(series.rows, first.loss, float(recipe.C)))
 

@@ -53,13 +53,14 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
         effort.task.check()
         negative, positive = pair
         name = None if negative is None else training.classes[negative], training.classes[positive]
-        rows, *learnt_from = training.machine_rows(pair)
+        rows, points, signs, weights = training.machine_rows(pair)
         last = earlier.get(name)
         # A drag changes only the machines of the dragged point's class.
         finished = last is not None and last.status is not Status.stopped_early
-        if is_frame and last and finished and last.problem.rows.are(kernel, *learnt_from):
+        if is_frame and last and finished and last.problem.rows.are(kernel, points, signs, weights):
             return name, rows, last
-        return name, rows, formulation.solve(Rows.of(kernel, *learnt_from), last, effort)
+        placed = Rows.of(kernel, points, signs, weights, formulation.largest_cost)
+        return name, rows, formulation.solve(placed, last, effort)
 
     with parallel.single_threaded_blas():
         solved = []
