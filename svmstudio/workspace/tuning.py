@@ -68,8 +68,8 @@ class Tuning:
         if self.result is None or recipe.kernel != self.result.study.recipe.kernel:
             return None
         grid = self.result.first
-        cost = recipe.C if recipe.budget is None else fit and fit.cost
-        gamma = (fit and fit.gamma) if recipe.gamma == "scale" else recipe.gamma
+        cost = recipe.C if recipe.budget is None else fit.cost if fit else None
+        gamma = recipe.gamma if recipe.gamma != "scale" else fit.gamma if fit else None
         if not cost or cost == float("inf") or (grid.gammas and not gamma):
             return None
         return Setting(
@@ -193,7 +193,7 @@ class Tuning:
 
     def _forget_other_data(self) -> None:
         if self._workspace.document.source is not self._source:
-            self._source = self._workspace.document.source
+            self._source, self.group = self._workspace.document.source, None
             self.map.show(None)
             self.comparison.show(None)
 
@@ -206,8 +206,8 @@ def _changes(result: SearchResult, cell: Cell) -> dict[str, Any]:
 
 def _difference(then: Document, now: Document) -> str | None:
     def fixed(recipe: Recipe) -> Recipe:
-        tuned = {"C": 1.0, "gamma": 1.0, "degree": 1, "budget": None}
-        return replace(recipe, **tuned, probability=False, threshold=0.0)  # type: ignore[arg-type]
+        untuned = replace(recipe, C=1.0, gamma=1.0, degree=1, budget=None)
+        return replace(untuned, probability=False, threshold=0.0)
 
     if then.dataset is not now.dataset or then.test is not now.test:
         return "data"

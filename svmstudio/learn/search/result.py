@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.search.grid import AXES, Edge, Grid, Setting
+from svmstudio.learn.search.grid import AXES, Axis, Edge, Grid, Setting
 from svmstudio.learn.search.paths import FoldScore
 from svmstudio.learn.search.study import Study, mean_and_error
 
@@ -95,6 +95,19 @@ class SearchResult:
             return frozenset()
         least = self.best.score - self.best.error - TIE
         return frozenset(c.setting for c in self.cells if c.converged and c.score >= least)
+
+    def section(self, axis: Axis, near: Setting) -> list[Cell]:
+        """The cells along `axis` on the nearest line of the coarse grid, which spans the map."""
+        other: Axis = "gamma" if axis == "C" else "C"
+        line = min(
+            self.grids[0].values(other) or (1.0,),
+            key=lambda value: abs(math.log(value / near.along(other))),
+        )
+        return [
+            cell
+            for cell in self.cells
+            if cell.setting.degree == near.degree and cell.setting.along(other) == line
+        ]
 
     @property
     def beats_guessing(self) -> bool:

@@ -1,0 +1,1 @@
+"""The Tune page: the map of a search, its curves and its options."""

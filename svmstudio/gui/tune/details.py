@@ -1,0 +1,93 @@
+"""The figures of one cell, and the ways to an honest score for the winner."""
+
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
+
+from svmstudio.gui.widgets import column_layout, described, emphasised, form_layout, plain_label
+from svmstudio.learn.search import Cell, SearchResult
+from svmstudio.workspace.followups import HELD_OUT_SHARE
+from svmstudio.workspace.tuning import Tuning
+
+_HOLD_OUT = (
+    "Hold out",
+    f"Set {HELD_OUT_SHARE:.0%} of the rows aside, search again without them, and score the "
+    "winner on them. This can be undone.",
+)
+_TEST = "Test rows", "Score the best cell on the test rows, which the search never saw."
+
+
+class Details(QWidget):
+    def __init__(self, tuning: Tuning) -> None:
+        super().__init__()
+        self._tuning = tuning
+        self.setting = emphasised(plain_label(wrap=True))
+        self.standing = plain_label(tone="muted", wrap=True)
+        self.figures = {
+            name: plain_label() for name in ("Validation", "Training", "Support vectors")
+        }
+        self.honesty = plain_label(wrap=True)
+        self.test = described(QPushButton(_HOLD_OUT[0]), *_HOLD_OUT)
+        self.nest = described(
+            QPushButton("Nested CV"),
+            "Nested cross-validation",
+            "Repeat the whole search inside outer folds, and score each winner on rows that its "
+            "search never saw. It takes about four times as long as the search.",
+        )
+        self.test.clicked.connect(lambda: tuning.followups.test())
+        self.nest.clicked.connect(lambda: tuning.followups.nest())
+        form, buttons = form_layout(), QHBoxLayout()
+        form.setVerticalSpacing(1)
+        for name, figure in self.figures.items():
+            form.addRow(plain_label(name, tone="muted"), figure)
+        for button in (self.test, self.nest):
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            buttons.addWidget(button)
+        layout = column_layout(self, spacing=3)
+        layout.addWidget(self.setting)
+        layout.addWidget(self.standing)
+        layout.addLayout(form)
+        layout.addStretch()
+        layout.addWidget(self.honesty)
+        layout.addLayout(buttons)
+        self.setFixedWidth(
+            self.fontMetrics().horizontalAdvance("Support vectors   00,000 of 00,000")
+        )
+
+    def show_cell(self, cell: Cell | None) -> None:
+        tuning, result = self._tuning, self._tuning.result
+        self.setting.setText("No cell yet" if cell is None else str(cell.setting))
+        self.standing.setText(_standing(cell, result) if cell and result else "")
+        figures = ["–"] * 3
+        if cell is not None and result is not None and cell.scored:
+            trained = sum(len(kept) for kept, _ in result.study.splits) / len(result.study.splits)
+            figures = [
+                f"{cell.score:.3f} ± {cell.error:.3f}",
+                f"{cell.training_score:.3f}",
+                f"{cell.support_count:,.0f} of {trained:,.0f}",
+            ]
+        for label, text in zip(self.figures.values(), figures, strict=True):
+            label.setText(text)
+        self.honesty.setText(self._honesty() if result and result.best else "")
+        name, tip = _HOLD_OUT if tuning.searched.test is None else _TEST
+        described(self.test, name, tip).setText(name)
+        idle = not (tuning.batch.running or tuning.followups.honest.batch.running)
+        for button in (self.test, self.nest):
+            button.setEnabled(bool(result and result.best and idle and not tuning.stale))
+
+    def _honesty(self) -> str:
+        honest = self._tuning.followups.honest.result
+        if honest is None:
+            return "The best score is optimistic: the same folds chose it. For an honest one:"
+        error = "" if honest.error is None else f" ± {honest.error:.3f}"
+        return f"Honest score: {honest.score:.3f}{error} {honest.source}."
+
+
+def _standing(cell: Cell, result: SearchResult) -> str:
+    if cell.problem:
+        return cell.problem
+    if not cell.converged:
+        return "Did not converge"
+    if cell is result.best:
+        return "The best cell" if result.finished else "The best so far"
+    if cell.setting in result.near_best:
+        return "Within 1 SE of the best"
+    return f"{result.winner.score - cell.score:.3f} below the best" if cell.scored else ""

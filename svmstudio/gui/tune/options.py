@@ -1,0 +1,135 @@
+"""The plan of the next search: ranges, folds, seed, group column and metric."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox, QWidget
+
+from svmstudio.engine.expression import open_parameters
+from svmstudio.errors import SVMStudioError
+from svmstudio.gui.widgets import Choice, TextField, described, form_layout, plain_label
+from svmstudio.learn.search.grid import spaced
+from svmstudio.learn.search.scorers import METRICS
+from svmstudio.workspace.workspace import Workspace
+
+_PRESETS = (
+    ("auto", "Suited to the data"),
+    ("textbook", "Textbook: γ from 1e-5 to 1"),
+    ("libsvm", "LIBSVM: powers of two"),
+)
+_LISTS = {"costs": ("C", "C"), "gammas": ("gamma", "γ"), "degrees": ("degree", "Degree")}
+_LEAST_ACROSS_A_RANGE, _MOST_ACROSS_A_RANGE = 3, 25
+
+
+class Options(QFrame):
+    """A pop-up. Each change goes into the plan at once."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self._workspace, self._tuning = workspace, workspace.tuning
+        self.setObjectName("card")
+        self._form = form_layout(self)
+        self._form.setContentsMargins(12, 10, 12, 10)
+        self.preset = Choice(lambda preset: self._change(preset=preset))
+        self._add("Ranges", self.preset, "The values to try where you give none.")
+        self.lists = {name: TextField() for name in _LISTS}
+        for name, field in self.lists.items():
+            examples = "2, 3, 4" if name == "degrees" else "0.1, 1, 10 or 0.01 to 100"
+            field.setPlaceholderText(f"such as {examples}")
+            field.editingFinished.connect(lambda name=name: self._read_list(name))
+            self._add(_LISTS[name][1], field, "The values to try. A single value stays fixed.")
+        self.scorer = Choice(lambda metric: self._change(metric=metric))
+        self._add("Metric", self.scorer, "Balanced accuracy is not fooled by a rare class.")
+        self.folds, self.seed = QSpinBox(minimum=2, maximum=100), QSpinBox(maximum=2**31 - 1)
+        self._add("Folds", self.folds, "Into how many parts the rows are split.")
+        self._add("Seed", self.seed, "Another seed shuffles the rows into other folds.")
+        self.group = Choice(self._choose_group)
+        self._add("Group", self.group, "Rows with equal values, such as a patient's, share a fold.")
+        self.refine = QCheckBox("Widen and refine")
+        described(self.refine, "Widen and refine", "Go past an edge, and look closer at the best.")
+        self._form.addRow("", self.refine)
+        self.problem = plain_label(tone="error", wrap=True)
+        self._form.addRow(self.problem)
+        self.setMinimumWidth(46 * self.fontMetrics().horizontalAdvance("x"))
+        self._show_plan()
+        self.folds.valueChanged.connect(lambda folds: self._change(folds=folds))
+        self.seed.valueChanged.connect(lambda seed: self._change(seed=seed))
+        self.refine.toggled.connect(lambda refine: self._change(refine=refine))
+
+    def pop_up(self, anchor: QWidget) -> None:
+        self._show_plan()
+        self.adjustSize()
+        corner = anchor.mapToGlobal(anchor.rect().topLeft())
+        top = self.screen().availableGeometry().top()
+        self.move(corner.x(), max(corner.y() - self.height() - 2, top))
+        self.show()
+        self.preset.setFocus()
+
+    def _add(self, title: str, control: QWidget, tip: str) -> None:
+        self._form.addRow(title, described(control, f"{title} of the search", tip))
+
+    def _show_plan(self) -> None:
+        plan, workspace = self._tuning.plan, self._workspace
+        searched = {"C", *open_parameters(workspace.recipe.kernel)}
+        for name, field in self.lists.items():
+            field.setText(", ".join(f"{value:.10g}" for value in getattr(plan, name)))
+            self._form.setRowVisible(field, _LISTS[name][0] in searched)
+        self._show_choices()
+        self.folds.setValue(plan.folds)
+        self.seed.setValue(plan.seed)
+        self.refine.setChecked(plan.refine)
+        self._form.setRowVisible(self.group, bool(self._tuning.group_columns))
+        self._form.setRowVisible(self.problem, False)
+
+    def _show_choices(self) -> None:
+        plan, two = self._tuning.plan, len(self._workspace.dataset.classes) <= 2
+        self.preset.offer(_PRESETS, plan.preset)
+        metrics = [
+            (name, metric.title[0].upper() + metric.title[1:])
+            for name, metric in METRICS.items()
+            if two or not metric.two_classes_only or name == plan.metric
+        ]
+        self.scorer.offer(metrics, plan.metric)
+        columns = [(column.name, column.name) for column in self._tuning.group_columns]
+        self.group.offer([(None, "No groups"), *columns], self._tuning.group)
+
+    def _choose_group(self, name: str | None) -> None:
+        self._tuning.group = name
+        self._show_choices()
+
+    def _read_list(self, name: str) -> None:
+        text = self.lists[name].text()
+        try:
+            values = _values(text, whole=name == "degrees")
+        except (ValueError, OverflowError):
+            self._complain(f"{text!r} is not a list of numbers, or a range such as 0.01 to 100.")
+        else:
+            self._change(**{name: values})
+
+    def _change(self, **changes: Any) -> None:
+        try:
+            self._tuning.plan = replace(self._tuning.plan, **changes)
+        except SVMStudioError as error:
+            self._complain(str(error))
+        else:
+            self._form.setRowVisible(self.problem, False)
+            self._show_choices()
+
+    def _complain(self, message: str) -> None:
+        self.problem.setText(message)
+        self._form.setRowVisible(self.problem, True)
+
+
+def _values(text: str, *, whole: bool) -> tuple[float, ...]:
+    """A list, or a range with about one value for each power of ten."""
+    ends = re.split(r"to|…|\.{2,}", text)
+    if len(ends) == 1:
+        return tuple((int if whole else float)(part) for part in re.findall(r"[^,;\s]+", text))
+    low, high = sorted(map(float, ends))
+    if whole:
+        return tuple(range(int(low), int(high) + 1)[:_MOST_ACROSS_A_RANGE])
+    count = round(math.log10(high) - math.log10(low)) + 1
+    return spaced((low, high), min(max(count, _LEAST_ACROSS_A_RANGE), _MOST_ACROSS_A_RANGE))

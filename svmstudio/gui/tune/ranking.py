@@ -1,0 +1,47 @@
+"""The kernels, each at its best, ranked beside the baselines."""
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import described
+from svmstudio.learn.search.compare import Entry
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+
+class Ranking(QTreeWidget):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__()
+        self._tuning, self._appearance = workspace.tuning, appearance
+        self._entries: tuple[Entry, ...] = ()
+        self._shown: object = None
+        tip = "Click a kernel, or press Enter, to apply it at its best and see its map."
+        described(self, "Ranking of kernels", tip)
+        self.setRootIsDecorated(False)
+        self.setUniformRowHeights(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.itemClicked.connect(self._adopt)
+        self.itemActivated.connect(self._adopt)
+        appearance.watch(lambda theme: self._show())
+        workspace.watch(Change.TUNING | Change.DATA | Change.RECIPE, self._show)
+
+    def _adopt(self, item: QTreeWidgetItem) -> None:
+        self._tuning.adopt(self._entries[self.indexOfTopLevelItem(item)])
+
+    def _show(self) -> None:
+        entries, theme = self._tuning.comparison.result or (), self._appearance.theme
+        stale = bool(entries) and self._tuning.comparison_stale
+        if (entries, stale, theme) == self._shown:
+            return
+        self._entries, self._shown = entries, (entries, stale, theme)
+        self.setHeaderLabels(["Model", "Score (stale)" if stale else "Score", "Best at"])
+        self.clear()
+        for entry in entries:
+            score = "–" if entry.problem else f"{entry.score:.3f} ± {entry.error:.3f}"
+            at = str(entry.result.winner.setting) if entry.result else entry.problem or "baseline"
+            item = QTreeWidgetItem(self, [entry.title, score, at])
+            for column in range(3):
+                muted = stale or entry.result is None
+                item.setForeground(column, QColor(theme.muted if muted else theme.ink))
