@@ -1,7 +1,10 @@
 """A rectangle of cells as typed: what every format is read into."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
 from typing import Literal, TypeVar
 
 import numpy as np
@@ -38,12 +41,13 @@ class Cells:
             yield from piece.split(JOINER)
 
     def at(self, row: int) -> str:
-        for piece in self.pieces:
-            count = piece.count(JOINER) + 1
-            if row < count:
-                return piece.split(JOINER)[row]
-            row -= count
-        raise IndexError(row)
+        piece = bisect_right(self._starts, row) - 1
+        place = row - self._starts[piece]
+        return self.pieces[piece].split(JOINER, place + 1)[place]
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(piece.count(JOINER) + 1 for piece in self.pieces)]
 
     @property
     def is_empty(self) -> bool:

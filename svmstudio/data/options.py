@@ -1,7 +1,7 @@
 """How to read a file: the reader's guesses, and the user's corrections of them."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, get_args
 
@@ -78,6 +78,17 @@ class ReadOptions:
                 forgotten |= {"kinds": {}, "roles": {}} | ({"target": None} if forgotten else {})
                 break
         return replace(self, **(forgotten | changes))
+
+    def with_role(self, names: Sequence[str], role: Role) -> Self:
+        """Give these columns a role. The label or weight that they replace is guessed anew."""
+        single = role in ("label", "weight")
+        roles = {name: old for name, old in self.roles.items() if not (single and old == role)}
+        if role == "label":
+            (target,) = names
+            roles.pop(target, None)
+            return replace(self, target=target, roles=roles)
+        kept = None if self.target in set(names) else self.target
+        return replace(self, target=kept, roles=roles | dict.fromkeys(names, role))
 
 
 def _require_choice(name: str, given: set[Any], allowed: tuple[str, ...]) -> None:

@@ -19,9 +19,10 @@ from svmstudio.data.grid import Grid
 from svmstudio.data.interpret import interpret
 from svmstudio.data.matching import match_grid
 from svmstudio.data.options import ReadOptions
+from svmstudio.data.roles import TOO_MANY_CLASSES
 from svmstudio.data.sniff import guess_format
 from svmstudio.data.source import Source
-from svmstudio.data.table import Table
+from svmstudio.data.table import Table, TooManyClasses
 from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
 
@@ -89,5 +90,8 @@ def _table(grid: Grid, task: Task) -> Table:
         task.report(_SPLITTING_SHARE + (1 - _SPLITTING_SHARE) * done)
 
     table = Table.assemble(interpret(grid, task, progress))
+    for notice in table.notices:
+        if notice.code == TOO_MANY_CLASSES:
+            raise TooManyClasses(notice.message, table)
     task.report(1.0)
     return table

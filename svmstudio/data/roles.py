@@ -14,6 +14,7 @@ from svmstudio.data.options import ReadOptions, Role
 from svmstudio.data.phrases import listing, quote
 from svmstudio.errors import Notice, SVMStudioError
 
+TOO_MANY_CLASSES = "too_many_classes"  # the code of the notice
 _MOST_NUMBERED_CLASSES = 30
 _MIN_ROWS_FOR_A_COUNTER = 20
 _REASONS = {
@@ -144,12 +145,14 @@ def _guess_label(
     columns = {position: reading.typed[position].column for position in free}
     ranks = {i: rank for i in free if (rank := names.label_rank(columns[i].name)) is not None}
     named = [i for i in ranks if ranks[i] == 0 and reasons[i] != "empty_columns"]
+    usable = [position for position in free if not reasons[position]]
     if named and _class_count(columns[named[-1]]) > limits.MAX_CLASSES:
-        return None, [Notice("no_label", too_many_classes(columns[named[-1]].name), "error")]
+        has_rival = any(_could_be_label(columns[position]) for position in usable)
+        code = "no_label" if has_rival else TOO_MANY_CLASSES
+        return None, [Notice(code, too_many_classes(columns[named[-1]].name), "error")]
     if not named and (empty := [i for i in ranks if ranks[i] == 0]):
         message = f"The label column {quote(columns[empty[0]].name)} is empty."
         return None, [Notice("no_label", message, "error")]
-    usable = [position for position in free if not reasons[position]]
     likely = [i for i in usable if i in ranks and _could_be_label(columns[i])]
     named = named or [i for i in likely if ranks[i] == 1]
     if named:
@@ -159,7 +162,7 @@ def _guess_label(
     elif (found := _label_by_place(columns, usable, likely)) is not None:
         choice, rivals = found
     else:
-        return None, [Notice("no_label", _why_no_label(columns, free), "error")]
+        return None, [_why_no_label(columns, free, reasons)]
     message = f"{quote(columns[choice].name)} was taken for the label."
     if rivals:
         message += f" Other candidates: {listing([columns[i].name for i in rivals])}."
@@ -193,20 +196,26 @@ def _label_by_place(
         )
     if not candidates:  # A handful of rows, or rows of one class.
         texts = [i for i, column in columns.items() if column.kind == "category"]
+        texts = [i for i in texts if _class_count(columns[i]) <= limits.MAX_CLASSES]
         candidates = texts[::-1] or [
             i for i in list(columns)[1:][-1:] if _class_count(columns[i]) == 1
         ]
     return (candidates[0], candidates[1:]) if candidates else None
 
 
-def _why_no_label(columns: dict[int, Column], free: Sequence[int]) -> str:
+def _why_no_label(
+    columns: dict[int, Column], free: Sequence[int], reasons: dict[int, str | None]
+) -> Notice:
     message = "No column looks like a label: choose one."
-    if free and _class_count(columns[free[-1]]) > limits.MAX_CLASSES:
+    if free and _class_count(last := columns[free[-1]]) > limits.MAX_CLASSES:
+        values = _present(last)
+        # Measurements, dates and IDs were never meant as classes: such a table has no label yet.
+        if reasons[free[-1]] in (None, "text_columns") and (values == values.round()).all():
+            return Notice(TOO_MANY_CLASSES, too_many_classes(last.name), "error")
         message += (
-            f" The last, {quote(columns[free[-1]].name)}, would give more than "
-            f"{limits.MAX_CLASSES} classes."
+            f" The last, {quote(last.name)}, would give more than {limits.MAX_CLASSES} classes."
         )
-    return message
+    return Notice("no_label", message, "error")
 
 
 def too_many_classes(name: str) -> str:

@@ -20,7 +20,7 @@ from svmstudio.tasks import Task
 
 BLOCK_BYTES = 1 << 18
 ZIP_MAGIC = b"PK\x03\x04"
-_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 # zipfile raises RuntimeError for a password, and ValueError for a bad offset.
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, RuntimeError, ValueError)
@@ -77,7 +77,7 @@ def _plain_errors() -> Iterator[None]:
 
 def _unpacked(packed: Source) -> Source:
     magic = packed.head(10)
-    if magic.startswith(_OLD_OFFICE_MAGIC):
+    if magic.startswith(OLD_OFFICE_MAGIC):
         return Source(packed.open, packed.size, packed.task, is_workbook=True)
     unpack: Callable[[IO[bytes]], object]
     if magic.startswith(ZIP_MAGIC):

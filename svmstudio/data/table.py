@@ -15,7 +15,7 @@ from svmstudio.data.labels import read_labels, read_weights
 from svmstudio.data.options import ReadOptions, Role
 from svmstudio.data.phrases import count_of
 from svmstudio.data.roles import assign_roles
-from svmstudio.errors import Notice
+from svmstudio.errors import Notice, SVMStudioError
 
 _COLUMNS_NAMED_FOR_ONE_CAUSE = 5
 
@@ -97,13 +97,21 @@ class Table:
         starts = (islice(cells, rows) for cells in self._reading.grid.columns)
         return tuple(zip(*map(tuple, starts), strict=True))
 
+    def cell(self, row: int, column: int) -> str:
+        """One cell as typed."""
+        return self._reading.grid.columns[column].at(row)
+
+    def is_date(self, column: int) -> bool:
+        return self._reading.typed[column].is_date
+
     def with_label(self, name: str) -> Self:
         """The same table with another label. The old one gets the role that suits it."""
-        asked = self._reading.options
-        roles = {key: role for key, role in asked.roles.items() if role != "label"}
-        return self.assemble(
-            replace(self._reading, options=replace(asked, target=name, roles=roles))
-        )
+        return self.with_roles(self._reading.options.with_role([name], "label"))
+
+    def with_roles(self, options: ReadOptions) -> Self:
+        """The same cells under the `target` and `roles` of `options`, without reading again."""
+        asked = replace(self._reading.options, target=options.target, roles=options.roles)
+        return self.assemble(replace(self._reading, options=asked))
 
     def dataset(self) -> Dataset:
         """The feature columns. With no label column, no row has a label."""
@@ -116,6 +124,14 @@ class Table:
             row_ids=np.arange(len(self)),
             label_name=self.options.target or "class",
         )
+
+
+class TooManyClasses(SVMStudioError):
+    """The only likely label cannot be one. `table` has no label, and lets another be chosen."""
+
+    def __init__(self, message: str, table: Table) -> None:
+        super().__init__(message)
+        self.table = table
 
 
 def _capped(notices: Iterable[Notice]) -> list[Notice]:

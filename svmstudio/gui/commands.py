@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from svmstudio.data import edits
 from svmstudio.data.samples import SHAPES, Sample
@@ -15,6 +15,8 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.gui.canvas.layers import Layer
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.canvas.tools import TOOLS
+from svmstudio.gui.dialogs.files import ask_for_table
+from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.icons import icon
 from svmstudio.gui.theme import DARK, LIGHT, Appearance, Theme
 from svmstudio.gui.widgets import plain_tip
@@ -23,7 +25,6 @@ from svmstudio.workspace.document import empty_drawing, from_sample
 from svmstudio.workspace.workspace import Workspace
 
 Keys = QKeySequence.StandardKey
-_TABLES = "Tables (*.csv *.tsv *.txt *.data *.gz *.xlsx *.xls *.ods *.arff);;All files (*)"
 _LAYERS: dict[Layer, str] = {
     "shading": "&Shading",
     "margins": "&Margins",
@@ -45,7 +46,12 @@ def open_offered(workspace: Workspace, offer: QMimeData | None) -> None:
 
 class Commands:
     def __init__(
-        self, bar: QMenuBar, workspace: Workspace, appearance: Appearance, stage: Stage
+        self,
+        bar: QMenuBar,
+        workspace: Workspace,
+        appearance: Appearance,
+        stage: Stage,
+        drawer: Drawer,
     ) -> None:
         self._window: QWidget = bar.window()
         self._workspace = workspace
@@ -54,7 +60,7 @@ class Commands:
         self._add_file_menu(bar.addMenu("&File"))
         self._add_edit_menu(bar.addMenu("&Edit"))
         self._add_tools_menu(bar.addMenu("&Tools"))
-        self._add_view_menu(bar.addMenu("&View"), appearance)
+        self._add_view_menu(bar.addMenu("&View"), appearance, drawer)
         appearance.watch(self._show_icons)
         workspace.watch(Change.DATA | Change.RECIPE | Change.SELECTION, self._show_state)
 
@@ -96,6 +102,9 @@ class Commands:
             picture="open",
             tip="Open a table. You can also drop a file on the window, or paste cells.",
         )
+        with_preview = partial(self._ask_for_file, preview=True)
+        self._add(menu, "Open with a &preview…", with_preview, "Ctrl+Shift+O")
+        self._add(menu, "&Import options…", self._review_import, "Ctrl+I")
         self.samples = menu.addMenu("&Samples")
         self.samples.setToolTipsVisible(True)
         self.samples.menuAction().setToolTip("Generated points to experiment with.")
@@ -138,7 +147,7 @@ class Commands:
         menu.addSeparator()
         self._add(menu, "&Find the best settings", self._workspace.tuning.start, "Ctrl+T")
 
-    def _add_view_menu(self, menu: QMenu, appearance: Appearance) -> None:
+    def _add_view_menu(self, menu: QMenu, appearance: Appearance, drawer: Drawer) -> None:
         canvas = self._stage.canvas
         self.fit_view = self._add(
             menu,
@@ -154,6 +163,8 @@ class Commands:
         menu.addSeparator()
         for layer, title in _LAYERS.items():
             _tick(self._add(menu, title, partial(self._stage.toggle_layer, layer)), True)
+        menu.addSeparator()
+        menu.addActions(drawer.actions())
         menu.addSeparator()
         themes = QActionGroup(menu)
         for title, theme in (("S&ystem theme", None), ("&Light", LIGHT), ("&Dark", DARK)):
@@ -183,12 +194,13 @@ class Commands:
         sample = replace(document.source.sample or Sample(), name=name)
         self._workspace.open(from_sample(sample, document))
 
-    def _ask_for_file(self) -> None:
-        dialog = QFileDialog(self._window, "Open a table", filter=_TABLES)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self._workspace.opening.open_file(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+    def _ask_for_file(self, *, preview: bool = False) -> None:
+        open_file = partial(self._workspace.opening.open_file, preview=preview)
+        ask_for_table(self._window, "Open a table", open_file)
+
+    def _review_import(self) -> None:
+        if not self._workspace.opening.review():
+            self._ask_for_file(preview=True)
 
     def _paste(self) -> None:
         open_offered(self._workspace, QGuiApplication.clipboard().mimeData())

@@ -3,13 +3,17 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QToolButton, QWidget
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from svmstudio.gui.widgets import column_layout, described
 
 
 class Drawer(QWidget):
-    """A row of tabs, with at most one page open below. A click on the open tab closes it."""
+    """A row of tabs, with at most one page open below. A click on the open tab closes it.
+
+    Its `actions()` toggle the pages, for a menu.
+    """
 
     toggled = Signal(bool)
 
@@ -21,18 +25,33 @@ class Drawer(QWidget):
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self._stack.hide()
-        self._bar = QHBoxLayout()
-        self._bar.setContentsMargins(8, 2, 8, 2)
+        # A large page must not push the window beyond the screen.
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._stack.setMinimumHeight(140)
+        self._close = described(
+            QToolButton(), "Close the panel", "Give the room back to the canvas."
+        )
+        self._close.setText("Close")
+        self._close.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._close.clicked.connect(lambda: self.open(None))
+        self._row = QWidget()
+        self._row.setObjectName("tabs")
+        self._bar = QHBoxLayout(self._row)
+        self._bar.setContentsMargins(4, 0, 4, 0)
+        self._bar.setSpacing(0)
         self._bar.addStretch()
+        self._bar.addWidget(self._close)
+        self._close.hide()
         layout = column_layout(self, spacing=0)
-        layout.addLayout(self._bar)
+        layout.addWidget(self._row)
         layout.addWidget(self._stack, 1)
-        self._fit_height()
 
     def add(self, title: str, tip: str, shortcut: str, build: Callable[[], QWidget]) -> None:
         tab = described(QToolButton(), title, f"{tip} ({shortcut})")
         tab.setText(title)
-        tab.setShortcut(shortcut)
+        action = QAction(title, self, shortcut=QKeySequence(shortcut))
+        action.triggered.connect(tab.click)
+        self.addAction(action)
         tab.setCheckable(True)
         tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tab.clicked.connect(lambda: self.open(None if self.current == title else title))
@@ -54,10 +73,14 @@ class Drawer(QWidget):
         if title is not None:
             self._stack.setCurrentWidget(self.page(title))
         self._stack.setVisible(title is not None)
+        self._close.setVisible(title is not None)
         self._fit_height()
         if was_open != (title is not None):
             self.toggled.emit(title is not None)
 
     def _fit_height(self) -> None:
-        closed = max((tab.sizeHint().height() for tab in self.tabs.values()), default=0) + 4
-        self.setMaximumHeight(closed if self.current is None else 100_000)
+        limit = self._row.sizeHint().height() if self.current is None else 100_000
+        self.setMaximumHeight(limit)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._fit_height()  # The style sheet has by now given the tabs their size.

@@ -132,15 +132,32 @@ def style_sheet(theme: Theme) -> str:
         QToolButton:hover {{ border-color: {theme.rule}; }}
         QToolButton:focus {{ border-color: {theme.accent}; }}
         QToolBar QToolButton:checked {{ background: {wash}; }}
+        QWidget#tabs {{ border-bottom: 1px solid {theme.rule}; }}
+        QWidget#tabs QToolButton, QTabBar::tab {{ color: {theme.muted}; border: none;
+            border-radius: 0; border-bottom: 2px solid transparent; padding: 5px 9px 3px; }}
+        QTabBar::tab {{ padding: 2px 7px 3px; }}
+        QWidget#tabs QToolButton:hover, QTabBar::tab:hover {{ color: {theme.ink}; }}
+        QWidget#tabs QToolButton:focus, QTabBar::tab:focus {{ background: {wash}; }}
+        QWidget#tabs QToolButton:checked, QTabBar::tab:selected {{ color: {theme.ink};
+            border-bottom-color: {theme.accent}; }}
+        QTableView {{ gridline-color: {theme.panel}; selection-background-color: {wash};
+                      selection-color: {theme.ink}; }}
+        QHeaderView {{ background: {theme.panel}; }}
+        QHeaderView::section, QTableCornerButton::section {{ background: {theme.panel};
+            border: none; padding: 3px; }}
+        QHeaderView::section:horizontal {{ border-bottom: 1px solid {theme.rule}; }}
         QToolButton::menu-indicator {{ image: none; }}
         QStatusBar {{ border-top: 1px solid {theme.rule}; }}
         QStatusBar::item {{ border: none; }}
         QSplitter::handle {{ background: {theme.rule}; }}
-        QScrollBar:vertical {{ width: 8px; background: {theme.panel}; }}
-        QScrollBar::handle:vertical {{ background: {theme.rule}; border-radius: 4px;
-                                       min-height: 24px; }}
-        QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
-        QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+        QScrollBar {{ background: {theme.panel}; }}
+        QScrollBar:vertical {{ width: 8px; }}
+        QScrollBar:horizontal {{ height: 8px; }}
+        QScrollBar::handle {{ background: {theme.rule}; border-radius: 4px; }}
+        QScrollBar::handle:vertical {{ min-height: 24px; }}
+        QScrollBar::handle:horizontal {{ min-width: 24px; }}
+        QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
+        QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
         QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border-radius: 2px;
                                           border: 1px solid {theme.muted}; }}
         QCheckBox::indicator:unchecked:focus {{ border-color: {theme.accent}; }}

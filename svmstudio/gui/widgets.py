@@ -9,6 +9,7 @@ from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent,
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QSizePolicy,
@@ -72,6 +73,27 @@ def form_layout(widget: QWidget | None = None) -> QFormLayout:
     layout.setHorizontalSpacing(8)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     return layout
+
+
+def control_row(*widgets: QWidget) -> QHBoxLayout:
+    """The controls along the top of a page."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(10, 6, 10, 5)
+    layout.setSpacing(6)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def labelled(text: str, control: QWidget) -> tuple[QLabel, QWidget]:
+    label = plain_label(text)
+    label.setBuddy(control)
+    return label, control
+
+
+def show_title(window: QWidget, title: str) -> None:
+    # Qt takes "[*]" for the place of its modified mark, unless it is doubled.
+    window.setWindowTitle(title.replace("[*]", "[*][*]"))
 
 
 class Panel(QWidget):

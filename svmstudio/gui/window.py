@@ -1,5 +1,8 @@
 """Puts the parts of the window together."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QSizePolicy, QSplitter, QWidget
@@ -18,10 +21,15 @@ from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.panels.search import SearchPanel
 from svmstudio.gui.theme import Appearance, style_sheet
 from svmstudio.gui.toolbar import Toolbar
-from svmstudio.gui.widgets import column_layout
+from svmstudio.gui.widgets import column_layout, show_title
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmstudio.gui.dialogs.preview import ImportPreview
+    from svmstudio.gui.rows import RowsPage
+    from svmstudio.workspace.evaluating import Evaluating
 
 
 class MainWindow(QMainWindow):
@@ -38,8 +46,9 @@ class MainWindow(QMainWindow):
         self.loading = Progress(workspace, workspace.opening.batch, self)
         self.notices = NoticesPanel(workspace, self.stage.canvas.reveal_selection)
         self.drawer = Drawer()
+        self._add_pages()
         self.readout = Readout(workspace)
-        self.commands = Commands(self.menuBar(), workspace, appearance, self.stage)
+        self.commands = Commands(self.menuBar(), workspace, appearance, self.stage, self.drawer)
         self.toolbar = Toolbar(workspace, appearance, self.commands)
 
         self.addToolBar(self.toolbar)
@@ -52,7 +61,24 @@ class MainWindow(QMainWindow):
         self.stage.canvas.setFocus()
         appearance.watch(lambda theme: self.setStyleSheet(style_sheet(theme)))
         workspace.watch(Change.PLANE, self._show_title)
+        workspace.watch(Change.IMPORT, self._show_preview)
+        self._searching = False
+        workspace.watch(Change.PROGRESS, self._follow_search)
         workspace.start()
+
+    # The pages and dialogs are imported when first wanted, so that start-up does not wait for them.
+
+    @cached_property
+    def evaluating(self) -> "Evaluating":
+        from svmstudio.workspace.evaluating import Evaluating
+
+        return Evaluating(self.workspace)
+
+    @cached_property
+    def preview(self) -> "ImportPreview":
+        from svmstudio.gui.dialogs.preview import ImportPreview
+
+        return ImportPreview(self.workspace, self.appearance, self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         offer = event.mimeData()
@@ -66,21 +92,54 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.workspace.close(timeout=0)
 
+    def _add_pages(self) -> None:
+        tip = "Search for the best settings by cross-validation."
+        self.drawer.add("Tune", tip, "Ctrl+1", self._tune_page)
+        tip = "Test the model on rows that it has not seen."
+        self.drawer.add("Evaluate", tip, "Ctrl+2", self._evaluate_page)
+        self.drawer.add("Rows", "List the rows as a table.", "Ctrl+3", self._rows_page)
+
+    def _tune_page(self) -> QWidget:
+        from svmstudio.gui.tune.page import TunePage
+
+        return TunePage(self.workspace, self.appearance)
+
+    def _evaluate_page(self) -> QWidget:
+        from svmstudio.gui.evaluate.page import EvaluatePage
+
+        return EvaluatePage(self.workspace, self.evaluating, self.appearance, self._list_selected)
+
+    def _rows_page(self) -> QWidget:
+        from svmstudio.gui.rows import RowsPage
+
+        return RowsPage(self.workspace, self.evaluating, self.appearance)
+
+    def _list_selected(self) -> None:
+        self.drawer.open("Rows")
+        cast("RowsPage", self.drawer.page("Rows")).only_selected.setChecked(True)
+
+    def _follow_search(self) -> None:
+        was_searching, self._searching = self._searching, self.workspace.tuning.batch.running
+        if self._searching and not was_searching:
+            self.drawer.open("Tune")
+
+    def _show_preview(self) -> None:
+        if self.workspace.opening.preview is not None:
+            self.preview.raise_()
+
     def _arrange(self) -> QSplitter:
         results = _side_column(self.result, self.search, self.loading, self.notices)
         upper = _splitter(Qt.Orientation.Horizontal, self.stage, results, stretching=0)
         right = _splitter(Qt.Orientation.Vertical, upper, self.drawer, stretching=0)
         right.setCollapsible(1, False)
         self.drawer.toggled.connect(
-            lambda is_open: right.setSizes([520, 480] if is_open else [1000, 0])
+            lambda is_open: right.setSizes([480, 520] if is_open else [1000, 0])
         )
         settings = _side_column(self.data, self.model)
         return _splitter(Qt.Orientation.Horizontal, settings, right, stretching=1)
 
     def _show_title(self) -> None:
-        # Qt takes "[*]" for the place of its modified mark, unless it is doubled.
-        title = self.workspace.document.source.title.replace("[*]", "[*][*]")
-        self.setWindowTitle(f"{title} – SVM Studio")
+        show_title(self, f"{self.workspace.document.source.title} – SVM Studio")
 
 
 def _splitter(direction: Qt.Orientation, *parts: QWidget, stretching: int) -> QSplitter:

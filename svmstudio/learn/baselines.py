@@ -4,9 +4,11 @@ import numpy as np
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.prepare import Preparation
+from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.learn.predictions import Predictions
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.scoring import from_scores
+from svmstudio.tasks import Task
 
 
 def majority(train: Dataset, test: Dataset) -> Predictions:
@@ -19,9 +21,9 @@ def majority(train: Dataset, test: Dataset) -> Predictions:
     return from_scores(test, known, np.tile(scores, (len(test), 1)), shares)
 
 
-def logistic(train: Dataset, test: Dataset, recipe: Recipe) -> Predictions:
+def logistic(train: Dataset, test: Dataset, recipe: Recipe, task: Task) -> Predictions:
     """Logistic regression (C = 1) on the recipe's columns, standardised, and its class weights."""
-    from sklearn.linear_model import LogisticRegression
+    from scipy.special import softmax
 
     preparation = Preparation.learn(train, recipe.features, "standard")
     if preparation.width == 0:
@@ -33,8 +35,34 @@ def logistic(train: Dataset, test: Dataset, recipe: Recipe) -> Predictions:
     elif recipe.class_weight is not None:
         given = dict(recipe.class_weight)
         weights = weights * np.array([given.get(name, 1.0) for name in train.classes])[train.labels]
-    regression = LogisticRegression(max_iter=1000)
-    regression.fit(preparation.apply(train.columns), train.labels, sample_weight=weights)
-    matrix = preparation.apply(test.columns)
-    scores, probabilities = regression.decision_function(matrix), regression.predict_proba(matrix)
-    return from_scores(test, regression.classes_, scores, probabilities)
+    known, labels = np.unique(train.labels, return_inverse=True)
+    slopes, offsets = _regress(preparation.apply(train.columns), labels, weights, task)
+    logits = preparation.apply(test.columns) @ slopes + offsets
+    scores = logits[:, 1] - logits[:, 0] if len(known) == 2 else logits
+    return from_scores(test, known, scores, softmax(logits, axis=1))
+
+
+def _regress(points: Floats, labels: Indices, weights: Floats, task: Task) -> tuple[Floats, Floats]:
+    """The optimum of scikit-learn's LogisticRegression, whose own solver cannot be cancelled."""
+    from scipy.optimize import minimize
+    from scipy.special import log_softmax
+
+    shape = (points.shape[1] + 1, int(labels.max()) + 1)
+    own = (np.arange(len(labels)), labels)
+    shares = weights / weights.sum()
+    # Two classes share one vector w, held here as -w/2 and w/2, which halves its squared length.
+    penalty = (2 if shape[1] == 2 else 1) / weights.sum()
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        task.check()
+        slopes, offsets = flat.reshape(shape)[:-1], flat.reshape(shape)[-1]
+        logs = log_softmax(points @ slopes + offsets, axis=1)
+        errors = np.exp(logs)
+        errors[own] -= 1
+        errors *= shares[:, None]
+        gradient = np.vstack([points.T @ errors + penalty * slopes, errors.sum(axis=0)])
+        return float(penalty / 2 * np.square(slopes).sum() - shares @ logs[own]), gradient.ravel()
+
+    precision = {"maxiter": 1000, "gtol": 1e-6, "ftol": 1e-14}
+    found = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=precision)
+    return found.x.reshape(shape)[:-1], found.x.reshape(shape)[-1]

@@ -162,7 +162,9 @@ class _Run:
             notices.append(Notice("not_calibrated", "There are too few rows for probabilities."))
         self._task.report(1.0)
         trials, remarks = tuple(self._trials), tuple(notices)
-        return Evaluation(method, model, majority, logistic, out_of_fold, trials, self._recipe, remarks)
+        return Evaluation(
+            method, model, majority, logistic, out_of_fold, trials, self._recipe, remarks
+        )
 
 
 class _Unheard(Task):

@@ -1,11 +1,13 @@
 """The result of testing a recipe on rows that it was not trained on. Light to import."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, Self
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.errors import Notice
 from svmstudio.learn.predictions import Predictions
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.verdict import judge
 
 if TYPE_CHECKING:
     from svmstudio.learn.model import Model
@@ -36,8 +38,31 @@ class Evaluation:
     logistic: Predictions
     out_of_fold: Predictions | None
     trials: tuple[Trial, ...]
-    notices: tuple[Notice, ...]
+    recipe: Recipe
+    remarks: tuple[Notice, ...]
 
     @property
     def classes(self) -> tuple[str, ...]:
         return self.model.classes
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """What the figures show, then the remarks on how they came about."""
+        return *judge(self.model, self.logistic, self.recipe), *self.remarks
+
+    @property
+    def has_threshold(self) -> bool:
+        """Whether the models have two classes: the first two of `classes`."""
+        return all(trial.model.classes == self.classes[:2] for trial in self.trials)
+
+    def at_threshold(self, threshold: float) -> Self:
+        """What evaluating with this `Recipe.threshold` would give. No fit depends on it."""
+        if threshold == self.recipe.threshold or not self.has_threshold:
+            return self
+        return replace(
+            self,
+            model=self.model.at_threshold(1, threshold),
+            out_of_fold=self.out_of_fold and self.out_of_fold.at_threshold(1, threshold),
+            trials=tuple(Trial(replace(t.model, threshold=threshold), t.test) for t in self.trials),
+            recipe=replace(self.recipe, threshold=threshold),
+        )

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from svmstudio.learn.model import Model
     from svmstudio.learn.result import Fit
 
+BALANCE = Fix("Balance the class weights", {"class_weight": "balanced"})
 _ROWS_BETWEEN_CHECKS = 4096
 
 
@@ -43,7 +44,7 @@ def align_classes(test: Dataset, classes: tuple[str, ...]) -> tuple[Dataset, lis
     """
     test = usable_rows(test)
     if len(test) == 0:
-        raise SVMStudioError("The test table has no labelled rows.")
+        raise SVMStudioError("There are no labelled test rows.")
     by_number = {_number(name): name for name in classes}
     names = [n if n in classes else by_number.get(_number(n), n) for n in test.classes]
     unseen = tuple(name for name in names if name not in classes)
@@ -84,7 +85,7 @@ def predict_rows(model: "Model", rows: Dataset, task: Task | None = None) -> Pre
             probabilities.append(model.probabilities(block, task))
     known = np.array([rows.classes.index(name) for name in model.classes], dtype=np.intp)
     chances = np.concatenate(probabilities) if probabilities else None
-    return from_scores(rows, known, np.concatenate(scores), chances)
+    return from_scores(rows, known, np.concatenate(scores), chances, model.threshold)
 
 
 def from_scores(
@@ -92,10 +93,14 @@ def from_scores(
     known: NDArray[np.intp],
     scores: NDArray[np.float64],
     probabilities: NDArray[np.float64] | None,
+    threshold: float = 0.0,
 ) -> Predictions:
-    """`scores` is f, or a column for each of the classes `known`. The largest one wins."""
+    """`scores` is f, held against `threshold`, or a column for each of the classes `known`."""
     if scores.ndim == 1:
+        winners = (scores > threshold).astype(np.intp)
         scores = np.column_stack([-scores, scores])
+    else:
+        winners = scores.argmax(axis=1)
 
     def widened(values: NDArray[np.float64], absent: float) -> NDArray[np.float64]:
         wide = np.full((len(rows), len(rows.classes)), absent)
@@ -107,7 +112,7 @@ def from_scores(
         rows.row_ids,
         rows.labels,
         rows.weights,
-        known[scores.argmax(axis=1)],
+        known[winners],
         widened(scores, -np.inf),
         None if probabilities is None else widened(probabilities, 0.0),
     )
@@ -120,12 +125,11 @@ def missed_classes(predictions: Predictions, recipe: Recipe) -> list[Notice]:
     missed = np.flatnonzero(trained & (counts.sum(axis=1) > 0) & (np.diag(counts) == 0))
     if len(missed) == 0:
         return []
+    share = counts[missed].sum() / counts.sum()
     message = (
-        f"The model finds no member of {listing([predictions.classes[c] for c in missed])}, "
-        f"although its accuracy is {np.trace(counts) / counts.sum():.1%}. "
-        "Judge it by balanced accuracy or recall."
+        f"The model finds no member of {listing([predictions.classes[c] for c in missed])} "
+        f"({share:.1%} of the rows), although its accuracy is "
+        f"{np.trace(counts) / counts.sum():.1%}. Judge it by balanced accuracy or recall."
     )
-    fix = Fix("Balance the class weights", {"class_weight": "balanced"})
-    return [
-        Notice("class_not_found", message, fix=None if recipe.class_weight == "balanced" else fix)
-    ]
+    fix = None if recipe.class_weight == "balanced" else BALANCE
+    return [Notice("class_not_found", message, fix=fix)]

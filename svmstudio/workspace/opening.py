@@ -1,39 +1,223 @@
-"""Reads files and pasted cells in the background, and opens them."""
+"""Reads files and pasted cells in the background, and opens them or offers a preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
+from svmstudio.data.dataset import Kind
+from svmstudio.data.options import ReadOptions, Role
 from svmstudio.data.read import read_file, read_text
-from svmstudio.data.table import Table
+from svmstudio.data.roles import TOO_MANY_CLASSES
+from svmstudio.data.table import Table, TooManyClasses
+from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.recipe import Recipe
 from svmstudio.tasks import Task
 from svmstudio.workspace.batch import Batch
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document, from_table
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
+# These change how cells are spelt, but not which columns there are.
+_SPELLING = {"decimal", "missing", "text_missing", "day_first"}
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """An attempt to read a file, or pasted text. `asked` holds only the user's own choices.
+
+    With a `problem`, `table` is the last one that could be read, if there was any.
+    `kept` is the model to go on with, when the open table is read again.
+    """
+
+    origin: Path | str
+    asked: ReadOptions = field(default_factory=ReadOptions)
+    table: Table | None = None
+    problem: str | None = None
+    kept: Recipe | None = None
+
+    @property
+    def title(self) -> str:
+        return self.origin.name if isinstance(self.origin, Path) else "Pasted cells"
+
+    @property
+    def refusal(self) -> str | None:
+        """Why it is not opened unasked. From the preview, a table may open without its label."""
+        notices = self.table.notices if self.table else ()
+        return self.problem or next(
+            (n.message for n in notices if n.code == TOO_MANY_CLASSES), None
+        )
+
+    def read(self, task: Task) -> Table:
+        if isinstance(self.origin, Path):
+            return read_file(self.origin, self.asked, task)
+        return read_text(self.origin, self.asked, task)
+
+    def attempt(self, make: Callable[[], Table]) -> "Preview":
+        try:
+            return replace(self, table=make(), problem=None)
+        except TooManyClasses as refusal:
+            return replace(self, table=refusal.table, problem=None)
+        except SVMStudioError as refusal:
+            return replace(self, problem=str(refusal))
+
+    def opened(self) -> "tuple[Preview, Document | None]":
+        if self.table is None or self.problem:
+            return self, None
+        try:
+            return self, from_table(self.table, self.title, self.kept)
+        except SVMStudioError as refusal:
+            return replace(self, problem=str(refusal)), None
+
 
 class Opening:
+    """`preview` is what the import preview shows. Until it is accepted, the work is untouched."""
+
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
-        self.batch: Batch[Document] = workspace.new_batch("loading")
+        self.batch: Batch[Any] = workspace.new_batch("loading")
+        self.preview: Preview | None = None
+        self._pending: Preview | None = None
+        self._refused: tuple[Preview, Document] | None = None
+        self._origins: WeakKeyDictionary[Table, Preview] = WeakKeyDictionary()
 
-    def open_file(self, path: Path) -> None:
-        self._load(path.name, lambda task: read_file(path, task=task))
+    def open_file(self, path: Path, *, preview: bool = False) -> None:
+        self._load(Preview(path), preview)
 
     def open_text(self, text: str) -> None:
-        self._load("Pasted cells", lambda task: read_text(text, task=task))
+        self._load(Preview(text), False)
 
     def choose_label(self, name: str) -> None:
-        source = self._workspace.document.source
-        if (table := source.table) is not None:
-            self._load(source.title, lambda task: table.with_label(name), self._workspace.recipe)
+        if (current := self._of_open_table(self._workspace.recipe)) and (table := current.table):
+            current = replace(current, asked=current.asked.with_role([name], "label"))
+            self.batch.start(
+                f"Reading {current.title}",
+                lambda task: current.attempt(lambda: table.with_label(name)).opened(),
+                lambda result: self._finish(*result),
+            )
 
-    def _load(self, title: str, read: Callable[[Task], Table], kept: Recipe | None = None) -> None:
+    # The preview
+
+    def review(self) -> bool:
+        """Preview what was just refused, or else the open table. False if there is neither."""
+        workspace = self._workspace
+        if self._refused and self._refused[1] is workspace.document:
+            self._show(self._refused[0])
+        elif self.preview or (current := self._of_open_table(workspace.recipe, all_columns=True)):
+            self._show(self.preview or current)
+        return self.preview is not None
+
+    def revise(self, **changes: Any) -> None:
+        """Read again with these ReadOptions. The guesses that rested on them are made anew."""
+        if (asked := self._asked) is not None:
+            if changes.keys() <= _SPELLING:
+                changes |= {"kinds": asked.kinds, "roles": asked.roles, "target": asked.target}
+            try:
+                self._read_again(asked.revised(**changes))
+            except SVMStudioError as error:
+                self._show(self.preview and replace(self.preview, problem=str(error)))
+
+    def guess_again(self) -> None:
+        self._read_again(ReadOptions())
+
+    def set_kind(self, names: Sequence[str], kind: Kind) -> None:
+        if (asked := self._with_label_settled()) is not None:
+            self._read_again(replace(asked, kinds={**asked.kinds, **dict.fromkeys(names, kind)}))
+
+    def set_role(self, names: Sequence[str], role: Role) -> None:
+        if self.preview and (asked := self._with_label_settled()) is not None:
+            is_current = not (self.batch.running or self.preview.problem)
+            self._read_again(
+                asked.with_role(names, role), self.preview.table if is_current else None
+            )
+
+    def accept(self) -> None:
+        if (preview := self.preview) and not preview.problem and not self.batch.running:
+            self._pending = preview
+            self.batch.start(
+                f"Opening {preview.title}",
+                lambda task: preview.opened(),
+                lambda result: self._finish(*result) if result[1] else self._show(result[0]),
+            )
+
+    def dismiss(self) -> None:
+        if self.preview:
+            self.batch.cancel()
+            self._show(None)
+
+    @property
+    def _asked(self) -> ReadOptions | None:
+        """A change that is still being read counts, so that quick changes add up."""
+        latest = self._pending if self.batch.running and self.preview else self.preview
+        return latest.asked if latest else None
+
+    def _with_label_settled(self) -> ReadOptions | None:
+        """Changing one column must not move the label to another."""
+        asked, shown = self._asked, self.preview
+        if asked and shown and shown.table and not shown.problem and asked is shown.asked:
+            return replace(asked, target=shown.table.options.target)
+        return asked
+
+    def _read_again(self, asked: ReadOptions, same_cells: Table | None = None) -> None:
+        if self.preview is None:
+            return
+        self._pending = wanted = replace(self.preview, asked=asked)
+
+        def read(task: Task) -> Preview:
+            return wanted.attempt(
+                lambda: wanted.read(task) if same_cells is None else same_cells.with_roles(asked)
+            )
+
+        self.batch.start(f"Reading {wanted.title}", read, self._show)
+
+    def _of_open_table(self, recipe: Recipe, *, all_columns: bool = False) -> Preview | None:
+        table = self._workspace.document.source.table
+        if table is None or table not in self._origins:
+            return None
+        kept = replace(recipe, features=None) if all_columns else recipe
+        return replace(self._origins[table], table=table, kept=kept)
+
+    def _load(self, wanted: Preview, always_preview: bool) -> None:
+        def read(task: Task) -> tuple[Preview, Document | None]:
+            found = wanted.attempt(lambda: wanted.read(task))
+            if found.problem and not _has_content(found.origin):
+                raise SVMStudioError(found.problem)  # No option can cure this.
+            if always_preview or (found.table is not None and found.table.doubtful):
+                return found, None
+            return found.opened()
+
+        self._refused = None
+        self._show(None)
         self.batch.start(
-            f"Reading {title}",
-            lambda task: from_table(read(task), title, kept),
-            self._workspace.open,
+            f"Reading {wanted.title}",
+            read,
+            lambda result: self._show(result[0]) if always_preview else self._finish(*result),
         )
+
+    def _finish(self, found: Preview, document: Document | None) -> None:
+        if document is not None and found.table is not None:
+            self._origins[found.table] = replace(found, table=None)
+            self._refused = None
+            self._show(None)
+            self._workspace.open(document)
+        elif found.refusal:
+            self._refused = (found, self._workspace.document)
+            message = f"{found.refusal} File ▸ Import options can read it another way."
+            self._workspace.remark(Notice("refused", message, "error"))
+            self._workspace.emit(Change.RECIPE)  # so that controls go back to the values that stand
+        else:
+            self._show(found)
+
+    def _show(self, preview: Preview | None) -> None:
+        self.preview = preview
+        self._workspace.emit(Change.IMPORT)
+
+
+def _has_content(origin: Path | str) -> bool:
+    try:
+        return isinstance(origin, str) or (origin.is_file() and origin.stat().st_size > 0)
+    except OSError:
+        return False

@@ -191,7 +191,13 @@ def test_the_limit_on_classes():
         return "x,class\n" + "".join(f"{i}.5,c{i % classes}\n" for i in range(900))
 
     assert len(read_text(text(200)).classes) == 200
-    assert "more than 200" in read_text(text(201)).notices[0].message
+    for header in ("x,class", "x,town"):
+        with pytest.raises(SVMStudioError, match=f"'{header[2:]}' has more than 200"):
+            read_text(text(201).replace("x,class", header))
+    with_rival = "x,class,sex\n" + "".join(f"{i}.5,c{i % 201},{'fm'[i % 2]}\n" for i in range(900))
+    assert "more than 200" in read_text(with_rival).notices[0].message
+    unlabelled = read_text("x,z\n" + "".join(f"{i}.5,{i}.25\n" for i in range(900)))
+    assert [notice.code for notice in unlabelled.notices] == ["no_label"]
     with pytest.raises(SVMStudioError, match="more than 200"):
         read_text(text(201), ReadOptions(target="class"))
 

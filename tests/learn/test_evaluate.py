@@ -12,8 +12,9 @@ from sklearn.svm import SVC
 from svmstudio.data.dataset import NO_LABEL, Dataset
 from svmstudio.data.read import read_file
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn import baselines
 from svmstudio.learn.curves import best_threshold, calibration, roc
-from svmstudio.learn.evaluate import cross_validate, hold_out, on_test_table
+from svmstudio.learn.evaluate import choose_hold_out, cross_validate, hold_out, on_test_table
 from svmstudio.learn.importance import permutation_importance
 from svmstudio.learn.metrics import measure
 from svmstudio.learn.recipe import Recipe
@@ -30,6 +31,10 @@ def blobs(sizes=(70, 50), gap=2.0, seed=0):
     return X, y, Dataset.from_points(X, y, [str(c) for c in range(len(sizes))])
 
 
+def split_off(dataset, recipe, share=0.25, seed=0, task=None):
+    return hold_out(dataset, choose_hold_out(dataset, share, seed), recipe, task=task)
+
+
 def codes(evaluation):
     return [notice.code for notice in evaluation.notices]
 
@@ -44,7 +49,7 @@ def test_cross_validation_matches_a_scikit_learn_pipeline():
     folds = StratifiedKFold(4, shuffle=True, random_state=3)
     for found, classifier in (
         (evaluation.model, SVC(gamma=0.3, tol=1e-6)),
-        (evaluation.logistic, LogisticRegression()),
+        (evaluation.logistic, LogisticRegression(tol=1e-10)),
     ):
         f = cross_val_predict(scaled(classifier), X, y, cv=folds, method="decision_function")
         assert_allclose(found.scores[:, 1], f, atol=1e-4)
@@ -55,7 +60,7 @@ def test_cross_validation_matches_a_scikit_learn_pipeline():
 
 def test_a_hold_out_matches_scikit_learn_and_keeps_its_rows_from_the_threshold():
     X, y, dataset = blobs()
-    evaluation = hold_out(dataset, RECIPE, share=0.3, seed=1)
+    evaluation = split_off(dataset, RECIPE, share=0.3, seed=1)
     split = train_test_split(np.arange(120), test_size=0.3, stratify=y, random_state=1)
     train, test = map(np.sort, split)
     f = scaled(SVC(gamma=0.3, tol=1e-6)).fit(X[train], y[train]).decision_function(X[test])
@@ -66,7 +71,7 @@ def test_a_hold_out_matches_scikit_learn_and_keeps_its_rows_from_the_threshold()
 
 @pytest.mark.parametrize("multiclass", ["ovo", "ova"])
 def test_predictions_follow_the_models_rule(multiclass):
-    evaluation = hold_out(blobs((40, 40, 40), 1)[2], replace(RECIPE, multiclass=multiclass))
+    evaluation = split_off(blobs((40, 40, 40), 1)[2], replace(RECIPE, multiclass=multiclass))
     ((model, test),) = [(trial.model, trial.test) for trial in evaluation.trials]
     assert_array_equal(
         evaluation.model.predicted, model.predict(model.preparation.apply(test.columns))
@@ -94,11 +99,11 @@ def test_rows_with_no_label_or_weight_are_not_tested():
 
 def test_six_per_cent_positives_are_not_hidden_by_accuracy():
     dataset = blobs((470, 30), 1.0)[2]
-    evaluation = hold_out(dataset, RECIPE)
+    evaluation = split_off(dataset, RECIPE)
     assert measure(evaluation.model).accuracy.value > 0.93
     (notice,) = [notice for notice in evaluation.notices if notice.code == "class_not_found"]
     assert "'1'" in notice.message
-    assert "class_not_found" not in codes(hold_out(dataset, replace(RECIPE, **notice.fix.changes)))
+    assert "class_not_found" not in codes(split_off(dataset, replace(RECIPE, **notice.fix.changes)))
     threshold = best_threshold(evaluation.out_of_fold, 1)
     assert measure(evaluation.model.at_threshold(1, threshold), 1).recall.value > 0
 
@@ -112,14 +117,14 @@ def test_small_classes():
     assert (len(few.trials), "fewer_folds" in codes(few)) == (3, True)
     with pytest.raises(SVMStudioError, match="'1' has only 1 row"):
         cross_validate(blobs((20, 1))[2], RECIPE)
-    assert "untested_classes" in codes(hold_out(blobs((20, 20, 1))[2], RECIPE))
+    assert "untested_classes" in codes(split_off(blobs((20, 20, 1))[2], RECIPE))
     with pytest.raises(SVMStudioError, match="two classes"):
-        hold_out(blobs((20,))[2], RECIPE)
+        split_off(blobs((20,))[2], RECIPE)
 
 
 def test_no_solution_is_an_error_with_its_cause():
     with pytest.raises(SVMStudioError, match="not separable"):
-        hold_out(blobs(gap=0.1)[2], Recipe(kernel="linear", C=np.inf, scale="standard"))
+        split_off(blobs(gap=0.1)[2], Recipe(kernel="linear", C=np.inf, scale="standard"))
 
 
 def test_probabilities_give_a_calibration_curve():
@@ -141,7 +146,7 @@ def test_progress_and_cancel():
     assert heard == [0, 0.25, 0.5, 0.75, 1]
     task = Task(lambda *_: task.cancel())
     with pytest.raises(Cancelled):
-        hold_out(blobs()[2], RECIPE, task=task)
+        split_off(blobs()[2], RECIPE, task=task)
 
 
 def test_a_table_with_categories_and_gaps(shared_data):
@@ -150,3 +155,47 @@ def test_a_table_with_categories_and_gaps(shared_data):
     assert measure(evaluation.model).accuracy.low > measure(evaluation.majority).accuracy.high
     importances = permutation_importance(evaluation, repeats=1)
     assert {each.column for each in importances} == {column.name for column in dataset.columns}
+
+
+def test_a_threshold_gives_the_same_figures_before_and_after_the_model_takes_it():
+    dataset = blobs()[2]
+    plain = split_off(dataset, RECIPE)
+    tried, taken = plain.at_threshold(0.8), split_off(dataset, replace(RECIPE, threshold=0.8))
+    assert_array_equal(taken.model.scores, plain.model.scores)
+    assert (taken.model.predicted != plain.model.predicted).any()
+    for evaluation in (tried, taken):
+        model, test = evaluation.trials[0].model, evaluation.trials[0].test
+        said = model.predict(model.preparation.apply(test.columns))
+        assert_array_equal(said, plain.model.scores[:, 1] > 0.8)
+        assert_array_equal(evaluation.model.predicted, said)
+    assert_array_equal(tried.out_of_fold.predicted, taken.out_of_fold.predicted)
+
+
+def test_a_rare_class_that_is_mostly_missed_is_pointed_out():
+    evaluation = cross_validate(blobs((470, 30), 2.2)[2], RECIPE, folds=3)
+    assert 0 < measure(evaluation.model, 1).recall.value < 0.5
+    notice = evaluation.notices[0]
+    assert "Only 6.0% of the rows are '1'" in notice.message
+    assert notice.fix.changes == {"class_weight": "balanced"}
+    assert codes(cross_validate(blobs(gap=4)[2], RECIPE, folds=3)) == []
+
+
+def test_the_logistic_baseline_matches_scikit_learn_on_weighted_classes():
+    X, y, dataset = blobs((60, 30, 15))
+    found = baselines.logistic(dataset, dataset, replace(RECIPE, class_weight="balanced"), Task())
+    reference = scaled(LogisticRegression(class_weight="balanced", tol=1e-10)).fit(X, y)
+    assert_allclose(found.probabilities, reference.predict_proba(X), atol=1e-4)
+
+
+def test_the_logistic_baseline_stops_between_two_steps():
+    class Impatient(Task):
+        checks = 0
+
+        def check(self):
+            self.checks += 1
+            self.cancelled = self.checks == 3
+            super().check()
+
+    dataset = blobs()[2]
+    with pytest.raises(Cancelled):
+        baselines.logistic(dataset, dataset, RECIPE, Impatient())

@@ -1,7 +1,5 @@
 """Excel and OpenDocument workbooks. A sheet's cells become text and are judged like a CSV's."""
 
-import re
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,25 +7,24 @@ from typing import TYPE_CHECKING
 
 from svmstudio.data import limits
 from svmstudio.data.body import build_grid
+from svmstudio.data.formats.extent import check_extent
 from svmstudio.data.grid import JOINER, Grid, Record
 from svmstudio.data.layout import find_layout, take_head
 from svmstudio.data.options import ReadOptions
 from svmstudio.data.phrases import listing, quote
-from svmstudio.data.source import BLOCK_BYTES, ZIP_MAGIC, Source
+from svmstudio.data.source import Source
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.tasks import Cancelled
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
-
 
 def read_excel(source: Source, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
     from python_calamine import CalamineWorkbook
 
     with _plain_errors(), source.open() as stream:
-        _check_extent(source)
+        check_extent(source)
         workbook = CalamineWorkbook.from_filelike(stream)
         names = tuple(workbook.sheet_names)
         sheet, notices = _choose_sheet(workbook, options.sheet, source)
@@ -46,31 +43,6 @@ def _plain_errors() -> Iterator[None]:
         raise
     except BaseException as error:  # A panic in the Rust reader is not an Exception.
         raise SVMStudioError(f"The file cannot be read as an Excel workbook: {error}") from None
-
-
-def _check_extent(source: Source) -> None:
-    """The library holds a sheet as a full rectangle: one far-off cell could use up all memory."""
-    if source.head(4) != ZIP_MAGIC:
-        return
-    with source.open() as stream, zipfile.ZipFile(stream) as archive:
-        for name in archive.namelist():
-            if not (name.startswith("xl/worksheets/") and name.endswith(".xml")):
-                continue
-            rows = columns = 0
-            with archive.open(name) as part:
-                block = b""
-                while fresh := part.read(BLOCK_BYTES):
-                    source.task.check()
-                    block = block[-200:] + fresh
-                    if found := _FILLED_CELL.findall(block):
-                        letters, numbers = zip(*found, strict=True)
-                        rows = max(rows, *map(int, set(numbers)))
-                        columns = max(columns, *map(_column_number, set(letters)))
-                        limits.check_shape(rows - 1, columns)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
 def _choose_sheet(

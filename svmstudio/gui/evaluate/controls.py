@@ -1,0 +1,71 @@
+"""Which rows to test on, how, and for which class."""
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from svmstudio.gui.dialogs.files import ask_for_table
+from svmstudio.gui.widgets import Choice, control_row, described, labelled
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.evaluating import Evaluating
+from svmstudio.workspace.workspace import Workspace
+
+_SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
+_FOLDS = (3, 5, 10)
+_PRESENT, _FILE = "present", "file"
+
+
+class Controls(QWidget):
+    def __init__(self, workspace: Workspace, evaluating: Evaluating) -> None:
+        super().__init__()
+        self._workspace, self._evaluating = workspace, evaluating
+        self.test_rows = described(
+            Choice(self._choose_test_rows),
+            "Test rows",
+            "Rows that no fit and no search may see. They are drawn hollow. This can be undone.",
+        )
+        self.method = described(
+            Choice(evaluating.measure_on),
+            "Measure on",
+            "Cross-validate while you choose the settings, and keep the test rows for the end.",
+        )
+        self.positive = described(
+            Choice(evaluating.choose_positive),
+            "Positive class",
+            "The class that precision, recall, F1 and the curves are about.",
+        )
+        self.start = described(QPushButton("Evaluate"), "Evaluate", "Test the present settings.")
+        self.start.clicked.connect(lambda: evaluating.start())
+        for choice, letters in ((self.test_rows, 12), (self.method, 17), (self.positive, 8)):
+            choice.setMinimumContentsLength(letters)
+        self.row = control_row(
+            *labelled("Test rows", self.test_rows),
+            *labelled("Measure on", self.method),
+            *labelled("Positive", self.positive),
+            self.start,
+        )
+        self.setLayout(self.row)
+        workspace.watch(Change.EVALUATION | Change.PROGRESS, self._show)
+
+    def _show(self) -> None:
+        evaluating, document = self._evaluating, self._workspace.document
+        test, report = document.test, evaluating.report
+        offers: list[tuple[object, str]] = [(_PRESENT, test.title)] if test else []
+        offers += [(None, "None"), *((share, f"Hold out {share:.0%}") for share in _SHARES)]
+        offers += [] if document.is_drawing else [(_FILE, "A second file…")]
+        self.test_rows.offer(offers, test and _PRESENT)
+        methods: list[tuple[object, str]] = [(None, "The test rows")] if test else []
+        methods += [(folds, f"{folds}-fold cross-validation") for folds in _FOLDS]
+        self.method.offer(methods, evaluating.request.folds)
+        classes = report.evaluation.classes if report else ()
+        self.positive.offer([(c, c) for c in classes], report and classes[report.positive])
+        self.positive.setEnabled(report is not None)
+        idle = not (evaluating.batch.running or evaluating.setting_aside.running)
+        self.start.setVisible(idle and (report is None or evaluating.stale))
+
+    def _choose_test_rows(self, choice: float | str | None) -> None:
+        if choice is None:
+            self._evaluating.drop_test_rows()
+        elif isinstance(choice, float):
+            self._evaluating.hold_out(choice)
+        else:
+            ask_for_table(self.window(), "Open a test file", self._evaluating.open_test_file)
+        self._show()

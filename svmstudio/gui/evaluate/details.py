@@ -1,0 +1,96 @@
+"""The tabs beside the figures. Only the one in sight is drawn."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
+
+from svmstudio.gui.evaluate.curves import CalibrationChart, CurveChart
+from svmstudio.gui.evaluate.importance import ImportanceSheet
+from svmstudio.gui.evaluate.threshold import ThresholdView
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import column_layout, described, plain_tip
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.evaluating import Evaluating
+from svmstudio.workspace.workspace import Workspace
+
+
+class Details(QTabWidget):
+    def __init__(
+        self, workspace: Workspace, evaluating: Evaluating, appearance: Appearance
+    ) -> None:
+        super().__init__()
+        self._workspace, self._evaluating = workspace, evaluating
+        self.roc = CurveChart(appearance, roc=True)
+        self.precision_recall = CurveChart(appearance, roc=False)
+        self.threshold = ThresholdView(workspace, evaluating, appearance)
+        self.calibration = CalibrationChart(appearance)
+        self.importance = ImportanceSheet(appearance)
+        self.calibrate = _button(
+            "Give this model probabilities",
+            "Calibrate the model and evaluate it again. This can be undone.",
+            self._calibrate,
+        )
+        self.shuffle = _button(
+            "Measure importance",
+            "Shuffle each column in turn, and see how much worse the model does.",
+            evaluating.measure_importances,
+        )
+        self._calibration_tab = _above(self.calibration, self.calibrate)
+        self._importance_tab = _above(self.importance, self.shuffle)
+        self.setDocumentMode(True)
+        self.tabBar().setDrawBase(False)
+        self.tabBar().setAccessibleName("Charts")
+        for view, title, tip in (
+            (self.roc, "ROC", "Recall against false alarms, at every threshold."),
+            (self.precision_recall, "PR", "Precision against recall, at every threshold."),
+            (self.threshold, "Threshold", "Trade misses against false alarms. Two classes only."),
+            (self._calibration_tab, "Calibration", "Whether probabilities can be believed."),
+            (self._importance_tab, "Importance", "Which columns the model relies on."),
+        ):
+            self.setTabToolTip(self.addTab(view, title), plain_tip(tip))
+        self.currentChanged.connect(self._open_tab)
+        workspace.watch(Change.PROGRESS, self._show_importances)
+
+    def show_figures(self) -> None:
+        shown, report = self._evaluating.shown, self._evaluating.report
+        if shown is None or report is None:
+            return
+        self.setTabVisible(self.indexOf(self.threshold), bool(report.best_thresholds))
+        self.calibrate.setVisible(not shown.recipe.probability)
+        view = self.currentWidget()
+        if isinstance(view, CurveChart | ThresholdView):
+            view.show_figures(shown, report)
+        elif view is self._calibration_tab:
+            self.calibration.show_figures(shown, report)
+        self._show_importances()
+
+    def _open_tab(self) -> None:
+        evaluating = self._evaluating
+        wanted = self.currentWidget() is self._importance_tab and evaluating.importances is None
+        if wanted and not evaluating.shuffling.running:
+            evaluating.measure_importances()
+        self.show_figures()
+
+    def _show_importances(self) -> None:
+        batch, found = self._evaluating.shuffling, self._evaluating.importances
+        if self.currentWidget() is self._importance_tab:
+            self.importance.show_importances((batch.partial if batch.running else found) or ())
+            self.shuffle.setVisible(found is None and not batch.running)
+
+    def _calibrate(self) -> None:
+        self._workspace.edit_recipe({"probability": True}, "calibrate probabilities")
+        self._evaluating.start()
+
+
+def _button(title: str, tip: str, on_click: Callable[[], None]) -> QPushButton:
+    button = described(QPushButton(title), title, tip)
+    button.clicked.connect(lambda: on_click())
+    return button
+
+
+def _above(view: QWidget, button: QPushButton) -> QWidget:
+    tab = QWidget()
+    layout = column_layout(tab, spacing=4)
+    layout.addWidget(view, 1)
+    layout.addWidget(button)
+    return tab

@@ -1,0 +1,59 @@
+"""Permutation importance, as a list of bars."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView
+
+from svmstudio.gui.charts import translucent
+from svmstudio.gui.sheet import RIGHT, Cell, Sheet
+from svmstudio.gui.theme import Appearance
+from svmstudio.learn.importance import Importance
+
+_MEANING = (
+    "How many points of balanced accuracy the model loses on the tested rows when the column is "
+    "shuffled: the mean of 5 shuffles ± their standard deviation. Columns that repeat each other "
+    "can all look unimportant."
+)
+
+
+class ImportanceSheet(Sheet):
+    def __init__(self, appearance: Appearance) -> None:
+        super().__init__(appearance, "Permutation importance", _MEANING)
+        self._found: tuple[Importance, ...] = ()
+        self.setShowGrid(False)
+        self.setSelectionMode(Sheet.SelectionMode.NoSelection)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def show_importances(self, found: tuple[Importance, ...]) -> None:
+        self._found = found
+        self.refresh(len(found), 2)
+        names = (each.column for each in found[:50])
+        self.setColumnWidth(0, self.width_for("Shuffled column", *names, most=170))
+
+    def cell(self, row: int, column: int) -> Cell:
+        each = self._found[row]
+        if column == 0:
+            return Cell(each.column)
+        text = f"{100 * each.fall:z.1f} ± {100 * each.spread:.1f}".replace("-", "−")
+        return Cell(
+            text, RIGHT, None if each.fall > each.spread else self.theme.muted, tip=_MEANING
+        )
+
+    def column_heading(self, column: int) -> Cell:
+        if column == 0:
+            return Cell("Shuffled column", tip=_MEANING)
+        return Cell("Balanced accuracy lost, %", RIGHT, tip=_MEANING)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._found or self._found[0].fall <= 0:
+            return
+        room = self.columnWidth(1) - self.width_for("00.0 ± 0.0")
+        with QPainter(self.viewport()) as painter:
+            for row in range(max(self.rowAt(0), 0), len(self._found)):
+                bar = QRectF(self.visualRect(self.model().index(row, 1))).adjusted(0, 4, 0, -4)
+                if bar.top() > self.height():
+                    break
+                bar.setWidth(max(room * self._found[row].fall / self._found[0].fall, 0))
+                painter.fillRect(bar, translucent(self.theme.accent, 0.7))

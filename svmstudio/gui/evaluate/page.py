@@ -1,0 +1,145 @@
+"""The Evaluate page: how the model does on rows that it has not seen."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from svmstudio.errors import Fix
+from svmstudio.gui.evaluate.controls import Controls
+from svmstudio.gui.evaluate.details import Details
+from svmstudio.gui.evaluate.figures import ConfusionSheet, MetricSheet
+from svmstudio.gui.strips import NoticeStrips, ProgressStrip
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import column_layout, described, plain_label, set_tone
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.evaluating import Evaluating
+from svmstudio.workspace.workspace import Workspace
+
+# How long the edits must rest before the figures follow them.
+_REST_MS = 400
+
+
+class EvaluatePage(QWidget):
+    """`list_selected` shows the selected rows on the Rows page."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        evaluating: Evaluating,
+        appearance: Appearance,
+        list_selected: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._workspace, self._evaluating = workspace, evaluating
+        self.controls = Controls(workspace, evaluating)
+        batches = (evaluating.setting_aside, evaluating.batch, evaluating.shuffling)
+        self.progress = ProgressStrip(workspace, batches)
+        self.controls.row.addWidget(self.progress, 1)
+        self.caption = plain_label(wrap=True)
+        self.notices = NoticeStrips(self._apply_fix)
+        self.metrics = MetricSheet(appearance)
+        self.confusion = ConfusionSheet(appearance, evaluating.select_cell)
+        self.list_selected = described(QPushButton(), "List", "Show them on the Rows page.")
+        self.list_selected.clicked.connect(lambda: list_selected())
+        self.details = Details(workspace, evaluating, appearance)
+        self.figures = self._arrange_figures()
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(self._start_if_due)
+
+        below = QWidget()
+        lower = column_layout(below, spacing=5)
+        lower.setContentsMargins(10, 0, 10, 8)
+        lower.addWidget(self.caption)
+        lower.addWidget(self.notices)
+        lower.addWidget(self.figures, 1)
+        lower.addStretch()
+        layout = column_layout(self, spacing=0)
+        layout.addWidget(self.controls)
+        layout.addWidget(below, 1)
+        workspace.watch(Change.EVALUATION, self._show)
+        workspace.watch(Change.PROGRESS, self._show_caption)
+        workspace.watch(Change.SELECTION | Change.EVALUATION, self._show_selected)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._start_if_due()
+        self._show()
+
+    def _arrange_figures(self) -> QWidget:
+        matrix = QWidget()
+        column = column_layout(matrix, spacing=4)
+        title = plain_label("True class ↓   Predicted →", tone="muted")
+        title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        for widget in (title, self.confusion, self.list_selected):
+            column.addWidget(widget)
+        figures = QWidget()
+        self._row = QHBoxLayout(figures)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(10)
+        for part in (self.metrics, matrix, self.details):
+            self._row.addWidget(part)
+        return figures
+
+    def _start_if_due(self) -> None:
+        if self.isVisible() and self._evaluating.due:
+            self._evaluating.start()
+
+    def _apply_fix(self, fix: Fix) -> None:
+        self._workspace.edit_recipe(fix.changes, "apply the remedy")
+        self._evaluating.start()
+
+    def _show(self) -> None:
+        if not self.isVisible():
+            return
+        evaluating = self._evaluating
+        if evaluating.due:
+            self._rest.start()
+        self._show_caption()
+        shown, report, stale = evaluating.shown, evaluating.report, evaluating.stale
+        self.figures.setVisible(report is not None)
+        for part in (self.figures, self.notices):
+            part.setEnabled(not stale)
+        self.notices.show_notices(shown.notices if shown else ())
+        if shown and report:
+            self._row.setStretch(1, 2 if len(shown.classes) <= 3 else 4)
+            self._row.setStretch(2, 4)
+            self.metrics.show_figures(shown, report)
+            self.confusion.show_figures(shown.model)
+            self.details.show_figures()
+
+    def _show_caption(self) -> None:
+        text, tone = self._describe()
+        self.caption.setText(text)
+        set_tone(self.caption, tone)
+
+    def _describe(self) -> tuple[str, str]:
+        evaluating, report = self._evaluating, self._evaluating.report
+        outdated = "Out of date: these figures are for earlier settings or rows."
+        if evaluating.problem:
+            return f"{evaluating.problem} {outdated if evaluating.stale else ''}", "error"
+        if report is None:
+            invitation = "Press Evaluate to test the model on rows that it has not seen."
+            return "" if evaluating.batch.running else invitation, "muted"
+        if evaluating.stale:
+            return outdated, "warning"
+        text, threshold = f"Measured on {report.rows}.", evaluating.threshold
+        if (report.evaluation.model.weights != 1).any():
+            text += " Rows count by their weights."
+        if not report.evaluation.has_threshold:
+            return text, "muted"
+        used = self._workspace.recipe.threshold
+        if threshold != used:
+            text += f" Trying threshold {threshold:.3g}; the model still uses {used:.3g}."
+        elif threshold:
+            text += f" Threshold {threshold:.3g}."
+        if threshold and report.evaluation.method == "cross_validation":
+            text += " Chosen on the same rows, it flatters a little."
+        return text, "muted" if threshold == used else "info"
+
+    def _show_selected(self) -> None:
+        count = len(self._workspace.selection) or len(self._evaluating.test_selection)
+        self.list_selected.setEnabled(count > 0)
+        self.list_selected.setText(
+            f"List {count:,} selected" if count else "Click a cell to select"
+        )
