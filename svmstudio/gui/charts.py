@@ -47,7 +47,7 @@ class Chart(pg.PlotWidget):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
-        self.setMinimumSize(120, 100)
+        self.setMinimumSize(120, 80)
         self.getPlotItem().hideButtons()
         self.getPlotItem().layout.setContentsMargins(2, 6, 12, 2)
         for side in _SIDES:

@@ -9,6 +9,13 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolBut
 from svmstudio.gui.widgets import column_layout, described
 
 
+def _button(title: str, tip: str) -> QToolButton:
+    button = described(QToolButton(), title, tip)
+    button.setText(title)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
 class Drawer(QWidget):
     """A row of tabs, with at most one page open below. A click on the open tab closes it.
 
@@ -28,11 +35,9 @@ class Drawer(QWidget):
         # A large page must not push the window beyond the screen.
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._stack.setMinimumHeight(140)
-        self._close = described(
-            QToolButton(), "Close the panel", "Give the room back to the canvas."
-        )
-        self._close.setText("Close")
-        self._close.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.enlarge = _button("Enlarge", "Give this page the canvas's room too, or hand it back.")
+        self.enlarge.setCheckable(True)
+        self._close = _button("Close", "Give all the room back to the canvas.")
         self._close.clicked.connect(lambda: self.open(None))
         self._row = QWidget()
         self._row.setObjectName("tabs")
@@ -40,20 +45,19 @@ class Drawer(QWidget):
         self._bar.setContentsMargins(4, 0, 4, 0)
         self._bar.setSpacing(0)
         self._bar.addStretch()
-        self._bar.addWidget(self._close)
-        self._close.hide()
+        for button in (self.enlarge, self._close):
+            self._bar.addWidget(button)
+            button.hide()
         layout = column_layout(self, spacing=0)
         layout.addWidget(self._row)
         layout.addWidget(self._stack, 1)
 
     def add(self, title: str, tip: str, shortcut: str, build: Callable[[], QWidget]) -> None:
-        tab = described(QToolButton(), title, f"{tip} ({shortcut})")
-        tab.setText(title)
+        tab = _button(title, f"{tip} ({shortcut})")
         action = QAction(title, self, shortcut=QKeySequence(shortcut))
         action.triggered.connect(tab.click)
         self.addAction(action)
         tab.setCheckable(True)
-        tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tab.clicked.connect(lambda: self.open(None if self.current == title else title))
         self._bar.insertWidget(len(self.tabs), tab)
         self.tabs[title], self._builders[title] = tab, build
@@ -72,8 +76,10 @@ class Drawer(QWidget):
             tab.setChecked(name == title)
         if title is not None:
             self._stack.setCurrentWidget(self.page(title))
-        self._stack.setVisible(title is not None)
-        self._close.setVisible(title is not None)
+        else:
+            self.enlarge.setChecked(False)
+        for part in (self._stack, self.enlarge, self._close):
+            part.setVisible(title is not None)
         self._fit_height()
         if was_open != (title is not None):
             self.toggled.emit(title is not None)

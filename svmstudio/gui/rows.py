@@ -16,11 +16,15 @@ from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, control_row, described
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.evaluating import Evaluating
-from svmstudio.workspace.listing import Arrangement, Lister, Listing
+from svmstudio.workspace.listing import Arrangement, Field, Lister, Listing
 from svmstudio.workspace.workspace import Workspace
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 100, 12
 _Keys = Qt.KeyboardModifier
+
+
+def _side(field: Field) -> Qt.AlignmentFlag:
+    return RIGHT if field.column.kind == "number" and field.key != "row" else LEFT
 
 
 class RowSheet(Sheet):
@@ -69,7 +73,7 @@ class RowSheet(Sheet):
         muted = field.ignored or field.key in ("row", "test")
         return Cell(
             self.listing.text(row, field),
-            RIGHT if field.column.kind == "number" else LEFT,
+            _side(field),
             theme.error if field.key == "wrong" else theme.muted if muted else None,
             translucent(theme.accent, 0.3) if self._selected[self.listing.order[row]] else None,
         )
@@ -78,8 +82,7 @@ class RowSheet(Sheet):
         assert self.listing
         field, how = self.listing.fields[column], self.listing.arrangement
         arrow = (" ▼" if how.descending else " ▲") if field.key == how.sorted_by else ""
-        side = RIGHT if field.column.kind == "number" else LEFT
-        return Cell(field.column.name + arrow, side, tip=field.tip)
+        return Cell(field.column.name + arrow, _side(field), tip=field.tip)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -227,7 +230,9 @@ class RowsPage(QWidget):
         if listing := self.sheet.listing:
             shown, total = len(listing.order), count_of(len(listing.dataset), "row")
             rows = total if listing.arrangement.only is None else f"{shown:,} of {total}"
-            text = f"{rows}, {len(self._selection):,} selected"
+            text = f"{rows}, {len(self._selection):,} selected. "
             if self._workspace.document.drawn and not self._workspace.up_to_date:
-                text += ". Predictions, α and slack are provisional until the full fit ends."
+                text += "Predictions, α and slack are provisional until the full fit ends."
+            else:
+                text += "Predictions are those of the model on the canvas, not of the folds."
             self.count.setText(text)

@@ -9,9 +9,11 @@ from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent,
 from PySide6.QtWidgets import (
     QComboBox,
     QFormLayout,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
@@ -94,6 +96,16 @@ def labelled(text: str, control: QWidget) -> tuple[QLabel, QWidget]:
 def show_title(window: QWidget, title: str) -> None:
     # Qt takes "[*]" for the place of its modified mark, unless it is doubled.
     window.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    """`content` fills the width, and scrolls when it is too tall."""
+    area = QScrollArea()
+    area.setWidget(content)
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
 
 
 class Panel(QWidget):

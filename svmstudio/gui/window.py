@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QFrame, QMainWindow, QScrollArea, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from svmstudio.data.samples import Sample
 from svmstudio.gui.bridge import Bridge
@@ -21,7 +21,7 @@ from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.panels.search import SearchPanel
 from svmstudio.gui.theme import Appearance, style_sheet
 from svmstudio.gui.toolbar import Toolbar
-from svmstudio.gui.widgets import column_layout, show_title
+from svmstudio.gui.widgets import column_layout, scrolling, show_title
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.workspace import Workspace
@@ -133,8 +133,9 @@ class MainWindow(QMainWindow):
         right = _splitter(Qt.Orientation.Vertical, upper, self.drawer, stretching=0)
         right.setCollapsible(1, False)
         self.drawer.toggled.connect(
-            lambda is_open: right.setSizes([480, 520] if is_open else [1000, 0])
+            lambda is_open: right.setSizes([520, 480] if is_open else [1000, 0])
         )
+        self.drawer.enlarge.toggled.connect(upper.setHidden)
         settings = _side_column(self.data, self.model)
         return _splitter(Qt.Orientation.Horizontal, settings, right, stretching=1)
 
@@ -159,11 +160,7 @@ def _side_column(*panels: QWidget) -> QScrollArea:
     for panel in panels:
         layout.addWidget(panel)
     layout.addStretch()
-    column = QScrollArea()
-    column.setWidget(content)
-    column.setWidgetResizable(True)
-    column.setFrameShape(QFrame.Shape.NoFrame)
-    column.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    column = scrolling(content)
     column.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     column.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
     column.setMinimumWidth(38 * column.fontMetrics().horizontalAdvance("x"))

@@ -5,6 +5,7 @@ import numpy as np
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.prepare import Preparation
 from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.parallel import single_threaded_blas
 from svmstudio.learn.predictions import Predictions
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.scoring import from_scores
@@ -36,7 +37,8 @@ def logistic(train: Dataset, test: Dataset, recipe: Recipe, task: Task) -> Predi
         given = dict(recipe.class_weight)
         weights = weights * np.array([given.get(name, 1.0) for name in train.classes])[train.labels]
     known, labels = np.unique(train.labels, return_inverse=True)
-    slopes, offsets = _regress(preparation.apply(train.columns), labels, weights, task)
+    with single_threaded_blas():
+        slopes, offsets = _regress(preparation.apply(train.columns), labels, weights, task)
     logits = preparation.apply(test.columns) @ slopes + offsets
     scores = logits[:, 1] - logits[:, 0] if len(known) == 2 else logits
     return from_scores(test, known, scores, softmax(logits, axis=1))

@@ -89,9 +89,11 @@ class Report:
         found, test = self.evaluation, self.request.document.test
         count = len(found.model.truth)
         if found.method == "hold_out":
-            return f"the {count_of(count, 'held-out row')}, which no fit has seen"
+            return f"the {count_of(count, 'held-out row')}, which the fit has not seen"
         if found.method == "test_table" and test:
-            return f"the {count_of(count, 'labelled row')} of {test.title}, which no fit has seen"
+            return (
+                f"the {count_of(count, 'labelled row')} of {test.title}, which the fit has not seen"
+            )
         which = count_of(count, "training row" if test else "row")
         return f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen it"
 

@@ -7,11 +7,9 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QFrame,
     QGridLayout,
     QHBoxLayout,
     QLineEdit,
-    QScrollArea,
     QWidget,
 )
 
@@ -22,7 +20,14 @@ from svmstudio.gui.dialogs.columns import Columns
 from svmstudio.gui.dialogs.read_options import OptionsForm
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import column_layout, described, emphasised, plain_label, show_title
+from svmstudio.gui.widgets import (
+    column_layout,
+    described,
+    emphasised,
+    plain_label,
+    scrolling,
+    show_title,
+)
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -72,9 +77,8 @@ class ImportPreview(QDialog):
         column = column_layout(listed)
         column.addWidget(self.notices)
         column.addStretch()
-        scrolled = QScrollArea(widgetResizable=True)
-        scrolled.setWidget(listed)
-        scrolled.setFrameShape(QFrame.Shape.NoFrame)
+        scrolled = scrolling(listed)
+        scrolled.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scrolled.setAccessibleName("Notices")
         foot = QHBoxLayout()
         foot.addWidget(self.progress, 1)

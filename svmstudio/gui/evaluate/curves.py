@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.gui.charts import Chart, pen, translucent
@@ -15,7 +16,7 @@ from svmstudio.workspace.report import Report
 
 _NAMES = ("This model", "Logistic", "Majority")
 _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
-_TICKS = [[(tick, f"{tick:g}") for tick in (0, 0.25, 0.5, 0.75, 1)]]
+_TICKS = [[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]]
 # Qt draws a smooth line slowly, and a chart this small shows no more than so many steps.
 _STEPS = 400
 
@@ -36,13 +37,13 @@ class _Comparison(Chart):
         name: str,
         tip: str,
         names: tuple[str, ...],
-        corner: tuple[int, int],
     ) -> None:
         super().__init__(appearance, name, tip)
         self.lines = [pg.PlotCurveItem(antialias=True) for _ in names]
         self.dots = pg.ScatterPlotItem(size=8)
-        self._legend = pg.LegendItem(offset=corner, verticalSpacing=-8, labelTextSize="8pt")
-        self._legend.setParentItem(self.box)
+        self._legend = pg.LegendItem(verticalSpacing=-6, horSpacing=6, labelTextSize="8pt")
+        self.getPlotItem().layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignBottom)
+        self._legend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._legend.setEnabled(False)  # A click on it would hide a line.
         for line, title in zip(self.lines, names, strict=True):
             self._legend.addItem(line, title)
@@ -70,7 +71,7 @@ class CurveChart(_Comparison):
     def __init__(self, appearance: Appearance, *, roc: bool) -> None:
         name = "ROC curve" if roc else "Precision–recall curve"
         tip = "Every threshold at once, with a 95 % band. The dot is the present threshold."
-        super().__init__(appearance, name, tip, _NAMES, (-4, -4) if roc else (4, -4))
+        super().__init__(appearance, name, tip, _NAMES)
         self._roc = roc
         self._report: Report | None = None
         self._edges = (pg.PlotCurveItem(), pg.PlotCurveItem())
@@ -118,7 +119,7 @@ class CurveChart(_Comparison):
 class CalibrationChart(_Comparison):
     def __init__(self, appearance: Appearance) -> None:
         tip = "Of the rows given about the same probability, the share that are positive."
-        super().__init__(appearance, "Calibration", tip, (*_NAMES[:2], "Perfect"), (-4, -4))
+        super().__init__(appearance, "Calibration", tip, (*_NAMES[:2], "Perfect"))
         self.lines[-1].setData([0, 1], [0, 1])
         self._intervals = pg.PlotCurveItem(connect="pairs")
         self.addItem(self._intervals)

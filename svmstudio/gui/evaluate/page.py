@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmstudio.errors import Fix
+from svmstudio.gui.evaluate.board import Board
 from svmstudio.gui.evaluate.controls import Controls
 from svmstudio.gui.evaluate.details import Details
 from svmstudio.gui.evaluate.figures import ConfusionSheet, MetricSheet
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import column_layout, described, plain_label, set_tone
+from svmstudio.gui.widgets import column_layout, described, plain_label, scrolling, set_tone
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.evaluating import Evaluating
 from svmstudio.workspace.workspace import Workspace
@@ -57,7 +58,7 @@ class EvaluatePage(QWidget):
         lower.addStretch()
         layout = column_layout(self, spacing=0)
         layout.addWidget(self.controls)
-        layout.addWidget(below, 1)
+        layout.addWidget(scrolling(below), 1)
         workspace.watch(Change.EVALUATION, self._show)
         workspace.watch(Change.PROGRESS, self._show_caption)
         workspace.watch(Change.SELECTION | Change.EVALUATION, self._show_selected)
@@ -66,20 +67,14 @@ class EvaluatePage(QWidget):
         self._start_if_due()
         self._show()
 
-    def _arrange_figures(self) -> QWidget:
+    def _arrange_figures(self) -> Board:
         matrix = QWidget()
         column = column_layout(matrix, spacing=4)
         title = plain_label("True class ↓   Predicted →", tone="muted")
         title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for widget in (title, self.confusion, self.list_selected):
             column.addWidget(widget)
-        figures = QWidget()
-        self._row = QHBoxLayout(figures)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(10)
-        for part in (self.metrics, matrix, self.details):
-            self._row.addWidget(part)
-        return figures
+        return Board(self.metrics, matrix, self.details)
 
     def _start_if_due(self) -> None:
         if self.isVisible() and self._evaluating.due:
@@ -98,12 +93,13 @@ class EvaluatePage(QWidget):
         self._show_caption()
         shown, report, stale = evaluating.shown, evaluating.report, evaluating.stale
         self.figures.setVisible(report is not None)
-        for part in (self.figures, self.notices):
-            part.setEnabled(not stale)
-        self.notices.show_notices(shown.notices if shown else ())
+        self.figures.setEnabled(not stale)
+        # They stay the model's own while a threshold is tried, or the chart would jump in mid-drag.
+        used = self._workspace.recipe.threshold
+        self.notices.setEnabled(not stale and evaluating.threshold == used)
+        self.notices.show_notices(report.evaluation.at_threshold(used).notices if report else ())
         if shown and report:
-            self._row.setStretch(1, 2 if len(shown.classes) <= 3 else 4)
-            self._row.setStretch(2, 4)
+            self.figures.suit(len(shown.classes))
             self.metrics.show_figures(shown, report)
             self.confusion.show_figures(shown.model)
             self.details.show_figures()
