@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
 from string import ascii_uppercase
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +13,33 @@ from svmstudio.data.dataset import Dataset
 from svmstudio.errors import SVMStudioError
 
 Ids = NDArray[np.intp]
+Value = TypeVar("Value", bound=np.generic)
 Cells = Mapping[str, NDArray[np.float64]]
+# Up to here, searching for each id is quicker than a pass over all rows.
+_FEW_IDS = 2000
 
 
 def rows_of(dataset: Dataset, ids: Ids) -> NDArray[np.bool_]:
     """A mask of the rows with these ids. Ids that are gone are ignored."""
+    if len(ids) > _FEW_IDS:
+        return np.isin(dataset.row_ids, ids, kind="table")
     rows = np.zeros(len(dataset), dtype=bool)
     if len(dataset) and len(ids):
         places = dataset.row_ids.searchsorted(ids)
         rows[places[dataset.row_ids.take(places, mode="clip") == ids]] = True
     return rows
+
+
+def look_up(known: Ids, values: NDArray[Value], ids: Ids, absent: float) -> NDArray[Value]:
+    """The entries for `ids`, of `values` that go with the ascending ids `known`."""
+    if ids is known:
+        return values
+    found = np.full((len(ids), *values.shape[1:]), absent, values.dtype)
+    if len(known):
+        places = known.searchsorted(ids)
+        present = known.take(places, mode="clip") == ids
+        found[present] = values[places[present]]
+    return found
 
 
 def add_rows(dataset: Dataset, cells: Cells, label: int) -> Dataset:

@@ -74,7 +74,7 @@ class Span:
         return round(self.steps * (value - self.low) / (self.high - self.low))
 
 
-class _Slider(QSlider):
+class Slider(QSlider):
     """Goes straight to where it is pressed, and drags from there."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -110,7 +110,7 @@ class NumberSlider(QWidget):
         self.title = plain_label(name)
         self.note = ElidedLabel("muted")
         self.field = described(NumberField(workspace, self._accept), f"{name}, typed", tip)
-        self.slider = described(_Slider(Qt.Orientation.Horizontal), name, tip)
+        self.slider = described(Slider(Qt.Orientation.Horizontal), name, tip)
         self.slider.setRange(0, span.steps)
         self.slider.setSingleStep(max(1, span.steps // 70))
         self.slider.setPageStep(max(1, span.steps // 7))

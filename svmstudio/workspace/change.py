@@ -6,7 +6,8 @@ from enum import Flag, auto
 class Change(Flag):
     DATA = auto()
     RECIPE = auto()
-    PLANE = auto()  # other data or other axes: what was on the canvas no longer applies
+    PLANE = auto()  # other data or other columns: what was on the canvas no longer applies
+    VIEW = auto()  # the plane that is shown, or what is known about its truthfulness
     OUTCOME = auto()
     SELECTION = auto()  # of rows, or of the class to draw with
     PROGRESS = auto()

@@ -1,29 +1,39 @@
 """The unit of undo, and the ways in which one begins."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.data.edits import rows_of
 from svmstudio.data.samples import SHAPES, Sample
 from svmstudio.data.table import Table
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.recipe import Recipe
+from svmstudio.workspace.profile import Profile
+from svmstudio.workspace.sampling import RowSample, take_sample
+from svmstudio.workspace.view import Axis
 
 # Scaling drawn points, or deriving γ from them, would let one drag move the whole geometry.
 DRAWING_RECIPE = Recipe(scale="none", gamma=1.0)
-_ENOUGH_VALUES = 20
 _FIRST_CLASSES = ("A", "B")
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """Where the rows came from: a sample, a table, or neither for an empty canvas."""
+    """Where the rows came from: a sample, a table, or neither for an empty canvas.
+
+    `profiles` has the columns that a model can use, in the table's order.
+    """
 
     title: str
     sample: Sample | None = None
     table: Table | None = None
+    profiles: Mapping[str, Profile] = field(
+        default_factory=lambda: {name: Profile(Axis(name)) for name in ("x1", "x2")}
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,17 +49,20 @@ class TestRows:
 
 @dataclass(frozen=True)
 class Document:
+    """Of a large table, only the rows of `drawn` are on the canvas."""
+
     dataset: Dataset
     recipe: Recipe
     source: Source
     test: TestRows | None = None
+    drawn: RowSample | None = None
 
     @property
     def held_out(self) -> NDArray[np.bool_]:
         """For each row of the dataset, whether it is kept for testing."""
         if self.test is None or self.test.held_out is None:
             return np.zeros(len(self.dataset), bool)
-        return np.isin(self.dataset.row_ids, self.test.held_out)
+        return rows_of(self.dataset, self.test.held_out)
 
     @property
     def training(self) -> Dataset:
@@ -59,8 +72,31 @@ class Document:
         return replace(self.dataset, weights=np.where(self.held_out, 0.0, self.dataset.weights))
 
     @property
+    def visible(self) -> "Document":
+        """This Document with only the rows on the canvas."""
+        if self.drawn is None:
+            return self
+        return replace(self, dataset=take_sample(self.dataset, self.drawn), drawn=None)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns chosen for the model."""
+        return self.recipe.features or tuple(self.source.profiles)
+
+    @property
     def is_drawing(self) -> bool:
         return self.source.table is None
+
+    def with_dataset(self, dataset: Dataset) -> "Document":
+        """After an edit. A deleted row's id is forgotten, since a new row may be given it."""
+        test, drawn = self.test, self.drawn
+        if dataset.row_ids is not self.dataset.row_ids:
+            drawn = drawn and drawn.following(self.dataset, dataset)
+            if test is not None and test.held_out is not None:
+                left = dataset.row_ids[rows_of(dataset, test.held_out)]
+                if len(left) < len(test.held_out):
+                    test = replace(test, held_out=left) if len(left) else None
+        return replace(self, dataset=dataset, test=test, drawn=drawn)
 
 
 def from_sample(sample: Sample, previous: Document | None = None) -> Document:
@@ -74,42 +110,25 @@ def empty_drawing(previous: Document | None = None) -> Document:
 
 
 def from_table(table: Table, title: str, previous: Recipe | None = None) -> Document:
-    """A model on two of the table's number columns: those of `previous` if it still has them."""
+    """A model on all of the table's columns, or on those of `previous` if it still has them."""
     dataset = table.dataset()
-    numbers = number_columns(dataset)
-    if not numbers:
-        raise SVMStudioError(f"{title} has no column of numbers to plot besides its label.")
     if not dataset.classes:
         # With no label yet, the user can choose its column or paint the classes on.
         dataset = replace(dataset, classes=_FIRST_CLASSES)
+    drawn = RowSample.of(dataset)
+    visible = dataset if drawn is None else take_sample(dataset, drawn)
+    dates = {column.name for index, column in enumerate(table.columns) if table.is_date(index)}
+    profiles = {
+        column.name: Profile.of(column, visible.labels, is_date=column.name in dates)
+        for column in visible.columns
+        if column.kind != "text"
+    }
+    if not profiles:
+        raise SVMStudioError(f"{title} has no column of numbers or categories besides its label.")
     recipe = Recipe(scale="standard") if previous is None else _for_new_classes(previous)
-    if not recipe.features or not set(recipe.features) <= set(numbers):
-        recipe = replace(recipe, features=_most_telling(dataset, numbers))
-    return Document(dataset, recipe, Source(title, table=table))
-
-
-def number_columns(dataset: Dataset) -> tuple[str, ...]:
-    return tuple(column.name for column in dataset.columns if column.kind == "number")
-
-
-def _most_telling(dataset: Dataset, names: tuple[str, ...]) -> tuple[str, ...]:
-    """The two columns of whose variance the classes explain most, in the table's order."""
-
-    def explained(values: NDArray[np.float64]) -> float:
-        known = np.isfinite(values) & (dataset.labels >= 0)
-        values, labels = values[known], dataset.labels[known]
-        if not len(values) or values.min() == values.max():
-            return -1.0
-        values = values / np.abs(values).max()
-        values = values - values.mean()
-        between = np.bincount(labels, values) ** 2 / np.maximum(np.bincount(labels), 1)
-        # A column of a few codes would stack the points on top of each other.
-        variety = min(1.0, len(np.unique(values[:1000])) / _ENOUGH_VALUES)
-        return variety * float(between.sum() / np.square(values).sum())
-
-    scores = {c.name: explained(c.values) for c in dataset.columns if c.kind == "number"}
-    best = sorted(names, key=scores.__getitem__, reverse=True)[:2]
-    return tuple(name for name in names if name in best)
+    if not set(recipe.features or ()) <= set(profiles):
+        recipe = replace(recipe, features=None)
+    return Document(dataset, recipe, Source(title, table=table, profiles=profiles), drawn=drawn)
 
 
 def _drawing_recipe(previous: Document | None) -> Recipe:
@@ -120,4 +139,5 @@ def _drawing_recipe(previous: Document | None) -> Recipe:
 
 
 def _for_new_classes(recipe: Recipe) -> Recipe:
-    return replace(recipe, class_weight=None) if isinstance(recipe.class_weight, tuple) else recipe
+    typed = isinstance(recipe.class_weight, tuple)
+    return replace(recipe, threshold=0.0, class_weight=None if typed else recipe.class_weight)

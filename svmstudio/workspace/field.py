@@ -7,13 +7,15 @@ from numpy.typing import NDArray
 
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
-from svmstudio.workspace.view import View
+from svmstudio.workspace.view import Plane, View
 
 Grid = NDArray[np.float64]
 
 # Many classes mean thousands of machines, so the grid is evaluated in strips of this many values.
 _STRIP_VALUES = 2_000_000
 _HUGE = 1e30
+# Below this f is rounding error, and its zeros are no boundary.
+FLAT = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +23,8 @@ class Field:
     """Arrays of shape (len(ys), len(xs)).
 
     `winner` is the predicted position in the model's classes. `lead` is the winner's own f
-    against its closest rival, so 1 on its margin. `clearance` falls to 0 where the winner changes.
+    against its closest rival, so 1 on its margin; of two classes it is f's distance from the
+    threshold. `clearance` falls to 0 where the winner changes.
     """
 
     xs: Grid
@@ -32,31 +35,49 @@ class Field:
 
 
 def evaluate_field(model: Model, view: View, columns: int, rows: int, task: Task) -> Field:
-    (left, right), (bottom, top) = view.viewport.x, view.viewport.y
-    # Preparation is affine in number columns, so three corners fix the plane in the model's space.
-    corners = np.array([[left, bottom], [right, bottom], [left, top]])
-    origin, across, up = model.preparation.apply(view.plane.model_input(corners))
-    us, vs = np.linspace(0, 1, columns), np.linspace(0, 1, rows)
+    xs, ys = np.linspace(*view.viewport.x, columns), np.linspace(*view.viewport.y, rows)
+    stepped = any(axis.levels for axis in view.plane.axes)
+    decide = _decide_in_steps if stepped else _decide_on_plane
     strip = max(1, _STRIP_VALUES // (columns * len(model.pairs)))
     strips = []
     for start in range(0, rows, strip):
         task.check()
         with np.errstate(over="ignore", invalid="ignore"):
-            decisions = model.decide_plane(
-                origin, across - origin, up - origin, us, vs[start : start + strip], task
-            )
+            decisions = decide(model, view.plane, xs, ys, slice(start, start + strip), task)
         if not np.isfinite(decisions).all():  # a steep kernel, far from the data
             decisions = np.nan_to_num(decisions, posinf=_HUGE, neginf=-_HUGE)
         strips.append(_reduce(model, decisions))
     winner, lead, clearance = (np.concatenate(parts) for parts in zip(*strips, strict=True))
-    xs, ys = np.linspace(left, right, columns), np.linspace(bottom, top, rows)
     return Field(xs, ys, winner, lead, clearance)
+
+
+def _decide_on_plane(
+    model: Model, plane: Plane, xs: Grid, ys: Grid, strip: slice, task: Task
+) -> Grid:
+    # Preparation is affine in number columns, so three corners fix the plane in the model's space.
+    corners = np.array([[xs[0], ys[0]], [xs[-1], ys[0]], [xs[0], ys[-1]]])
+    origin, across, up = plane.embed(model.preparation, corners)
+    us, vs = np.linspace(0, 1, len(xs)), np.linspace(0, 1, len(ys))
+    return model.decide_plane(origin, across - origin, up - origin, us, vs[strip], task)
+
+
+def _decide_in_steps(
+    model: Model, plane: Plane, xs: Grid, ys: Grid, strip: slice, task: Task
+) -> Grid:
+    """There is nothing between two categories, so f is constant across the band of each."""
+    (across, column), (up, row) = (
+        np.unique(axis.snap(nodes), return_inverse=True)
+        for axis, nodes in zip(plane.axes, (xs, ys[strip]), strict=True)
+    )
+    places = np.column_stack([grid.ravel() for grid in np.meshgrid(across, up)])
+    decisions = model.decide(plane.embed(model.preparation, places), task)
+    return decisions.reshape(-1, len(up), len(across))[:, row[:, None], column]
 
 
 def _reduce(model: Model, decisions: Grid) -> tuple[NDArray[np.intp], Grid, Grid]:
     if len(model.pairs) == 1:
-        size = np.abs(decisions[0])
-        return (decisions[0] > 0).astype(np.intp), size, size
+        size = np.abs(decisions[0] - model.threshold)
+        return (decisions[0] > model.threshold).astype(np.intp), size, size
     if model.pairs[0][0] is None:
         winner, gap = _best_and_gap(model.combine(decisions))
         return winner, decisions.max(axis=0), gap

@@ -27,7 +27,9 @@ class Ghost:
     def request(self, document: Document, view: View) -> None:
         def draw(job: Job) -> None:
             recipe = replace(document.recipe, probability=False)
-            self._warm = fit = fit_model(document.training, recipe, task=job, warm=self._warm)
+            self._warm = fit = fit_model(
+                document.visible.training, recipe, task=job, warm=self._warm
+            )
             job.deliver(self._show, fit.model and build_scene(fit.model, view, _CELL, job))
 
         self._lane.cancel()

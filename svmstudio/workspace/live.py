@@ -11,27 +11,31 @@ from svmstudio.learn.fit import fit as fit_model
 from svmstudio.learn.result import Fit
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job, Lane, Post
+from svmstudio.workspace.pace import Pace
 from svmstudio.workspace.scene import SHARP_CELL, Scene, build_scene
+from svmstudio.workspace.verdicts import Verdicts, judge_tests
 from svmstudio.workspace.view import Plane, View, Viewport
 
-FRAME_SECONDS = 0.012
 # How long a fit may take before something unfinished is shown in its place.
 PATIENCE_SECONDS = 0.2
 # How long the mouse must rest in mid-drag before the picture is refined.
 REST_SECONDS = 0.08
-_LONGEST_FRAME = 0.1
-_DRAFT_CELLS = (6.0, 8.0, 11.0, 16.0, 24.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """What came of fitting a Document. Without a `fit`, `problem` says why."""
+    """What came of fitting a Document. Without a `fit`, `problem` says why.
+
+    If `sampled`, the fit has only the Document's visible rows, and one on all is to follow.
+    """
 
     document: Document
     fit: Fit | None
     scene: Scene | None
     settled: bool
     problem: str | None = None
+    sampled: bool = False
+    verdicts: Verdicts | None = None
 
     @property
     def unfinished(self) -> bool:
@@ -39,38 +43,11 @@ class Outcome:
         return not self.settled and self.fit is not None and self.fit.status == Status.stopped_early
 
 
-class _Pace:
-    """Learns from the last frames how much solving and how fine a grid a frame can afford."""
-
-    def __init__(self) -> None:
-        self.seconds = FRAME_SECONDS
-        self._scene_seconds = FRAME_SECONDS * 0.6
-        self._level = 0
-        self._recent: list[float] = []
-
-    @property
-    def cell(self) -> float:
-        return _DRAFT_CELLS[self._level]
-
-    def note_fit(self, seconds: float) -> None:
-        # On a hard problem, fewer true boundaries are worth more than many wrong ones.
-        self.seconds = min(max(2 * seconds, 0.9 * self.seconds, FRAME_SECONDS), _LONGEST_FRAME)
-        # Beside a slow fit, a coarser grid would lose its looks and gain little speed.
-        self._scene_seconds = max(0.2 * self.seconds, 0.6 * FRAME_SECONDS)
-
-    def note_scene(self, seconds: float) -> None:
-        # The fastest of a few frames tells the grid's cost; the others met a busy machine.
-        self._recent.append(seconds)
-        if seconds > _LONGEST_FRAME / 2 or len(self._recent) >= 4:
-            fastest, self._recent = min(self._recent), []
-            if fastest > self._scene_seconds:
-                self._level = min(self._level + 1, len(_DRAFT_CELLS) - 1)
-            elif fastest < self._scene_seconds / 2:
-                self._level = max(self._level - 1, 0)
-
-
 class LiveFit:
-    """The live lane fits and drafts a Scene. A second lane redraws it for pan, zoom and detail."""
+    """The live lane fits and drafts a Scene. A second lane redraws it for pan, zoom and detail.
+
+    A third fits all the rows of a table too large for the first.
+    """
 
     def __init__(
         self, post: Post, on_change: Callable[[], None], on_failure: Callable[[Exception], None]
@@ -78,17 +55,38 @@ class LiveFit:
         self.outcome: Outcome | None = None
         self.solver_ready = False
         self.viewport = Viewport()
+        self._plane: Plane | None = None
         self._on_change = on_change
         self._on_failure = on_failure
         self._fitting = Lane("live", post)
         self._drawing = Lane("drawing", post)
-        self.lanes = (self._fitting, self._drawing)
-        self._pace = _Pace()
-        self._warm: Fit | None = None  # touched by the live lane's thread alone
+        self._completing = Lane("full fit", post)
+        self.lanes = (self._fitting, self._drawing, self._completing)
+        self._pace = Pace()
+        self._being_completed: Document | None = None
+        # Each is touched by its own lane's thread alone.
+        self._warm: Fit | None = None
+        self._warm_on_all: Fit | None = None
+
+    @property
+    def view(self) -> View | None:
+        plane = self._plane
+        return View(plane, self.viewport) if plane else None
 
     def request(self, document: Document, *, dragging: bool) -> None:
+        self._completing.cancel()
+        self._being_completed = None
         work = partial(self._fit, document, dragging)
         self._fitting.submit(work, partial(self._fail, document))
+
+    def complete(self, document: Document) -> None:
+        """Start the fit on all rows, if the one on this Document's sample has settled."""
+        outcome = self.outcome
+        if outcome is None or not (outcome.sampled and outcome.settled):
+            return
+        if outcome.document == document and self._being_completed is None:
+            self._being_completed = document
+            self._completing.submit(partial(self._fit_all, document), partial(self._fail, document))
 
     def cancel(self, *, keep_picture: bool) -> None:
         for lane in self.lanes:
@@ -101,44 +99,56 @@ class LiveFit:
             self.viewport = viewport
             self._redraw()
 
+    def turn_to(self, plane: Plane | None) -> None:
+        """Draw the same fit on another plane, or with None not at all."""
+        self._plane = plane
+        if self.outcome:
+            self.outcome = replace(self.outcome, scene=self._if_in_view(self.outcome.scene))
+            self._redraw()
+
     # On the workers
 
     def _fit(self, document: Document, dragging: bool, job: Job) -> None:
         seconds = self._pace.seconds if dragging else PATIENCE_SECONDS
         started = time.monotonic()
-        fit = self._solve(document, job, started + seconds)
+        visible = document.visible
+        solve = partial(fit_model, visible.training, document.recipe, task=job)
+        self._warm = fit = solve(warm=self._warm, deadline=started + seconds, hold_scale=dragging)
         if dragging:
             self._pace.note_fit(time.monotonic() - started)
-        job.deliver(self._show, Outcome(document, fit, self._draft(document, fit, job), False))
+        job.deliver(self._show, self._outcome(document, visible, fit, job, settled=False))
         if dragging:
             job.superseded.wait(REST_SECONDS)
         job.begin_refining()
-        fit = self._solve(document, job, None)
-        job.deliver(self._show, Outcome(document, fit, self._draft(document, fit, job), True))
+        self._warm = fit = solve(warm=fit)
+        job.deliver(self._show, self._outcome(document, visible, fit, job, settled=True))
 
-    def _solve(self, document: Document, job: Job, deadline: float | None) -> Fit:
-        fit = fit_model(
-            document.training, document.recipe, task=job, warm=self._warm, deadline=deadline
-        )
-        self._warm = fit
-        return fit
+    def _fit_all(self, document: Document, job: Job) -> None:
+        fit = fit_model(document.training, document.recipe, task=job, warm=self._warm_on_all)
+        self._warm_on_all = fit
+        job.deliver(self._show, self._outcome(document, document, fit, job, settled=True))
 
-    def _draft(self, document: Document, fit: Fit, job: Job) -> Scene | None:
-        if fit.model is None:
+    def _outcome(
+        self, document: Document, fitted: Document, fit: Fit, job: Job, *, settled: bool
+    ) -> Outcome:
+        verdicts = judge_tests(fitted, fit.model, job, hurried=not settled) if fit.model else None
+        scene = self._draft(fit, self.view, job)
+        return Outcome(document, fit, scene, settled, None, fitted is not document, verdicts)
+
+    def _draft(self, fit: Fit, view: View | None, job: Job) -> Scene | None:
+        if fit.model is None or view is None:
             return None
         started = time.perf_counter()
-        view = View(Plane.of(document), self.viewport)
         scene = build_scene(fit.model, view, self._pace.cell, job)
         self._pace.note_scene(time.perf_counter() - started)
         return scene
 
     def _draw(self, outcome: Outcome, job: Job) -> None:
-        fit, shown = outcome.fit, outcome.scene
-        if fit is None or fit.model is None or shown is None:
+        fit, shown, view = outcome.fit, outcome.scene, self.view
+        if fit is None or fit.model is None or view is None:
             return
-        view = replace(shown.view, viewport=self.viewport)
-        if view != shown.view:
-            job.deliver(self._show_redrawn, fit, self._draft(outcome.document, fit, job))
+        if shown is None or view != shown.view:
+            job.deliver(self._show_redrawn, fit, self._draft(fit, view, job))
             job.superseded.wait(REST_SECONDS)
         job.begin_refining()
         if outcome.settled:
@@ -147,19 +157,23 @@ class LiveFit:
     # On the owner's thread
 
     def _show(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+        scene = self._if_in_view(outcome.scene)
+        self.outcome = outcome if scene is outcome.scene else replace(outcome, scene=None)
         self.solver_ready |= not outcome.unfinished
         self._drawing.cancel()
-        if outcome.scene and (outcome.settled or outcome.scene.view.viewport != self.viewport):
+        if outcome.settled or scene is None or scene.view != self.view:
             self._redraw()
         self._on_change()
+
+    def _if_in_view(self, scene: Scene | None) -> Scene | None:
+        return scene if scene and self._plane and self._plane.continues(scene.view.plane) else None
 
     def _redraw(self) -> None:
         if self.outcome:
             self._drawing.submit(partial(self._draw, self.outcome), self._on_failure)
 
     def _show_redrawn(self, fit: Fit, scene: Scene) -> None:
-        if self.outcome and self.outcome.fit is fit:
+        if self.outcome and self.outcome.fit is fit and self._if_in_view(scene):
             self.outcome = replace(self.outcome, scene=scene)
             self._on_change()
 

@@ -1,29 +1,87 @@
-"""What a model says at one place of the plane."""
+"""What a model says under the cursor: about that place of the plane, or about the row there."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from svmstudio.data.dataset import Dataset
+from svmstudio.errors import SVMStudioError
 from svmstudio.learn.model import Model
+from svmstudio.workspace.lanes import Job, Lane
 from svmstudio.workspace.view import Plane
 
 
 @dataclass(frozen=True)
+class Row:
+    """A position in a dataset: the Document's visible rows, or those of a second table."""
+
+    dataset: Dataset
+    position: int
+    is_test: bool = False
+
+    @property
+    def id(self) -> int:
+        return int(self.dataset.row_ids[self.position])
+
+
+@dataclass(frozen=True)
 class Reading:
-    """`f` is None with more than two classes. `probabilities` is empty unless calibrated."""
+    """With a `row` it is the full model's answer for that row, which the shading may not show.
+
+    `f` is None with more than two classes. `probabilities` is empty unless calibrated.
+    """
 
     place: tuple[float, float]
     predicted: str
     f: float | None
     probabilities: dict[str, float]
+    row: Row | None = None
 
 
-def read_model(model: Model, plane: Plane, place: tuple[float, float]) -> Reading:
-    X = model.preparation.apply(plane.model_input(np.array([place])))
+def read_model(
+    model: Model, plane: Plane, place: tuple[float, float], row: Row | None = None
+) -> Reading:
+    if row is None:
+        X = plane.embed(model.preparation, np.array([place]))
+    else:
+        X = model.preparation.apply(row.dataset.take(np.array([row.position])).columns)
     decisions = model.decide(X)
     predicted = model.classes[int(model.combine(decisions)[:, 0].argmax())]
     probabilities = {}
     if model.calibrated:
         probabilities = dict(zip(model.classes, model.probabilities(X)[0].tolist(), strict=True))
     f = float(decisions[0, 0]) if len(model.classes) == 2 else None
-    return Reading(place, predicted, f, probabilities)
+    return Reading(place, predicted, f, probabilities, row)
+
+
+class Probe:
+    """Asks on a lane of its own. The latest answer is `reading`."""
+
+    def __init__(
+        self, lane: Lane, on_change: Callable[[], None], on_failure: Callable[[Exception], None]
+    ) -> None:
+        self.reading: Reading | None = None
+        self._lane = lane
+        self._on_change = on_change
+        self._on_failure = on_failure
+
+    def ask(self, model: Model, plane: Plane, place: tuple[float, float], row: Row | None) -> None:
+        def read(job: Job) -> None:
+            job.deliver(self._show, read_model(model, plane, place, row))
+
+        self._lane.submit(read, self._fail)
+
+    def clear(self) -> None:
+        self._lane.cancel()
+        self._show(None)
+
+    def _show(self, reading: Reading | None) -> None:
+        if reading != self.reading:
+            self.reading = reading
+            self._on_change()
+
+    def _fail(self, error: Exception) -> None:
+        self._show(None)
+        if not isinstance(error, SVMStudioError):  # such as an overflow far from the data
+            self._on_failure(error)

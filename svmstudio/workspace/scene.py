@@ -10,13 +10,11 @@ from numpy.typing import NDArray
 
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
-from svmstudio.workspace.field import Field, Grid, evaluate_field
+from svmstudio.workspace.field import FLAT, Field, Grid, evaluate_field
 from svmstudio.workspace.view import Points, View
 
 SHARP_CELL = 2.5
 SHADES = 64
-# Below this f is rounding error, and its zeros are no boundary.
-_FLAT = 1e-10
 _MAX_VALUES = 1e8
 
 
@@ -46,11 +44,11 @@ def build_scene(model: Model, view: View, cell: float, task: Task) -> Scene:
 
     lead = np.maximum(field.lead, 0)
     shade = (1.5 + (SHADES - 2) * np.tanh(0.6 * lead)).astype(np.uint8)
-    if field.clearance.max() < _FLAT:
+    if field.clearance.max() < FLAT:
         return Scene(view, cell, model.classes, field.winner, np.zeros_like(shade), (), ())
     if len(model.classes) == 2:
-        f = np.where(field.winner, field.lead, -field.lead)
-        boundaries, margins = _trace(field, f, 0), _trace(field, f, -1, 1)
+        f = np.where(field.winner, field.lead, -field.lead) + model.threshold
+        boundaries, margins = _trace(field, f, model.threshold), _trace(field, f, -1, 1)
     else:
         boundaries, margins = _outline_regions(field, task), _trace(field, field.lead, 1)
     return Scene(view, cell, model.classes, field.winner, shade, boundaries, margins)
@@ -58,7 +56,7 @@ def build_scene(model: Model, view: View, cell: float, task: Task) -> Scene:
 
 def _outline_regions(field: Field, task: Task) -> tuple[Points, ...]:
     """Votes jump at a boundary. Signing the clearance gives a smooth zero at the same place."""
-    clearance = np.maximum(field.clearance, _FLAT)
+    clearance = np.maximum(field.clearance, FLAT)
     lines: list[Points] = []
     # Each border is drawn once, by the earlier of its two classes.
     for winner in np.flatnonzero(np.bincount(field.winner.ravel()))[:-1]:

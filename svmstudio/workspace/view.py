@@ -1,67 +1,63 @@
 """What the canvas looks at: a plane through the data, and a window on that plane."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.data.dataset import Column, Dataset
-from svmstudio.workspace.document import Document
+from svmstudio.data.dataset import Dataset
+from svmstudio.data.prepare import Preparation
 
 Points = NDArray[np.float64]
 Range = tuple[float, float]
+PlaneKind = Literal["slice", "direction", "pca"]
+_STRAY_SHARE = 0.005
 
 
 @dataclass(frozen=True)
-class Plane:
-    """The plane of two columns, in the data's own units. With one, height means nothing."""
+class Axis:
+    """With `levels`, the category at each whole number. With no title, it means nothing."""
 
-    columns: tuple[str, ...]
-    equal_axes: bool
+    title: str = ""
+    levels: tuple[str, ...] = ()
+    is_date: bool = False
 
-    @classmethod
-    def of(cls, document: Document) -> Self:
-        names = document.recipe.features or [column.name for column in document.dataset.columns]
-        return cls(tuple(names[:2]), equal_axes=document.is_drawing)
+    def snap(self, coordinates: Points) -> Points:
+        """The values that rows at these coordinates hold."""
+        if not self.levels:
+            return coordinates
+        return np.asarray(np.clip(np.rint(coordinates), 0, len(self.levels) - 1))
+
+
+class Plane(ABC):
+    """Two coordinates for each row, and for each place the row that the model is asked about."""
+
+    kind: PlaneKind
+    axes: tuple[Axis, Axis]
+    equal_axes = False
 
     @property
-    def axis_titles(self) -> tuple[str, str]:
-        return self.columns[0], self.columns[1] if len(self.columns) > 1 else ""
+    @abstractmethod
+    def is_whole(self) -> bool:
+        """Whether it shows every column of the model, so that its shading cannot mislead."""
 
+    @abstractmethod
     def locate(self, dataset: Dataset) -> Points:
         """Each row's place, shape (rows, 2). NaN for a row that cannot be drawn."""
-        values = [dataset.column(name).values for name in self.columns]
-        if len(values) == 1:
-            # Multiples of the golden ratio spread the rows evenly, and never move them.
-            values.append(dataset.row_ids.astype(np.float64) * 0.6180339887 % 1.0)
-        return np.column_stack(values)
 
-    def cells(self, points: Points) -> dict[str, Points]:
-        """What rows at these places hold, by column."""
-        return dict(zip(self.columns, points.T.copy(), strict=False))
+    def locate_tests(self, table: Dataset) -> Points:
+        """The same for a second table, whose row ids are its own."""
+        return self.locate(table)
 
-    def offsets(self, across: float, up: float) -> dict[str, float]:
-        """How each column changes for a move in the plane."""
-        return dict(zip(self.columns, (across, up), strict=False))
+    @abstractmethod
+    def embed(self, preparation: Preparation, places: Points) -> Points:
+        """The rows to ask a model with, for its answer at these places."""
 
-    def model_input(self, points: Points) -> tuple[Column, ...]:
-        """The columns to ask a model with, for its answer at these places."""
-        return tuple(Column(name, values) for name, values in self.cells(points).items())
-
-    def describe(self, dataset: Dataset) -> str:
-        """What a reader must know so as not to be misled by the picture; often nothing."""
-        remarks = []
-        if len(dataset.columns) > len(self.columns):
-            remarks.append(
-                f"The model uses just {' and '.join(self.columns)}, "
-                f"{len(self.columns)} of the {len(dataset.columns)} columns."
-            )
-        if len(self.columns) == 1:
-            remarks.append("Height only spreads the points out.")
-        if hidden := int(np.isnan(self.locate(dataset)).any(axis=1).sum()):
-            remarks.append(f"Not drawn, for a missing value: {hidden:,} of {len(dataset):,} rows.")
-        return " ".join(remarks)
+    def continues(self, other: "Plane") -> bool:
+        """Whether a picture of `other` can stand in for the moment that this one's takes."""
+        return self.kind == other.kind and (self.kind != "slice" or self.axes == other.axes)
 
 
 @dataclass(frozen=True)
@@ -80,12 +76,19 @@ class View:
     viewport: Viewport
 
 
-def ranges_around(points: Points) -> tuple[Range, Range]:
-    """Ranges that hold every drawable point with some room to spare."""
+def ranges_around(points: Points, *, strays: bool = True) -> tuple[Range, Range]:
+    """Ranges that hold every drawable point with some room to spare.
+
+    Without `strays` they leave out the outermost few, where those would squeeze all the rest.
+    """
     points = points[np.isfinite(points).all(axis=1)]
     if not len(points):
         return Viewport.x, Viewport.y
     low, high = points.min(axis=0), points.max(axis=0)
+    if not strays and len(points) >= 1 / _STRAY_SHARE:
+        inner_low, inner_high = np.quantile(points, (_STRAY_SHARE, 1 - _STRAY_SHARE), axis=0)
+        squeezed = (inner_high > inner_low) & (inner_high - inner_low < (high - low) / 2)
+        low, high = np.where(squeezed, inner_low, low), np.where(squeezed, inner_high, high)
     room = np.where(high > low, 0.07 * (high - low), np.maximum(1.0, 1e-6 * np.abs(high)))
     low, high = low - room, high + room
     return (float(low[0]), float(high[0])), (float(low[1]), float(high[1]))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
-from svmstudio.data.edits import Ids
+from svmstudio.data.edits import Ids, rows_of
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
@@ -19,12 +19,14 @@ from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.ghost import Ghost
 from svmstudio.workspace.history import History
-from svmstudio.workspace.lanes import Job, Lane, Post
+from svmstudio.workspace.lanes import Lane, Post
 from svmstudio.workspace.live import LiveFit, Outcome
+from svmstudio.workspace.messages import standing_notices
 from svmstudio.workspace.opening import Opening
-from svmstudio.workspace.reading import Reading, read_model
+from svmstudio.workspace.reading import Probe, Reading, Row
 from svmstudio.workspace.tuning import Tuning
-from svmstudio.workspace.view import Plane, View
+from svmstudio.workspace.view import Plane
+from svmstudio.workspace.viewing import Viewing
 
 log = logging.getLogger(__name__)
 NO_ROWS: Ids = np.empty(0, np.intp)
@@ -35,12 +37,13 @@ class Workspace:
         self.history = History(document)
         self.selection = NO_ROWS
         self.current_class = 0
-        self.reading: Reading | None = None
         self.failure: str | None = None  # the traceback of an unexpected error
-        self.live = LiveFit(post, partial(self.emit, Change.OUTCOME), self.report)
+        self.live = LiveFit(post, self._follow_outcome, self.report)
         self._post = post
         self._lanes = list(self.live.lanes)
-        self._probing = self.new_lane("probing")
+        self._probe = Probe(
+            self.new_lane("probing"), partial(self.emit, Change.READING), self.report
+        )
         self.ghost = Ghost(
             self.new_lane("preview"), partial(self.emit, Change.PREVIEW), self.report
         )
@@ -49,6 +52,7 @@ class Workspace:
         self._remarks: tuple[Notice, ...] = ()  # on the last action; the next edit clears them
         self._dragging = False
         self._drag_recorded = False
+        self.viewing = Viewing(self)
         self.opening = Opening(self)
         self.tuning = Tuning(self)
 
@@ -98,7 +102,11 @@ class Workspace:
 
     @property
     def plane(self) -> Plane:
-        return Plane.of(self.document)
+        return self.viewing.plane
+
+    @property
+    def reading(self) -> Reading | None:
+        return self._probe.reading
 
     @property
     def outcome(self) -> Outcome | None:
@@ -113,7 +121,9 @@ class Workspace:
     def up_to_date(self) -> bool:
         """Whether `fit` is final, on all training rows, and for the Document that stands."""
         outcome = self.outcome
-        return outcome is not None and outcome.settled and outcome.document == self.document
+        if outcome is None or outcome.sampled:
+            return False
+        return outcome.settled and outcome.document == self.document
 
     @property
     def busy(self) -> bool:
@@ -122,14 +132,7 @@ class Workspace:
     @property
     def notices(self) -> tuple[Notice, ...]:
         """Remarks on the last action, then the rest with the gravest first."""
-        notices = []
-        if self.outcome and self.outcome.problem:
-            notices.append(Notice("fit_failed", self.outcome.problem, "error"))
-        if self.outcome and self.outcome.fit:
-            passing = "stopped_early" if self.outcome.unfinished else None
-            notices += [notice for notice in self.outcome.fit.notices if notice.code != passing]
-        if self.document.source.table is not None:
-            notices += self.document.source.table.notices
+        notices = list(standing_notices(self.document, self.outcome))
         for source in self._notice_sources:
             notices += source()
         notices.sort(key=lambda notice: ("error", "warning", "info").index(notice.level))
@@ -146,10 +149,11 @@ class Workspace:
         else:
             self.history.record(document, label)
             self._drag_recorded = self._dragging
-        self._follow(before, jump=document.recipe.kernel != before.recipe.kernel)
+        jump = document.recipe.kernel != before.recipe.kernel or document.test is not before.test
+        self._follow(before, jump=jump)
 
     def edit_data(self, dataset: Dataset, label: str) -> None:
-        self.edit(replace(self.document, dataset=dataset), label)
+        self.edit(self.document.with_dataset(dataset), label)
 
     def edit_recipe(self, changes: Mapping[str, Any], label: str) -> None:
         try:
@@ -169,6 +173,7 @@ class Workspace:
 
     def end_drag(self) -> None:
         self._dragging = False
+        self._build_on_outcome()
 
     def undo(self) -> None:
         self._travel(self.history.undo)
@@ -177,7 +182,7 @@ class Workspace:
         self._travel(self.history.redo)
 
     def select(self, ids: Ids) -> None:
-        self.selection = np.intersect1d(ids, self.dataset.row_ids)
+        self.selection = self.dataset.row_ids[rows_of(self.dataset, ids)]
         self.emit(Change.SELECTION)
 
     def choose_class(self, label: int) -> None:
@@ -190,33 +195,27 @@ class Workspace:
     def open(self, document: Document) -> None:
         """Replace the work. This too can be undone."""
         self.opening.batch.cancel()
+        before = self.document
         self.edit(document, f"open {document.source.title}")
+        if before.test and not document.test and before.source.title == document.source.title:
+            message = (
+                "The test rows were chosen for the table as it was read before. Choose them again."
+            )
+            self.remark(Notice("test_rows_dropped", message, "info"))
 
     def preview(self, recipe: Recipe | None) -> None:
         """Draw this recipe's boundary as a ghost, until None or the next edit removes it."""
-        if recipe is None:
+        if recipe is None or (view := self.live.view) is None:
             self.ghost.remove()
         else:
-            view = View(self.plane, self.live.viewport)
             self.ghost.request(replace(self.document, recipe=recipe), view)
 
-    def probe(self, place: tuple[float, float] | None) -> None:
-        """Ask the model about a place of the plane. The answer arrives as `reading`."""
-        model, plane = self.fit.model if self.fit else None, self.plane
-        if place is None or model is None:
-            self._probing.cancel()
-            self._show_reading(None)
-            return
-
-        def read(job: Job) -> None:
-            job.deliver(self._show_reading, read_model(model, plane, place))
-
-        def fail(error: Exception) -> None:
-            self._show_reading(None)
-            if not isinstance(error, SVMStudioError):  # such as an overflow far from the data
-                self.report(error)
-
-        self._probing.submit(read, fail)
+    def probe(self, place: tuple[float, float] | None, row: Row | None = None) -> None:
+        """Ask the model about a place, or the row there. The answer arrives as `reading`."""
+        if place is None or self.fit is None or self.fit.model is None:
+            self._probe.clear()
+        else:
+            self._probe.ask(self.fit.model, self.plane, place, row)
 
     def report(self, error: BaseException) -> None:
         """Show an error in the window. The work stays as it is."""
@@ -250,29 +249,42 @@ class Workspace:
             if now.source is not before.source:
                 self.selection, self.current_class = NO_ROWS, 0
             elif now.dataset.row_ids is not before.dataset.row_ids:
-                self.selection = np.intersect1d(self.selection, now.dataset.row_ids)
+                self.selection = now.dataset.row_ids[rows_of(now.dataset, self.selection)]
             self.current_class = min(self.current_class, len(now.dataset.classes) - 1)
-        elsewhere = now.source is not before.source or Plane.of(now) != Plane.of(before)
+        if now.test is not before.test:
+            changes |= Change.DATA
+        elsewhere = now.source is not before.source or now.recipe.features != before.recipe.features
         if elsewhere:
-            changes |= Change.PLANE | Change.OUTCOME
+            changes |= Change.PLANE | Change.VIEW | Change.OUTCOME
             self.probe(None)
         if elsewhere or now.recipe.kernel != before.recipe.kernel:
             self.tuning.batch.cancel()
         if elsewhere or jump:
             self.live.cancel(keep_picture=not elsewhere)
+        if elsewhere:
+            self.viewing.start_over(same_source=now.source is before.source)
+        self.viewing.outdate()
         self._remarks = ()
         self.ghost.remove()
         self.live.request(now, dragging=self._dragging)
         self.emit(changes)
 
+    def _follow_outcome(self) -> None:
+        self._build_on_outcome()
+        self.emit(Change.OUTCOME)
+
+    def _build_on_outcome(self) -> None:
+        """Start the work that waits for a settled fit and for the end of a drag."""
+        if not self._dragging:
+            self.viewing.review()
+            self.live.complete(self.document)
+
     def remark(self, *notices: Notice) -> None:
         self._remarks = notices
         self.emit(Change.MESSAGES)
 
-    def _show_reading(self, reading: Reading | None) -> None:
-        if reading != self.reading:
-            self.reading = reading
-            self.emit(Change.READING)
+    def withdraw_remark(self, code: str) -> None:
+        self.remark(*(notice for notice in self._remarks if notice.code != code))
 
     def emit(self, changes: Change) -> None:
         bits = changes.value

@@ -68,6 +68,7 @@ def test_pasted_cells_let_the_label_and_the_axes_be_chosen(user):
     controls = user.window.data.table
     user.choose(controls.label, "sex")
     assert user.settle().model.classes == ("f", "m")
+    user.choose(controls.view, "Model on just two")
     user.choose(controls.across, "<b>x")
     user.choose(controls.up, "height")
     assert user.settle().model.preparation.feature_names == ("<b>x", "height")
@@ -79,7 +80,7 @@ def test_pasted_cells_let_the_label_and_the_axes_be_chosen(user):
 
     axis = user.canvas.getPlotItem().getAxis("bottom")
     assert axis.label.toPlainText().strip() == "<b>x"
-    tip = QTextDocumentFragment.fromHtml(user.window.stage.caption.toolTip())
+    tip = QTextDocumentFragment.fromHtml(user.window.stage.caption.view.toolTip())
     assert "<b>x" in tip.toPlainText()
     assert axis.tickStrings([1.7e9, 1.7e9 + 5], 1, 5) == ["1700000000", "1700000005"]
 

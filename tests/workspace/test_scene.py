@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -9,9 +7,10 @@ from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
 from svmstudio.tasks import Task
 from svmstudio.workspace.scene import SHARP_CELL, build_scene
-from svmstudio.workspace.view import Plane, View, Viewport, ranges_around
+from svmstudio.workspace.slices import Slice
+from svmstudio.workspace.view import Axis, View, Viewport, ranges_around
 
-PLANE = Plane(("x1", "x2"), equal_axes=True)
+PLANE = Slice((Axis("x1"), Axis("x2")))
 
 
 def draw(dataset, recipe, plane=PLANE):
@@ -21,7 +20,7 @@ def draw(dataset, recipe, plane=PLANE):
 
 
 def prepared(model, scene, points):
-    return model.preparation.apply(scene.view.plane.model_input(points))
+    return scene.view.plane.embed(model.preparation, points)
 
 
 def nodes(scene):
@@ -36,7 +35,7 @@ def test_lines_lie_on_their_levels_in_the_files_units(kernel):
     points = PLANE.locate(drawn) * (1000, 0.01) + (1.7e9, -5)
     dataset = Dataset.from_points(points, drawn.labels, drawn.classes)
     recipe = Recipe(kernel=kernel, scale="standard", coef0=1.0, features=("x2", "x1"))
-    model, scene = draw(dataset, recipe, Plane(("x2", "x1"), equal_axes=False))
+    model, scene = draw(dataset, recipe, Slice((Axis("x2"), Axis("x1"))))
     for lines, level in ((scene.boundaries, 0), (scene.margins, 1)):
         f = model.scores(prepared(model, scene, np.concatenate(lines)))
         assert np.abs(f) == pytest.approx(level, abs=0.02)
@@ -75,5 +74,5 @@ def test_f_of_zero_everywhere_draws_no_boundary_and_favours_no_class():
 
 def test_one_column_gives_an_upright_boundary():
     dataset = Dataset.from_points(np.arange(6.0)[:, None], np.repeat([0, 1], 3), "AB")
-    _, scene = draw(dataset, Recipe(kernel="linear"), replace(PLANE, columns=("x1",)))
+    _, scene = draw(dataset, Recipe(kernel="linear"), Slice((Axis("x1"), Axis())))
     assert np.concatenate(scene.boundaries)[:, 0] == pytest.approx(2.5, abs=0.01)

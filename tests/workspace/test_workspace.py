@@ -101,24 +101,12 @@ def test_a_search_overtaken_by_an_edit_offers_its_result_instead(workspace, mail
     assert replace(recipe, **offer.fix.changes) != recipe
 
 
-def test_a_wide_table_opens_on_its_most_telling_columns_and_says_so(workspace, mailbox):
-    rng = np.random.default_rng(0)
-    rows = [
-        [*(rng.normal(size=4) + np.array([0, 3, 0, 2]) * (i % 2)), "ab"[i % 2]] for i in range(40)
-    ]
-    workspace.opening.open_text(
-        "p,q,r,s,label\n" + "\n".join(",".join(map(str, row)) for row in rows)
-    )
-    mailbox.settle(workspace)
-    assert workspace.recipe.features == ("q", "s")
-    assert workspace.fit.model.preparation.feature_names == ("q", "s")
-    assert "just q and s, 2 of the 4 columns" in workspace.plane.describe(workspace.dataset)
-
-
 def test_every_untidy_file_opens_with_a_picture(workspace, mailbox, shared_data):
     for path in sorted((shared_data / "untidy").glob("*")):
         if path.name != "expected.json":
             workspace.opening.open_file(path)
+            mailbox.settle(workspace)
+            workspace.opening.accept()  # a doubtful file waits in the import preview
             mailbox.settle(workspace)
             assert workspace.document.source.title == path.name
             assert workspace.outcome.scene is not None, path.name

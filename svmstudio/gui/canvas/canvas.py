@@ -4,11 +4,23 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 
+from svmstudio.data.phrases import count_of
 from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.plot import Plot
-from svmstudio.gui.canvas.tools import BRUSH_RADIUS, TOOLS, Gesture, Pan, Press, move_selection
+from svmstudio.gui.canvas.row_card import RowCard
+from svmstudio.gui.canvas.tools import (
+    BRUSH_RADIUS,
+    TOOLS,
+    Gesture,
+    Pan,
+    Press,
+    move_selection,
+    nearest_within_reach,
+)
 from svmstudio.gui.theme import Appearance
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.reading import Row
+from svmstudio.workspace.verdicts import second_table
 from svmstudio.workspace.workspace import NO_ROWS, Workspace
 
 _ARROWS: dict[int, QPointF] = {
@@ -28,6 +40,7 @@ class Canvas(Plot):
         self._button = Qt.MouseButton.NoButton
         self._pointer: QPointF | None = None
         self._pointer_is_keyboard = False
+        self._frames_strays = True
         self.tool = TOOLS[0]
         self._workspace = workspace
         self._appearance = appearance
@@ -40,14 +53,22 @@ class Canvas(Plot):
         self.setAcceptDrops(False)  # the window takes dropped files
         self.setMinimumSize(320, 240)
         self.layers = Layers(self.box, workspace, appearance)
+        self.row_card = RowCard(workspace, self)
         self.box.sigRangeChanged.connect(self._report_viewport)
         self.box.sigResized.connect(self._report_viewport)
         appearance.watch(self.show_theme)
         workspace.watch(Change.PLANE, self._follow_plane)
-        workspace.watch(Change.OUTCOME, self._probe)
+        workspace.watch(Change.VIEW, self._follow_view)
+        workspace.watch(Change.OUTCOME | Change.VIEW, self._probe)
 
     def frame_all(self) -> None:
-        self.frame(self.layers.places)
+        self._frames_strays = True
+        self._reframe()
+
+    @property
+    def out_of_sight(self) -> int:
+        places, (low, high) = self.layers.all_places, np.transpose(self.box.viewRange())
+        return int(((places < low) | (places > high)).any(axis=1).sum())
 
     def reveal_selection(self) -> None:
         """Bring the selected points into sight if any is out of it."""
@@ -116,6 +137,10 @@ class Canvas(Plot):
         ink = QColor(self._appearance.theme.ink)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(ink, 1))
+        if not self._workspace.document.is_drawing and (hidden := self.out_of_sight):
+            corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+            text = f"{count_of(hidden, 'point')} out of sight. F shows all."
+            painter.drawText(self.area.adjusted(0, 3, -6, 0), corner, text)
         if self._gesture is not None and self._gesture.band is not None:
             ink.setAlpha(20)
             painter.setBrush(ink)
@@ -163,15 +188,46 @@ class Canvas(Plot):
 
     def _probe(self) -> None:
         if self._pointer is None or self._gesture is not None:
+            self.row_card.show_row(None, QPointF())
             self._workspace.probe(None)
         else:
             across, up = self.to_plane(self._pointer).tolist()
-            self._workspace.probe((across, up))
+            row = self._row_at(self._pointer)
+            self.row_card.show_row(None if self.tool.has_brush else row, self._pointer)
+            self._workspace.probe((across, up), row)
+
+    def _row_at(self, pixel: QPointF) -> Row | None:
+        """A drawn point holds nothing that the picture does not show, so only a table has rows."""
+        document = self._workspace.document.visible
+        if document.is_drawing:
+            return None
+        for position in nearest_within_reach(
+            self.to_pixels(self.layers.all_places), pixel
+        ).tolist():
+            if position < len(document.dataset):
+                return Row(document.dataset, position, bool(document.held_out[position]))
+            if (tests := second_table(document)) is not None:
+                return Row(tests, position - len(document.dataset), is_test=True)
+        return None
+
+    def _follow_view(self) -> None:
+        plane, before = self._workspace.plane, self._plane
+        if before is None or not plane.continues(before):
+            self._follow_plane()
+        elif plane is not before and plane.kind != "slice":
+            # The projection has been aimed anew. A zoom that the user chose stays.
+            self.show_plane(plane)
+            if self._framed is not None:
+                self._reframe()
+
+    def _reframe(self) -> None:
+        self.frame(self.layers.all_places, strays=self._frames_strays)
 
     def _follow_plane(self) -> None:
         self._abandon_gesture()
         self.show_plane(self._workspace.plane)
-        self.frame_all()
+        self._frames_strays = self._workspace.document.is_drawing
+        self._reframe()
 
     def _report_viewport(self) -> None:
         self._workspace.live.look_at(self.visible)

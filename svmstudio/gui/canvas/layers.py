@@ -8,59 +8,80 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtWidgets import QGraphicsItem
 
-from svmstudio.data.edits import rows_of
+from svmstudio.data.dataset import NO_LABEL
+from svmstudio.data.edits import look_up, rows_of
 from svmstudio.gui.canvas.marker_item import MarkerItem
 from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
 from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem, ghost_pen
 from svmstudio.gui.theme import Appearance
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.verdicts import second_table
 from svmstudio.workspace.view import Points
-from svmstudio.workspace.workspace import NO_ROWS, Workspace
+from svmstudio.workspace.workspace import Workspace
 
 Layer = Literal["shading", "margins", "support", "errors"]
-# Radius by a row's weight: 0, below 1, 1, above 1.
-_WEIGHT_SCALES = (1.0, 0.7, 1.0, 1.45)
+# The look of a row whose weight is 0, below 1, 1 or above 1, and of a test row.
+_STYLES: tuple[tuple[Kind, float], ...] = (
+    ("ignored", 1.0),
+    ("point", 0.7),
+    ("point", 1.0),
+    ("point", 1.45),
+    ("hollow", 1.0),
+)
+_TEST_STYLE = len(_STYLES) - 1
 _CROWD = 800
 _MARKS: tuple[Kind, ...] = ("bound", "free", "wrong", "selected")
+# The least opacity of a point far from a slice, and of each of its marks.
+_FAINTEST = 0.28
+_FAINTEST_MARKS = np.array([0.15, 0.15, 0.55, 1.0])
 
 
 @lru_cache(maxsize=4)
 def _point_markers(classes: int, radius: float) -> tuple[Marker, ...]:
     return tuple(
-        Marker("point" if step else "ignored", radius * scale, label)
+        Marker(kind, radius * scale, label)
         for label in range(-1, classes)
-        for step, scale in enumerate(_WEIGHT_SCALES)
+        for kind, scale in _STYLES
     )
 
 
 @lru_cache(maxsize=4)
 def _mark_markers(radius: float) -> tuple[Marker, ...]:
-    return tuple(Marker(kind, radius * scale) for kind in _MARKS for scale in _WEIGHT_SCALES)
+    return tuple(Marker(kind, radius * scale) for kind in _MARKS for _, scale in _STYLES)
 
 
 class Layers:
+    """`places` has those of the Document's visible rows, and `test_places` a second table's."""
+
     def __init__(self, box: pg.ViewBox, workspace: Workspace, appearance: Appearance) -> None:
         self._workspace = workspace
         self._appearance = appearance
         self._hidden: set[Layer] = set()
         self.places: Points = np.empty((0, 2))
+        self.test_places: Points = np.empty((0, 2))
         self.radius = point_radius(0)
-        self._weight_steps: NDArray[np.intp] = np.empty(0, np.intp)
+        self._styles: NDArray[np.intp] = np.empty(0, np.intp)
+        self._nearness: Points | None = None
 
         self.shading, self.contours = ShadingItem(), ContourItem()
+        self.ghost = ContourItem(ghost_pen)
         # A drag moves selected points only, so Qt can keep the picture of all the others.
         self.resting, self.selected, self.marks = MarkerItem(), MarkerItem(), MarkerItem()
+        self.tests, self.test_marks = MarkerItem(), MarkerItem()
         self.resting.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.ghost = ContourItem(ghost_pen)
-        items = (self.shading, self.resting, self.selected, self.marks, self.contours, self.ghost)
-        for height, item in enumerate(items):
+        points = (self.tests, self.test_marks, self.resting, self.selected, self.marks)
+        for height, item in enumerate((self.shading, *points, self.contours, self.ghost)):
             item.setZValue(height)
             box.addItem(item, ignoreBounds=True)
 
-        workspace.watch(Change.DATA | Change.PLANE | Change.SELECTION, self._show_points)
-        workspace.watch(Change.OUTCOME, self._show_fit)
+        workspace.watch(Change.DATA | Change.VIEW | Change.SELECTION, self._show_points)
+        workspace.watch(Change.OUTCOME | Change.VIEW, self._show_fit)
         workspace.watch(Change.PREVIEW, self._show_ghost)
         appearance.watch(lambda theme: self._show_all())
+
+    @property
+    def all_places(self) -> Points:
+        return np.concatenate([self.places, self.test_places])
 
     def shows(self, layer: Layer) -> bool:
         """Whether the layer is switched on and means something for this model."""
@@ -80,18 +101,34 @@ class Layers:
         self.ghost.show_scene(self._workspace.ghost.scene, self._appearance.theme, margins=False)
 
     def _show_points(self) -> None:
-        dataset, theme = self._workspace.dataset, self._appearance.theme
-        self.places = self._workspace.plane.locate(dataset)
-        self.radius = point_radius(len(dataset))
+        workspace, theme = self._workspace, self._appearance.theme
+        document = workspace.document.visible
+        dataset, tests = document.dataset, second_table(document)
+        self.places = workspace.plane.locate(dataset)
+        self._nearness = workspace.viewing.nearness(dataset.row_ids)
+        count = len(dataset) + (0 if tests is None else len(tests))
+        self.radius = point_radius(count)
         # Lines pass under a few points, but a crowd would bury them.
-        self.contours.setZValue(0.5 if len(dataset) <= _CROWD else 5)
+        self.contours.setZValue(0.5 if count <= _CROWD else self.marks.zValue() + 1)
         weights = dataset.weights
-        self._weight_steps = (weights > 0).astype(np.intp) + (weights >= 1) + (weights > 1)
+        self._styles = (weights > 0).astype(np.intp) + (weights >= 1) + (weights > 1)
+        self._styles[document.held_out] = _TEST_STYLE
         markers = _point_markers(len(dataset.classes), self.radius)
-        choice = (dataset.labels + 1) * len(_WEIGHT_SCALES) + self._weight_steps
-        chosen = rows_of(dataset, self._workspace.selection)
-        for item, rows in ((self.resting, ~chosen), (self.selected, chosen)):
-            item.show_markers(self.places[rows], markers, choice[rows], theme)
+        choice = (dataset.labels + 1) * len(_STYLES) + self._styles
+        chosen = rows_of(dataset, workspace.selection)
+        resting, opacity = np.flatnonzero(~chosen), None
+        if self._nearness is not None:
+            resting = resting[np.argsort(self._nearness[resting], kind="stable")]
+            opacity = _FAINTEST + (1 - _FAINTEST) * self._nearness[resting]
+        self.resting.show_markers(self.places[resting], markers, choice[resting], theme, opacity)
+        self.selected.show_markers(self.places[chosen], markers, choice[chosen], theme)
+
+        self.test_places, labels = np.empty((0, 2)), np.empty(0, np.intp)
+        if tests is not None:
+            self.test_places = workspace.plane.locate_tests(tests)
+            labels = np.where(tests.labels < len(dataset.classes), tests.labels, NO_LABEL)
+        choice = (labels + 1) * len(_STYLES) + _TEST_STYLE
+        self.tests.show_markers(self.test_places, markers, choice, theme)
         self._show_marks()
 
     def _show_fit(self) -> None:
@@ -105,14 +142,31 @@ class Layers:
 
     def _show_marks(self) -> None:
         """Marks go by row id, so they stay on a point that has moved on since the fit."""
-        fit, dataset = self._workspace.fit, self._workspace.dataset
-        ids = {"selected": self._workspace.selection}
-        if fit is not None and fit.model is not None:
-            if self.shows("support"):
-                ids |= {"bound": fit.row_ids[fit.bound], "free": fit.row_ids[fit.free]}
-            if self.shows("errors"):
-                ids["wrong"] = fit.row_ids[fit.misclassified]
-        kinds, rows = np.nonzero([rows_of(dataset, ids.get(kind, NO_ROWS)) for kind in _MARKS])
-        markers = _mark_markers(self.radius)
-        choice = kinds * len(_WEIGHT_SCALES) + self._weight_steps[rows]
-        self.marks.show_markers(self.places[rows], markers, choice, self._appearance.theme)
+        workspace, theme = self._workspace, self._appearance.theme
+        document, outcome, fit = workspace.document.visible, workspace.outcome, workspace.fit
+        dataset, tests = document.dataset, second_table(document)
+        marked = np.zeros((len(_MARKS), len(dataset)), bool)
+        bound, free, wrong, selected = marked
+        selected |= rows_of(dataset, workspace.selection)
+        wrong_tests = np.zeros(len(self.test_places), bool)
+        if outcome is not None and fit is not None and fit.model is not None:
+            flags = np.column_stack([fit.bound, fit.free, fit.misclassified])
+            marked[:3] = look_up(fit.row_ids, flags, dataset.row_ids, False).T
+            verdicts, judged, test = outcome.verdicts, outcome.document.test, document.test
+            if verdicts and judged and test and judged.table is test.table:
+                if tests is None:
+                    wrong |= rows_of(dataset, verdicts.wrong) & document.held_out
+                else:
+                    wrong_tests = rows_of(tests, verdicts.wrong)
+        bound &= self.shows("support")
+        free &= self.shows("support")
+        wrong &= self.shows("errors")
+        kinds, rows = np.nonzero(marked)
+        markers, opacity = _mark_markers(self.radius), None
+        if self._nearness is not None:
+            opacity = np.maximum(_FAINTEST_MARKS[kinds], self._nearness[rows])
+        choice = kinds * len(_STYLES) + self._styles[rows]
+        self.marks.show_markers(self.places[rows], markers, choice, theme, opacity)
+        crosses = self.test_places[wrong_tests & self.shows("errors")]
+        choice = np.full(len(crosses), _MARKS.index("wrong") * len(_STYLES) + _TEST_STYLE)
+        self.test_marks.show_markers(crosses, markers, choice, theme)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.data.dataset import NO_LABEL
 from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.markers import Marker
-from svmstudio.gui.canvas.scene_items import boundary_pen, margin_pen
+from svmstudio.gui.canvas.scene_items import boundary_pen, ghost_pen, margin_pen
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.change import Change
@@ -17,6 +17,7 @@ from svmstudio.workspace.workspace import Workspace
 
 Entry = tuple[Marker | QPen, str]
 _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
+_FEW_CLASSES = 3
 
 
 class Legend(QWidget):
@@ -35,11 +36,13 @@ class Legend(QWidget):
             "Only support vectors shape the boundary. A free one lies on the margin (0 < α < C). "
             "A bound one has α = C, and usually lies inside the margin or on the wrong side.",
         )
-        workspace.watch(Change.DATA | Change.RECIPE | Change.OUTCOME, self.refresh)
+        workspace.watch(Change.DATA | Change.RECIPE | Change.OUTCOME | Change.PREVIEW, self.refresh)
         appearance.watch(lambda theme: self.refresh())
 
     def refresh(self) -> None:
-        rows = list(self._classes()), list(self._marks())
+        classes, marks, extras = list(self._classes()), list(self._marks()), list(self._extras())
+        # The end of a long row of classes is cut off.
+        rows = [*classes, *extras] if len(classes) <= _FEW_CLASSES else [*extras, *classes], marks
         if rows != self.rows:
             self.rows = rows
             self.update()
@@ -55,20 +58,29 @@ class Legend(QWidget):
                 self._paint_row(painter, entries, QRectF(0, index * height, self.width(), height))
 
     def _classes(self) -> Iterator[Entry]:
-        dataset, fit = self._workspace.dataset, self._workspace.fit
-        fitted = fit.model.classes if fit and fit.model else ()
-        signs = dict(zip(fitted, (" (f < 0)", " (f > 0)"), strict=True)) if len(fitted) == 2 else {}
+        dataset, fit = self._workspace.document.visible.dataset, self._workspace.fit
+        signs = {}
+        if fit and (model := fit.model) and len(model.classes) == 2:
+            sides = (f" (f {side} {model.threshold:.3g})" for side in "<>")
+            signs = dict(zip(model.classes, sides, strict=True))
         for label, name in enumerate(dataset.classes):
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
             yield Marker("point", 5, label), short + signs.get(name, "")
         if (dataset.labels == NO_LABEL).any():
             yield Marker("point", 5, NO_LABEL), "no label"
 
+    def _extras(self) -> Iterator[Entry]:
+        if self._workspace.document.test is not None:
+            yield Marker("hollow", 5, NO_LABEL), "test row"
+        if self._workspace.ghost.scene is not None:
+            yield ghost_pen(self._appearance.theme), "preview"
+
     def _marks(self) -> Iterator[Entry]:
         theme, fit = self._appearance.theme, self._workspace.fit
         if fit is None or fit.model is None:
             return
-        yield boundary_pen(theme), "boundary"
+        threshold = fit.model.threshold
+        yield boundary_pen(theme), f"threshold, f = {threshold:.3g}" if threshold else "boundary"
         if self._layers.shows("margins"):
             yield margin_pen(theme), "margin, f = ±1" if len(fit.model.classes) == 2 else "margin"
         if self._layers.shows("support"):

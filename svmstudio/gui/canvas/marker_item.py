@@ -23,19 +23,28 @@ class MarkerItem(ViewItem):
         self.points: Points = np.empty((0, 2))
         self.markers: tuple[Marker, ...] = ()
         self.choice: NDArray[np.intp] = np.empty(0, np.intp)
+        self.opacities: Points = np.empty(0)
         self._theme = LIGHT
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
 
     def show_markers(
-        self, points: Points, markers: tuple[Marker, ...], choice: NDArray[np.intp], theme: Theme
+        self,
+        points: Points,
+        markers: tuple[Marker, ...],
+        choice: NDArray[np.intp],
+        theme: Theme,
+        opacity: Points | None = None,
     ) -> None:
         """Draw `markers[choice[i]]` at `points[i]`, in that order."""
+        opacity = np.ones(len(points)) if opacity is None else opacity
         if not (
             (markers, theme) == (self.markers, self._theme)
             and np.array_equal(choice, self.choice)
+            and np.array_equal(opacity, self.opacities)
             and np.array_equal(points, self.points, equal_nan=True)
         ):
             self.points, self.markers, self.choice, self._theme = points, markers, choice, theme
+            self.opacities = opacity
             self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -54,7 +63,8 @@ class MarkerItem(ViewItem):
         # On whole device pixels a sprite is copied rather than resampled.
         fragments[:, 0:2] = np.rint(places[seen] * ratio) / ratio
         fragments[:, 2:6] = sources[self.choice[seen]]
-        fragments[:, 6:10] = (1 / ratio, 1 / ratio, 0, 1)  # scales, rotation, opacity
+        fragments[:, 6:9] = (1 / ratio, 1 / ratio, 0)  # scales and rotation
+        fragments[:, 9] = self.opacities[seen]
         first, count = self._fragments.drawargs()
         painter.drawPixmapFragments(first, count, sheet)
 

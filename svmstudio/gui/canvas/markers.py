@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 
 from svmstudio.gui.theme import Theme
 
-Kind = Literal["point", "ignored", "free", "bound", "wrong", "selected"]
+Kind = Literal["point", "ignored", "hollow", "free", "bound", "wrong", "selected"]
 
 
 def _polygon(corners: int, turn: float, *radii: float) -> list[complex]:
@@ -41,6 +41,8 @@ class Marker:
     def reach(self) -> float:
         if self.kind in ("point", "ignored", "wrong"):
             return 1.5 * self.radius + 0.5
+        if self.kind == "hollow":
+            return 1.7 * self.radius + 0.5
         return self._ring + (4 if self.kind == "selected" else 1.5)
 
     @property
@@ -52,7 +54,7 @@ class Marker:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(centre)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        if self.kind in ("point", "ignored"):
+        if self.kind in ("point", "ignored", "hollow"):
             self._paint_shape(painter, theme)
         elif self.kind == "wrong":
             self._paint_cross(painter, theme)
@@ -63,8 +65,13 @@ class Marker:
     def _paint_shape(self, painter: QPainter, theme: Theme) -> None:
         corners = [self.radius * corner for corner in _SHAPES[max(self.label, 0) % len(_SHAPES)]]
         painter.setOpacity(0.3 if self.kind == "ignored" else 1.0)
-        painter.setPen(QPen(QColor(theme.canvas), 0.15 * self.radius))
-        painter.setBrush(QColor(theme.class_colour(self.label)))
+        colour, paper = QColor(theme.class_colour(self.label)), QColor(theme.canvas)
+        if self.kind == "hollow":
+            painter.setPen(QPen(colour, max(1.0, 0.32 * self.radius)))
+            painter.setBrush(paper)
+        else:
+            painter.setPen(QPen(paper, 0.15 * self.radius))
+            painter.setBrush(colour)
         painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
 
     def _paint_cross(self, painter: QPainter, theme: Theme) -> None:
@@ -84,7 +91,9 @@ class Marker:
             halo.setAlpha(45)
             painter.setBrush(halo)
         elif self.kind == "free":
-            painter.setPen(QPen(QColor(theme.ink), max(1.4, 0.36 * self.radius)))
+            # Among thousands of points, rings in full ink would hide the classes.
+            painter.setOpacity(min(1.0, 0.075 * self.radius**2))
+            painter.setPen(QPen(QColor(theme.ink), max(1.2, 0.36 * self.radius)))
         else:
             # Bound support vectors come in crowds, which must not hide the boundary.
             painter.setOpacity(min(0.6, 0.035 * self.radius**2))

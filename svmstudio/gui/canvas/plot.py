@@ -1,34 +1,26 @@
 """The axes and their ranges: where the plane lies on the screen."""
 
 import html
-import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
+from svmstudio.gui.canvas.axis import AxisItem
 from svmstudio.gui.theme import Theme
 from svmstudio.workspace.view import Plane, Points, Range, Viewport, ranges_around
 
 
-class _Axis(pg.AxisItem):
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        """As many digits as tell neighbours apart, even on timestamps."""
-        largest = max([spacing, *map(abs, values)])
-        digits = math.floor(math.log10(largest)) - math.floor(math.log10(spacing)) + 2
-        rounded = (0.0 if abs(value) < spacing * 1e-6 else value for value in values)
-        return [f"{value:.{min(max(digits, 6), 16)}g}".replace("-", "−") for value in rounded]
-
-
 class Plot(pg.PlotWidget):
     def __init__(self) -> None:
-        super().__init__(axisItems={side: _Axis(side) for side in ("left", "bottom")})
+        super().__init__(axisItems={side: AxisItem(side) for side in ("left", "bottom")})
         self.box = self.getPlotItem().getViewBox()
         self._plane: Plane | None = None
         self._theme: Theme | None = None
         self._framed: tuple[Range, Range] | None = None
         self.box.sigResized.connect(self._keep_framed)
+        self.sigDeviceRangeChanged.connect(lambda *_: self._label_axes())
         item = self.getPlotItem()
         item.setMenuEnabled(False)
         item.hideButtons()
@@ -43,7 +35,9 @@ class Plot(pg.PlotWidget):
     def show_plane(self, plane: Plane) -> None:
         self._plane = plane
         self.box.setAspectLocked(plane.equal_axes)
-        self.getPlotItem().showAxis("left", bool(plane.axis_titles[1]))
+        self.getPlotItem().showAxis("left", bool(plane.axes[1].title))
+        for side, axis in zip(("bottom", "left"), plane.axes, strict=True):
+            self.getPlotItem().getAxis(side).show_axis(axis)
         self._label_axes()
 
     def show_theme(self, theme: Theme) -> None:
@@ -55,9 +49,9 @@ class Plot(pg.PlotWidget):
             self.getPlotItem().getAxis(side).setTextPen(theme.muted)
         self._label_axes()
 
-    def frame(self, points: Points) -> None:
+    def frame(self, points: Points, *, strays: bool) -> None:
         """Show these points, at any size of the window, until the user pans or zooms."""
-        self._framed = ranges_around(points)
+        self._framed = ranges_around(points, strays=strays)
         self._keep_framed()
 
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
@@ -112,8 +106,12 @@ class Plot(pg.PlotWidget):
             self.box.setRange(xRange=self._framed[0], yRange=self._framed[1], padding=0)
 
     def _label_axes(self) -> None:
-        if self._plane and self._theme:
-            for side, title in zip(("bottom", "left"), self._plane.axis_titles, strict=True):
-                axis = self.getPlotItem().getAxis(side)
-                if title:
-                    axis.setLabel(html.escape(title), color=self._theme.ink)
+        if self._plane is None or self._theme is None:
+            return
+        lengths = self.width(), self.height()
+        for side, axis, length in zip(("bottom", "left"), self._plane.axes, lengths, strict=True):
+            if axis.title:
+                item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
+                title = self.fontMetrics().elidedText(axis.title, elide, length - 60)
+                item.setLabel(html.escape(title), color=self._theme.ink)
+                item.resizeEvent()  # pyqtgraph centres a label only when the axis is resized

@@ -6,17 +6,27 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.engine.status import Status
 from svmstudio.gui.canvas.canvas import Canvas
+from svmstudio.gui.canvas.caption import Caption
 from svmstudio.gui.canvas.layers import Layer
 from svmstudio.gui.canvas.legend import Legend
 from svmstudio.gui.canvas.tools import Tool
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label, plain_tip
+from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 _WITHOUT_MODEL = {
     Status.not_separable: "No boundary: a hard margin cannot separate these classes.",
     Status.infeasible: "No boundary: the slack budget is too small.",
+}
+# For the tools that work otherwise when the model has more columns than the picture.
+_HINTS_IN_A_SLICE = {
+    "Add": "Click a point to slice through it, or drag it. Click elsewhere to add a row.",
+}
+_HINTS_IN_A_PROJECTION = {
+    "Add": "Hover over a point to see its row. Adding and moving points needs the view “Slice”.",
+    "Select": "Drag a box around points to select them, Shift to add more.",
+    "Spray": "Spraying points needs the view “Slice”.",
 }
 
 
@@ -28,12 +38,12 @@ class Stage(QWidget):
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.canvas = Canvas(workspace, appearance)
         self.legend = Legend(workspace, appearance, self.canvas.layers)
-        self.hint, self.caption = ElidedLabel("muted"), ElidedLabel()
+        self.hint, self.caption = ElidedLabel("muted"), Caption(workspace, self.canvas.layers)
         self.banner = plain_label(wrap=True)
         self.banner.setObjectName("banner")
         self.banner.setParent(self.canvas)
         self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        for label in (self.hint, self.caption, self.banner):
+        for label in (self.hint, self.banner):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         layout = column_layout(self, spacing=2)
         layout.setContentsMargins(4, 6, 0, 2)
@@ -41,14 +51,14 @@ class Stage(QWidget):
             layout.addWidget(widget)
         self.canvas.installEventFilter(self)
         self.use_tool(self.canvas.tool)
-        workspace.watch(Change.DATA | Change.PLANE, self._show_caption)
+        workspace.watch(Change.VIEW, self._show_hint)
         workspace.watch(Change.OUTCOME, self._show_banner)
 
     def use_tool(self, tool: Tool) -> None:
         self.canvas.tool = tool
         self.canvas.viewport().setCursor(tool.cursor)
         self.canvas.viewport().update()
-        self.hint.setText(tool.hint)
+        self._show_hint()
 
     def toggle_layer(self, layer: Layer) -> None:
         self.canvas.layers.toggle(layer)
@@ -59,12 +69,10 @@ class Stage(QWidget):
             self._place_banner()
         return False
 
-    def _show_caption(self) -> None:
-        text = self._workspace.plane.describe(self._workspace.dataset)
-        if text != self.caption.text():
-            self.caption.setText(text)
-            self.caption.setToolTip(plain_tip(text))
-        self.caption.setVisible(bool(text))
+    def _show_hint(self) -> None:
+        plane, tool = self._workspace.plane, self.canvas.tool
+        hints = _HINTS_IN_A_SLICE if plane.kind == "slice" else _HINTS_IN_A_PROJECTION
+        self.hint.setText(tool.hint if plane.is_whole else hints.get(tool.name, tool.hint))
 
     def _show_banner(self) -> None:
         text = self._banner_text()

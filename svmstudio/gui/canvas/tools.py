@@ -7,7 +7,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 
 from svmstudio.data import edits
+from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids
+from svmstudio.errors import Notice
 from svmstudio.gui.canvas.plot import Plot
 from svmstudio.workspace.view import Points
 from svmstudio.workspace.workspace import NO_ROWS, Workspace
@@ -17,6 +19,13 @@ _GRAB_RADIUS = 8.0
 _CLICK_SLOP = 4.0
 _SPRAY_SPACING = 7.0
 _rng = np.random.default_rng()
+
+
+def nearest_within_reach(pixels: Points, at: QPointF) -> Ids:
+    """The position of the point under `at`, if there is one."""
+    distances = np.hypot(*(pixels - at.toTuple()).T)
+    near = np.flatnonzero(distances <= _GRAB_RADIUS)
+    return near[np.argsort(distances[near])[:1]]
 
 
 @dataclass(frozen=True)
@@ -33,18 +42,22 @@ class Press:
         """The current class, or with Shift the next."""
         return (self.workspace.current_class + self.shift) % len(self.workspace.dataset.classes)
 
+    @property
+    def rows(self) -> Dataset:
+        """Tools act only on the rows that are drawn."""
+        return self.workspace.document.visible.dataset
+
     def row_pixels(self) -> Points:
-        return self.plot.to_pixels(self.workspace.plane.locate(self.workspace.dataset))
+        return self.plot.to_pixels(self.workspace.plane.locate(self.rows))
 
     def grabbed(self) -> Ids:
         """The id of the point under the press, if there is one."""
-        distances = np.hypot(*(self.row_pixels() - self.at.toTuple()).T)
-        near = np.flatnonzero(distances <= _GRAB_RADIUS)
-        return self.workspace.dataset.row_ids[near[np.argsort(distances[near])[:1]]]
+        return self.rows.row_ids[nearest_within_reach(self.row_pixels(), self.at)]
 
     def add_points(self, points: Points, action: str) -> None:
-        cells = self.workspace.plane.cells(points)
-        self.workspace.edit_data(edits.add_rows(self.workspace.dataset, cells, self.label), action)
+        if section := self.workspace.viewing.editable_slice():
+            added = edits.add_rows(self.workspace.dataset, section.cells(points), self.label)
+            self.workspace.edit_data(added, action)
 
 
 class Gesture:
@@ -89,6 +102,7 @@ class _AddOrPan(Pan):
 class _Move(Gesture):
     def __init__(self, press: Press, grabbed: Ids) -> None:
         super().__init__(press)
+        self._grabbed = int(grabbed[0])
         if press.shift:
             self.workspace.select(np.setxor1d(self.workspace.selection, grabbed))
         elif grabbed[0] not in self.workspace.selection:
@@ -96,6 +110,11 @@ class _Move(Gesture):
 
     def drag(self, start: QPointF, end: QPointF) -> None:
         move_selection(self.workspace, self.press.plot, end - start)
+
+    def click(self) -> None:
+        viewing = self.workspace.viewing
+        if viewing.plane is viewing.slice and viewing.slice.held and not self.press.shift:
+            viewing.pass_through(self._grabbed)
 
 
 class _RubberBand(Gesture):
@@ -109,7 +128,7 @@ class _RubberBand(Gesture):
         xs, ys = self.press.row_pixels().T
         inside = (xs >= band.left()) & (xs <= band.right())
         inside &= (ys >= band.top()) & (ys <= band.bottom())
-        self.workspace.select(np.union1d(self._kept, self.workspace.dataset.row_ids[inside]))
+        self.workspace.select(np.union1d(self._kept, self.press.rows.row_ids[inside]))
 
 
 class _Spray(Gesture):
@@ -142,11 +161,16 @@ class _Brush(Gesture):
         offsets = self.press.row_pixels() - start.toTuple()
         along = np.clip(offsets @ stroke / max(stroke @ stroke, 1e-9), 0, 1)
         swept = np.hypot(*(offsets - along[:, None] * stroke).T) <= BRUSH_RADIUS
-        self._act(self.workspace.dataset.row_ids[swept])
+        self._act(self.press.rows.row_ids[swept])
 
 
 def move_selection(workspace: Workspace, plot: Plot, pixels: QPointF) -> None:
-    offsets = workspace.plane.offsets(*plot.pixel_size * pixels.toTuple())
+    if (section := workspace.viewing.editable_slice()) is None:
+        return
+    offsets = section.offsets(*plot.pixel_size * pixels.toTuple())
+    if not offsets:
+        message = "A point cannot be dragged to another category. Erase it, and add one there."
+        workspace.remark(Notice("not_editable", message, "info"))
     moved = edits.shift_rows(workspace.dataset, workspace.selection, offsets)
     workspace.edit_data(moved, "move points")
 

@@ -1,17 +1,27 @@
-"""Where the points come from: a sample's settings, or a table's label and axes."""
+"""Where the points come from: a sample's settings, or a table's label, columns and view."""
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from svmstudio.gui.panels.columns import ColumnsButton
+from svmstudio.gui.panels.held import HeldColumns
 from svmstudio.gui.widgets import Choice, Panel, described, form_layout, plain_label
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import from_sample, number_columns
+from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.view import PlaneKind
 from svmstudio.workspace.workspace import Workspace
+
+_VIEWS = {
+    "direction": "Model's direction",
+    "pca": "Principal components",
+    "slice": "Slice",
+    "narrow": "Model on just two",
+}
 
 
 class DataPanel(Panel):
@@ -89,30 +99,46 @@ class TableControls(QWidget):
             "Label",
             "The column to predict. Changing it drops your edits.",
         )
-        self.across = described(
-            Choice(partial(self._choose_axis, 0)), "Across", "The column on the horizontal axis."
+        self.columns = ColumnsButton(workspace)
+        self.view = described(
+            Choice(self._choose_view),
+            "View",
+            "How to show many columns on a flat screen: projected along the direction in which "
+            "the model separates the classes, or on those of most variance; as a slice along two "
+            "columns; or by fitting another model on just two. Only the last changes the model.",
         )
-        self.up = described(
-            Choice(partial(self._choose_axis, 1)), "Up", "The column on the vertical axis."
+        self.across, self.up = (
+            described(
+                Choice(partial(workspace.viewing.choose_axis, axis)),
+                name,
+                f"The column on the {direction} axis.",
+            )
+            for axis, name, direction in ((0, "Across", "horizontal"), (1, "Up", "vertical"))
         )
+        self.held = HeldColumns(workspace)
         self._form = form_layout(self)
-        for choice in (self.label, self.across, self.up):
-            self._form.addRow(choice.accessibleName(), choice)
-        workspace.watch(Change.PLANE | Change.MESSAGES, self._show)
+        for control in (self.label, self.columns, self.view, self.across, self.up):
+            self._form.addRow(control.accessibleName(), control)
+        self._form.addRow(self.held)
+        workspace.watch(Change.VIEW | Change.MESSAGES, self._show)
 
-    def _choose_axis(self, axis: int, name: str) -> None:
-        names = list(self._workspace.plane.columns)
-        # Choosing the other axis's column swaps the two.
-        names = [names[axis] if other == name else other for other in names]
-        names[axis] = name
-        self._workspace.edit_recipe({"features": tuple(names)}, "change the axes")
+    def _choose_view(self, view: PlaneKind | Literal["narrow"]) -> None:
+        if view == "narrow":
+            self._workspace.viewing.narrow()
+        else:
+            self._workspace.viewing.choose(view)
 
     def _show(self) -> None:
-        dataset, table = self._workspace.dataset, self._workspace.document.source.table
-        if table is None:
+        document, viewing = self._workspace.document, self._workspace.viewing
+        if (table := document.source.table) is None:
             return
         self.label.offer(((c.name, c.name) for c in table.columns), table.options.target)
-        axes, shown = [(name, name) for name in number_columns(dataset)], self._workspace.plane
-        for choice, name in zip((self.across, self.up), shown.axis_titles, strict=True):
-            choice.offer(axes, name)
-        self._form.setRowVisible(self.up, len(axes) > 1)
+        usable, section = document.source.profiles, viewing.slice
+        self.view.offer(_VIEWS.items(), "narrow" if section.is_whole else viewing.lens.kind)
+        self._form.setRowVisible(self.columns, len(usable) > 1)
+        self._form.setRowVisible(self.view, len(usable) > 2)
+        has_axes = section.is_whole or viewing.lens.kind == "slice"
+        names = [(name, name) for name in (usable if section.is_whole else document.features)]
+        for choice, axis in zip((self.across, self.up), section.axes, strict=True):
+            choice.offer(names, axis.title)
+            self._form.setRowVisible(choice, has_axes and bool(axis.title))

@@ -1,7 +1,10 @@
 """The model's answer under the cursor."""
 
+import numpy as np
+
 from svmstudio.gui.widgets import ElidedLabel
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.profile import cell_text
 from svmstudio.workspace.reading import Reading
 from svmstudio.workspace.workspace import Workspace
 
@@ -21,18 +24,25 @@ class Readout(ElidedLabel):
         self.setText("" if reading is None else "      ".join(self._phrases(reading)))
 
     def _phrases(self, reading: Reading) -> list[str]:
-        place = zip(self._workspace.plane.columns, reading.place, strict=False)
-        phrases = [", ".join(f"{name} = {_coordinate(value)}" for name, value in place)]
+        phrases = [self._subject(reading)]
         if reading.f is not None:
             phrases.append(f"f = {reading.f:+.3g}")
         phrases.append(f"predicted class: {reading.predicted}")
         if chances := reading.probabilities:
             names = sorted(chances, key=chances.__getitem__, reverse=True)[:_LIKELIEST]
-            rule = "the machines' scores decide" if reading.f is None else "the sign of f decides"
+            rule = "the machines' scores decide" if reading.f is None else "f decides"
             phrases.append(", ".join(f"P({n}) = {chances[n]:.2f}" for n in chances if n in names))
             phrases.append(f"({rule} the class, not P)")
         return phrases
 
-
-def _coordinate(value: float) -> str:
-    return f"{value:.1f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+    def _subject(self, reading: Reading) -> str:
+        if reading.row is not None:
+            return f"Row {reading.row.id + 1:,}"
+        plane = self._workspace.plane
+        if plane.kind != "slice":
+            return "On this plane:"
+        return ", ".join(
+            f"{axis.title} = {cell_text(axis, axis.snap(np.array([value]))[0], 4)}"
+            for axis, value in zip(plane.axes, reading.place, strict=True)
+            if axis.title
+        )

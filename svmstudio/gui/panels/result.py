@@ -14,6 +14,7 @@ from svmstudio.workspace.workspace import Workspace
 
 # A shorter wait is not worth a flicker.
 _SOLVING_AFTER_MS = 300
+_ON_A_SAMPLE = "On a sample; solving all rows…"
 _STATUSES = {
     Status.optimal: ("Optimal", "good"),
     Status.stationary: ("Stationary point", "warning"),
@@ -35,10 +36,10 @@ def _error(fit: Fit) -> str:
 
 
 _FIGURES: dict[str, tuple[Callable[[Fit], str], str]] = {
-    "Training error": (_error, "The share of these points on the wrong side of the boundary."),
+    "Training error": (_error, "The share of the training rows that the model gets wrong."),
     "Misclassified": (
         lambda fit: f"{fit.misclassified.sum():,}",
-        "The points marked with a cross.",
+        "The training rows that the model gets wrong, marked with a cross.",
     ),
     "Support vectors": (
         lambda fit: f"{fit.support_count:,}",
@@ -88,7 +89,10 @@ class ResultPanel(Panel):
         )
         self.figures = {name: _Figure(name, tip) for name, (_, tip) in _FIGURES.items()}
         self.body.setSpacing(3)
-        for widget in (self.status, *self.figures.values()):
+        self.test_error = _Figure(
+            "Test error", "The share of the hollow test rows that it gets wrong."
+        )
+        for widget in (self.status, *self.figures.values(), self.test_error):
             self.body.addWidget(widget)
         self._overdue = QTimer(self, singleShot=True, interval=_SOLVING_AFTER_MS)
         self._overdue.timeout.connect(self._show_solving)
@@ -101,7 +105,8 @@ class ResultPanel(Panel):
 
     def _show_solving(self) -> None:
         if not self._workspace.up_to_date:
-            self._show_status("Solving…", "muted")
+            outcome = self._workspace.outcome
+            self._show_status(_ON_A_SAMPLE if outcome and outcome.sampled else "Solving…", "muted")
 
     def _show_status(self, text: str, tone: str) -> None:
         self.status.setText(text)
@@ -113,7 +118,9 @@ class ResultPanel(Panel):
             self._overdue.stop()
         else:
             self._overdue.start()
-        if outcome is None or outcome.unfinished:
+        if outcome is not None and outcome.sampled:
+            self._show_status(_ON_A_SAMPLE, "muted")
+        elif outcome is None or outcome.unfinished:
             self._show_status("Solving…", "muted")
         elif fit is None:
             self._show_status("No fit", "error")
@@ -122,6 +129,10 @@ class ResultPanel(Panel):
             gap = "" if fit.duality_gap is None else f", gap {abs(fit.duality_gap):.0e}"
             self._show_status(title + gap.replace("e-0", "e-").replace("0e+00", "0"), tone)
 
+        verdicts = outcome.verdicts if outcome else None
+        share = f"{100 * len(verdicts.wrong) / verdicts.tested:.1f} %" if verdicts else "–"
+        self.test_error.value.setText(share)
+        self.test_error.setVisible(self._workspace.document.test is not None)
         recipe = self._workspace.recipe
         has_margin = recipe.loss != "logistic"
         applies = {

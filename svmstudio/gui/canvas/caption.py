@@ -1,0 +1,80 @@
+"""The lines above the canvas: what it shows, how far to trust it, and what it leaves out."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+
+from svmstudio.gui.canvas.layers import Layers
+from svmstudio.gui.widgets import ElidedLabel, column_layout, described, plain_tip, set_tone
+from svmstudio.workspace.captions import Trust, describe_rows, describe_trust, describe_view
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+_TRUST_TIP = (
+    "The shading is the full model's answer on this flat plane, but the rows lie off it, so the "
+    "model may give a row another class than the colour beneath. Crosses and rings always come "
+    "from the full model's answer for the row itself, so a support vector need not lie on a "
+    "dashed line here."
+)
+
+
+class Caption(QWidget):
+    """Its height never depends on a fit: a change of height would move the axes in mid-drag."""
+
+    def __init__(self, workspace: Workspace, layers: Layers) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._layers = layers
+        self._trust = Trust()
+        self.view, self.trust, self.rows = ElidedLabel(), ElidedLabel(), ElidedLabel("muted")
+        self.view.setAccessibleName("What the canvas shows")
+        self.trust.setAccessibleName("Agreement with the full model")
+        self.rows.setAccessibleName("Rows that are left out")
+        self.offer = described(
+            QPushButton(),
+            "Show a better view",
+            "Change to the view that agrees best with the model.",
+        )
+        self.offer.clicked.connect(self._accept_offer)
+        self._first_line = QWidget()
+        line = QHBoxLayout(self._first_line)
+        line.setContentsMargins(0, 0, 8, 0)
+        line.addWidget(self.view, 1)
+        line.addWidget(self.offer)
+        self.offer.setFixedHeight(self.view.sizeHint().height() + 2)
+        self._first_line.setFixedHeight(self.offer.height())
+        layout = column_layout(self, spacing=0)
+        for widget in (self._first_line, self.trust, self.rows):
+            layout.addWidget(widget)
+        for label in (self.view, self.trust, self.rows):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        workspace.watch(Change.DATA | Change.VIEW | Change.OUTCOME, self._show)
+
+    def text(self) -> str:
+        return " ".join(filter(None, (self.view.text(), self.trust.text(), self.rows.text())))
+
+    def _accept_offer(self) -> None:
+        if self._trust.offer:
+            self._workspace.viewing.choose(self._trust.offer[0])
+
+    def _show(self) -> None:
+        workspace = self._workspace
+        self.setVisible(not workspace.document.is_drawing)
+        if workspace.document.is_drawing:
+            return
+        self._trust = trust = describe_trust(workspace)
+        undrawable = int(np.isnan(self._layers.places).any(axis=1).sum())
+        for label, text, more in (
+            (self.view, describe_view(workspace), ""),
+            (self.trust, trust.text, _TRUST_TIP),
+            (self.rows, describe_rows(workspace, undrawable), ""),
+        ):
+            if text != label.text():
+                label.setText(text)
+                label.setToolTip(plain_tip(f"{text} {more}".strip()))
+        set_tone(self.trust, trust.tone)
+        self._first_line.setVisible(bool(self.view.text()))
+        self.trust.setVisible(not workspace.viewing.slice.is_whole)
+        self.rows.setVisible(bool(self.rows.text()))
+        self.offer.setVisible(trust.offer is not None)
+        self.offer.setText(trust.offer[1] if trust.offer else "")

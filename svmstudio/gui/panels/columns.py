@@ -1,0 +1,104 @@
+"""Chooses the columns that the model learns from."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from svmstudio.gui.widgets import column_layout, described, plain_label
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+_TICKED, _CLEAR = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class ColumnsButton(QPushButton):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        described(self, "Columns", "Choose the columns that the model learns from.")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.popup = ColumnList(workspace, self)
+        self.clicked.connect(self._open)
+        workspace.watch(Change.PLANE, self._show)
+
+    def _open(self) -> None:
+        self.popup.fill()
+        self.popup.move(self.mapToGlobal(self.rect().bottomLeft()))
+        self.popup.show()
+        self.popup.list.setFocus()
+
+    def _show(self) -> None:
+        document = self._workspace.document
+        used, usable = len(document.features), len(document.source.profiles)
+        self.setText(f"All {usable:,}…" if used == usable else f"{used:,} of {usable:,}…")
+
+
+class ColumnList(QFrame):
+    """Every tick refits at once. With none ticked, the model keeps the columns that it had."""
+
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self._workspace = workspace
+        self._names: tuple[str, ...] = ()
+        self.setObjectName("card")
+        self.search = described(QLineEdit(), "Find a column", "Show only names with this text.")
+        self.search.setPlaceholderText("Find a column")
+        self.search.textChanged.connect(self._filter)
+        self.list = described(QListWidget(), "Columns of the model", "Space ticks or clears one.")
+        self.list.setUniformItemSizes(True)
+        self.list.itemChanged.connect(self._apply)
+        self.all = described(QPushButton("All"), "Tick all", "Use every column listed.")
+        self.none = described(QPushButton("None"), "Clear all", "Clear every column listed.")
+        self.all.clicked.connect(lambda: self._set_listed(_TICKED))
+        self.none.clicked.connect(lambda: self._set_listed(_CLEAR))
+        self.warning = plain_label("Tick at least one column.", tone="warning")
+        buttons = QHBoxLayout()
+        buttons.addWidget(self.all)
+        buttons.addWidget(self.none)
+        layout = column_layout(self)
+        layout.setContentsMargins(8, 8, 8, 8)
+        for widget in (self.search, self.list, self.warning):
+            layout.addWidget(widget)
+        layout.addLayout(buttons)
+        self.resize(270, 400)
+
+    def fill(self) -> None:
+        document = self._workspace.document
+        self._names, used = tuple(document.source.profiles), set(document.features)
+        self.list.clear()
+        self.search.clear()
+        for name, profile in document.source.profiles.items():
+            levels = profile.axis.levels
+            item = QListWidgetItem(f"{name}  ({len(levels):,} categories)" if levels else name)
+            item.setCheckState(_TICKED if name in used else _CLEAR)
+            self.list.addItem(item)
+        self.list.setCurrentRow(0)
+        self.warning.hide()
+
+    def _filter(self, text: str) -> None:
+        for row in range(self.list.count()):
+            self.list.setRowHidden(row, text.casefold() not in self._names[row].casefold())
+
+    def _set_listed(self, state: Qt.CheckState) -> None:
+        self.list.blockSignals(True)
+        for row in range(self.list.count()):
+            if not self.list.isRowHidden(row):
+                self.list.item(row).setCheckState(state)
+        self.list.blockSignals(False)
+        self._apply()
+
+    def _apply(self) -> None:
+        states = (self.list.item(row).checkState() for row in range(self.list.count()))
+        ticked = tuple(n for n, state in zip(self._names, states, strict=True) if state == _TICKED)
+        self.warning.setVisible(not ticked)
+        if ticked:
+            features = None if ticked == self._names else ticked
+            self._workspace.edit_recipe({"features": features}, "change the columns")

@@ -1,0 +1,147 @@
+"""Where a slice cuts the columns that are not on its axes."""
+
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QWidget
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.gui.sliders import NumberField, Slider
+from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, described, plain_tip
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.profile import Profile, cell_text
+from svmstudio.workspace.workspace import Workspace
+
+_MOST_COLUMNS = 60
+_ROWS_IN_SIGHT = 5.5
+_STEPS = 200
+
+
+class HeldColumn(QWidget):
+    """One line: a name, and a slider with its value or a choice of category."""
+
+    def __init__(self, workspace: Workspace, profile: Profile) -> None:
+        super().__init__()
+        self._profile = profile
+        name = profile.axis.title
+        self._hold = partial(workspace.viewing.hold, name)
+        tip = f"The value of {name} on this slice. Changing it does not change the model."
+        title = ElidedLabel()
+        title.setText(name)
+        title.setToolTip(plain_tip(name))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 2, 0)
+        layout.setSpacing(4)
+        layout.addWidget(title, 4)
+        if profile.axis.levels:
+            self.choice = described(Choice(self._hold), name, tip)
+            layout.addWidget(self.choice, 7)
+            return
+        span = profile.high - profile.low
+        self._steps = int(span) if profile.whole_numbers and 0 < span <= _STEPS else _STEPS
+        self.slider = described(Slider(Qt.Orientation.Horizontal), name, tip)
+        self.slider.setRange(0, self._steps)
+        self.slider.setSingleStep(max(1, self._steps // 50))
+        self.slider.setPageStep(max(1, self._steps // 10))
+        self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.slider.setEnabled(span > 0)
+        self.slider.valueChanged.connect(self._slide)
+        self.field = described(NumberField(workspace, self._type), f"{name}, typed", tip)
+        widest = max(len(self._text(value)) for value in (profile.low, profile.high))
+        self.field.setFixedWidth(
+            self.fontMetrics().horizontalAdvance("0" * (7 if widest <= 7 else 10)) + 12
+        )
+        self.field.setReadOnly(profile.axis.is_date)
+        layout.addWidget(self.slider, 4)
+        layout.addWidget(self.field)
+
+    def show_value(self, value: float) -> None:
+        profile = self._profile
+        if profile.axis.levels:
+            self.choice.setPlaceholderText("(missing)")
+            self.choice.offer(enumerate(profile.axis.levels), value)
+            return
+        self.field.setText("" if math.isnan(value) else self._text(value))
+        self.field.setCursorPosition(0)
+        if profile.high > profile.low and not (math.isnan(value) or self.slider.isSliderDown()):
+            share = (value - profile.low) / (profile.high - profile.low)
+            self.slider.blockSignals(True)
+            self.slider.setValue(round(self._steps * min(max(share, 0), 1)))
+            self.slider.blockSignals(False)
+
+    def _text(self, value: float) -> str:
+        return cell_text(self._profile.axis, value, 6)
+
+    def _slide(self, step: int) -> None:
+        profile = self._profile
+        stride = (profile.high - profile.low) / self._steps
+        decimals = 0 if profile.whole_numbers else -math.floor(math.log10(stride))
+        self._hold(round(profile.low + step * stride, decimals))
+
+    def _type(self, value: float) -> None:
+        if not math.isfinite(value):
+            raise SVMStudioError(f"{self._profile.axis.title} must be a finite number.")
+        self._hold(value)
+
+
+class HeldColumns(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.rows: dict[str, HeldColumn] = {}
+        self._built_for: object = None
+        self.title = ElidedLabel("muted")
+        self.reset = described(
+            QToolButton(),
+            "Reset the slice",
+            "Hold each column at its median, or at its commonest category.",
+        )
+        self.reset.setText("Reset")
+        self.reset.clicked.connect(lambda: workspace.viewing.pass_through(None))
+        self._area = QScrollArea()
+        self._area.setWidgetResizable(True)
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header = QHBoxLayout()
+        header.addWidget(self.title, 1)
+        header.addWidget(self.reset)
+        layout = column_layout(self, spacing=0)
+        layout.addLayout(header)
+        layout.addWidget(self._area)
+        workspace.watch(Change.VIEW, self._show)
+
+    def _show(self) -> None:
+        viewing = self._workspace.viewing
+        held = viewing.slice.held
+        self.setVisible(bool(held) and viewing.lens.kind == "slice")
+        if self.isHidden():
+            return
+        shown = {axis.title: held[axis] for axis in list(held)[:_MOST_COLUMNS]}
+        if (wanted := (self._workspace.document.source, list(shown))) != self._built_for:
+            self._built_for = wanted
+            self._build(list(shown))
+        for name, value in shown.items():
+            self.rows[name].show_value(value)
+        some = f"{len(shown)} of {len(held):,} held" if len(held) > len(shown) else "Held"
+        self.title.setText(f"{some} at (or click a point):")
+        self.reset.setEnabled(bool(viewing.lens.held))
+
+    def _build(self, names: list[str]) -> None:
+        profiles, content = self._workspace.document.source.profiles, QWidget()
+        layout = column_layout(content, spacing=2)
+        self.rows = {name: HeldColumn(self._workspace, profiles[name]) for name in names}
+        previous: QWidget = self.reset
+        for row in self.rows.values():
+            layout.addWidget(row)
+        self._area.setWidget(content)
+        for row in self.rows.values():
+            for control in row.findChildren(
+                QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
+            ):
+                if control.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                    self.setTabOrder(previous, control)
+                    previous = control
+        pitch = (content.sizeHint().height() + 2) / len(names)
+        self._area.setFixedHeight(round(pitch * min(len(names), _ROWS_IN_SIGHT)))
