@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.data.dataset import Column, Dataset
 from svmstudio.data.phrases import listing, quote
+from svmstudio.engine import parallel
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.defaults import default_gamma
 from svmstudio.engine.kernels import RBF, Laplace
@@ -58,7 +59,8 @@ def diagnose_fit(
         notices += _memorising(training, result, task)
         # A poor score needs no notice of its own where its cause has one.
         if not (notices or tuned or result.status is Status.stopped_early):
-            notices += _beside_baselines(rows, recipe, task)
+            with parallel.single_threaded_blas():
+                notices += _beside_baselines(rows, recipe, task)
         notices += _on_columns(rows, recipe, task, drawn=drawn)
     return notices
 
@@ -146,7 +148,7 @@ def _beside_baselines(rows: Dataset, recipe: Recipe, task: Task) -> Iterator[Not
     if score.low <= chance and score.value < chance + 0.1:
         message = f"The model is no better than guessing: {found} {chance:.0%} by chance."
         yield Notice("no_better_than_guessing", message, fix=_SEARCH)
-    elif baseline.value > max(score.high, score.value + 0.02):
+    elif baseline.low > score.high:
         message = f"The model is worse than logistic regression: {found} {baseline.value:.0%}."
         yield Notice("baseline_better", message, fix=_SEARCH)
 

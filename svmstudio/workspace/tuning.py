@@ -94,6 +94,14 @@ class Tuning:
 
     # Actions
 
+    def choose_group(self, name: str | None) -> None:
+        """The column also leaves the model: it could tell nothing about a new group."""
+        self.group = name
+        features = self._workspace.document.features
+        if name in features and len(features) > 1:
+            others = tuple(feature for feature in features if feature != name)
+            self._workspace.edit_recipe({"features": others}, "leave the group column out")
+
     def start(self) -> None:
         """Search by the plan, and apply the best cell unless the work has changed meanwhile."""
         document, plan, groups = self._workspace.document, self.plan, self._groups()

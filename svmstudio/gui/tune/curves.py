@@ -11,7 +11,7 @@ from svmstudio.gui.charts import Chart, pen, translucent
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.tune.scales import tick_labels
 from svmstudio.learn.search import Cell, SearchResult
-from svmstudio.learn.search.grid import SYMBOLS, Axis
+from svmstudio.learn.search.grid import AXES, SYMBOLS, Axis
 
 _MOST_TICKS = 4
 
@@ -21,7 +21,7 @@ class ScoreChart(Chart):
 
     def __init__(self, appearance: Appearance, name: str, tip: str) -> None:
         super().__init__(appearance, name, tip)
-        self.validation, self.training = pg.PlotCurveItem(), pg.PlotCurveItem()
+        self.validation, self.training = (pg.PlotCurveItem(antialias=True) for _ in range(2))
         self._limits = pg.PlotCurveItem(), pg.PlotCurveItem()
         self._band = pg.FillBetweenItem(*self._limits)
         self._dots = pg.ScatterPlotItem(size=5, pen=None)
@@ -31,6 +31,7 @@ class ScoreChart(Chart):
         self._legend = pg.LegendItem(offset=(-4, -2), verSpacing=-6)
         self._legend.setParentItem(self.box)
         self.axis("left").setStyle(maxTickLevel=1, maxTextLevel=1)
+        self.axis("bottom").setStyle(hideOverlappingLabels=False)
         self._marker.hide()
         appearance.watch(self._recolour)
 
@@ -49,23 +50,23 @@ class ScoreChart(Chart):
         self._dots.setData(xs, scores)
         self._marker.setVisible(marked is not None)
         self._marker.setValue(marked or 0)
-        self._legend.setVisible(self._has_legend and bool(len(xs)))
-        if len(xs):
-            low = min((scores - errors).min(), training.min())
-            high = max((scores + errors).max(), training.max())
-            room = max(high - low, 0.02)
-            # The legend lies in the room below the curves.
-            below = 0.3 if self._has_legend else 0.06
-            self.box.setYRange(low - below * room, high + 0.06 * room, padding=0)
+        self._legend.setVisible(bool(len(xs)))
+
+    def make_room_for(self, cells: Sequence[Cell]) -> None:
+        ends = [
+            end
+            for cell in cells
+            if cell.scored
+            for end in (cell.score - cell.error, cell.score + cell.error, cell.training_score)
+        ] or [0.5, 1.0]
+        room = max(max(ends) - min(ends), 0.02)
+        # The legend lies in the room below the curves.
+        self.box.setYRange(min(ends) - 0.15 * room, max(ends) + 0.05 * room, padding=0)
 
     def show_legend(self) -> None:
         self._legend.addItem(self.training, "training")
         self._legend.addItem(self.validation, "validation")
         self._recolour(self.theme)
-
-    @property
-    def _has_legend(self) -> bool:
-        return bool(self._legend.items)
 
     def _recolour(self, theme: Theme) -> None:
         self.validation.setPen(pen(theme.accent, 2))
@@ -85,6 +86,11 @@ class SectionChart(ScoreChart):
         tip = f"The training score (dashed) and the validation score ± its error along {symbol}."
         super().__init__(appearance, f"Scores along {symbol}", tip)
         self._along: Axis = axis
+        # The two stand side by side, and share one scale and one legend.
+        if axis == "C":
+            self.show_legend()
+        else:
+            self.axis("left").setStyle(showValues=False)
         self._shown: object = None
 
     def show_section(self, result: SearchResult | None, through: Cell | None) -> None:
@@ -93,17 +99,19 @@ class SectionChart(ScoreChart):
         self._shown, axis = (result, through), self._along
         if result is None or through is None:
             self.show_cells([], [], None)
+            self.make_room_for([])
             self.show_titles(SYMBOLS[axis], "")
             self.axis("bottom").setTicks([[]])
             return
         cells = result.section(axis, through.setting)
         places = [math.log10(cell.setting.along(axis)) for cell in cells]
         self.show_cells(places, cells, math.log10(through.setting.along(axis)))
+        self.make_room_for([c for each in AXES for c in result.section(each, through.setting)])
         values = result.grids[0].values(axis) or (1.0,)
         logs = [math.log10(value) for value in values]
         ticks = list(zip(logs, tick_labels(values), strict=True))
         self.axis("bottom").setTicks([ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]])
-        room = 0.09 * (logs[-1] - logs[0]) or 1.0
+        room = 0.11 * (logs[-1] - logs[0]) or 1.0
         self.box.setXRange(logs[0] - room, logs[-1] + room, padding=0)
         fixed = cells[0].setting.values if cells else {}
         other = "gamma" if axis == "C" else "C"
@@ -120,6 +128,7 @@ class LearningChart(ScoreChart):
     def show_curve(self, curve: dict[int, Cell], result: SearchResult | None) -> None:
         cells = list(curve.values())
         self.show_cells(list(curve), cells, None)
+        self.make_room_for(cells)
         at = f"  (at {cells[0].setting})" if cells else ""
         self.show_titles(f"training rows{at}", result.study.metric.title if result else "")
         self.box.setXRange(0, len(result.study.rows) if result else 1, padding=0)

@@ -12,6 +12,13 @@ _HOLD_OUT = (
     f"Set {HELD_OUT_SHARE:.0%} of the rows aside, search again without them, and score the "
     "winner on them. This can be undone.",
 )
+_FIGURES = {
+    "Validation": "The mean score on the held-out folds, with its standard error.",
+    "Training": "The mean score on the rows that each fold's model learnt from.",
+    "Support vectors": "Their mean number, of the rows that each fold's model learnt from.",
+    "Logistic": "The validation score of plain logistic regression on the same folds.",
+    "Guessing": "The validation score of always predicting one class.",
+}
 _TEST = "Test rows", "Score the best cell on the test rows, which the search never saw."
 
 
@@ -21,9 +28,7 @@ class Details(QWidget):
         self._tuning = tuning
         self.setting = emphasised(plain_label(wrap=True))
         self.standing = plain_label(tone="muted", wrap=True)
-        self.figures = {
-            name: plain_label() for name in ("Validation", "Training", "Support vectors")
-        }
+        self.figures = {name: plain_label() for name in _FIGURES}
         self.honesty = plain_label(wrap=True)
         self.test = described(QPushButton(_HOLD_OUT[0]), *_HOLD_OUT)
         self.nest = described(
@@ -37,7 +42,7 @@ class Details(QWidget):
         form, buttons = form_layout(), QHBoxLayout()
         form.setVerticalSpacing(1)
         for name, figure in self.figures.items():
-            form.addRow(plain_label(name, tone="muted"), figure)
+            form.addRow(plain_label(name, tone="muted"), described(figure, name, _FIGURES[name]))
         for button in (self.test, self.nest):
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             buttons.addWidget(button)
@@ -64,6 +69,8 @@ class Details(QWidget):
                 f"{cell.training_score:.3f}",
                 f"{cell.support_count:,.0f} of {trained:,.0f}",
             ]
+        figures.append(f"{result.logistic[0]:.3f}" if result and result.logistic else "–")
+        figures.append(f"{result.guess[1]:.3f}" if result else "–")
         for label, text in zip(self.figures.values(), figures, strict=True):
             label.setText(text)
         self.honesty.setText(self._honesty() if result and result.best else "")
@@ -76,7 +83,7 @@ class Details(QWidget):
     def _honesty(self) -> str:
         honest = self._tuning.followups.honest.result
         if honest is None:
-            return "The best score is optimistic: the same folds chose it. For an honest one:"
+            return "The best score is optimistic, as these folds chose it. Check it:"
         error = "" if honest.error is None else f" ± {honest.error:.3f}"
         return f"Honest score: {honest.score:.3f}{error} {honest.source}."
 

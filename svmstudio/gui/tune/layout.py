@@ -1,12 +1,13 @@
 """Where a search's cells lie in pixels: C across and γ up, both logarithmic."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF
 
 from svmstudio.learn.search import Cell, SearchResult, Setting
-from svmstudio.learn.search.grid import Axis, Span
+from svmstudio.learn.search.grid import Axis, Grid, Span
 
 
 class MapLayout:
@@ -21,11 +22,10 @@ class MapLayout:
         across, up = _borders(coarse.costs), _borders(coarse.gammas)
         self._spans = {"C": (across[0], across[-1]), "gamma": (up[0], up[-1])}
         self.tiles: list[tuple[Setting, QRectF]] = []
-        for grid in result.grids:
-            if degree is not None and degree not in grid.degrees:
-                continue
-            xs = [self._pixel("C", border) for border in _borders(grid.costs)]
-            ys = [self._pixel("gamma", border) for border in _borders(grid.gammas)]
+        grids = [grid for grid in result.grids if degree is None or degree in grid.degrees]
+        for grid, xs, ys in zip(
+            grids, self._borders_of(grids, "C"), self._borders_of(grids, "gamma"), strict=True
+        ):
             for gamma, (bottom, top) in zip(grid.gammas or [None], pairwise(ys), strict=True):
                 for cost, (left, right) in zip(grid.costs, pairwise(xs), strict=True):
                     tile = QRectF(left, top, right - left, bottom - top).intersected(area)
@@ -61,6 +61,18 @@ class MapLayout:
             (self._value("C", box.left()), self._value("C", box.right())),
             (self._value("gamma", box.bottom()), self._value("gamma", box.top())),
         )
+
+    def _borders_of(self, grids: list[Grid], axis: Axis) -> Iterator[list[float]]:
+        """A finer grid's outer tiles reach as far as those they replace, leaving no slivers."""
+        reach: dict[float, Span] = {}
+        for grid in grids:
+            values = grid.values(axis) or (1.0,)
+            borders = _borders(values)
+            for end in (0, -1):
+                if values[end] in reach:
+                    borders[end] = reach[values[end]][end]
+            reach.update(zip(values, pairwise(borders), strict=True))
+            yield [self._pixel(axis, border) for border in borders]
 
     def _ends(self, axis: Axis) -> Span:
         area = self.area

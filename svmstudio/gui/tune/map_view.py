@@ -5,6 +5,7 @@ from PySide6.QtGui import (
     QColor,
     QFocusEvent,
     QFontMetricsF,
+    QHelpEvent,
     QHideEvent,
     QKeyEvent,
     QMouseEvent,
@@ -155,6 +156,9 @@ class MapView(QWidget):
             and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
         ):
             event.accept()
+            return True
+        # Over the cells, the tooltip would hide the very thing that is being read.
+        if isinstance(event, QHelpEvent) and self.pointed is not None:
             return True
         return super().event(event)
 

@@ -97,7 +97,7 @@ class Options(QFrame):
         self.group.offer([(None, "No groups"), *columns], self._tuning.group)
 
     def _choose_group(self, name: str | None) -> None:
-        self._tuning.group = name
+        self._tuning.choose_group(name)
         self._show_choices()
 
     def _read_list(self, name: str) -> None:

@@ -51,7 +51,6 @@ class TunePage(QWidget):
         self.tabs = described(QTabBar(), "Charts", "What to show beside the map.")
         self.details = Details(tuning)
         self.sections = {axis: SectionChart(appearance, axis) for axis in AXES}
-        self.sections["C"].show_legend()
         self.learning = LearningChart(appearance)
         self.ranking = Ranking(workspace, appearance)
         self.options = Options(workspace, self)
@@ -81,8 +80,8 @@ class TunePage(QWidget):
         pair = QHBoxLayout(sections)
         pair.setContentsMargins(0, 0, 0, 0)
         pair.setSpacing(0)
-        for chart in self.sections.values():
-            pair.addWidget(chart, 1)
+        for chart, stretch in zip(self.sections.values(), (7, 6), strict=True):
+            pair.addWidget(chart, stretch)
         for view in (sections, self.learning, self.ranking):
             self._views.addWidget(view)
         top, body = QHBoxLayout(), QHBoxLayout()

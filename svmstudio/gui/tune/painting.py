@@ -51,8 +51,7 @@ def _paint_tiles(painter: QPainter, layout: MapLayout, theme: Theme, scale: Colo
             painter.setBrush(Qt.BrushStyle.NoBrush)
         else:
             colour = colour_at(scale.level(cell.score)) if cell.scored else QColor(theme.rule)
-            # Its own colour as an outline closes the seams that viewers leave between shapes.
-            painter.setPen(QPen(colour, 0.6))
+            painter.setPen(QPen(colour.darker(112), 0.8))
             painter.setBrush(colour)
         painter.drawRect(tile)
 
@@ -121,13 +120,13 @@ def _paint_marks(
             x = min(max(point.x(), area.left()), area.right())
             mark(painter, QPointF(x, min(max(point.y(), area.top()), area.bottom())), size)
     entries = [(mark, title) for mark, title, settings in kinds if settings]
-    widths = [metrics.horizontalAdvance(title) + 3.4 * size for _, title in entries]
+    widths = [metrics.horizontalAdvance(title) + 3.7 * size for _, title in entries]
     x = max(min(area.left(), area.right() + 6 * size - sum(widths)), 0) + size
     y = area.top() - 1.7 * size
     for (mark, title), width in zip(entries, widths, strict=True):
         mark(painter, QPointF(x, y), 0.8 * size)
         painter.setPen(QColor(theme.muted))
-        _write(painter, QPointF(x + 1.3 * size, y), title, side=1)
+        _write(painter, QPointF(x + 1.4 * size, y), title, side=1)
         x += width
 
 

@@ -21,6 +21,7 @@ class Ranking(QTreeWidget):
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setStyleSheet("QTreeView::item { padding: 3px 8px 3px 2px; }")
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.itemClicked.connect(self._adopt)
         self.itemActivated.connect(self._adopt)
@@ -28,7 +29,8 @@ class Ranking(QTreeWidget):
         workspace.watch(Change.TUNING | Change.DATA | Change.RECIPE, self._show)
 
     def _adopt(self, item: QTreeWidgetItem) -> None:
-        self._tuning.adopt(self._entries[self.indexOfTopLevelItem(item)])
+        if self._entries:
+            self._tuning.adopt(self._entries[self.indexOfTopLevelItem(item)])
 
     def _show(self) -> None:
         entries, theme = self._tuning.comparison.result or (), self._appearance.theme
@@ -38,6 +40,10 @@ class Ranking(QTreeWidget):
         self._entries, self._shown = entries, (entries, stale, theme)
         self.setHeaderLabels(["Model", "Score (stale)" if stale else "Score", "Best at"])
         self.clear()
+        if not entries:
+            hint = QTreeWidgetItem(self, ["Press Compare kernels to tune and rank them all."])
+            hint.setFirstColumnSpanned(True)
+            hint.setDisabled(True)
         for entry in entries:
             score = "–" if entry.problem else f"{entry.score:.3f} ± {entry.error:.3f}"
             at = str(entry.result.winner.setting) if entry.result else entry.problem or "baseline"

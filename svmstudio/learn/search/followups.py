@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
-from svmstudio.engine.arrays import Indices
+from svmstudio.engine import parallel
+from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.learn import baselines
+from svmstudio.learn.evaluate import choose_hold_out
 from svmstudio.learn.fit import fit
-from svmstudio.learn.folds import usable_folds
+from svmstudio.learn.folds import Split, usable_folds
 from svmstudio.learn.scoring import align_classes, predict_rows, require_model
 from svmstudio.learn.search.dispatch import Part, run_paths
 from svmstudio.learn.search.grid import Setting
@@ -42,12 +44,12 @@ def with_logistic(result: SearchResult, task: Task) -> SearchResult:
 
 
 def logistic_score(study: Study, task: Task) -> tuple[float, float]:
-    scores = []
-    for kept, held in study.splits:
-        task.check()
-        said = baselines.logistic(study.rows.take(kept), study.rows.take(held), study.recipe, task)
-        scores.append(study.metric.score_rows(said))
-    return mean_and_error(scores)
+    def score(split: Split) -> float:
+        kept, held = map(study.rows.take, split)
+        return study.metric.score_rows(baselines.logistic(kept, held, study.recipe, task))
+
+    with parallel.single_threaded_blas():
+        return mean_and_error(parallel.share(score, study.splits))
 
 
 def score_on(study: Study, setting: Setting, test: Dataset, task: Task) -> float:
@@ -58,6 +60,8 @@ def score_on(study: Study, setting: Setting, test: Dataset, task: Task) -> float
 
 def hold_out_rows(study: Study, share: float) -> Indices:
     """The ids of about this share of each class, in whole groups."""
+    if study.groups is None:
+        return choose_hold_out(study.rows, share, study.plan.seed)
     folds = usable_folds(study.rows, round(1 / share), study.plan.seed, study.groups)[0]
     return study.rows.row_ids[folds[0][1]]
 
@@ -103,7 +107,7 @@ def learning_curve(study: Study, setting: Setting, task: Task) -> dict[int, Cell
     return curve
 
 
-def _place_in_class(labels: Indices, rng: np.random.Generator) -> np.ndarray:
+def _place_in_class(labels: Indices, rng: np.random.Generator) -> Floats:
     """Shuffled steps from 0 towards 1 in each class, so that any share has every class."""
     places = np.empty(len(labels))
     for label in np.unique(labels):

@@ -1,6 +1,7 @@
 """Logarithmic grids of settings, and the wider and finer ones that follow from them."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
@@ -10,6 +11,9 @@ Axis = Literal["C", "gamma"]
 AXES: tuple[Axis, ...] = ("C", "gamma")
 SYMBOLS = {"C": "C", "gamma": "γ", "degree": "degree"}
 Span = tuple[float, float]
+_ACROSS_A_BOX, _MOST_HALVINGS = 4, 7
+# Values are rounded, so one on the border of a box may lie just outside.
+_SLACK = 1.02
 
 
 class Setting(NamedTuple):
@@ -38,7 +42,8 @@ class Setting(NamedTuple):
         return self.C if axis == "C" else self.gamma or 1.0
 
     def __str__(self) -> str:
-        return ", ".join(f"{SYMBOLS[name]} = {value:.4g}" for name, value in self.values.items())
+        rounded = {name: float(f"{value:.4g}") for name, value in self.values.items()}
+        return ", ".join(f"{SYMBOLS[name]} = {value:g}" for name, value in rounded.items())
 
 
 class Edge(NamedTuple):
@@ -82,6 +87,14 @@ class Grid:
         costs, gammas = (_halved_around(self.values(axis), centre.along(axis)) for axis in AXES)
         return Grid(costs, gammas, () if centre.degree is None else (centre.degree,))
 
+    def within(self, costs: Span, gammas: Span, degree: int | None) -> "Grid":
+        """Finer steps that fill this box. An axis with a single value keeps it."""
+        return Grid(
+            _halved_within(self.costs, costs),
+            _halved_within(self.gammas, gammas),
+            () if degree is None else (degree,),
+        )
+
 
 def spaced(span: Span, count: int) -> tuple[float, ...]:
     """`count` values in equal ratios, rounded as far as they stay apart."""
@@ -97,17 +110,34 @@ def tidy(value: float, digits: int = 2) -> float:
     power = round(math.log2(value))
     if math.isclose(value, 2.0**power, rel_tol=1e-9):
         return 2.0**power
+    quarters = 4 * math.log10(value)
+    if digits == 2 and abs(quarters - round(quarters)) < 0.03:
+        value = 10 ** (round(quarters) / 4)  # so that 0.56 is not 0.57 after two roundings
     return float(f"{value:.{digits}g}")
 
 
 def _digits(ratio: float) -> int:
-    return 2 if ratio > 1.35 else 3 if ratio > 1.03 else 5
+    return 2 if ratio > 1.25 else 3 if ratio > 1.03 else 5
 
 
 def _halved_around(values: tuple[float, ...], centre: float) -> tuple[float, ...]:
     if len(values) < 2:
         return values
     place = min(range(len(values)), key=lambda i: abs(math.log(values[i] / centre)))
-    near = values[max(place - 1, 0) : place + 2]
-    middles = [tidy(math.sqrt(a * b), _digits(math.sqrt(b / a))) for a, b in pairwise(near)]
-    return tuple(sorted({*near, *middles}))
+    return _halved(values[max(place - 1, 0) : place + 2])
+
+
+def _halved_within(values: tuple[float, ...], span: Span) -> tuple[float, ...]:
+    """Halving keeps to the values that other grids have, so their cells serve again."""
+    low, high = min(span) / _SLACK, max(span) * _SLACK
+    for _ in range(_MOST_HALVINGS):
+        first = max(bisect_left(values, low) - 1, 0)
+        values = _halved(values[first : bisect_right(values, high) + 1])
+        if len(inside := [value for value in values if low <= value <= high]) >= _ACROSS_A_BOX:
+            break
+    return tuple(inside) or values[:1]
+
+
+def _halved(values: tuple[float, ...]) -> tuple[float, ...]:
+    middles = [tidy(math.sqrt(a * b), _digits(math.sqrt(b / a))) for a, b in pairwise(values)]
+    return tuple(sorted({*values, *middles}))

@@ -84,9 +84,13 @@ class SearchResult:
     def winner(self) -> Cell:
         """The best cell, which a finished search always has."""
         if self.best is None:
-            problem = next((cell.problem for cell in self.cells if cell.problem), None)
-            raise NoWinner(problem or "No fold has both classes, so none can be scored.")
+            raise self.failure
         return self.best
+
+    @property
+    def failure(self) -> NoWinner:
+        problem = next((cell.problem for cell in self.cells if cell.problem), None)
+        return NoWinner(problem or "No fold has both classes, so none can be scored.")
 
     @cached_property
     def near_best(self) -> frozenset[Setting]:

@@ -9,7 +9,7 @@ from svmstudio.engine.arrays import Indices
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.search.dispatch import run_paths
-from svmstudio.learn.search.grid import Edge, Grid, Setting, Span, spaced
+from svmstudio.learn.search.grid import Edge, Grid, Setting, Span
 from svmstudio.learn.search.paths import Folds, FoldScore, Path
 from svmstudio.learn.search.plan import Plan
 from svmstudio.learn.search.ranges import first_grid
@@ -18,9 +18,8 @@ from svmstudio.learn.search.study import Study
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
 
-_MOST_WIDENINGS = 3
+_MOST_WIDENINGS = 4
 _FINER_GRIDS = 2
-_VALUES_ACROSS_A_BOX = 5
 
 
 def search(
@@ -62,14 +61,8 @@ def widen(earlier: SearchResult, task: Task) -> SearchResult:
 def refine_within(
     earlier: SearchResult, costs: Span, gammas: Span, degree: int | None, task: Task
 ) -> SearchResult:
-    """Add a grid that fills this box. Values that the search holds fixed stay so."""
-    coarse = earlier.grids[0]
-
-    def across(span: Span, values: tuple[float, ...]) -> tuple[float, ...]:
-        return spaced(span, _VALUES_ACROSS_A_BOX) if len(values) > 1 else values
-
-    degrees = () if degree is None else (degree,)
-    box = Grid(across(costs, coarse.costs), across(gammas, coarse.gammas), degrees)
+    """Add a grid that fills this box."""
+    box = earlier.grids[0].within(costs, gammas, degree)
     rounds = _Rounds(earlier, task, None, refine=False)
     rounds.score((*earlier.grids, box))
     return rounds.finish()
@@ -92,21 +85,33 @@ class _Rounds:
         self._task, self._executor, self._refine = task, executor, refine
         self._folds = Folds(result.study)
         self._finer_to_come = _FINER_GRIDS if refine else 0
+        self._widenings_left = _MOST_WIDENINGS
         self._fraction = 0.0
 
     def finish(self) -> SearchResult:
         if self._refine:
-            for _ in range(_MOST_WIDENINGS):
-                if edges := _promising_edges(self._result):
-                    self.widen(edges)
-        finest = self._result.grids[0]
-        best = self._result.winner
-        while self._finer_to_come and self._result.beats_guessing:
-            self._finer_to_come -= 1
-            finest = finest.around(best.setting)
-            self.score((*self._result.grids, finest))
-            best = self._result.winner
+            self._widen_while_promising()
+            self._close_in()
+            # A finer grid can move the best cell onto an edge.
+            while self._widen_while_promising():
+                self._close_in()
+        if self._result.best is None:
+            raise self._result.failure
         return replace(self._result, finished=True)
+
+    def _widen_while_promising(self) -> bool:
+        allowed = self._widenings_left
+        while self._widenings_left and (edges := _promising_edges(self._result)):
+            self._widenings_left -= 1
+            self.widen(edges)
+        return self._widenings_left < allowed
+
+    def _close_in(self) -> None:
+        finest = self._result.grids[0]
+        for to_come in reversed(range(_FINER_GRIDS if self._result.beats_guessing else 0)):
+            self._finer_to_come = to_come
+            finest = finest.around(self._result.winner.setting)
+            self.score((*self._result.grids, finest))
 
     def widen(self, edges: list[Edge]) -> None:
         coarse, *finer = self._result.grids
@@ -129,13 +134,14 @@ class _Rounds:
             lines += [line] * len(study.splits)
         scores: dict[Setting, dict[int, FoldScore]] = {setting: {} for setting in settings}
         cells_left = len(settings) + self._finer_to_come * _cells_of_a_finer_grid(grids[0])
-        step = (1 - self._fraction) / max(cells_left * len(study.splits), 1)
+        # The bar keeps a little back, as a further round may yet turn out to be needed.
+        step = (1 - self._fraction) * 0.97 / max(cells_left * len(study.splits), 1)
 
         def receive(position: int, place: int, score: FoldScore) -> None:
             setting = lines[position][place]
             by_fold = scores[setting]
             by_fold[paths[position].fold] = score
-            self._fraction = min(self._fraction + step, 1.0)
+            self._fraction += step
             if len(by_fold) == len(study.splits):
                 self._add(Cell.of_folds(setting, [by_fold[fold] for fold in sorted(by_fold)]))
             elif place == len(lines[position]) - 1:

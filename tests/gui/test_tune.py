@@ -1,0 +1,256 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLabel
+
+from svmstudio.data import edits
+from svmstudio.gui.tune.scales import ColourScale, colour_at, tick_labels
+from svmstudio.learn.search import Plan, Setting, paths
+
+QUICK = Plan((0.1, 1.0, 10.0), (0.01, 0.1, 1.0, 10.0), folds=3, refine=False)
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def searched(user, plan=QUICK):
+    user.workspace.tuning.plan = plan
+    user.press(user.window.search.start)
+    user.settle()
+    return user.window.drawer.page("Tune")
+
+
+def pixel(page, *setting):
+    return page.map.cells.point(Setting(*setting)).toPoint()
+
+
+def card(user, code):
+    return next(card for card in user.window.notices.cards if card.notice.code == code)
+
+
+def open_tab(page, place):
+    QTest.mouseClick(page.tabs, LEFT, PLAIN, page.tabs.tabRect(place).center())
+
+
+@pytest.fixture
+def page(user):
+    return searched(user)
+
+
+@pytest.fixture
+def tuning(user):
+    return user.workspace.tuning
+
+
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds back the cells with γ of 1 or more until it is set."""
+    opened, real = threading.Event(), paths.Folds.walk
+
+    def walk(folds, path, task):
+        while path.recipes[0].gamma >= 1 and not opened.wait(0.005):
+            task.check()
+        return real(folds, path, task)
+
+    monkeypatch.setattr(paths.Folds, "walk", walk)
+    return opened
+
+
+def test_one_click_opens_the_map_and_applies_the_best_cell(user, page, tuning):
+    result, best = tuning.result, tuning.result.winner
+    assert page.isVisible()
+    assert (user.workspace.recipe.C, user.workspace.recipe.gamma) == best.setting[:2]
+    assert page.details.figures["Validation"].text() == f"{best.score:.3f} ± {best.error:.3f}"
+    assert "optimistic" in page.details.honesty.text()
+    image, scale = page.map.grab().toImage(), ColourScale.of(result)
+    for cell in result.cells:
+        corner = page.map.cells.finest[cell.setting].topLeft().toPoint() + QPoint(4, 4)
+        assert image.pixelColor(corner) == colour_at(scale.level(cell.score))
+
+
+def test_the_page_fits_a_small_screen_and_every_control_is_named(user, page):
+    assert user.window.size().toTuple() == (1350, 724)
+    assert page.map.cells.area.width() > 240
+    assert page.map.cells.area.height() > 160
+    for label in page.details.findChildren(QLabel):
+        assert label.height() >= label.heightForWidth(label.width())
+    for button in page.findChildren(QAbstractButton):
+        assert not button.isVisible() or (button.accessibleName() and button.toolTip())
+
+
+def test_hover_previews_and_a_click_applies_as_one_step(user, page, tuning):
+    before, cell = user.workspace.recipe, tuning.result.by_setting[Setting(10, 0.01)]
+    QTest.mouseMove(page.map, pixel(page, 10, 0.01))
+    user.settle()
+    assert user.workspace.ghost.scene is not None
+    assert user.workspace.recipe == before
+    assert page.details.setting.text() == "C = 10, γ = 0.01"
+    assert page.details.figures["Training"].text() == f"{cell.training_score:.3f}"
+    along_c = [tuning.result.by_setting[Setting(cost, 0.01)] for cost in QUICK.costs]
+    assert list(page.sections["C"].validation.yData) == [each.score for each in along_c]
+    assert list(page.sections["C"].training.yData) == [each.training_score for each in along_c]
+    QTest.mouseClick(page.map, LEFT, PLAIN, pixel(page, 10, 0.01))
+    assert user.workspace.recipe == replace(before, C=10, gamma=0.01)
+    assert (tuning.current, tuning.stale) == (cell.setting, None)
+    user.keys("Ctrl+Z")
+    assert user.workspace.recipe == before
+
+
+def test_the_keyboard_moves_applies_and_refines(user, page, tuning):
+    page.map.setFocus()
+    user.keys(*["Left"] * 3, *["Down"] * 4, "Right", "Up", "Return")
+    assert tuning.current == Setting(1, 0.1)
+    user.keys("R")
+    user.settle()
+    assert Setting(3.2, 0.32) in tuning.result.by_setting
+
+
+def test_a_dragged_box_is_searched_more_finely(user, page, tuning):
+    recipe = user.workspace.recipe
+    user.drag_on(page.map, pixel(page, 0.9, 0.09), pixel(page, 11, 1.1))
+    user.settle()
+    assert tuning.result.grids[-1].costs == (1, 1.8, 3.2, 5.6, 10)
+    assert page.map.cells.cell_at(pixel(page, 1.8, 0.56)).setting == Setting(1.8, 0.56)
+    assert user.workspace.recipe == recipe
+
+
+def test_the_map_fills_beside_a_drag_and_a_cancelled_search_keeps_its_cells(user, tuning, gate):
+    tuning.plan, recipe = QUICK, user.workspace.recipe
+    user.press(user.window.search.start)
+    page = user.window.drawer.page("Tune")
+    user.wait(lambda: tuning.result and len(tuning.result.cells) == 6)
+    assert 40 < page.bar.value() < 60
+    assert "left" in page.status.text()
+    start = user.points[0]
+    user.drag(start, start + 0.5)
+    user.wait(lambda: user.workspace.up_to_date)
+    assert tuning.batch.running
+    user.press(page.cancel)
+    user.settle()
+    assert len(tuning.result.cells) == 6
+    assert user.workspace.recipe == recipe
+    assert "data has changed" in page.status.text()
+    user.canvas.setFocus()
+    user.keys("Ctrl+Z")
+    assert tuning.stale is None
+    assert "Cancelled" in page.status.text()
+
+
+def test_another_model_makes_the_map_stale_and_other_data_clears_it(user, page, tuning):
+    user.choose(user.window.model.kernel, "Polynomial")
+    assert (tuning.stale, tuning.current) == ("model", None)
+    assert not page.details.nest.isEnabled()
+    user.sample("XOR")
+    assert page.map.cells is None
+
+
+def test_a_polynomial_has_a_map_for_each_degree(user, tuning):
+    user.choose(user.window.model.kernel, "Polynomial")
+    page = searched(user, replace(QUICK, gammas=(0.1, 1.0), degrees=(1, 3)))
+    assert user.workspace.recipe.degree == page.map.degree == 3
+    user.choose(page.degree, "Degree 1")
+    QTest.mouseClick(page.map, LEFT, PLAIN, pixel(page, 1, 0.1))
+    assert tuning.current == Setting(1, 0.1, 1)
+
+
+def test_the_edge_notice_widens_the_grid(user, tuning):
+    searched(user, replace(QUICK, costs=(1.0,), gammas=(0.001, 0.01, 0.1)))
+    user.press(card(user, "best_on_edge").fix)
+    user.settle()
+    assert user.workspace.recipe.gamma == 1
+
+
+def test_options_set_the_plan_and_refuse_nonsense(user, page, tuning):
+    user.press(page.configure)
+    options = page.options
+    user.type(options.lists["costs"], "0.01 to 10")
+    user.type(options.lists["gammas"], "2, 0.5")
+    user.type(options.folds, "4")
+    user.type(options.seed, "9")
+    user.type(options.lists["gammas"], "<b>many")
+    assert "'<b>many'" in options.problem.text()
+    user.type(options.lists["gammas"], "-1")
+    assert "above 0" in options.problem.text()
+    options.scorer.setFocus()
+    QTest.keyClick(options.scorer, Qt.Key.Key_Down)
+    QTest.keyClick(options, Qt.Key.Key_Escape)
+    user.press(page.start)
+    user.settle()
+    plan = Plan((0.01, 0.1, 1, 10), (2, 0.5), folds=4, seed=9, metric="accuracy", refine=False)
+    assert tuning.result.study.plan == plan
+
+
+def test_the_learning_curve_and_the_ranking_of_kernels(user, page, tuning):
+    open_tab(page, 1)
+    user.settle()
+    assert page.learning.validation.yData[-1] == pytest.approx(tuning.result.winner.score)
+    user.press(page.compare)
+    user.settle()
+    assert page.ranking.topLevelItemCount() == 8
+    (row,) = page.ranking.findItems("Linear", Qt.MatchFlag.MatchExactly)
+    place = page.ranking.visualItemRect(row).center()
+    QTest.mouseClick(page.ranking.viewport(), LEFT, PLAIN, place)
+    user.settle()
+    assert (user.workspace.recipe.kernel, tuning.stale) == ("linear", None)
+    assert tuning.current == tuning.result.winner.setting
+
+
+def test_honest_scores_come_from_rows_that_the_search_never_saw(user, page, tuning):
+    user.press(page.details.nest)
+    user.settle()
+    assert "nested" in page.details.honesty.text()
+    user.press(page.details.test)
+    user.settle()
+    document = user.workspace.document
+    assert not np.intersect1d(tuning.result.study.rows.row_ids, document.test.held_out).size
+    held, model = document.dataset.take(document.held_out), user.workspace.fit.model
+    right = model.predict(model.preparation.apply(held.columns)) == held.labels
+    assert f"{right.mean():.3f} on 40 test rows" in page.details.honesty.text()
+
+
+def table(rows):
+    return "who,x,z,class\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def test_a_group_column_leaves_the_model_and_keeps_its_rows_together(user, tuning):
+    rng = np.random.default_rng(0)
+    user.paste(table((f"p{i % 12}", *rng.normal(i % 2, size=2), "ab"[i % 2]) for i in range(96)))
+    page = searched(user)
+    user.press(page.configure)
+    page.options.group.setFocus()
+    QTest.keyClick(page.options.group, Qt.Key.Key_Down)
+    QTest.keyClick(page.options, Qt.Key.Key_Escape)
+    user.press(page.start)
+    user.settle()
+    assert user.workspace.recipe.features == ("x", "z")
+    for kept, held in tuning.result.study.splits:
+        assert not set(kept % 12) & set(held % 12)
+
+
+def test_a_class_too_small_is_named_and_can_be_left_out(user, tuning):
+    user.workspace.edit_data(edits.add_class(user.workspace.dataset), "add a class")
+    user.workspace.choose_class(2)
+    user.click((3.0, 2.2))
+    searched(user)
+    assert tuning.result is None
+    assert "'C' has only 1 row" in user.messages
+    user.press(card(user, "class_too_small").fix)
+    user.settle()
+    assert tuning.result.study.rows.classes == ("A", "B")
+
+
+def test_a_plain_fit_is_diagnosed_and_the_button_mends_it(user):
+    assert user.messages == ""
+    user.workspace.edit_recipe({"gamma": 300.0}, "set γ")
+    user.settle()
+    user.press(card(user, "gamma_too_large").fix)
+    user.settle()
+    assert user.workspace.recipe.gamma < 1
+    assert user.messages == ""
+
+
+def test_axis_labels():
+    assert tick_labels([1e-5, 0.001, 0.32, 1e4]) == ["10⁻⁵", "0.001", "0.32", "10⁴"]
+    assert tick_labels([2**-15, 0.5, 8]) == ["2⁻¹⁵", "2⁻¹", "2³"]
