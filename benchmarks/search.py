@@ -2,7 +2,8 @@
 
     python benchmarks/search.py [CASE ...] [--data FOLDER] [--alone] [--no-svm-grid]
 
-GridSearchCV gets the same pipeline, folds and metric, and its workers are started beforehand.
+GridSearchCV gets the same pipeline, folds, metric and rule for tied votes, and its workers are
+started beforehand.
 svm-grid draws folds of its own and takes data scaled once, so only its time compares.
 """
 
@@ -68,7 +69,7 @@ def ours(points: np.ndarray, labels: np.ndarray) -> tuple[float, dict[tuple, flo
 
 def grid_search(points: np.ndarray, labels: np.ndarray) -> tuple[float, dict[tuple, float]]:
     peer = GridSearchCV(
-        make_pipeline(StandardScaler(), SVC()),
+        make_pipeline(StandardScaler(), SVC(break_ties=True)),
         {"svc__C": COSTS, "svc__gamma": GAMMAS},
         cv=StratifiedKFold(FOLDS, shuffle=True, random_state=0),
         n_jobs=-1,

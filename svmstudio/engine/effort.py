@@ -1,5 +1,6 @@
 """How hard a fit may try."""
 
+import math
 import time
 from dataclasses import dataclass, field
 
@@ -18,11 +19,13 @@ class Effort:
     cache_bytes: int = DEFAULT_CACHE_BYTES
     # Whether a tiny problem is solved far past `tol`, which costs a millisecond or two.
     sharpen: bool = True
+    # A search needs only predictions, for which the KKT conditions are enough.
+    needs_gap: bool = True
 
     @property
     def gap_target(self) -> float:
         """The relative duality gap that a fit must also reach to be called optimal."""
-        return max(self.tol / 10, 1e-6)
+        return max(self.tol / 10, 1e-6) if self.needs_gap else math.inf
 
     @property
     def overdue(self) -> bool:

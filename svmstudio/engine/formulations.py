@@ -86,8 +86,11 @@ class Series:
             return self.hard_margin()
         return self.soft_margin(Problem(self.rows, formulation.loss, formulation.cost))
 
-    def soft_margin(self, problem: Problem, effort: Effort | None = None) -> Solution:
-        start = warm_start(self.earlier, problem, self.effort.task) if self.convex else None
+    def soft_margin(
+        self, problem: Problem, effort: Effort | None = None, start: Iterate | None = None
+    ) -> Solution:
+        if start is None and self.convex:
+            start = warm_start(self.earlier, problem, self.effort.task)
         self.earlier = self._solver.solve(problem, start, effort or self.effort)
         return self.earlier
 

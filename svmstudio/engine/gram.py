@@ -28,6 +28,11 @@ def aligned_empty(*shape: int) -> Floats:
     return buffer[start : start + size].reshape(shape)
 
 
+def padded(count: int) -> int:
+    """Rounded up to whole panels."""
+    return -(-count // tiles.PANEL) * tiles.PANEL
+
+
 class Gram:
     """K(·, points). `points` are in the widened form that the kernel's `steps` read."""
 
@@ -51,7 +56,7 @@ class Gram:
 
     @property
     def padded_size(self) -> int:
-        return -(-len(self) // tiles.PANEL) * tiles.PANEL
+        return padded(len(self))
 
     @lazy
     def seconds_per_value(self) -> float:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats
+from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.choices import Multiclass
 
 # The negative class, or None for all the others, and the positive class.
@@ -36,6 +36,17 @@ def combine(pairs: Sequence[Pair], decisions: Floats) -> Floats:
         sums[positive] += values
         sums[negative] -= values
     return np.asarray(votes + sums / (3 * (np.abs(sums) + 1)))
+
+
+def scores(pairs: Sequence[Pair], decisions: Floats) -> Floats:
+    """As scikit-learn shapes them: f for two classes, otherwise (rows, classes)."""
+    return decisions[0] if len(pairs) == 1 else combine(pairs, decisions).T
+
+
+def winners(pairs: Sequence[Pair], decisions: Floats) -> Indices:
+    if len(pairs) == 1:
+        return np.asarray(decisions[0] > 0, np.intp)
+    return np.asarray(combine(pairs, decisions).argmax(axis=0))
 
 
 def couple(pairs: Sequence[Pair], chances: Floats) -> Floats:

@@ -44,6 +44,14 @@ class Rows:
         space.require_finite(diagonal)
         return cls(points, signs, weights, space, gram, diagonal)
 
+    @classmethod
+    def as_given(cls, kernel: Kernel, points: Floats, signs: Floats, weights: Floats) -> Self:
+        """Neither lifted nor centred, so that b is the kernel's own intercept."""
+        space = Space(kernel, lifted=False, origin=None)
+        return cls(
+            points, signs, weights, space, space.gram(points), kernel.between(points, points)
+        )
+
     def __len__(self) -> int:
         return len(self.signs)
 

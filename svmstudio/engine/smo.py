@@ -12,7 +12,7 @@ import numpy as np
 from svmstudio.engine import compiler, smo_loop, smo_steps
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
-from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty
+from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty, padded
 from svmstudio.engine.lazy import lazy
 from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.engine.row_cache import RowCache
@@ -20,6 +20,8 @@ from svmstudio.engine.smo_steps import BETA, FALL_GATE, GRADIENT, RISE_GATE, SIG
 
 _NEWCOMERS = 800
 _SMALL_SET = 2000
+# What one row costs in one step.
+WORK_SECONDS = 0.8e-9
 _ROUND_SECONDS = 1e-4
 _PROCESSOR_CACHE_BYTES = 2**20
 
@@ -68,8 +70,8 @@ class Smo:
         rows = problem.rows
         count = len(rows)
         lower, upper = problem.bounds
-        padded = _padded_state(rows.gram)
-        state = padded[:, :count]
+        full = padded_state(count)
+        state = full[:, :count]
         state[BETA] = start.beta
         state[GRADIENT] = problem.gradient(start)
         state[smo_steps.LOWER], state[smo_steps.UPPER] = lower, upper
@@ -77,12 +79,12 @@ class Smo:
         if problem.loss != "hinge":
             state[smo_steps.CURVATURE] += problem.curvature(start.beta)
         state[SIGNED_COST] = rows.signs * problem.costs
-        smo_steps.set_gates(padded)
+        smo_steps.set_gates(full)
         self._limit = self.spent + seconds
         steps_before = self.steps
         if self._is_small(count, 0):
             self._cache.admit_all()
-            converged = self._iterate(padded, tolerance, whole=True)
+            converged = self._iterate(full, tolerance, whole=True)
         else:
             converged = self._descend(_Set(np.arange(count), rows.gram, state), tolerance)
         if self.steps == steps_before:
@@ -151,7 +153,7 @@ class Smo:
 
     def _aim(self, state: Floats, tolerance: float) -> float:
         """Aim at once for the violation that the duality gap will ask for, to save a round."""
-        if self._problem.loss != "hinge":
+        if self._problem.loss != "hinge" or not self._effort.needs_gap:
             return tolerance
         alpha_sum, exposure = smo_steps.alpha_and_free_cost(state)
         allowance = 3 * self._effort.gap_target * alpha_sum
@@ -180,7 +182,7 @@ class Smo:
         self.spent += len(gram) * (1 if gram.linear else len(moved)) * gram.seconds_per_value
 
     def _iterate_on(self, part: _Set, tolerance: float, whole: bool) -> bool:
-        state = _padded_state(part.gram)
+        state = padded_state(len(part))
         state[:, : len(part)] = part.state
         converged = self._iterate(state, tolerance, whole)
         part.state[:] = state[:, : len(part)]
@@ -191,7 +193,7 @@ class Smo:
         cache, task = self._cache, self._effort.task
         gram = cache.gram
         logistic = self._problem.loss == "logistic"
-        work_seconds = 1.6e-9 if logistic else 0.8e-9
+        work_seconds = WORK_SECONDS * (2 if logistic else 1)
         row_seconds = len(gram) * gram.seconds_per_value
         if cache.dear and gram.points.nbytes > _PROCESSOR_CACHE_BYTES:
             cache.prefetch(np.flatnonzero(_urgency(state[:, : len(gram)])[1] > 0), task)
@@ -229,11 +231,11 @@ def _set_size(free_count: int) -> int:
     return free_count + max(_NEWCOMERS, free_count // 3)
 
 
-def _padded_state(gram: Gram) -> Floats:
+def padded_state(count: int) -> Floats:
     """Room for whole vectors. The padding is rows that cannot move."""
-    state = aligned_empty(STATE_ROWS, gram.padded_size)
-    state[:, len(gram) :] = 0.0
-    state[RISE_GATE : FALL_GATE + 1, len(gram) :] = -np.inf
+    state = aligned_empty(STATE_ROWS, padded(count))
+    state[:, count:] = 0.0
+    state[RISE_GATE : FALL_GATE + 1, count:] = -np.inf
     return state
 
 

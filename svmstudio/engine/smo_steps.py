@@ -212,3 +212,36 @@ def alpha_and_free_cost(state: Floats) -> tuple[float, float]:
         if state[RISE_GATE, k] + state[FALL_GATE, k] == 0:
             cost += abs(state[SIGNED_COST, k])
     return alpha, cost
+
+
+@compiled("(f8[:, ::1], f8[::1], f8)")
+def change_cost(state: Floats, weights: Floats, cost: float) -> None:
+    """Move a hinge problem to another C. If any row is at its bound, all of β follows C."""
+    factor = 1.0
+    for k in range(len(weights)):
+        if state[BETA, k] == state[SIGNED_COST, k] or abs(state[BETA, k]) > cost * weights[k]:
+            factor = cost * weights[k] / abs(state[SIGNED_COST, k])
+    for k in range(len(weights)):
+        bound = math.copysign(cost * weights[k], state[SIGNED_COST, k])
+        sign = math.copysign(1.0, bound)
+        capped = state[BETA, k] == state[SIGNED_COST, k]
+        state[LOWER, k], state[UPPER, k], state[SIGNED_COST, k] = (
+            min(bound, 0),
+            max(bound, 0),
+            bound,
+        )
+        state[BETA, k] = bound if capped else factor * state[BETA, k]
+        state[GRADIENT, k] = sign - factor * (sign - state[GRADIENT, k])
+        _set_gates(state, k)
+
+
+@compiled("(f8[:, ::1],)")
+def bias(state: Floats) -> float:
+    """The free rows' mean gradient; with none, the middle of what the others allow."""
+    total, count, highest, lowest = 0.0, 0, -np.inf, np.inf
+    for k in range(state.shape[1]):
+        highest = max(highest, state[GRADIENT, k] + state[RISE_GATE, k])
+        lowest = min(lowest, state[GRADIENT, k] - state[FALL_GATE, k])
+        if state[RISE_GATE, k] + state[FALL_GATE, k] == 0:
+            total, count = total + state[GRADIENT, k], count + 1
+    return total / count if count else (highest + lowest) / 2

@@ -126,7 +126,7 @@ class _Run:
         """Outputs are recomputed unless their rounding error is too small to matter."""
         certificate = certify(self._problem, iterate)
         at_stake = self._problem.cost * iterate.drift * self._problem.rows.weights.sum()
-        harmless = at_stake < 1e-3 * self._effort.gap_target * abs(certificate.primal)
+        harmless = at_stake < 1e-3 * min(self._effort.gap_target, 1.0) * abs(certificate.primal)
         if iterate.drift == 0 or (harmless and iterate.drift < 1e-9):
             return certificate
         return certify(self._problem, self._problem.at(iterate.beta, self._effort.task))

@@ -31,6 +31,14 @@ class Space:
     lifted: bool
     origin: Floats | None
 
+    @staticmethod
+    def is_plain(kernel: Kernel, points: Floats) -> bool:
+        """Whether the kernel's values on the rows as given are as good as any other form."""
+        with np.errstate(all="ignore"):
+            moderate = kernel.between(points, points).max() < _DEMANDING / 1e3
+        cheap_to_lift = kernel.lift_width(points.shape[1]) <= points.shape[1] + _CHEAP_EXTRA_WIDTH
+        return bool(moderate) and not cheap_to_lift
+
     @classmethod
     def holding(cls, kernel: Kernel, points: Floats, cost: float) -> tuple[Self, Gram]:
         """The space in which to solve for these rows at this C, and their kernel matrix in it."""

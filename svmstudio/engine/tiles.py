@@ -162,3 +162,27 @@ def mirror(matrix: Floats, slots: Indices, sources: Indices, targets: Indices) -
             row = matrix[slots[target]]
             for source in sources[start : start + 64]:
                 row[source] = matrix[slots[source], target]
+
+
+@compiled("(f8[:, ::1], f8[::1], f8[::1], f8[::1])")
+def transform(steps: Floats, source: Floats, out: Floats, stack: Floats) -> None:
+    """Apply steps that take one operand each. The length is a multiple of PANEL."""
+    for start in range(0, len(source), LEVEL):
+        size = min(LEVEL, len(source) - start)
+        for i in range(0, size, LANES):
+            store(stack, i, load(source, start + i))
+        for step in range(len(steps)):
+            _transform(int(steps[step, 0]), steps[step, 1], steps[step, 2], stack, 0, size)
+        for i in range(0, size, LANES):
+            store(out, start + i, load(stack, i))
+
+
+@compiled("(f8[:, ::1], intp[::1], f8[:, ::1])")
+def gather(matrix: Floats, rows: Indices, out: Floats) -> None:
+    """Copy these rows and columns to the start of `out`, and clear the padding beside them."""
+    for row in range(len(rows)):
+        source, target = matrix[rows[row]], out[row]
+        for k in range(len(rows)):
+            target[k] = source[np.uintp(rows[k])]
+        for k in range(len(rows), len(target)):
+            target[k] = 0.0

@@ -72,10 +72,7 @@ class Model:
 
     def scores(self, points: Floats, task: Task | None = None) -> Floats:
         """f for two classes, the second being positive; otherwise (rows, classes)."""
-        return self.scores_of(self.decide(points, task))
-
-    def scores_of(self, decisions: Floats) -> Floats:
-        return decisions[0] if len(self.classes) == 2 else self.combine(decisions).T
+        return multiclass.scores(self.pairs, self.decide(points, task))
 
     def predict(self, points: Floats, task: Task | None = None) -> Indices:
         """Positions in `classes`. The scores decide, also where there are probabilities."""

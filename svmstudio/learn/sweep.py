@@ -1,91 +1,183 @@
 """Fit one fold at several costs, sharing all that does not depend on C."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from svmstudio.engine import multiclass, parallel
 from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.dense import DenseMatrix, Stop, Workbench, matrix_bytes
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.formulations import Series
+from svmstudio.engine.gram import Gram
 from svmstudio.engine.lazy import lazy
 from svmstudio.engine.machine import Machine
 from svmstudio.engine.problem import Problem, Rows
 from svmstudio.engine.solver import Solution
+from svmstudio.engine.space import Space
 from svmstudio.engine.status import Status
 from svmstudio.learn.model import Model
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.train import resolve_kernel, training_predictions
 from svmstudio.learn.training import Training
-from svmstudio.tasks import Task
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     """One model of a sweep. Predictions are positions in the training rows' classes."""
 
-    model: Model
     support_count: int
     converged: bool
+    _pairs: Sequence[multiclass.Pair]
     _held_decisions: Floats
-    _training: Training
-    _own_decisions: list[tuple[Indices, Floats]]
-    _task: Task
+    # Put off, as they are dear for one-vs-one: its machines have not seen all the rows.
+    _training_decisions: Callable[[], Floats]
+    _training_predictions: Callable[[], Indices]
 
     @lazy
     def held_scores(self) -> Floats:
-        return self.model.scores_of(self._held_decisions)
+        return multiclass.scores(self._pairs, self._held_decisions)
 
     @lazy
     def held_predictions(self) -> Indices:
-        return np.asarray(self.model.combine(self._held_decisions).argmax(axis=0))
+        return multiclass.winners(self._pairs, self._held_decisions)
 
     @lazy
     def training_scores(self) -> Floats:
-        """Dear for one-vs-one, whose machines have not seen the other classes' rows."""
-        if len(self._own_decisions[0][0]) < len(self._training.labels):
-            return self.model.scores(self._training.points, self._task)
-        return self.model.scores_of(np.stack([values for _, values in self._own_decisions]))
+        return multiclass.scores(self._pairs, self._training_decisions())
 
     @lazy
     def training_predictions(self) -> Indices:
-        return training_predictions(self._training, self.model, self._own_decisions, self._task)
+        return self._training_predictions()
 
 
 def sweep(
-    training: Training, held_points: Floats, recipes: Sequence[Recipe], effort: Effort
+    training: Training,
+    held_points: Floats,
+    recipes: Sequence[Recipe],
+    effort: Effort,
+    bench: Workbench | None = None,
+    fold: Hashable = None,
 ) -> Iterator[Trial]:
-    """A Trial for each recipe. They differ only in C, which is finite and best ascending."""
-    first, effort = recipes[0], replace(effort, sharpen=False)
-    kernel, _ = resolve_kernel(training, first, effort.task)
-    pairs = multiclass.pairs_for(len(training.classes), first.multiclass)
+    """A Trial for each recipe. They differ only in C, which is finite and best ascending.
 
-    def path(pair: multiclass.Pair) -> Iterator[tuple[Indices, Solution]]:
-        rows, points, signs, weights = training.machine_rows(pair)
-        series = Series(
-            Rows.of(kernel, points, signs, weights, max(r.C for r in recipes)), None, effort
+    Sweeps on the same `bench` with the same `fold` measure its distances once between them.
+    """
+    run = _Sweep(training, held_points, recipes, replace(effort, sharpen=False, needs_gap=False))
+    return (
+        run.on_dense_matrix(bench or Workbench(), fold)
+        if run.suits_dense_matrix
+        else run.row_by_row()
+    )
+
+
+class _Sweep:
+    def __init__(
+        self, training: Training, held_points: Floats, recipes: Sequence[Recipe], effort: Effort
+    ) -> None:
+        self._training, self._held, self._effort = training, held_points, effort
+        self._loss, self._costs = recipes[0].loss, [float(recipe.C) for recipe in recipes]
+        self._kernel, _ = resolve_kernel(training, recipes[0], effort.task)
+        self._pairs = multiclass.pairs_for(len(training.classes), recipes[0].multiclass)
+
+    @property
+    def suits_dense_matrix(self) -> bool:
+        count, held = len(self._training.labels), len(self._held)
+        decisions = 16 * len(self._pairs) * len(self._costs) * (count + held)
+        room = self._effort.cache_bytes / parallel.sharers()
+        return (
+            self._loss == "hinge"
+            and self._kernel.psd
+            and matrix_bytes(count, held) + decisions <= room
+            and 1e-8 <= min(self._costs) <= max(self._costs) <= 1e8
+            and Space.is_plain(self._kernel, np.vstack([self._training.points, self._held]))
         )
-        for recipe in recipes:
-            yield rows, series.soft_margin(Problem(series.rows, first.loss, float(recipe.C)))
 
-    def trial(solved: Sequence[tuple[Indices, Solution]]) -> Trial:
+    def on_dense_matrix(self, bench: Workbench, fold: Hashable) -> Iterator[Trial]:
+        # With the rows in order of class, each machine's part of the matrix is a few blocks.
+        order = np.argsort(self._training.labels, kind="stable")
+        training = self._training.reordered(order)
+        count, unsorted = len(order), np.argsort(order)
+        gram = Gram.of(self._kernel, np.vstack([training.points, self._held]))
+        matrix = DenseMatrix(gram, count, bench, fold, self._effort.task)
+        betas = np.zeros((len(self._costs), len(self._pairs), count))
+        paths = []
+        for machine, pair in enumerate(self._pairs):
+            rows, path = self._dense_path(matrix, training, pair)
+            betas[:, machine, rows] = [stop.beta for stop in path]
+            paths.append(path)
+        ends = np.cumsum([0, *np.bincount(training.labels)])
+        blocks = [slice(*bounds) for bounds in pairwise(ends)]
+        knows_all_rows = len(paths[0][0].beta) == count
+        outputs = matrix.outputs(betas.reshape(-1, count), blocks, count if knows_all_rows else 0)
+        for beta, values, stops in zip(
+            betas, np.split(outputs, len(betas)), zip(*paths, strict=True), strict=True
+        ):
+            values += np.array([[stop.bias] for stop in stops])
+            own = np.stack([stop.decisions for stop in stops]) if knows_all_rows else values
+            own = own.take(unsorted, axis=1)
+            yield Trial(
+                int(beta.any(axis=0).sum()),
+                all(stop.converged for stop in stops),
+                self._pairs,
+                values if knows_all_rows else values[:, count:],
+                own.copy,
+                partial(multiclass.winners, self._pairs, own),
+            )
+
+    def _dense_path(
+        self, matrix: DenseMatrix, training: Training, pair: multiclass.Pair
+    ) -> tuple[Indices, list[Stop]]:
+        """One machine's rows and solutions. Where SMO crawls, the full solver takes over."""
+        rows, points, signs, weights = training.machine_rows(pair)
+        path = list(matrix.hinge_path(rows, signs, weights, self._costs, self._effort))
+        if not path[-1].converged:
+            series = Series(Rows.as_given(self._kernel, points, signs, weights), None, self._effort)
+            beta = path.pop().beta
+            for cost in self._costs[len(path) :]:
+                problem = Problem(series.rows, "hinge", cost)
+                start = None if series.earlier else problem.at(beta, self._effort.task)
+                solution = series.soft_margin(problem, start=start)
+                found, converged = solution.certificate, solution.status is Status.optimal
+                path.append(Stop(found.iterate.beta, found.bias, found.decisions, converged))
+        return rows, path
+
+    def row_by_row(self) -> Iterator[Trial]:
+        if len(self._pairs) == 1:
+            return (self._trial([solved]) for solved in self._path(self._pairs[0]))
+        # Each machine goes its whole way before the next begins, so one cache is alive at a time.
+        paths = parallel.share(lambda pair: list(self._path(pair)), self._pairs)
+        return map(self._trial, zip(*paths, strict=True))
+
+    def _path(self, pair: multiclass.Pair) -> Iterator[tuple[Indices, Solution]]:
+        rows, points, signs, weights = self._training.machine_rows(pair)
+        placed = Rows.of(self._kernel, points, signs, weights, max(self._costs))
+        series = Series(placed, None, self._effort)
+        for cost in self._costs:
+            yield rows, series.soft_margin(Problem(placed, self._loss, cost))
+
+    def _trial(self, solved: Sequence[tuple[Indices, Solution]]) -> Trial:
+        training, task = self._training, self._effort.task
         machines = tuple(Machine.of(solution) for _, solution in solved)
-        model = Model(training.classes, training.preparation, pairs, machines)
+        model = Model(training.classes, training.preparation, self._pairs, machines)
         support = np.zeros(len(training.labels), bool)
         for rows, solution in solved:
             support[rows] |= solution.certificate.iterate.beta != 0
+        own = [(rows, solution.certificate.decisions) for rows, solution in solved]
+
+        def training_decisions() -> Floats:
+            if len(own[0][0]) < len(training.labels):
+                return model.decide(training.points, task)
+            return np.stack([values for _, values in own])
+
         return Trial(
-            model,
             int(support.sum()),
             all(solution.status is not Status.stopped_early for _, solution in solved),
-            model.decide(held_points, effort.task),
-            training,
-            [(rows, solution.certificate.decisions) for rows, solution in solved],
-            effort.task,
+            self._pairs,
+            model.decide(self._held, task),
+            training_decisions,
+            partial(training_predictions, training, model, own, task),
         )
-
-    if len(pairs) == 1:
-        return (trial([solved]) for solved in path(pairs[0]))
-    # Each machine goes its whole way before the next begins, so one cache is alive at a time.
-    return map(trial, zip(*parallel.share(lambda pair: list(path(pair)), pairs), strict=True))

@@ -1,6 +1,6 @@
 """The rows that a model learns from, as a matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -72,6 +72,10 @@ class Training:
         )
         labels, classes, class_weights = _classes(labels, names, weights, recipe)
         return cls(points, labels, classes, weights, class_weights, as_given, row_ids, used)
+
+    def reordered(self, order: Indices) -> Self:
+        points, labels, weights = self.points[order], self.labels[order], self.weights[order]
+        return replace(self, points=points, labels=labels, weights=weights, used=self.used[order])
 
     def machine_rows(self, pair: Pair) -> tuple[Indices, Floats, Floats, Floats]:
         """The positions, points, signs and full weights of the rows that a machine learns from."""

@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.data.dataset import NO_LABEL, Dataset
+from svmstudio.engine.dense import Workbench
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.status import Status
 from svmstudio.learn.fit import fit
@@ -108,6 +109,21 @@ def test_a_threshold_moves_the_predictions_and_leaves_the_scores():
     scores = SVC(gamma=1, tol=1e-8).fit(POINTS, LABELS).decision_function(POINTS)
     np.testing.assert_allclose(found.model.scores(POINTS), scores, atol=1e-4)
     np.testing.assert_array_equal(found.misclassified, (scores > 0.5) != LABELS)
+
+
+@pytest.mark.parametrize("multiclass", ["ovo", "ova"])
+def test_sweeps_that_share_their_distances_equal_separate_fits(multiclass):
+    points, labels = make_blobs(300, 20, centers=3, cluster_std=9, random_state=0)
+    dataset = Dataset.from_points(points, labels, "abc", np.resize([1.0, 0.5, 2.0], 300))
+    bench, training = Workbench(), Training.of_dataset(dataset, Recipe())
+    for kernel, gamma in (("rbf", 1e-3), ("rbf", 1e-6), ("laplace", 0.02), ("rbf + laplace", 0.01)):
+        settings = {"kernel": kernel, "gamma": gamma, "multiclass": multiclass, "tol": 1e-6}
+        recipes = [Recipe(C=cost, **settings) for cost in (0.1, 10.0, 1e6)]
+        trials = sweep(training, points[:50] + 1, recipes, Effort(1e-6), bench, fold=0)
+        for trial, recipe in zip(trials, recipes, strict=True):
+            alone = fit(dataset, recipe).model
+            np.testing.assert_allclose(trial.held_scores, alone.scores(points[:50] + 1), atol=1e-3)
+            np.testing.assert_allclose(trial.training_scores, alone.scores(points), atol=1e-3)
 
 
 @pytest.mark.parametrize("classes", [2, 3])

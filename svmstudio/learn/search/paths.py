@@ -45,7 +45,10 @@ class Folds:
     """A study's folds, each prepared from its own training rows when it is first needed."""
 
     def __init__(self, study: Study) -> None:
+        from svmstudio.engine.dense import Workbench
+
         self.study = study
+        self._bench = Workbench()
         self._prepared: dict[int, _Prepared] = {}
         self._room = KEPT_BYTES
         self._lock = threading.Lock()
@@ -63,7 +66,8 @@ class Folds:
             fold = self._fold(path.fold)
             training, metric = fold.training, self.study.metric
             classes, effort = len(training.classes), Effort(path.recipes[0].tol, task)
-            for trial in sweep(training, fold.held_points, path.recipes, effort):
+            trials = sweep(training, fold.held_points, path.recipes, effort, self._bench, path.fold)
+            for trial in trials:
                 said = (
                     (trial.held_scores, trial.training_scores)
                     if metric.ranks
