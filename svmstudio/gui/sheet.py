@@ -4,7 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
@@ -58,7 +64,7 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else self.shape[1]
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in _ASPECTS:
+        if role not in _ASPECTS or (role == _Role.ForegroundRole and not self._sheet.isEnabled()):
             return None
         place = (index.row(), index.column())
         if place not in self.known:  # Qt asks for one aspect of a cell after another.
@@ -91,6 +97,9 @@ class Sheet(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        # A heading asks whether all its cells are selected: seconds, across 100,000 columns.
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSelectionModel(QItemSelectionModel(self._model, header))
         down = self.verticalHeader()
         down.hide()
         down.setHighlightSections(False)

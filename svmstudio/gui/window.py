@@ -64,6 +64,7 @@ class MainWindow(QMainWindow):
         workspace.watch(Change.IMPORT, self._show_preview)
         self._searching = False
         workspace.watch(Change.PROGRESS, self._follow_search)
+        workspace.watch(Change.PROGRESS | Change.MESSAGES, self._uncover_messages)
         workspace.start()
 
     # The pages and dialogs are imported when first wanted, so that start-up does not wait for them.
@@ -122,6 +123,16 @@ class MainWindow(QMainWindow):
         was_searching, self._searching = self._searching, self.workspace.tuning.batch.running
         if self._searching and not was_searching:
             self.drawer.open("Tune")
+
+    def _uncover_messages(self) -> None:
+        """An enlarged page hides the column in which reading and errors are shown."""
+        work = self.workspace
+        if self.drawer.enlarge.isChecked() and (
+            work.opening.batch.running
+            or work.failure
+            or any(notice.code == "refused" for notice in work.notices)
+        ):
+            self.drawer.enlarge.setChecked(False)
 
     def _show_preview(self) -> None:
         if self.workspace.opening.preview is not None:

@@ -24,7 +24,7 @@ def majority(train: Dataset, test: Dataset) -> Predictions:
 
 def logistic(train: Dataset, test: Dataset, recipe: Recipe, task: Task) -> Predictions:
     """Logistic regression (C = 1) on the recipe's columns, standardised, and its class weights."""
-    from scipy.special import softmax
+    from scipy.special import log_softmax
 
     preparation = Preparation.learn(train, recipe.features, "standard")
     if preparation.width == 0:
@@ -39,9 +39,10 @@ def logistic(train: Dataset, test: Dataset, recipe: Recipe, task: Task) -> Predi
     known, labels = np.unique(train.labels, return_inverse=True)
     with single_threaded_blas():
         slopes, offsets = _regress(preparation.apply(train.columns), labels, weights, task)
-    logits = preparation.apply(test.columns) @ slopes + offsets
-    scores = logits[:, 1] - logits[:, 0] if len(known) == 2 else logits
-    return from_scores(test, known, scores, softmax(logits, axis=1))
+    # A class's raw logit would rank rows badly: it means nothing without the others'.
+    logs = log_softmax(preparation.apply(test.columns) @ slopes + offsets, axis=1)
+    scores = logs[:, 1] - logs[:, 0] if len(known) == 2 else logs
+    return from_scores(test, known, scores, np.exp(logs))
 
 
 def _regress(points: Floats, labels: Indices, weights: Floats, task: Task) -> tuple[Floats, Floats]:

@@ -80,6 +80,7 @@ class Opening:
         self._workspace = workspace
         self.batch: Batch[Any] = workspace.new_batch("loading")
         self.preview: Preview | None = None
+        self.complaint: str | None = None  # about an option that could not be taken
         self._pending: Preview | None = None
         self._refused: tuple[Preview, Document] | None = None
         self._origins: WeakKeyDictionary[Table, Preview] = WeakKeyDictionary()
@@ -118,7 +119,7 @@ class Opening:
             try:
                 self._read_again(asked.revised(**changes))
             except SVMStudioError as error:
-                self._show(self.preview and replace(self.preview, problem=str(error)))
+                self._show(self.preview, f"Not changed: {error}")
 
     def guess_again(self) -> None:
         self._read_again(ReadOptions())
@@ -211,8 +212,8 @@ class Opening:
         else:
             self._show(found)
 
-    def _show(self, preview: Preview | None) -> None:
-        self.preview = preview
+    def _show(self, preview: Preview | None, complaint: str | None = None) -> None:
+        self.preview, self.complaint = preview, complaint
         self._workspace.emit(Change.IMPORT)
 
 

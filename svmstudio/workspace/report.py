@@ -14,6 +14,8 @@ from svmstudio.learn.predictions import Predictions
 from svmstudio.tasks import Task
 from svmstudio.workspace.document import Document
 
+_ROWS_FOR_TEN_BINS = 500
+
 
 @dataclass(frozen=True, eq=False)
 class Request:
@@ -52,7 +54,9 @@ class Traces:
 
     @classmethod
     def of(cls, said: Predictions, positive: int, task: Task) -> "Traces":
-        bins = curves.calibration(said, positive)
+        bins = curves.calibration(
+            said, positive, 10 if len(said.truth) >= _ROWS_FOR_TEN_BINS else 5
+        )
         if len(np.unique(said.truth == positive)) < 2:
             return cls(None, None, bins)
         return cls(

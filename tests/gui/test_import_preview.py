@@ -1,6 +1,6 @@
 import numpy as np
 import xlwt
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -23,9 +23,9 @@ def messages(dialog):
 
 
 def click_column(user, dialog, column, modifier=Qt.KeyboardModifier.NoModifier):
-    sheet = dialog.columns.sheet
-    place = sheet.visualRect(sheet.model().index(1, column)).center()
-    QTest.mouseClick(sheet.viewport(), Qt.MouseButton.LeftButton, modifier, place)
+    header = dialog.columns.sheet.horizontalHeader()
+    place = QPoint(header.sectionViewportPosition(column) + 20, 8)
+    QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, modifier, place)
 
 
 def accept(user, dialog):
@@ -95,12 +95,26 @@ def test_a_clear_file_opens_at_once_and_can_be_read_again(user, tmp_path):
 def test_a_wrong_option_is_explained_and_can_be_taken_back(user):
     user.paste(REGIONS)
     dialog = previewed(user)
+    user.type(dialog.options.separator.lineEdit(), "two")
+    assert "'two' cannot be a separator" in messages(dialog)
+    assert dialog.options.separator.currentText() == "Semicolon"
+    assert dialog.open_button.isEnabled()
     user.type(dialog.options.skip_lines, "500")
     user.settle()
     assert not dialog.open_button.isEnabled()
     assert [strip.notice.level for strip in dialog.notices.strips] == ["error"]
     user.press(dialog.options.guess)
     assert len(accept(user, dialog)) == 19
+
+
+def test_several_columns_change_together(user):
+    user.paste(REGIONS)
+    dialog = previewed(user)
+    click_column(user, dialog, 1)
+    click_column(user, dialog, 2, Qt.KeyboardModifier.ShiftModifier)
+    assert dialog.columns.role.findText("label") == -1
+    user.choose(dialog.columns.role, "ignored")
+    assert [column.name for column in accept(user, dialog).columns] == ["<b>size"]
 
 
 def test_quick_changes_add_up(user):
@@ -113,14 +127,14 @@ def test_quick_changes_add_up(user):
 
 def test_a_refusal_can_be_cured_from_the_menu(user):
     before = user.workspace.document
-    user.paste("x,z,class\n" + "".join(f"{i}.5,{i % 50}.5,c{i % 250}\n" for i in range(300)))
+    user.paste("x,z,class\n" + "".join(f"{i}.5,{i % 4}.5,c{i % 250}\n" for i in range(300)))
     assert "more than 200" in user.messages
     assert (user.workspace.document, user.workspace.opening.preview) == (before, None)
     user.keys("Ctrl+I")
     dialog = previewed(user)
     click_column(user, dialog, 1)
     user.choose(dialog.columns.role, "label")
-    assert len(accept(user, dialog).classes) == 50
+    assert len(accept(user, dialog).classes) == 4
 
 
 def test_a_sheet_can_be_chosen(user, tmp_path):

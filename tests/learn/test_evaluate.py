@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict, train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -185,6 +186,8 @@ def test_the_logistic_baseline_matches_scikit_learn_on_weighted_classes():
     found = baselines.logistic(dataset, dataset, replace(RECIPE, class_weight="balanced"), Task())
     reference = scaled(LogisticRegression(class_weight="balanced", tol=1e-10)).fit(X, y)
     assert_allclose(found.probabilities, reference.predict_proba(X), atol=1e-4)
+    expected = roc_auc_score(y == 1, reference.predict_proba(X)[:, 1])
+    assert roc(found, 1).area.value == pytest.approx(expected)
 
 
 def test_the_logistic_baseline_stops_between_two_steps():

@@ -23,7 +23,7 @@ from svmstudio.gui.widgets import (
 )
 from svmstudio.workspace.opening import Opening
 
-_ROWS, _MEASURED_COLUMNS, _MEASURED_ROWS = 200, 100, 10
+_ROWS, _MEASURED_COLUMNS, _MEASURED_ROWS = 1000, 100, 10
 _SINGLE_ROLES = ("label", "weight")
 
 

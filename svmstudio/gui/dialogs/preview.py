@@ -112,8 +112,9 @@ class ImportPreview(QDialog):
         )
         self.options.show_preview(preview)
         self.columns.show_table(table)
-        refusal = [Notice("refused", preview.problem, "error")] if preview.problem else []
-        self.notices.show_notices(refusal or (table.notices if table else ()))
+        errors = filter(None, (self._opening.complaint, preview.problem))
+        found = table.notices if table and not preview.problem else ()
+        self.notices.show_notices([*(Notice("refused", e, "error") for e in errors), *found])
         if not self.isVisible():
             self.show()
             self.open_button.setDefault(True)

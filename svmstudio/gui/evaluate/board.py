@@ -20,10 +20,11 @@ class Board(QWidget):
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(10)
-        for part in (self, *self._parts):
+        for part in (self, metrics):
             part.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        matrix.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        matrix.setMinimumWidth(_LEAST * self._line)
+        for part, lines in ((matrix, 12), (charts, 20)):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            part.setMinimumWidth(lines * self._line)
         self.setMinimumHeight(_LEAST * self._line)
         self._arrange()
 

@@ -29,6 +29,7 @@ _METRICS = (
     ("ROC area", "How often a row of {} scores above another row, whatever the threshold."),
     ("Average precision", "The area under the precision–recall curve of {}."),
 )
+_CLASSES_WITH_ZEROS = 5  # Among more, zeros would hide the errors.
 _UNDEFINED = Estimate(math.nan, 0.0, 1.0)
 _WIDEST_FIGURE = "100.0 (99.9–100)"
 
@@ -128,7 +129,7 @@ class ConfusionSheet(Sheet):
         text = f"{count:,.0f}" if count == round(count) else f"{count:,.1f}"
         truth, said = self._classes[row], self._classes[column]
         return Cell(
-            text,
+            text if count or len(self._classes) <= _CLASSES_WITH_ZEROS else "",
             CENTRE,
             None if count else self.theme.muted,
             translucent(colour, 0.08 + 0.42 * share) if count else None,

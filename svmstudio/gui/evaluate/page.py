@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from svmstudio.data.phrases import quote
 from svmstudio.errors import Fix
 from svmstudio.gui.evaluate.board import Board
 from svmstudio.gui.evaluate.controls import Controls
@@ -106,24 +107,24 @@ class EvaluatePage(QWidget):
 
     def _show_caption(self) -> None:
         text, tone = self._describe()
+        if problem := self._evaluating.problem:
+            text, tone = f"{problem} {text}" if self._evaluating.report else problem, "error"
         self.caption.setText(text)
         set_tone(self.caption, tone)
 
     def _describe(self) -> tuple[str, str]:
         evaluating, report = self._evaluating, self._evaluating.report
-        outdated = "Out of date: these figures are for earlier settings or rows."
-        if evaluating.problem:
-            return f"{evaluating.problem} {outdated if evaluating.stale else ''}", "error"
         if report is None:
             invitation = "Press Evaluate to test the model on rows that it has not seen."
             return "" if evaluating.batch.running else invitation, "muted"
         if evaluating.stale:
-            return outdated, "warning"
+            return "Out of date: these figures are for earlier settings or rows.", "warning"
         text, threshold = f"Measured on {report.rows}.", evaluating.threshold
         if (report.evaluation.model.weights != 1).any():
             text += " Rows count by their weights."
         if not report.evaluation.has_threshold:
-            return text, "muted"
+            positive = quote(report.evaluation.classes[report.positive])
+            return f"{text} Precision, recall, F1 and curves: {positive} against the rest.", "muted"
         used = self._workspace.recipe.threshold
         if threshold != used:
             text += f" Trying threshold {threshold:.3g}; the model still uses {used:.3g}."

@@ -1,0 +1,46 @@
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar, QTableView
+
+
+def test_a_page_can_take_the_canvas_room_until_it_is_closed(user):
+    drawer = user.window.drawer
+    user.press(drawer.tabs["Rows"])
+    page = drawer.page("Rows")
+    height = page.height()
+    user.press(drawer.enlarge)
+    assert not user.canvas.isVisible()
+    user.wait(lambda: page.height() > 1.5 * height)
+    user.press(drawer.tabs["Rows"])
+    assert (user.canvas.isVisible(), page.isVisible()) == (True, False)
+
+
+def test_an_enlarged_page_does_not_hide_a_refusal(user):
+    user.keys("Ctrl+3")
+    user.press(user.window.drawer.enlarge)
+    user.paste('{"not": "a table"}')
+    assert "JSON" in user.messages
+    assert user.window.notices.isVisible()
+
+
+def test_a_search_opens_the_tune_page(user):
+    assert (list(user.window.drawer.tabs), user.window.drawer.current) == (
+        ["Tune", "Evaluate", "Rows"],
+        None,
+    )
+    user.keys("Ctrl+T")
+    assert user.window.drawer.page("Tune").isVisible()
+    user.workspace.tuning.batch.cancel()
+
+
+def test_the_pages_fit_a_small_screen_and_name_their_controls(user):
+    for keys, title in (("Ctrl+2", "Evaluate"), ("Ctrl+3", "Rows")):
+        user.keys(keys)
+        user.settle()
+        page = user.window.drawer.page(title)
+        assert user.window.size().toTuple() == (1350, 724)
+        for kind in (QAbstractButton, QAbstractSpinBox, QComboBox, QTableView):
+            for control in page.findChildren(kind):
+                is_part = isinstance(control.parent(), QTabBar | QTableView)  # one of Qt's own
+                if control.isVisible() and not is_part:
+                    assert control.accessibleName(), control
+                    assert control.toolTip(), control
+                    assert page.rect().contains(control.mapTo(page, control.rect().bottomRight()))
