@@ -140,7 +140,9 @@ class Canvas(Plot):
         if not self._workspace.document.is_drawing and (hidden := self.out_of_sight):
             corner = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
             text = f"{count_of(hidden, 'point')} out of sight. F shows all."
-            painter.drawText(self.area.adjusted(0, 3, -6, 0), corner, text)
+            place = painter.boundingRect(self.area.adjusted(0, 3, -6, 0), corner, text)
+            painter.fillRect(place.adjusted(-5, -2, 5, 2), QColor(self._appearance.theme.canvas))
+            painter.drawText(place, corner, text)
         if self._gesture is not None and self._gesture.band is not None:
             ink.setAlpha(20)
             painter.setBrush(ink)

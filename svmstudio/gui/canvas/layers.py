@@ -29,7 +29,8 @@ _STYLES: tuple[tuple[Kind, float], ...] = (
     ("hollow", 1.0),
 )
 _TEST_STYLE = len(_STYLES) - 1
-_CROWD = 800
+_CROWD, _THRONG = 800, 2500
+_GOLDEN_RATIO = 0.6180339887
 _MARKS: tuple[Kind, ...] = ("bound", "free", "wrong", "selected")
 # The least opacity of a point far from a slice, and of each of its marks.
 _FAINTEST = 0.28
@@ -67,10 +68,12 @@ class Layers:
         self.ghost = ContourItem(ghost_pen)
         # A drag moves selected points only, so Qt can keep the picture of all the others.
         self.resting, self.selected, self.marks = MarkerItem(), MarkerItem(), MarkerItem()
-        self.tests, self.test_marks = MarkerItem(), MarkerItem()
+        self.tests, self.test_marks, self._rings_beneath = MarkerItem(), MarkerItem(), MarkerItem()
         self.resting.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         points = (self.tests, self.test_marks, self.resting, self.selected, self.marks)
-        for height, item in enumerate((self.shading, *points, self.contours, self.ghost)):
+        for height, item in enumerate(
+            (self.shading, self._rings_beneath, *points, self.contours, self.ghost)
+        ):
             item.setZValue(height)
             box.addItem(item, ignoreBounds=True)
 
@@ -117,6 +120,9 @@ class Layers:
         choice = (dataset.labels + 1) * len(_STYLES) + self._styles
         chosen = rows_of(dataset, workspace.selection)
         resting, opacity = np.flatnonzero(~chosen), None
+        if count > _CROWD and not document.is_drawing:
+            # In a file sorted by class, the last class would bury the others.
+            resting = resting[np.argsort(dataset.row_ids[resting] * _GOLDEN_RATIO % 1.0)]
         if self._nearness is not None:
             resting = resting[np.argsort(self._nearness[resting], kind="stable")]
             opacity = _FAINTEST + (1 - _FAINTEST) * self._nearness[resting]
@@ -162,11 +168,14 @@ class Layers:
         free &= self.shows("support")
         wrong &= self.shows("errors")
         kinds, rows = np.nonzero(marked)
-        markers, opacity = _mark_markers(self.radius), None
+        markers, opacity = _mark_markers(self.radius), np.ones(len(rows))
         if self._nearness is not None:
             opacity = np.maximum(_FAINTEST_MARKS[kinds], self._nearness[rows])
         choice = kinds * len(_STYLES) + self._styles[rows]
-        self.marks.show_markers(self.places[rows], markers, choice, theme, opacity)
+        # Over a throng of points, their rings would merge into a blot that hides the classes.
+        rings = int(kinds.searchsorted(_MARKS.index("wrong"))) if len(dataset) > _THRONG else 0
+        for item, part in ((self._rings_beneath, slice(rings)), (self.marks, slice(rings, None))):
+            item.show_markers(self.places[rows[part]], markers, choice[part], theme, opacity[part])
         crosses = self.test_places[wrong_tests & self.shows("errors")]
         choice = np.full(len(crosses), _MARKS.index("wrong") * len(_STYLES) + _TEST_STYLE)
         self.test_marks.show_markers(crosses, markers, choice, theme)

@@ -72,8 +72,9 @@ class Legend(QWidget):
     def _extras(self) -> Iterator[Entry]:
         if self._workspace.document.test is not None:
             yield Marker("hollow", 5, NO_LABEL), "test row"
-        if self._workspace.ghost.scene is not None:
-            yield ghost_pen(self._appearance.theme), "preview"
+        if (ghost := self._workspace.ghost.scene) is not None:
+            title = "preview" if ghost.boundaries else "preview: no boundary in sight"
+            yield ghost_pen(self._appearance.theme), title
 
     def _marks(self) -> Iterator[Entry]:
         theme, fit = self._appearance.theme, self._workspace.fit

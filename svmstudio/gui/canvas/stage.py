@@ -1,7 +1,7 @@
 """The middle of the window: a caption, the canvas with its banner, and the legend."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.engine.status import Status
@@ -15,6 +15,8 @@ from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
+# Below this, as above an open drawer, the points need the room more.
+_HEIGHT_FOR_A_HINT = 420
 _WITHOUT_MODEL = {
     Status.not_separable: "No boundary: a hard margin cannot separate these classes.",
     Status.infeasible: "No boundary: the slack budget is too small.",
@@ -63,6 +65,9 @@ class Stage(QWidget):
     def toggle_layer(self, layer: Layer) -> None:
         self.canvas.layers.toggle(layer)
         self.legend.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.hint.setVisible(self.height() >= _HEIGHT_FOR_A_HINT)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QWidget
 
 from svmstudio.errors import SVMStudioError
@@ -18,6 +19,19 @@ _ROWS_IN_SIGHT = 5.5
 _STEPS = 200
 
 
+class _Name(ElidedLabel):
+    """Shortened in the middle, since a table's names often begin alike."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self._name = name
+        self.setToolTip(plain_tip(name))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        middle = Qt.TextElideMode.ElideMiddle
+        self.setText(self.fontMetrics().elidedText(self._name, middle, self.width()))
+
+
 class HeldColumn(QWidget):
     """One line: a name, and a slider with its value or a choice of category."""
 
@@ -27,16 +41,14 @@ class HeldColumn(QWidget):
         name = profile.axis.title
         self._hold = partial(workspace.viewing.hold, name)
         tip = f"The value of {name} on this slice. Changing it does not change the model."
-        title = ElidedLabel()
-        title.setText(name)
-        title.setToolTip(plain_tip(name))
+        title = _Name(name)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 2, 0)
         layout.setSpacing(4)
-        layout.addWidget(title, 4)
+        layout.addWidget(title, 6)
         if profile.axis.levels:
             self.choice = described(Choice(self._hold), name, tip)
-            layout.addWidget(self.choice, 7)
+            layout.addWidget(self.choice, 8)
             return
         span = profile.high - profile.low
         self._steps = int(span) if profile.whole_numbers and 0 < span <= _STEPS else _STEPS
@@ -100,6 +112,7 @@ class HeldColumns(QWidget):
         self.reset.setText("Reset")
         self.reset.clicked.connect(lambda: workspace.viewing.pass_through(None))
         self._area = QScrollArea()
+        self._area.setWidget(QWidget())
         self._area.setWidgetResizable(True)
         self._area.setFrameShape(QFrame.Shape.NoFrame)
         self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -30,7 +30,8 @@ class Readout(ElidedLabel):
         phrases.append(f"predicted class: {reading.predicted}")
         if chances := reading.probabilities:
             names = sorted(chances, key=chances.__getitem__, reverse=True)[:_LIKELIEST]
-            rule = "the machines' scores decide" if reading.f is None else "f decides"
+            by_f = "the threshold on f" if self._workspace.recipe.threshold else "the sign of f"
+            rule = "the machines' scores decide" if reading.f is None else f"{by_f} decides"
             phrases.append(", ".join(f"P({n}) = {chances[n]:.2f}" for n in chances if n in names))
             phrases.append(f"({rule} the class, not P)")
         return phrases
