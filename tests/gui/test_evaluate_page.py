@@ -200,6 +200,9 @@ def test_many_classes_with_calibration_and_importance(user):
     page = evaluated(user, table((30, 25, 20), 4.0)[2])
     details = page.details
     assert np.sum(matrix(page), axis=1).tolist() == [30, 25, 20]
+    said = user.window.evaluating.shown.model
+    mean_f1 = metrics.f1_score(said.truth, said.predicted, average="macro")
+    assert figures(page)["Mean F1"] == f"{100 * mean_f1:.1f}"
     assert not details.isTabVisible(details.indexOf(details.threshold))
     open_tab(user, page, "Calibration")
     assert len(details.calibration.dots.data) == 0

@@ -4,7 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 # Heights, in lines of text.
-_LEAST, _METRICS, _TALL = 10, 12, 24
+_LEAST, _METRICS, _TALL = 10, 13, 24
 _FEW_CLASSES = 5
 
 

@@ -29,13 +29,17 @@ _METRICS = (
     ("ROC area", "How often a row of {} scores above another row, whatever the threshold."),
     ("Average precision", "The area under the precision–recall curve of {}."),
 )
+_MEANS = (
+    ("Mean precision", "The mean of all the classes' precisions (macro average)."),
+    ("Mean F1", "The mean of all the classes' F1 (macro average)."),
+)
 _CLASSES_WITH_ZEROS = 5  # Among more, zeros would hide the errors.
 _UNDEFINED = Estimate(math.nan, 0.0, 1.0)
 _WIDEST_FIGURE = "100.0 (99.9–100)"
 
 
 def _estimates(said: Predictions, positive: int, traces: Traces) -> list[Estimate]:
-    found = measure(said, positive)
+    found, mean = measure(said, positive), measure(said)
     areas = [c.area if c else _UNDEFINED for c in (traces.roc, traces.precision_recall)]
     return [
         found.accuracy,
@@ -44,6 +48,8 @@ def _estimates(said: Predictions, positive: int, traces: Traces) -> list[Estimat
         found.recall,
         found.f1,
         *areas,
+        mean.precision,
+        mean.f1,
     ]
 
 
@@ -58,6 +64,7 @@ class MetricSheet(Sheet):
         super().__init__(appearance, "Metrics", tip)
         self._columns: list[list[Estimate]] = []
         self._positive = ""
+        self._rows: tuple[tuple[str, str], ...] = _METRICS
         self.setShowGrid(False)
         self.setSelectionMode(Sheet.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -71,20 +78,25 @@ class MetricSheet(Sheet):
         compared = zip((shown.model, shown.logistic, shown.majority), report.traces, strict=True)
         self._columns = [_estimates(said, report.positive, traces) for said, traces in compared]
         self._positive = repr(shown.classes[report.positive])
-        self.refresh(len(_METRICS), 1 + len(_CLASSIFIERS))
+        self._rows = _METRICS + _MEANS if len(shown.classes) > 2 else _METRICS
+        self.refresh(len(self._rows), 1 + len(_CLASSIFIERS))
+        self._fill()
         for column, width in enumerate(self._widths[:-1]):
             self.setColumnWidth(column, width)
         self.setColumnWidth(len(_CLASSIFIERS), 10)  # It takes the rest.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """The rows close up before any of them has to be scrolled to."""
         super().resizeEvent(event)
+        self._fill()
+
+    def _fill(self) -> None:
+        """The rows close up before any of them has to be scrolled to."""
         line = self.fontMetrics().height()
-        room = (self.height() - self.horizontalHeader().sizeHint().height()) // len(_METRICS)
+        room = (self.height() - self.horizontalHeader().sizeHint().height()) // len(self._rows)
         self.verticalHeader().setDefaultSectionSize(min(max(room, line + 1), 2 * line))
 
     def cell(self, row: int, column: int) -> Cell:
-        name, meaning = _METRICS[row]
+        name, meaning = self._rows[row]
         if column == 0:
             return Cell(name, tip=meaning.format(self._positive))
         estimate = self._columns[column - 1][row]
@@ -114,6 +126,7 @@ class ConfusionSheet(Sheet):
         self.verticalHeader().show()
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setMinimumSectionSize(1)
+        self.horizontalHeader().setStretchLastSection(True)
         self.clicked.connect(self._pick)
 
     def show_figures(self, said: Predictions) -> None:
