@@ -62,7 +62,7 @@ def diagnose_fit(
             with parallel.single_threaded_blas():
                 notices += _beside_baselines(rows, recipe, task)
         notices += _on_columns(rows, recipe, task, drawn=drawn)
-    return notices
+    return [replace(n, fix=None) if tuned and n.fix is _SEARCH else n for n in notices]
 
 
 def _on_columns(rows: Dataset, recipe: Recipe, task: Task, *, drawn: bool) -> Iterator[Notice]:

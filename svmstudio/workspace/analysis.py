@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from svmstudio.learn.folds import ClassTooSmall
+from svmstudio.learn.search.remarks import too_small
 from svmstudio.tasks import Task
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
@@ -21,7 +23,7 @@ class Analysis(Generic[Result]):
 
     def __init__(self, workspace: "Workspace", name: str) -> None:
         self._workspace = workspace
-        self.batch: Batch[Result] = workspace.new_batch(name)
+        self.batch: Batch[Any] = workspace.new_batch(name)
         self.result: Result | None = None
         self._first_progress: tuple[float, float] | None = None
         workspace.watch(Change.PROGRESS, self._follow)
@@ -32,12 +34,21 @@ class Analysis(Generic[Result]):
         work: Callable[[Task], Result],
         on_done: Callable[[Result], None] = lambda result: None,
     ) -> None:
-        def finish(result: Result) -> None:
-            self.show(result)
-            on_done(result)
+        def attempt(task: Task) -> Result | ClassTooSmall:
+            try:
+                return work(task)
+            except ClassTooSmall as refusal:  # Unlike other errors, it has a fix to offer.
+                return refusal
+
+        def finish(result: Result | ClassTooSmall) -> None:
+            if isinstance(result, ClassTooSmall):
+                self._workspace.remark(too_small(result, self._workspace.recipe))
+            else:
+                self.show(result)
+                on_done(result)
 
         self._first_progress = None
-        self.batch.start(title, work, finish)
+        self.batch.start(title, attempt, finish)
 
     def show(self, result: Result | None) -> None:
         """Put this in place of the result, and of any run."""

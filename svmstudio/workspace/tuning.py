@@ -7,21 +7,20 @@ from typing import TYPE_CHECKING, Any
 from svmstudio.data.dataset import Column
 from svmstudio.engine.arrays import Indices
 from svmstudio.errors import Fix, Notice
-from svmstudio.learn.folds import ClassTooSmall, group_numbers
+from svmstudio.learn.folds import group_numbers
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.search import Cell, Plan, SearchResult, Setting, refine_within, search, widen
 from svmstudio.learn.search.compare import Entry, compare_kernels
 from svmstudio.learn.search.followups import with_logistic
 from svmstudio.learn.search.grid import Span
-from svmstudio.learn.search.remarks import describe, remarks, too_small
+from svmstudio.learn.search.remarks import describe, remarks
 from svmstudio.learn.search.study import Study
-from svmstudio.tasks import Cancelled, Task
+from svmstudio.tasks import Task
 from svmstudio.workspace.analysis import Analysis
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.diagnosis import Diagnosis
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.followups import Followups
-from svmstudio.workspace.lanes import Job
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -54,6 +53,19 @@ class Tuning:
     def stale(self) -> str | None:
         """What has changed since the map was made, if anything that it depends on has."""
         return _difference(self.searched, self._workspace.document) if self.result else None
+
+    @property
+    def remarks(self) -> tuple[Notice, ...]:
+        """What the map says, while it is complete and up to date."""
+        result = self.result
+        if result is None or not result.finished or self.batch.running or self.stale:
+            return ()
+        return remarks(result)
+
+    @property
+    def running(self) -> list[Analysis[Any]]:
+        every = (self.map, self.comparison, self.followups.honest, self.followups.learning)
+        return [analysis for analysis in every if analysis.batch.running]
 
     @property
     def comparison_stale(self) -> bool:
@@ -130,6 +142,10 @@ class Tuning:
             ),
         )
 
+    def cancel(self) -> None:
+        for analysis in self.running:
+            analysis.batch.cancel()
+
     def adopt(self, entry: Entry) -> None:
         """Apply a compared kernel at its best, and show its map."""
         if entry.result is not None:
@@ -158,18 +174,6 @@ class Tuning:
     def _run(self, work: Callable[[Task], SearchResult], *, apply: bool) -> None:
         workspace, document = self._workspace, self._workspace.document
 
-        def measured(task: Task) -> SearchResult:
-            try:
-                return with_logistic(work(task), task)
-            except ClassTooSmall as error:
-                assert isinstance(task, Job)
-                task.deliver(refuse, too_small(error, document.recipe))
-                raise Cancelled from None
-
-        def refuse(notice: Notice) -> None:
-            self.batch.cancel()
-            workspace.remark(notice)
-
         def finish(result: SearchResult) -> None:
             unchanged = workspace.document == document and not self.stale
             if apply and unchanged and result.beats_guessing:
@@ -178,7 +182,7 @@ class Tuning:
                 workspace.remark(_announcement(result, applied=unchanged))
             workspace.emit(Change.MESSAGES)
 
-        self.map.start("Searching", measured, finish)
+        self.map.start("Searching", lambda task: with_logistic(work(task), task), finish)
         workspace.emit(Change.MESSAGES)
 
     def _show_map(self, result: SearchResult | None, document: Document) -> None:
@@ -192,12 +196,12 @@ class Tuning:
         return None
 
     def _notices(self) -> list[Notice]:
-        result, notices = self.result, self._diagnosis.notices
-        if result is None or not result.finished or self.batch.running or self.stale:
-            return notices
-        found = remarks(result)
-        codes = {notice.code for notice in found}
-        return [*found, *(notice for notice in notices if notice.code not in codes)]
+        found, result = self.remarks, self.result
+        settled = {notice.code for notice in found}
+        if result and not self.stale and self.current in result.near_best:
+            # The search has judged this model on more folds than the quick check does.
+            settled |= {"no_better_than_guessing", "baseline_better"}
+        return [*found, *(n for n in self._diagnosis.notices if n.code not in settled)]
 
     def _forget_other_data(self) -> None:
         if self._workspace.document.source is not self._source:

@@ -143,6 +143,7 @@ def test_input_that_cannot_be_used_gets_one_line(run, rings, tmp_path):
     for wrong, cause in (
         (("--group", "nobody"), "no column 'nobody'"),
         (("--group", "class"), "cannot also be the group"),
+        (("--dask", ""), "address is empty"),
         (("--save-grid", rings), "is an input"),
         (("--save-grid", tmp_path / "absent" / "grid.csv"), "no folder"),
     ):

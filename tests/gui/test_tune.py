@@ -121,21 +121,21 @@ def test_the_map_fills_beside_a_drag_and_a_cancelled_search_keeps_its_cells(user
     user.press(user.window.search.start)
     page = user.window.drawer.page("Tune")
     user.wait(lambda: tuning.result and len(tuning.result.cells) == 6)
-    assert 40 < page.bar.value() < 60
-    assert "left" in page.status.text()
+    assert 40 < page.status.bar.value() < 60
+    assert "left" in page.status.line.text()
     start = user.points[0]
     user.drag(start, start + 0.5)
     user.wait(lambda: user.workspace.up_to_date)
     assert tuning.batch.running
-    user.press(page.cancel)
+    user.press(page.status.cancel)
     user.settle()
     assert len(tuning.result.cells) == 6
     assert user.workspace.recipe == recipe
-    assert "data has changed" in page.status.text()
+    assert "data has changed" in page.status.line.text()
     user.canvas.setFocus()
     user.keys("Ctrl+Z")
     assert tuning.stale is None
-    assert "Cancelled" in page.status.text()
+    assert "Stopped before the end" in page.status.line.text()
 
 
 def test_another_model_makes_the_map_stale_and_other_data_clears_it(user, page, tuning):
@@ -156,8 +156,9 @@ def test_a_polynomial_has_a_map_for_each_degree(user, tuning):
 
 
 def test_the_edge_notice_widens_the_grid(user, tuning):
-    searched(user, replace(QUICK, costs=(1.0,), gammas=(0.001, 0.01, 0.1)))
-    user.press(card(user, "best_on_edge").fix)
+    page = searched(user, replace(QUICK, costs=(1.0,), gammas=(0.001, 0.01, 0.1)))
+    assert page.status.line.text() == card(user, "best_on_edge").message.text()
+    user.press(page.status.fix)
     user.settle()
     assert user.workspace.recipe.gamma == 1
 

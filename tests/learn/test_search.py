@@ -352,6 +352,12 @@ def test_nested_cross_validation_matches_scikit_learns():
     assert nested(study, Task()).scores == pytest.approx(expected, abs=1e-6)
 
 
+def test_a_class_too_small_for_nesting_is_named():
+    study = Study.of(table([0, 1, 2, 3, 8, 9], [0, 0, 0, 0, 1, 1]), Recipe(), SMALL, None)
+    with pytest.raises(SVMStudioError, match="'1' is too small for nested"):
+        nested(study, Task())
+
+
 def test_the_learning_curve_rises_to_the_cells_score():
     result = search(Sample("checkerboard").dataset(), Recipe(), plan=Plan((10,), (1,), folds=4))
     curve = learning_curve(result.study, result.winner.setting, Task())

@@ -4,8 +4,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmstudio.engine.expression import open_parameters
 from svmstudio.gui.panels.progress import Progress
-from svmstudio.gui.widgets import column_layout, described, plain_label
-from svmstudio.learn.search.remarks import describe
+from svmstudio.gui.widgets import ElidedLabel, column_layout, described
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -22,7 +21,7 @@ class SearchPanel(QWidget):
         )
         self.start.clicked.connect(lambda: workspace.tuning.start())
         self.progress = Progress(workspace, workspace.tuning.batch, self)
-        self.leader = plain_label(tone="muted", wrap=True)
+        self.leader = ElidedLabel("muted")
         layout = column_layout(self)
         for widget in (self.start, self.progress, self.leader):
             layout.addWidget(widget)
@@ -36,7 +35,7 @@ class SearchPanel(QWidget):
     def _show_progress(self) -> None:
         search = self._workspace.tuning.batch
         so_far = search.partial if search.running else None
-        best = describe(so_far.best, so_far) if so_far and so_far.best else ""
+        best = str(so_far.best.setting) if so_far and so_far.best else ""
         self.start.setEnabled(not search.running)
         self.leader.setText(f"Best so far: {best}")
         self.leader.setVisible(bool(best))

@@ -57,7 +57,8 @@ class MapView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(260, 150)
         appearance.watch(lambda theme: self.update())
-        workspace.watch(Change.TUNING | Change.RECIPE | Change.DATA | Change.OUTCOME, self._follow)
+        edits = Change.RECIPE | Change.DATA | Change.OUTCOME
+        workspace.watch(Change.TUNING | Change.PROGRESS | edits, self._follow)
 
     @property
     def degree(self) -> int | None:
@@ -91,6 +92,7 @@ class MapView(QWidget):
             if cells is None:
                 painter.setPen(QColor(theme.muted))
                 hint = "Press Search to map the cross-validated score over C and γ."
+                hint = "Making the folds…" if self._tuning.batch.running else hint
                 painter.drawText(self.rect().adjusted(24, 0, -24, 0), _CENTRED, hint)
                 return
             paint_map(painter, cells, theme, self._tuning.current)
@@ -177,7 +179,7 @@ class MapView(QWidget):
 
     def _veil(self, painter: QPainter, area: QRectF) -> None:
         theme = self._appearance.theme
-        painter.fillRect(area, translucent(theme.canvas, 0.5))
+        painter.fillRect(area, translucent(theme.canvas, 0.35))
         text = f"Stale: the {self._tuning.stale} has changed"
         label = QFontMetricsF(self.font()).boundingRect(text).adjusted(-9, -4, 9, 4)
         label.moveCenter(QPointF(area.center().x(), area.bottom() - label.height()))
@@ -204,7 +206,7 @@ class MapView(QWidget):
             self._chosen_degree = None
         if self.pointed and not (result and self.pointed.setting in result.by_setting):
             self._point_at(None)
-        shown = result, tuning.current, tuning.stale, self.degree
+        shown = result, tuning.current, tuning.stale, self.degree, tuning.batch.running
         if shown != self._shown:
             self._shown = shown
             self.update()

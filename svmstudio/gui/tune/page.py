@@ -1,11 +1,8 @@
 """Puts the parts of the Tune page together."""
 
-from typing import Any
-
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
-    QProgressBar,
     QPushButton,
     QStackedWidget,
     QTabBar,
@@ -18,9 +15,9 @@ from svmstudio.gui.tune.details import Details
 from svmstudio.gui.tune.map_view import MapView
 from svmstudio.gui.tune.options import Options
 from svmstudio.gui.tune.ranking import Ranking
-from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, described, set_tone
+from svmstudio.gui.tune.status import Status
+from svmstudio.gui.widgets import Choice, column_layout, described
 from svmstudio.learn.search.grid import AXES
-from svmstudio.workspace.analysis import Analysis
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -43,11 +40,7 @@ class TunePage(QWidget):
             Choice(self.map.choose_degree), "Degree on the map", "Which to show."
         )
         self.degree.setMinimumContentsLength(8)
-        self.status = ElidedLabel("muted")
-        self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
-        self.bar.setTextVisible(False)
-        self.bar.setFixedWidth(90)
-        self.cancel = _button("Cancel", "Stop, and keep what has been found.")
+        self.status = Status(tuning)
         self.tabs = described(QTabBar(), "Charts", "What to show beside the map.")
         self.details = Details(tuning)
         self.sections = {axis: SectionChart(appearance, axis) for axis in AXES}
@@ -61,7 +54,6 @@ class TunePage(QWidget):
         self.start.clicked.connect(lambda: tuning.start())
         self.configure.clicked.connect(lambda: self.options.pop_up(self.configure))
         self.compare.clicked.connect(self._compare)
-        self.cancel.clicked.connect(self._cancel)
         self.tabs.currentChanged.connect(self._choose_view)
         self.map.pointing.connect(self._show)
         edits = Change.DATA | Change.RECIPE | Change.OUTCOME
@@ -88,8 +80,7 @@ class TunePage(QWidget):
         for control in (self.start, self.configure, self.compare, self.degree):
             top.addWidget(control)
         top.addWidget(self.status, 1)
-        for last in (self.bar, self.cancel, self.tabs):
-            top.addWidget(last)
+        top.addWidget(self.tabs)
         body.setSpacing(10)
         for part, stretch in ((self.map, 1), (self.details, 0), (self._views, 1)):
             body.addWidget(part, stretch)
@@ -98,19 +89,9 @@ class TunePage(QWidget):
         layout.addLayout(top)
         layout.addLayout(body, 1)
 
-    @property
-    def _running(self) -> list[Analysis[Any]]:
-        tuning, followups = self._tuning, self._tuning.followups
-        every = (tuning.map, tuning.comparison, followups.honest, followups.learning)
-        return [analysis for analysis in every if analysis.batch.running]
-
     def _compare(self) -> None:
         self._tuning.compare()
         self.tabs.setCurrentIndex(self._views.indexOf(self.ranking))
-
-    def _cancel(self) -> None:
-        for analysis in self._running:
-            analysis.batch.cancel()
 
     def _choose_view(self, place: int) -> None:
         self._views.setCurrentIndex(place)
@@ -122,8 +103,8 @@ class TunePage(QWidget):
         tuning, view = self._tuning, self._views.currentWidget()
         if view is self.learning:
             tuning.followups.trace_learning()
-        result, running = tuning.result, self._running
-        self._show_progress(running[0] if running else None)
+        result, running = tuning.result, tuning.running
+        self.status.refresh()
         cell, followups = self.map.pointed or tuning.focus, tuning.followups
         found = followups.learning.result, followups.honest.result
         shown = result, cell, tuning.stale, self.map.degree, view, running, found
@@ -140,29 +121,6 @@ class TunePage(QWidget):
         for axis, chart in self.sections.items():
             chart.setVisible(axis == "C" or result is None or len(result.first.gammas) > 1)
             chart.show_section(result, cell)
-
-    def _show_progress(self, running: Analysis[Any] | None) -> None:
-        tuning, result = self._tuning, self._tuning.result
-        self.bar.setVisible(running is not None)
-        self.cancel.setVisible(running is not None)
-        text, tone = "", "muted"
-        if running is not None:
-            self.bar.setValue(round(100 * running.batch.fraction))
-            text = f"{running.batch.title}… {time_left(running.seconds_left)}"
-        elif tuning.stale:
-            text, tone = f"The {tuning.stale} has changed since this search.", "warning"
-        elif result is not None:
-            text = f"{len(result.cells)} cells, {len(result.study.splits)} folds. "
-            text += "Hover, click, or drag a box." if result.finished else "Cancelled."
-        self.status.setText(text)
-        set_tone(self.status, tone)
-
-
-def time_left(seconds: float | None) -> str:
-    if seconds is None:
-        return ""
-    amount = f"{max(seconds, 1):.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
-    return f"about {amount} left"
 
 
 def _button(name: str, tip: str) -> QPushButton:

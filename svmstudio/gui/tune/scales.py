@@ -60,10 +60,10 @@ class ColourScale:
         if result.beats_guessing:
             # A flat map must look flat, and not stretch its noise over all the colours.
             return cls(min(low, high - 2 * knee), high, knee)
-        return cls(low, max(high, 1.0, low + knee), 1.0)
+        return cls(min(low, 1.0 - _LEAST_KNEE), 1.0, 1.0)
 
     def level(self, score: float) -> float:
-        return 1 - math.log1p((self.high - score) / self.knee) / self._depth
+        return 1 - math.log1p(max(self.high - score, 0) / self.knee) / self._depth
 
     def score_at(self, level: float) -> float:
         return self.high - self.knee * math.expm1((1 - level) * self._depth)

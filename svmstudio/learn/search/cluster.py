@@ -6,7 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, InvalidStateError
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
@@ -23,6 +23,8 @@ _WATCH_SECONDS = 0.5
 @contextlib.contextmanager
 def connect(address: str) -> Iterator[Executor]:
     """Raises SVMStudioError if the cluster cannot be used, now or midway."""
+    if not address.strip():  # Dask would start a cluster of its own.
+        raise SVMStudioError("The Dask address is empty.")
     try:
         from distributed import Client
     except ImportError:
@@ -30,7 +32,8 @@ def connect(address: str) -> Iterator[Executor]:
             "A search on a cluster needs Dask. Install it with: pip install 'svmstudio[cluster]'"
         ) from None
     # Dask logs with a traceback what is reported here in one line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=PATIENCE_SECONDS, set_as_default=False)
     except OSError:
@@ -97,7 +100,7 @@ class _Cluster(Executor):
         with contextlib.suppress(InvalidStateError):  # It was cancelled meanwhile.
             try:
                 future.set_result(remote.result())
-            except BaseException as error:  # Dask's cancellation is no Exception.
+            except Exception as error:
                 future.set_exception(self._failure(error))
 
     def _watch(self) -> None:
@@ -114,6 +117,8 @@ class _Cluster(Executor):
                         future.set_exception(lost)
 
     def _failure(self, error: BaseException) -> SVMStudioError:
+        if isinstance(error, OSError | CancelledError):
+            return SVMStudioError(f"The connection to the Dask cluster at {self._address} is lost.")
         cause = str(error).partition("\n")[0] or type(error).__name__
         return SVMStudioError(f"The Dask cluster at {self._address} failed: {cause}")
 

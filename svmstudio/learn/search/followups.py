@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.data.phrases import quote
 from svmstudio.engine import parallel
 from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.errors import SVMStudioError
 from svmstudio.learn import baselines
 from svmstudio.learn.evaluate import choose_hold_out
 from svmstudio.learn.fit import fit
-from svmstudio.learn.folds import Split, usable_folds
+from svmstudio.learn.folds import ClassTooSmall, Split, usable_folds
 from svmstudio.learn.scoring import align_classes, predict_rows, require_model
 from svmstudio.learn.search.dispatch import Part, run_paths
 from svmstudio.learn.search.grid import Setting
@@ -76,7 +78,12 @@ def nested(study: Study, task: Task, executor: Executor | None = None) -> Nested
 
     for kept, held in splits:
         groups = None if study.groups is None else study.groups[kept]
-        inner = Study.of(study.rows.take(kept), study.recipe, study.plan, groups)
+        try:
+            inner = Study.of(study.rows.take(kept), study.recipe, study.plan, groups)
+        except ClassTooSmall as error:
+            raise SVMStudioError(
+                f"Class {quote(error.name)} is too small for nested cross-validation."
+            ) from None
         winner = search_study(inner, Part(task, report), executor).winner.setting
         score = score_on(inner, winner, study.rows.take(held), Part(task))
         found = Nested((*found.scores, score), (*found.winners, winner))
