@@ -41,6 +41,8 @@ class Dataset:
     weights: NDArray[np.float64]
     row_ids: NDArray[np.intp]
     label_name: str = "class"
+    # Ids below this have been given out, perhaps to rows that are gone.
+    ids_used: int = 0
 
     def __post_init__(self) -> None:
         for array in (self.labels, self.weights, self.row_ids):
@@ -67,6 +69,10 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def next_id(self) -> int:
+        return max(self.ids_used, int(self.row_ids[-1]) + 1 if len(self) else 0)
+
     def column(self, name: str) -> Column:
         for column in self.columns:
             if column.name == name:
@@ -81,6 +87,7 @@ class Dataset:
             labels=self.labels[rows],
             weights=self.weights[rows],
             row_ids=self.row_ids[rows],
+            ids_used=self.next_id,
         )
 
 

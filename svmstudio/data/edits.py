@@ -46,7 +46,6 @@ def add_rows(dataset: Dataset, cells: Cells, label: int) -> Dataset:
     """Append rows of one class. Columns that `cells` does not name get missing cells."""
     added = len(next(iter(cells.values())))
     missing = np.full(added, np.nan)
-    first_id = dataset.row_ids[-1] + 1 if len(dataset) else 0
     return replace(
         dataset,
         columns=tuple(
@@ -55,7 +54,7 @@ def add_rows(dataset: Dataset, cells: Cells, label: int) -> Dataset:
         ),
         labels=np.append(dataset.labels, np.full(added, label)),
         weights=np.append(dataset.weights, np.ones(added)),
-        row_ids=np.append(dataset.row_ids, first_id + np.arange(added)),
+        row_ids=np.append(dataset.row_ids, dataset.next_id + np.arange(added)),
     )
 
 
