@@ -52,7 +52,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     multiclass : {"ovo", "ova"}, default="ovo"
     class_weight : dict or "balanced", default=None
     tol : float, default=1e-3
-        Bounds the KKT violation. The relative duality gap is held to max(tol / 10, 1e-6).
+        Bounds the KKT violation. The relative duality gap is held to tol / 10, or 1e-6 at finest.
     warm_start : bool, default=False
         Start from the previous fit, whatever has changed since. This keeps a copy of the data.
     probability : bool, default=False

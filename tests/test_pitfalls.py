@@ -170,3 +170,9 @@ def test_a_prediction_that_overflows_is_an_error():
 def test_a_budget_that_covers_the_smaller_class_gives_a_constant():
     model = SVMClassifier(budget=4).fit(column(0, 1, 2, 3, 4), [0, 1, 0, 1, 0])
     assert model.decision_function(column(1, 9)).tolist() == [-1, -1]
+
+
+def test_a_loose_tolerance_cannot_pass_off_nothing_as_optimal():
+    assert (
+        SVMClassifier(tol=50).fit(*make_moons(600, noise=0.3, random_state=0)).duality_gap_ < 0.01
+    )

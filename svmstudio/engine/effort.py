@@ -25,7 +25,7 @@ class Effort:
     @property
     def gap_target(self) -> float:
         """The relative duality gap that a fit must also reach to be called optimal."""
-        return max(self.tol / 10, 1e-6) if self.needs_gap else math.inf
+        return min(max(self.tol / 10, 1e-6), 0.01) if self.needs_gap else math.inf
 
     @property
     def overdue(self) -> bool:

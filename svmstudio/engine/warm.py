@@ -21,12 +21,10 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
     factor = problem.cost / earlier.problem.cost if capped else 1.0
     if not 0.01 < factor < 100:
         return None
-    if old is new and factor != 1 and problem.loss == "hinge":
-        beta = np.where(
-            np.abs(was.beta) == earlier.problem.costs, new.signs * problem.costs, factor * was.beta
-        )
-        if was.normal is None:
-            return Iterate(np.clip(beta, *problem.bounds), factor * was.outputs, factor * was.drift)
+    if old is new and factor != 1 and problem.loss == "hinge" and was.normal is None:
+        at_cap = np.abs(was.beta) == earlier.problem.costs
+        beta = np.where(at_cap, new.signs * problem.costs, factor * was.beta)
+        return Iterate(np.clip(beta, *problem.bounds), factor * was.outputs, factor * was.drift)
     source = _sources(old.points, new.points)
     unmoved = (source >= 0) & (old.points.take(source, axis=0) == new.points).all(axis=1)
     old_share = np.abs(was.beta) / earlier.problem.costs if capped else np.abs(was.beta)
