@@ -67,6 +67,11 @@ class Table:
         return len(self.labels)
 
     @property
+    def reading(self) -> Reading:
+        """The cells and their kinds, which the same table with another label shares."""
+        return self._reading
+
+    @property
     def sheets(self) -> tuple[str, ...]:
         """A workbook's sheets. Other files have none."""
         return self._reading.grid.sheets

@@ -23,6 +23,7 @@ def run(path: Path | None) -> int:
         if path is not None:
             window.workspace.opening.open_file(path)
         status = application.exec()
+    window.workspace.recovery.join(None)
     if not window.workspace.close(timeout=1.0):
         # A compilation cannot be cancelled, and may crash if the interpreter shuts down under it.
         sys.stdout.flush()

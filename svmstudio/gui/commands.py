@@ -18,6 +18,7 @@ from svmstudio.gui.canvas.tools import TOOLS
 from svmstudio.gui.dialogs.files import ask_for_table
 from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.icons import icon
+from svmstudio.gui.project import ProjectControl
 from svmstudio.gui.theme import DARK, LIGHT, Appearance, Theme
 from svmstudio.gui.widgets import plain_tip
 from svmstudio.workspace.change import Change
@@ -52,12 +53,13 @@ class Commands:
         appearance: Appearance,
         stage: Stage,
         drawer: Drawer,
+        project: ProjectControl,
     ) -> None:
         self._window: QWidget = bar.window()
         self._workspace = workspace
         self._stage = stage
         self._icons: dict[QAction, str] = {}
-        self._add_file_menu(bar.addMenu("&File"))
+        self._add_file_menu(bar.addMenu("&File"), project)
         self._add_edit_menu(bar.addMenu("&Edit"))
         self._add_tools_menu(bar.addMenu("&Tools"))
         self._add_view_menu(bar.addMenu("&View"), appearance, drawer)
@@ -92,7 +94,7 @@ class Commands:
             action.setIconVisibleInMenu(False)
         return action
 
-    def _add_file_menu(self, menu: QMenu) -> None:
+    def _add_file_menu(self, menu: QMenu, project: ProjectControl) -> None:
         self._add(menu, "&New drawing", self._new_drawing, Keys.New)
         self.open = self._add(
             menu,
@@ -100,18 +102,25 @@ class Commands:
             self._ask_for_file,
             Keys.Open,
             picture="open",
-            tip="Open a table. You can also drop a file on the window, or paste cells.",
+            tip="Open a table or a project. You can also drop a file here, or paste cells.",
         )
+        self.recent = menu.addMenu("Open &recent")
+        self.recent.setToolTipsVisible(True)
+        self.recent.aboutToShow.connect(partial(project.list_recent, self.recent))
+        menu.aboutToShow.connect(self._workspace.recent.refresh)
         with_preview = partial(self._ask_for_file, preview=True)
         self._add(menu, "Open with a &preview…", with_preview, "Ctrl+Shift+O")
         self._add(menu, "&Import options…", self._review_import, "Ctrl+I")
-        self.samples = menu.addMenu("&Samples")
+        self.samples = menu.addMenu("Samp&les")
         self.samples.setToolTipsVisible(True)
         self.samples.menuAction().setToolTip("Generated points to experiment with.")
         self.samples.menuAction().setIconVisibleInMenu(False)
         self._icons[self.samples.menuAction()] = "samples"
         for name, shape in SHAPES.items():
             self._add(self.samples, shape.title, partial(self._sample, name), tip=shape.description)
+        menu.addSeparator()
+        self._add(menu, "&Save project", project.save, Keys.Save)
+        self._add(menu, "Save project &as…", project.save_as, "Ctrl+Shift+S", Keys.SaveAs)
         menu.addSeparator()
         self._add(menu, "&Quit", self._window.close, "Ctrl+Q", Keys.Quit)
 
@@ -161,8 +170,11 @@ class Commands:
         self._add(menu, "Zoom &in", partial(canvas.zoom, 1.25), Keys.ZoomIn, "Ctrl+=")
         self._add(menu, "Zoom &out", partial(canvas.zoom, 0.8), Keys.ZoomOut)
         menu.addSeparator()
-        for layer, title in _LAYERS.items():
-            _tick(self._add(menu, title, partial(self._stage.toggle_layer, layer)), True)
+        self._layers = {
+            layer: self._add(menu, title, partial(self._stage.toggle_layer, layer))
+            for layer, title in _LAYERS.items()
+        }
+        self._workspace.watch(Change.LOOK, self._show_layers)
         menu.addSeparator()
         menu.addActions(drawer.actions())
         menu.addSeparator()
@@ -170,6 +182,10 @@ class Commands:
         for title, theme in (("S&ystem theme", None), ("&Light", LIGHT), ("&Dark", DARK)):
             action = self._add(menu, title, partial(appearance.choose, theme))
             _tick(themes.addAction(action), theme is None)
+
+    def _show_layers(self) -> None:
+        for layer, action in self._layers.items():
+            _tick(action, layer not in self._workspace.viewing.look.hidden)
 
     def _show_icons(self, theme: Theme) -> None:
         for action, name in self._icons.items():
@@ -196,11 +212,19 @@ class Commands:
 
     def _ask_for_file(self, *, preview: bool = False) -> None:
         open_file = partial(self._workspace.opening.open_file, preview=preview)
-        ask_for_table(self._window, "Open a table", open_file)
+        ask_for_table(self._window, "Open a table or a project", open_file, or_project=True)
 
     def _review_import(self) -> None:
-        if not self._workspace.opening.review():
+        if self._workspace.opening.review():
+            return
+        if self._workspace.document.is_drawing:
             self._ask_for_file(preview=True)
+        else:
+            message = (
+                "A project keeps its table as it was read. To read it another way, open the "
+                "original file with File ▸ Open with a preview."
+            )
+            self._workspace.report(SVMStudioError(message))
 
     def _paste(self) -> None:
         open_offered(self._workspace, QGuiApplication.clipboard().mimeData())

@@ -36,7 +36,8 @@ def guard_process(window: MainWindow) -> Iterator[None]:
     """Send uncaught errors to the window, let Ctrl-C close it, and keep the GUI thread prompt."""
     hook, interval = sys.excepthook, sys.getswitchinterval()
     sys.excepthook = lambda kind, error, trace: window.workspace.report(error)
-    interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window.close))
+    stop = window.project.interrupt
+    interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, stop))
     # By default a worker that runs Python may keep the GUI thread waiting 5 ms for each call.
     sys.setswitchinterval(0.0005)
     # Python's own collector could free plot items on a worker thread, which crashes Qt.

@@ -17,11 +17,13 @@ from svmstudio.gui.panels.model import ModelPanel
 from svmstudio.gui.panels.notices import NoticesPanel
 from svmstudio.gui.panels.progress import Progress
 from svmstudio.gui.panels.readout import Readout
+from svmstudio.gui.panels.recovery import RecoveryCard
 from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.panels.search import SearchPanel
+from svmstudio.gui.project import ProjectControl
 from svmstudio.gui.theme import Appearance, style_sheet
 from svmstudio.gui.toolbar import Toolbar
-from svmstudio.gui.widgets import column_layout, scrolling, show_title
+from svmstudio.gui.widgets import column_layout, scrolling
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.workspace import Workspace
@@ -48,7 +50,11 @@ class MainWindow(QMainWindow):
         self.drawer = Drawer()
         self._add_pages()
         self.readout = Readout(workspace)
-        self.commands = Commands(self.menuBar(), workspace, appearance, self.stage, self.drawer)
+        self.recovery = RecoveryCard(workspace, self)
+        self.project = ProjectControl(workspace, self)
+        self.commands = Commands(
+            self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
+        )
         self.toolbar = Toolbar(workspace, appearance, self.commands)
 
         self.addToolBar(self.toolbar)
@@ -60,7 +66,6 @@ class MainWindow(QMainWindow):
         self.resize(room.boundedTo(QSize(1440, 880)))
         self.stage.canvas.setFocus()
         appearance.watch(lambda theme: self.setStyleSheet(style_sheet(theme)))
-        workspace.watch(Change.PLANE, self._show_title)
         workspace.watch(Change.IMPORT, self._show_preview)
         self._searching = False
         workspace.watch(Change.PROGRESS, self._follow_search)
@@ -91,7 +96,10 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.workspace.close(timeout=0)
+        if self.project.may_close():
+            self.workspace.close(timeout=0)
+        else:
+            event.ignore()
 
     def _add_pages(self) -> None:
         tip = "Search for the best settings by cross-validation."
@@ -139,7 +147,7 @@ class MainWindow(QMainWindow):
             self.preview.raise_()
 
     def _arrange(self) -> QSplitter:
-        results = _side_column(self.result, self.search, self.loading, self.notices)
+        results = _side_column(self.recovery, self.result, self.search, self.loading, self.notices)
         upper = _splitter(Qt.Orientation.Horizontal, self.stage, results, stretching=0)
         right = _splitter(Qt.Orientation.Vertical, upper, self.drawer, stretching=0)
         right.setCollapsible(1, False)
@@ -149,9 +157,6 @@ class MainWindow(QMainWindow):
         self.drawer.enlarge.toggled.connect(upper.setHidden)
         settings = _side_column(self.data, self.model)
         return _splitter(Qt.Orientation.Horizontal, settings, right, stretching=1)
-
-    def _show_title(self) -> None:
-        show_title(self, f"{self.workspace.document.source.title} – SVM Studio")
 
 
 def _splitter(direction: Qt.Orientation, *parts: QWidget, stretching: int) -> QSplitter:

@@ -17,3 +17,5 @@ class Change(Flag):
     TUNING = auto()
     EVALUATION = auto()
     IMPORT = auto()
+    PROJECT = auto()  # its file, the recent files, or the work on offer after a crash
+    LOOK = auto()  # a project has brought its own layers and zoom

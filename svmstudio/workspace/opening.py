@@ -17,6 +17,7 @@ from svmstudio.tasks import Task
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document, from_table
+from svmstudio.workspace.project.snapshot import Snapshot, is_project
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -30,7 +31,8 @@ class Preview:
     """An attempt to read a file, or pasted text. `asked` holds only the user's own choices.
 
     With a `problem`, `table` is the last one that could be read, if there was any.
-    `kept` is the model to go on with, when the open table is read again.
+    `kept` is the model to go on with, when the open table is read again. A `stored` table
+    came in a project, and has no file to be read from.
     """
 
     origin: Path | str
@@ -38,6 +40,7 @@ class Preview:
     table: Table | None = None
     problem: str | None = None
     kept: Recipe | None = None
+    stored: bool = False
 
     @property
     def title(self) -> str:
@@ -92,7 +95,11 @@ class Opening:
         self._load(Preview(text), False)
 
     def choose_label(self, name: str) -> None:
-        if (current := self._of_open_table(self._workspace.recipe)) and (table := current.table):
+        source, recipe = self._workspace.document.source, self._workspace.recipe
+        if (table := source.table) is not None:
+            current = self._of_open_table(recipe) or Preview(
+                Path(source.title), table=table, kept=recipe, stored=True
+            )
             current = replace(current, asked=current.asked.with_role([name], "label"))
             self.batch.start(
                 f"Reading {current.title}",
@@ -182,7 +189,13 @@ class Opening:
         return replace(self._origins[table], table=table, kept=kept)
 
     def _load(self, wanted: Preview, always_preview: bool) -> None:
-        def read(task: Task) -> tuple[Preview, Document | None]:
+        origin = wanted.origin
+
+        def read(task: Task) -> tuple[Preview, Document | None] | Snapshot:
+            if isinstance(origin, Path) and is_project(origin):
+                from svmstudio.workspace.project.file import read_project
+
+                return read_project(origin)
             found = wanted.attempt(lambda: wanted.read(task))
             if found.problem and not _has_content(found.origin):
                 raise SVMStudioError(found.problem)  # No option can cure this.
@@ -190,20 +203,30 @@ class Opening:
                 return found, None
             return found.opened()
 
+        def finish(result: tuple[Preview, Document | None] | Snapshot) -> None:
+            if isinstance(result, Snapshot):
+                self._workspace.saving.restore(result, Path(origin))
+                self._workspace.recent.add(Path(origin))
+            elif always_preview:
+                self._show(result[0])
+            else:
+                self._finish(*result)
+
         self._refused = None
         self._show(None)
-        self.batch.start(
-            f"Reading {wanted.title}",
-            read,
-            lambda result: self._show(result[0]) if always_preview else self._finish(*result),
-        )
+        self.batch.start(f"Reading {wanted.title}", read, finish)
 
     def _finish(self, found: Preview, document: Document | None) -> None:
         if document is not None and found.table is not None:
-            self._origins[found.table] = replace(found, table=None)
+            if not found.stored:
+                self._origins[found.table] = replace(found, table=None)
+                if isinstance(found.origin, Path):
+                    self._workspace.recent.add(found.origin)
             self._refused = None
             self._show(None)
             self._workspace.open(document)
+        elif found.refusal and found.stored:
+            self._workspace.report(SVMStudioError(found.refusal))
         elif found.refusal:
             self._refused = (found, self._workspace.document)
             message = f"{found.refusal} File ▸ Import options can read it another way."

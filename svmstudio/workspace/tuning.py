@@ -117,7 +117,7 @@ class Tuning:
     def start(self) -> None:
         """Search by the plan, and apply the best cell unless the work has changed meanwhile."""
         document, plan, groups = self._workspace.document, self.plan, self._groups()
-        self._show_map(None, document)
+        self.show_map(None, document)
         self._run(
             lambda task: search(document.training, document.recipe, task, plan=plan, groups=groups),
             apply=True,
@@ -150,7 +150,7 @@ class Tuning:
         """Apply a compared kernel at its best, and show its map."""
         if entry.result is not None:
             recipe = replace(self._compared.recipe, **_changes(entry.result, entry.result.winner))
-            self._show_map(entry.result, replace(self._compared, recipe=recipe))
+            self.show_map(entry.result, replace(self._compared, recipe=recipe))
             self.apply(entry.result.winner)
 
     def apply(self, cell: Cell) -> None:
@@ -185,7 +185,7 @@ class Tuning:
         self.map.start("Searching", lambda task: with_logistic(work(task), task), finish)
         workspace.emit(Change.MESSAGES)
 
-    def _show_map(self, result: SearchResult | None, document: Document) -> None:
+    def show_map(self, result: SearchResult | None, document: Document) -> None:
         self.searched = document
         self.map.show(result)
 

@@ -71,6 +71,14 @@ class Viewport:
 
 
 @dataclass(frozen=True)
+class Look:
+    """The layers that are switched off, and the ranges if the user has panned or zoomed."""
+
+    hidden: frozenset[str] = frozenset()
+    ranges: tuple[Range, Range] | None = None
+
+
+@dataclass(frozen=True)
 class View:
     plane: Plane
     viewport: Viewport

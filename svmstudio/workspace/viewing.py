@@ -15,7 +15,7 @@ from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.slices import Slice
 from svmstudio.workspace.survey import Agreement, Survey
-from svmstudio.workspace.view import Axis, Plane, PlaneKind, Points
+from svmstudio.workspace.view import Axis, Look, Plane, PlaneKind, Points
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -66,7 +66,7 @@ class Viewing:
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
         self._lane = workspace.new_lane("survey")
-        self.lens = Lens()
+        self.lens, self.look = Lens(), Look()
         self.slice = self.lens.slice_of(workspace.document)
         self.plane: Plane = self.slice
         self.pending = not self.slice.is_whole
@@ -135,6 +135,14 @@ class Viewing:
             row = dataset.row_ids.searchsorted(row_id)
             held = {column.name: float(column.values[row]) for column in dataset.columns}
         self._adjust(held=held, through=row_id)
+
+    def restore(self, lens: Lens, look: Look) -> None:
+        """Take up a project's view, just after its Document was opened."""
+        self.lens = lens
+        self.start_over(same_source=True)
+        self._workspace.emit(Change.PLANE | Change.VIEW)
+        self.look = look
+        self._workspace.emit(Change.LOOK)
 
     # What the Workspace reports
 

@@ -24,6 +24,9 @@ from svmstudio.workspace.live import LiveFit, Outcome
 from svmstudio.workspace.messages import standing_notices
 from svmstudio.workspace.opening import Opening
 from svmstudio.workspace.reading import Probe, Reading, Row
+from svmstudio.workspace.recent import Recent
+from svmstudio.workspace.recovery import Recovery
+from svmstudio.workspace.saving import Saving
 from svmstudio.workspace.tuning import Tuning
 from svmstudio.workspace.view import Plane
 from svmstudio.workspace.viewing import Viewing
@@ -55,6 +58,9 @@ class Workspace:
         self.viewing = Viewing(self)
         self.opening = Opening(self)
         self.tuning = Tuning(self)
+        self.saving = Saving(self)
+        self.recent = Recent(self)
+        self.recovery = Recovery(self, post)
 
     def new_lane(self, name: str) -> Lane:
         """A worker thread that ends when the Workspace closes."""
@@ -84,7 +90,7 @@ class Workspace:
         """Cancel all work, wait for each thread, and tell whether all have ended."""
         for lane in self._lanes:
             lane.cancel()
-        return all(lane.join(timeout) for lane in self._lanes)
+        return self.recovery.join(timeout) and all(lane.join(timeout) for lane in self._lanes)
 
     # State
 
@@ -127,7 +133,7 @@ class Workspace:
 
     @property
     def busy(self) -> bool:
-        return any(lane.busy for lane in self._lanes)
+        return self.recovery.busy or any(lane.busy for lane in self._lanes)
 
     @property
     def notices(self) -> tuple[Notice, ...]:

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from svmstudio.gui.window import MainWindow
 
@@ -102,6 +102,16 @@ class User:
         self.keys("Ctrl+V")
         return self.settle()
 
+    def name_file(self, path):
+        """Answer the file dialog that is open."""
+        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field.setText(str(path))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+        if QApplication.activeModalWidget() is None:
+            self.activate()
+
     def activate(self):
         QApplication.processEvents()
         self.window.activateWindow()
@@ -109,7 +119,15 @@ class User:
 
 
 @pytest.fixture
-def user(qtbot):
+def state(tmp_path_factory, monkeypatch):
+    """A state folder that no other test's window has used."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    return folder / "svmstudio"
+
+
+@pytest.fixture
+def user(qtbot, state):
     gc.disable()  # as in the application: a worker thread must not free plot items
     window = MainWindow()
     window.resize(1350, 724)
@@ -118,7 +136,7 @@ def user(qtbot):
     user.activate()
     user.settle()
     yield user
-    window.close()
+    window.project.interrupt()
     assert window.workspace.close(PATIENCE_MS / 1000)
     QApplication.processEvents()
     window.deleteLater()

@@ -1,5 +1,7 @@
 """The plot with its layers, answering to the mouse and the keyboard."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
@@ -21,6 +23,7 @@ from svmstudio.gui.theme import Appearance
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.reading import Row
 from svmstudio.workspace.verdicts import second_table
+from svmstudio.workspace.view import Range
 from svmstudio.workspace.workspace import NO_ROWS, Workspace
 
 _ARROWS: dict[int, QPointF] = {
@@ -41,6 +44,7 @@ class Canvas(Plot):
         self._pointer: QPointF | None = None
         self._pointer_is_keyboard = False
         self._frames_strays = True
+        self._awaited_ranges: tuple[Range, Range] | None = None
         self.tool = TOOLS[0]
         self._workspace = workspace
         self._appearance = appearance
@@ -59,6 +63,8 @@ class Canvas(Plot):
         appearance.watch(self.show_theme)
         workspace.watch(Change.PLANE, self._follow_plane)
         workspace.watch(Change.VIEW, self._follow_view)
+        workspace.watch(Change.LOOK, self._follow_look)
+        workspace.watch(Change.PLANE, self._forget_look)
         workspace.watch(Change.OUTCOME | Change.VIEW, self._probe)
 
     def frame_all(self) -> None:
@@ -221,9 +227,25 @@ class Canvas(Plot):
             self.show_plane(plane)
             if self._framed is not None:
                 self._reframe()
+        self._apply_look()
+
+    def _follow_look(self) -> None:
+        self._awaited_ranges = self._workspace.viewing.look.ranges
+        self._apply_look()
+
+    def _forget_look(self) -> None:
+        self._awaited_ranges = None
+
+    def _apply_look(self) -> None:
+        """A project's zoom belongs to its projection, which is ready only after the fit."""
+        if self._awaited_ranges is not None and not self._workspace.viewing.pending:
+            ranges, self._awaited_ranges = self._awaited_ranges, None
+            self.show_ranges(ranges)
+            self._report_viewport()
 
     def _reframe(self) -> None:
         self.frame(self.layers.all_places, strays=self._frames_strays)
+        self._report_viewport()
 
     def _follow_plane(self) -> None:
         self._abandon_gesture()
@@ -232,4 +254,7 @@ class Canvas(Plot):
         self._reframe()
 
     def _report_viewport(self) -> None:
-        self._workspace.live.look_at(self.visible)
+        visible, viewing = self.visible, self._workspace.viewing
+        ranges = (visible.x, visible.y) if self._framed is None else self._awaited_ranges
+        viewing.look = replace(viewing.look, ranges=ranges)
+        self._workspace.live.look_at(visible)

@@ -1,5 +1,6 @@
 """Turns the Workspace into the items of the plot, from the shading up to the selection."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -57,7 +58,6 @@ class Layers:
     def __init__(self, box: pg.ViewBox, workspace: Workspace, appearance: Appearance) -> None:
         self._workspace = workspace
         self._appearance = appearance
-        self._hidden: set[Layer] = set()
         self.places: Points = np.empty((0, 2))
         self.test_places: Points = np.empty((0, 2))
         self.radius = point_radius(0)
@@ -78,7 +78,7 @@ class Layers:
             box.addItem(item, ignoreBounds=True)
 
         workspace.watch(Change.DATA | Change.VIEW | Change.SELECTION, self._show_points)
-        workspace.watch(Change.OUTCOME | Change.VIEW, self._show_fit)
+        workspace.watch(Change.OUTCOME | Change.VIEW | Change.LOOK, self._show_fit)
         workspace.watch(Change.PREVIEW, self._show_ghost)
         appearance.watch(lambda theme: self._show_all())
 
@@ -89,10 +89,11 @@ class Layers:
     def shows(self, layer: Layer) -> bool:
         """Whether the layer is switched on and means something for this model."""
         marginless = self._workspace.recipe.loss == "logistic" and layer in ("margins", "support")
-        return layer not in self._hidden and not marginless
+        return layer not in self._workspace.viewing.look.hidden and not marginless
 
     def toggle(self, layer: Layer) -> None:
-        self._hidden ^= {layer}
+        viewing = self._workspace.viewing
+        viewing.look = replace(viewing.look, hidden=viewing.look.hidden ^ {layer})
         self._show_fit()
 
     def _show_all(self) -> None:

@@ -36,7 +36,8 @@ class Legend(QWidget):
             "Only support vectors shape the boundary. A free one lies on the margin (0 < α < C). "
             "A bound one has α = C, and usually lies inside the margin or on the wrong side.",
         )
-        workspace.watch(Change.DATA | Change.RECIPE | Change.OUTCOME | Change.PREVIEW, self.refresh)
+        edits = Change.DATA | Change.RECIPE | Change.OUTCOME
+        workspace.watch(edits | Change.PREVIEW | Change.LOOK, self.refresh)
         appearance.watch(lambda theme: self.refresh())
 
     def refresh(self) -> None:

@@ -54,6 +54,11 @@ class Plot(pg.PlotWidget):
         self._framed = ranges_around(points, strays=strays)
         self._keep_framed()
 
+    def show_ranges(self, ranges: tuple[Range, Range]) -> None:
+        """As if the user had zoomed to them."""
+        self._framed = None
+        self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
+
     def zoom(self, factor: float, around: QPointF | None = None) -> None:
         ranges = np.array(self.box.viewRange())
         spans = np.ptp(ranges, axis=1) / factor

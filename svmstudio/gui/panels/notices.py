@@ -14,7 +14,7 @@ from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 
-class _Card(QFrame):
+class Card(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("card")
@@ -32,7 +32,7 @@ class _Card(QFrame):
         return button
 
 
-class NoticeCard(_Card):
+class NoticeCard(Card):
     """Reused for one notice after another, so that a drag builds no widgets."""
 
     def __init__(self, workspace: Workspace, reveal: Callable[[], None], parent: QWidget) -> None:
@@ -65,7 +65,7 @@ class NoticeCard(_Card):
             self._reveal()
 
 
-class FailureCard(_Card):
+class FailureCard(Card):
     def __init__(self, workspace: Workspace, parent: QWidget) -> None:
         super().__init__(parent)
         self._workspace = workspace

@@ -1,0 +1,28 @@
+"""The offer to restore what a crashed window had not saved."""
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.gui.panels.notices import Card
+from svmstudio.gui.widgets import set_tone
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+
+class RecoveryCard(Card):
+    def __init__(self, workspace: Workspace, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._recovery = recovery = workspace.recovery
+        set_tone(self, "warning")
+        self.restore = self.add_button(
+            "Restore it", "Open that work. This can be undone.", recovery.restore
+        )
+        self.discard = self.add_button("Discard it", "Delete that work for good.", recovery.discard)
+        workspace.watch(Change.PROJECT, self._show)
+
+    def _show(self) -> None:
+        found = self._recovery.found
+        self.setVisible(found is not None)
+        if found is not None:
+            self.message.setText(
+                f"A window ended without saving its work of {found[1]:%d %b %Y, %H:%M}."
+            )

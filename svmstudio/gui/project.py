@@ -1,0 +1,114 @@
+"""The window's side of projects: its title, saving, the question at the end, and autosave."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
+from svmstudio.gui.widgets import plain_tip, show_title
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.project.snapshot import SUFFIX
+from svmstudio.workspace.workspace import Workspace
+
+Answer = QMessageBox.StandardButton
+
+
+class ProjectControl(QObject):
+    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+        super().__init__(window)
+        self._workspace, self._window, self._saving = workspace, window, workspace.saving
+        self.question: QMessageBox | None = None
+        self._decided = self._interrupted = self._close_when_written = False
+        self.autosave = QTimer(self, singleShot=True)
+        self.autosave.timeout.connect(workspace.recovery.keep)
+        self._shown: tuple[str, bool] | None = None
+        workspace.watch(Change.PROJECT | Change.DATA | Change.RECIPE | Change.TUNING, self._follow)
+        workspace.recent.refresh()
+        workspace.recovery.look()
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if self._saving.path is None:
+            self.save_as(then)
+        else:
+            self._saving.save(self._saving.path, then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        ask_where_to_save(
+            self._window,
+            "Save the project",
+            suggested_path(self._workspace),
+            {SUFFIX: "SVM Studio project"},
+            partial(self._saving.save, then=then),
+        )
+
+    def list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for place, path in enumerate(self._workspace.recent.paths, 1):
+            name = " ".join(path.name.split()).replace("&", "&&")
+            action = menu.addAction(f"&{place % 10}  {name}")
+            action.setToolTip(plain_tip(str(path)))
+            action.triggered.connect(partial(self._open, path))
+        if menu.isEmpty():
+            menu.addAction("No files yet").setEnabled(False)
+
+    def interrupt(self) -> None:
+        """End without a question, as for Ctrl-C. Unsaved work is offered at the next start."""
+        self._interrupted = True
+        self._close_anyway()
+
+    def may_close(self) -> bool:
+        """If not, the window is closed later, once the user has answered or the file is written."""
+        if not self._decided and self._saving.writing:
+            self._close_when_written = True
+            return False
+        if not self._decided and self._saving.modified:
+            self._ask()
+            return False
+        self.autosave.stop()
+        self._workspace.recovery.close(discard=not self._interrupted)
+        return True
+
+    def _open(self, path: Path, checked: bool = False) -> None:
+        self._workspace.opening.open_file(path)
+
+    def _ask(self) -> None:
+        if self.question is not None:
+            return
+        self.question = box = QMessageBox(self._window)
+        box.setWindowTitle("Unsaved work")
+        box.setIcon(QMessageBox.Icon.Question)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"Save the changes to “{self._saving.title}” before closing?")
+        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+        box.setDefaultButton(Answer.Save)
+        box.finished.connect(self._follow_answer)
+        box.open()
+
+    def _follow_answer(self, answer: int) -> None:
+        if self.question is not None:
+            self.question.deleteLater()
+            self.question = None
+        if answer == Answer.Save:
+            self.save(then=self._window.close)
+        elif answer == Answer.Discard:
+            self._close_anyway()
+
+    def _close_anyway(self) -> None:
+        self._decided = True
+        self._window.close()
+
+    def _follow(self) -> None:
+        saving = self._saving
+        shown = saving.title, saving.modified
+        # Once more after the work is saved, to remove the copy.
+        if (shown[1] or (self._shown and self._shown[1])) and not self.autosave.isActive():
+            self.autosave.start(round(1000 * self._workspace.recovery.delay))
+        if shown != self._shown:
+            self._shown = shown
+            show_title(self._window, f"{saving.title}{' •' * saving.modified} – SVM Studio")
+        if self._close_when_written and not saving.writing:
+            self._close_when_written = False
+            QTimer.singleShot(0, self._window, self._window.close)

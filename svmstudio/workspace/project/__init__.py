@@ -1,0 +1,1 @@
+"""Project files. Only `snapshot` is light enough to import at start-up."""

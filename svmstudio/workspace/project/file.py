@@ -1,0 +1,86 @@
+"""A project on disk: a zip archive of an index in JSON and the data that it points into."""
+
+import io
+import lzma
+import zipfile
+import zlib
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.export.atomic import write_atomically
+from svmstudio.workspace.project import schema
+from svmstudio.workspace.project.arrays import ArrayReader, ArrayWriter, require
+from svmstudio.workspace.project.packing import pack
+from svmstudio.workspace.project.snapshot import INDEX_NAME, Snapshot
+from svmstudio.workspace.project.unpacking import unpack
+
+DATA_NAME = "data.bin"
+# Room for the largest table that can be read, with its edits and a search.
+_MOST_BYTES = 4_000_000_000
+# zipfile has no one error for a damaged archive.
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError),
+    *(OSError, OverflowError, RuntimeError, ValueError),
+)
+
+
+class _Newer(SVMStudioError):
+    pass
+
+
+def write_project(path: Path, snapshot: Snapshot) -> None:
+    write_atomically(path, encode_project(snapshot))
+
+
+def read_project(path: Path) -> Snapshot:
+    """Raises SVMStudioError with the cause."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise SVMStudioError(f"Cannot read {str(path)!r}: {error.strerror or error}.") from None
+    return decode_project(content, path.name)
+
+
+def encode_project(snapshot: Snapshot) -> bytes:
+    arrays, file = ArrayWriter(), io.BytesIO()
+    project = schema.Project(schema.FORMAT, schema.VERSION, pack(snapshot, arrays))
+    index = msgspec.json.encode(project, enc_hook=np.generic.item)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, pieces in ((INDEX_NAME, [index]), (DATA_NAME, arrays.pieces)):
+            with archive.open(name, "w", force_zip64=sum(map(len, pieces)) > 2**30) as member:
+                for piece in pieces:
+                    member.write(piece)
+    return file.getvalue()
+
+
+def decode_project(content: bytes, name: str) -> Snapshot:
+    try:
+        index = _member(content, INDEX_NAME)
+        header = msgspec.json.decode(index, type=schema.Header)
+        require(header.format == schema.FORMAT and header.version > 0, "its format is unknown")
+        if header.version > schema.VERSION:
+            raise _Newer(
+                f"{name} was saved by a newer SVM Studio, in format {header.version}; this one "
+                f"reads up to format {schema.VERSION}. Upgrade to open it."
+            )
+        project = msgspec.json.decode(index, type=schema.Project)
+        return unpack(project.state, ArrayReader(_member(content, DATA_NAME)))
+    except _Newer:
+        raise
+    except (SVMStudioError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        fault = str(error).rstrip(".")
+        raise SVMStudioError(f"{name} is damaged, or is not a project: {fault}.") from None
+
+
+def _member(content: bytes, name: str) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open(name) as member:
+            size = archive.getinfo(name).file_size
+            if size <= _MOST_BYTES:
+                return member.read(size + 1)
+    except _DAMAGE:
+        raise SVMStudioError("its archive is incomplete or fails its checksum") from None
+    raise SVMStudioError(f"it unpacks to more than {_MOST_BYTES / 1e9:g} GB")

@@ -1,0 +1,152 @@
+"""From the application's objects to the format's."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import msgspec
+
+from svmstudio.data.dataset import Column, Dataset
+from svmstudio.data.grid import JOINER
+from svmstudio.data.table import Table
+from svmstudio.errors import Notice
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.search import Cell, SearchResult
+from svmstudio.workspace.document import Document
+from svmstudio.workspace.project import schema
+from svmstudio.workspace.project.arrays import ArrayWriter
+from svmstudio.workspace.project.snapshot import Snapshot
+
+Stored = TypeVar("Stored", bound=msgspec.Struct)
+
+
+def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.State:
+    document, lens, source = snapshot.document, snapshot.lens, snapshot.document.source
+    held = {name: _real(value) for name, value in lens.held.items()}
+    hidden = tuple(sorted(snapshot.look.hidden))
+    return schema.State(
+        title=_legible(source.title),
+        work=_work(document, arrays),
+        model=_model(document.recipe),
+        view=_copy(schema.View, lens, held=held, hidden=hidden, ranges=snapshot.look.ranges),
+        plan=_copy(schema.Plan, snapshot.plan),
+        sample=None if source.sample is None else _copy(schema.Sample, source.sample),
+        table=None if source.table is None else _table(source.table, arrays),
+        group=snapshot.group,
+        search=_search(*snapshot.search, document, arrays) if snapshot.search else None,
+    )
+
+
+def _copy(kind: type[Stored], original: object, **given: Any) -> Stored:
+    """The format's fields, and no others, from the attributes of the same names."""
+    names = set(kind.__struct_fields__) - given.keys()
+    return kind(**{name: getattr(original, name) for name in names}, **given)
+
+
+def _real(value: float) -> schema.Real:
+    if math.isfinite(value):
+        return float(value)
+    return "nan" if math.isnan(value) else "inf" if value > 0 else "-inf"
+
+
+def _legible(file_name: str) -> str:
+    """A file's name may hold bytes that are not text."""
+    return file_name.encode("utf-8", "replace").decode()
+
+
+def _notices(notices: Iterable[Notice]) -> tuple[schema.Notice, ...]:
+    return tuple(_copy(schema.Notice, notice) for notice in notices)
+
+
+def _model(recipe: Recipe) -> schema.Model:
+    return _copy(schema.Model, recipe, C=_real(recipe.C))
+
+
+def _column(column: Column, arrays: ArrayWriter) -> schema.Column:
+    return schema.Column(column.name, column.kind, arrays.floats(column.values), column.levels)
+
+
+def _rows(dataset: Dataset, arrays: ArrayWriter) -> schema.Rows:
+    return schema.Rows(
+        columns=tuple(_column(column, arrays) for column in dataset.columns),
+        label_name=dataset.label_name,
+        classes=dataset.classes,
+        labels=arrays.integers(dataset.labels),
+        weights=arrays.floats(dataset.weights),
+        ids=arrays.integers(dataset.row_ids),
+        next_id=dataset.next_id,
+    )
+
+
+def _work(document: Document, arrays: ArrayWriter) -> schema.Work:
+    work = schema.Work(_rows(document.dataset, arrays))
+    if test := document.test:
+        work.test = schema.Test(
+            _legible(test.title),
+            None if test.held_out is None else arrays.integers(test.held_out),
+            None if test.table is None else _rows(test.table, arrays),
+        )
+    if document.drawn:
+        work.drawn = arrays.integers(document.drawn.ids)
+    return work
+
+
+def _table(table: Table, arrays: ArrayWriter) -> schema.Table:
+    reading, grid = table.reading, table.reading.grid
+    return schema.Table(
+        columns=tuple(
+            schema.TableColumn(
+                column=_column(typed.column, arrays),
+                heading=heading,
+                role=role,
+                cells=arrays.text(JOINER.join(cells.pieces)),
+                is_date=typed.is_date,
+                is_serial=typed.is_serial,
+                unreadable=typed.unreadable,
+                notices=_notices(typed.notices),
+            )
+            for typed, heading, role, cells in zip(
+                reading.typed, grid.header, table.roles, grid.columns, strict=True
+            )
+        ),
+        lines=arrays.integers(table.lines),
+        classes=table.classes,
+        labels=arrays.integers(table.labels),
+        weights=arrays.floats(table.weights),
+        options=_copy(schema.Options, table.options),
+        reading_options=_copy(schema.Options, reading.options),
+        notices=_notices(table.notices),
+        reading_notices=_notices(reading.notices),
+    )
+
+
+def _cell(cell: Cell) -> schema.Cell:
+    figures = map(_real, (cell.score, cell.error, cell.training_score, cell.support_count))
+    score, error, training, support = figures
+    return schema.Cell(*cell.setting, score, error, training, support, cell.converged, cell.problem)
+
+
+def _search(
+    result: SearchResult, searched: Document, now: Document, arrays: ArrayWriter
+) -> schema.Search:
+    study, logistic = result.study, result.logistic
+    same_rows = searched.dataset is now.dataset and searched.test is now.test
+    return schema.Search(
+        model=_model(searched.recipe),
+        earlier_work=None if same_rows else _work(searched, arrays),
+        study=schema.Study(
+            rows=_rows(study.rows, arrays),
+            model=_model(study.recipe),
+            plan=_copy(schema.Plan, study.plan),
+            groups=None if study.groups is None else arrays.integers(study.groups),
+            folds=tuple(arrays.integers(held) for _, held in study.splits),
+            notices=_notices(study.notices),
+        ),
+        first=_copy(schema.Grid, result.first),
+        grids=tuple(_copy(schema.Grid, grid) for grid in result.grids),
+        gamma_ceiling=_real(result.gamma_ceiling),
+        cells=tuple(map(_cell, result.cells)),
+        finished=result.finished,
+        guess=(result.guess[0], _real(result.guess[1])),
+        logistic=logistic and (_real(logistic[0]), _real(logistic[1])),
+    )

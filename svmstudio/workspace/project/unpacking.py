@@ -1,0 +1,218 @@
+"""From the format's objects to the application's, checking all that the application relies on."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from msgspec.structs import asdict
+
+from svmstudio.data.dataset import NO_LABEL, Column, Dataset
+from svmstudio.data.grid import JOINER, Cells, Grid
+from svmstudio.data.interpret import Reading
+from svmstudio.data.kinds import Typed
+from svmstudio.data.options import ReadOptions
+from svmstudio.data.phrases import quote
+from svmstudio.data.samples import SHAPES, Sample
+from svmstudio.data.table import Table
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.errors import Notice
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.search import Cell, Plan, SearchResult, Setting
+from svmstudio.learn.search.grid import Grid as SearchGrid
+from svmstudio.learn.search.study import Study
+from svmstudio.workspace.document import Document, Source, TestRows, from_table
+from svmstudio.workspace.project import schema
+from svmstudio.workspace.project.arrays import ArrayReader, require
+from svmstudio.workspace.project.snapshot import Snapshot
+from svmstudio.workspace.sampling import RowSample
+from svmstudio.workspace.view import Look
+from svmstudio.workspace.viewing import Lens
+
+_CELLS_A_PIECE = 4096
+
+
+def unpack(state: schema.State, arrays: ArrayReader) -> Snapshot:
+    """Raises SVMStudioError, with the fault as a phrase."""
+    document = _document(state.work, state.model, _source(state, arrays), arrays)
+    return Snapshot(
+        document,
+        _lens(state.view, document),
+        _look(state.view),
+        Plan(**asdict(state.plan)),
+        state.group,
+        _search(state.search, document, arrays) if state.search else None,
+    )
+
+
+def _notices(stored: Iterable[schema.Notice]) -> tuple[Notice, ...]:
+    return tuple(Notice(**asdict(notice)) for notice in stored)
+
+
+def _recipe(stored: schema.Model) -> Recipe:
+    settings = asdict(stored)
+    settings["C"] = float(stored.C)
+    return Recipe(**settings)
+
+
+def _distinct(names: tuple[str, ...]) -> bool:
+    return len(set(names)) == len(names)
+
+
+def _column(stored: schema.Column, count: int, arrays: ArrayReader) -> Column:
+    values = arrays.floats(stored.values, count)
+    known, name = values[~np.isnan(values)], quote(stored.name)
+    require(np.isfinite(known).all(), f"{name} has an infinite value")
+    if stored.kind == "number":
+        require(not stored.levels, f"{name} is numbers, but has categories")
+    else:
+        listed = (known >= 0) & (known < len(stored.levels)) & (known % 1 == 0)
+        require(listed.all(), f"{name} has a category that is not listed")
+    return Column(stored.name, values, stored.kind, stored.levels)
+
+
+def _labels_and_weights(
+    stored: schema.Rows | schema.Table, count: int, arrays: ArrayReader
+) -> tuple[Indices, Floats]:
+    labels, weights = arrays.integers(stored.labels, count), arrays.floats(stored.weights, count)
+    require(_distinct(stored.classes), "two classes have one name")
+    require(((labels >= NO_LABEL) & (labels < len(stored.classes))).all(), "a label is no class")
+    require((np.isfinite(weights) & (weights >= 0)).all(), "a weight is negative or not finite")
+    return labels, weights
+
+
+def _rows(stored: schema.Rows, arrays: ArrayReader) -> Dataset:
+    ids = arrays.ids(stored.ids)
+    require(_distinct(tuple(c.name for c in stored.columns)), "two columns have one name")
+    require(stored.classes, "there is no class")
+    columns = tuple(_column(column, len(ids), arrays) for column in stored.columns)
+    labels, weights = _labels_and_weights(stored, len(ids), arrays)
+    return Dataset(columns, labels, stored.classes, weights, ids, stored.label_name, stored.next_id)
+
+
+def _cells(text: str, count: int) -> Cells:
+    cells = text.split(JOINER)
+    require(len(cells) == count, "a column has the wrong number of cells")
+    starts = range(0, count, _CELLS_A_PIECE)
+    return Cells(tuple(JOINER.join(cells[start : start + _CELLS_A_PIECE]) for start in starts))
+
+
+def _table(stored: schema.Table, arrays: ArrayReader) -> Table:
+    """As it was read then: today's reader might guess otherwise."""
+    lines, parts = arrays.integers(stored.lines), stored.columns
+    require(_distinct(tuple(part.column.name for part in parts)), "two columns have one name")
+    columns = tuple(_column(part.column, len(lines), arrays) for part in parts)
+    typed = tuple(
+        Typed(
+            column,
+            _notices(part.notices),
+            part.unreadable,
+            is_date=part.is_date,
+            is_serial=part.is_serial,
+        )
+        for column, part in zip(columns, parts, strict=True)
+    )
+    asked = ReadOptions(**asdict(stored.reading_options))
+    cells = tuple(_cells(arrays.text(part.cells), len(lines)) for part in parts)
+    grid = Grid(tuple(part.heading for part in parts), cells, lines, asked)
+    labels, weights = _labels_and_weights(stored, len(lines), arrays)
+    return Table(
+        columns,
+        tuple(part.role for part in parts),
+        labels,
+        stored.classes,
+        weights,
+        ReadOptions(**asdict(stored.options)),
+        _notices(stored.notices),
+        Reading(grid, typed, asked, _notices(stored.reading_notices)),
+    )
+
+
+def _source(state: schema.State, arrays: ArrayReader) -> Source:
+    if state.table is not None:
+        return from_table(_table(state.table, arrays), state.title).source
+    # The points of a sample that this version does not know are still a drawing.
+    if state.sample is None or state.sample.name not in SHAPES:
+        return Source(state.title)
+    return Source(state.title, Sample(**asdict(state.sample)))
+
+
+def _document(
+    work: schema.Work, model: schema.Model, source: Source, arrays: ArrayReader
+) -> Document:
+    dataset, recipe, test = _rows(work.rows, arrays), _recipe(model), None
+    usable = {c.name: c.levels for c in dataset.columns if c.kind != "text"}
+    expected = {name: profile.axis.levels for name, profile in source.profiles.items()}
+    require(usable == expected, "the rows do not have the table's columns")
+    features = recipe.features or ()
+    require(_distinct(features) and set(features) <= set(usable), "the model's columns are absent")
+    if stored := work.test:
+        require((stored.held_out is None) != (stored.rows is None), "the test rows are unclear")
+        table = None if stored.rows is None else _rows(stored.rows, arrays)
+        names = usable.keys() if table is None else {column.name for column in table.columns}
+        require(names >= usable.keys(), "the test rows lack a column")
+        held_out = None if stored.held_out is None else np.unique(arrays.integers(stored.held_out))
+        test = TestRows(stored.title, held_out, table)
+    drawn = None if work.drawn is None else RowSample(arrays.ids(work.drawn))
+    return Document(dataset, recipe, source, test, drawn)
+
+
+def _lens(view: schema.View, document: Document) -> Lens:
+    require(_distinct(view.axes), "both axes show one column")
+    held = {name: float(value) for name, value in view.held.items()}
+    for name, profile in document.source.profiles.items():
+        if not math.isnan(value := held.get(name, math.nan)):
+            levels = profile.axis.levels
+            possible = value in range(len(levels)) if levels else math.isfinite(value)
+            require(possible, f"{quote(name)} is held at a value that it cannot have")
+    return Lens(view.kind, view.axes, held, view.through)
+
+
+def _look(view: schema.View) -> Look:
+    for low, high in view.ranges or ():
+        require(0 < high - low < math.inf, "an axis has no length")
+    return Look(frozenset(view.hidden), view.ranges)
+
+
+def _grid(stored: schema.Grid) -> SearchGrid:
+    for values in (stored.costs, stored.gammas, stored.degrees):
+        require(all(a < b for a, b in pairwise(values)), "a grid's values do not ascend")
+    return SearchGrid(stored.costs, stored.gammas, stored.degrees)
+
+
+def _cell(stored: schema.Cell) -> Cell:
+    figures = stored.score, stored.error, stored.training_score, stored.support_count
+    score, error, training, support = map(float, figures)
+    setting = Setting(stored.C, stored.gamma, stored.degree)
+    return Cell(setting, score, error, training, support, stored.converged, stored.problem)
+
+
+def _study(stored: schema.Study, arrays: ArrayReader) -> Study:
+    rows, splits = _rows(stored.rows, arrays), []
+    for held in map(arrays.ids, stored.folds):
+        require(0 < len(held) < len(rows) and held[-1] < len(rows), "a fold is out of range")
+        splits.append((np.delete(np.arange(len(rows)), held), held))
+    groups = None if stored.groups is None else arrays.integers(stored.groups, len(rows))
+    plan = Plan(**asdict(stored.plan))
+    return Study(rows, _recipe(stored.model), plan, groups, tuple(splits), _notices(stored.notices))
+
+
+def _search(
+    stored: schema.Search, document: Document, arrays: ArrayReader
+) -> tuple[SearchResult, Document]:
+    searched = replace(document, recipe=_recipe(stored.model))
+    if stored.earlier_work is not None:
+        searched = _document(stored.earlier_work, stored.model, document.source, arrays)
+    result = SearchResult(
+        study=_study(stored.study, arrays),
+        first=_grid(stored.first),
+        gamma_ceiling=float(stored.gamma_ceiling),
+        guess=(stored.guess[0], float(stored.guess[1])),
+        grids=tuple(map(_grid, stored.grids)),
+        cells=tuple(map(_cell, stored.cells)),
+        finished=stored.finished,
+        logistic=stored.logistic and (float(stored.logistic[0]), float(stored.logistic[1])),
+    )
+    require(result.best or not result.finished, "a finished search has no score")
+    return result, searched

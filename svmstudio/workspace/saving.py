@@ -1,0 +1,139 @@
+"""Which project the work belongs to, whether it has changed since, and saving it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from svmstudio.learn.search import SearchResult
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.document import Document, Source
+from svmstudio.workspace.lanes import Job
+from svmstudio.workspace.project.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from svmstudio.workspace.workspace import Workspace
+
+
+@dataclass
+class _Standing:
+    """`clean` is the Document as it was opened or saved, and `clean_map` its search result.
+
+    `search` is the latest map, kept so that Undo brings it back with its rows.
+    """
+
+    clean: Document | None
+    path: Path | None = None
+    clean_map: SearchResult | None = None
+    search: tuple[SearchResult, Document] | None = None
+
+
+class Saving:
+    """Opening can be undone, so each Source in the history has a standing of its own."""
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+        self._lane = workspace.new_lane("saving")
+        self._source = workspace.document.source
+        self._standings = {self._source: _Standing(workspace.document)}
+        self._writing: Snapshot | None = None
+        workspace.watch(Change.PLANE, self._follow_source)
+        workspace.watch(Change.TUNING, self._follow_map)
+
+    @property
+    def path(self) -> Path | None:
+        return self._standings[self._source].path
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self._source.title
+
+    @property
+    def modified(self) -> bool:
+        """Looking at the work in another way does not modify it."""
+        standing, workspace = self._standings[self._source], self._workspace
+        same_map = workspace.tuning.result is standing.clean_map
+        return not (workspace.document == standing.clean and same_map)
+
+    @property
+    def writing(self) -> bool:
+        return self._writing is not None
+
+    def snapshot(self) -> Snapshot:
+        work, tuning = self._workspace, self._workspace.tuning
+        search = (tuning.result, tuning.searched) if tuning.result else None
+        return Snapshot(
+            work.document, work.viewing.lens, work.viewing.look, tuning.plan, tuning.group, search
+        )
+
+    def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        """`then` is called once the file is on the disk, and not if that fails."""
+        workspace, standing = self._workspace, self._standings[self._source]
+        self._writing = snapshot = self.snapshot()
+
+        def write(job: Job) -> None:
+            from svmstudio.workspace.project.file import write_project
+
+            write_project(path, snapshot)
+            job.deliver(finish)
+
+        def finish() -> None:
+            standing.path, standing.clean = path, snapshot.document
+            standing.clean_map = snapshot.search[0] if snapshot.search else None
+            workspace.recent.add(path)
+            workspace.withdraw_remark("refused")
+            end()
+            then()
+
+        def fail(error: Exception) -> None:
+            workspace.report(error)
+            end()
+
+        def end() -> None:
+            if self._writing is snapshot:
+                self._writing = None
+            workspace.emit(Change.PROJECT)
+
+        self._lane.submit(write, fail)
+        workspace.emit(Change.PROJECT)
+
+    def restore(self, snapshot: Snapshot, path: Path | None) -> None:
+        """Open a project. With no `path` it is recovered work, which is still to be saved."""
+        workspace, document, search = self._workspace, snapshot.document, snapshot.search
+        clean = document if path else None
+        standing = _Standing(clean, path, search[0] if search else None, search)
+        self._standings[document.source] = standing
+        workspace.open(document)
+        workspace.withdraw_remark("test_rows_dropped")
+        workspace.tuning.plan, workspace.tuning.group = snapshot.plan, snapshot.group
+        workspace.viewing.restore(snapshot.lens, snapshot.look)
+        workspace.emit(Change.TUNING)
+
+    def _follow_source(self) -> None:
+        workspace, before = self._workspace, self._source
+        document = workspace.document
+        if document.source is before:
+            return
+        self._source = source = document.source
+        if source not in self._standings:
+            relabelled = _same_cells(before, source)
+            path = self._standings[before].path if relabelled else None
+            # Another label changes a project, but is only another way to open a plain file.
+            self._standings[source] = _Standing(None if path else document, path)
+        kept = {step.source for step in workspace.history.documents}
+        self._standings = {key: self._standings[key] for key in kept & self._standings.keys()}
+        if search := self._standings[source].search:
+            workspace.tuning.show_map(*search)
+        workspace.emit(Change.PROJECT)
+
+    def _follow_map(self) -> None:
+        tuning = self._workspace.tuning
+        if self._workspace.document.source is self._source:
+            search = (tuning.result, tuning.searched) if tuning.result else None
+            self._standings[self._source].search = search
+
+
+def _same_cells(one: Source, other: Source) -> bool:
+    if one.table is None or other.table is None:
+        return False
+    return one.table.reading.grid is other.table.reading.grid
