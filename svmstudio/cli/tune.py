@@ -20,7 +20,7 @@ from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.diagnose import diagnose_fit
 from svmstudio.learn.folds import ClassTooSmall, group_numbers
 from svmstudio.learn.metrics import measure
-from svmstudio.learn.scoring import predict_rows, require_model
+from svmstudio.learn.scoring import align_classes, predict_rows, require_model
 from svmstudio.learn.search import SearchResult
 from svmstudio.learn.search.cluster import connect
 from svmstudio.learn.search.compare import compare_kernels
@@ -131,7 +131,8 @@ def _fit_the_winner(result: SearchResult, test: Dataset | None) -> tuple[Report,
     notices = [*fitted.notices, *diagnose_fit(study.rows, recipe, fitted, tuned=True)]
     report: Report = dict.fromkeys(("test_accuracy", "test_score"))
     if test is not None:
-        said = predict_rows(model, test)
+        # The metric reads classes by position, and a class of weight 0 is not in the model.
+        said = predict_rows(model, align_classes(test, model.classes)[0])
         report["test_accuracy"] = measure(said).accuracy.value
         report["test_score"] = study.metric.score_rows(said)
     return report, notices

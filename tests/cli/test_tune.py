@@ -113,6 +113,12 @@ def test_a_group_column_stops_twins_from_flattering_the_score(tune, save):
     assert "no_better_than_guessing" in codes(grouped)
 
 
+def test_the_positive_class_is_the_models_where_a_class_weighs_nothing(tune, save):
+    path = save((i % 3 * 5 + i / 100, "abc"[i % 3]) for i in range(60))
+    report = tune(path, *QUICK, "--class-weight", "a=0", "--metric", "roc_auc", "--test", path)
+    assert report["test_score"] == 1
+
+
 def test_a_class_of_one_row_is_named_and_there_is_no_winner(run, save):
     path = save(zip([0, 1, 2, 3, 4, 9], "000001", strict=True))
     status, out, err = run("tune", path, "--folds", 3, "--json")

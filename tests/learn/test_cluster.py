@@ -1,6 +1,7 @@
 import json
 import socket
 import sys
+import threading
 
 import psutil
 import pytest
@@ -55,6 +56,8 @@ def test_scores_equal_the_local_ones_and_the_rows_are_sent_once(workers, monkeyp
     assert there.cells == search(ROWS, RECIPE, plan=PLAN).cells
     assert sum(sent) == 1
     assert len(sent) > 20
+    # A thread of Dask's callbacks could outlive the client, and hold up the exit.
+    assert not any("Dask-Callback" in thread.name for thread in threading.enumerate())
 
 
 def test_the_command_runs_on_the_cluster(workers, tmp_path, capsys):

@@ -17,7 +17,7 @@ from svmstudio.learn.search.paths import Folds
 Result = TypeVar("Result")
 # How long to wait for the scheduler to answer, and for a worker when there is none.
 PATIENCE_SECONDS = 10.0
-_WATCH_SECONDS = 0.5
+_COLLECT_SECONDS, _WATCH_SECONDS = 0.01, 0.5
 
 
 @contextlib.contextmanager
@@ -55,8 +55,10 @@ class _Cluster(Executor):
         self._open: dict[Future[Any], Any] = {}
         self._closed = threading.Event()
         self._check_workers()
-        self._watcher = threading.Thread(target=self._watch, name="cluster-watch", daemon=True)
-        self._watcher.start()
+        # Not Dask's callbacks: one that is fetching when the client closes never returns, and
+        # its thread keeps the process from ending.
+        for duty in (self._collect, self._watch):
+            threading.Thread(target=duty, name="cluster", daemon=True).start()
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
         future: Future[Result] = Future()
@@ -68,12 +70,10 @@ class _Cluster(Executor):
         self._open[future] = remote
         # Dask drops a task that nothing refers to, so this also cancels it.
         future.add_done_callback(lambda done: self._open.pop(done, None))
-        remote.add_done_callback(partial(self._settle, future))
         return future
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._closed.set()
-        self._watcher.join(PATIENCE_SECONDS if wait else 0)
 
     def _check_workers(self) -> None:
         try:
@@ -95,6 +95,12 @@ class _Cluster(Executor):
                 warnings.filterwarnings("ignore", "Sending large graph")
                 self._sent = folds, self._client.submit(_Whole, folds, pure=False)
         return self._sent[1]
+
+    def _collect(self) -> None:
+        while not self._closed.wait(_COLLECT_SECONDS):
+            for future, remote in self._open.copy().items():
+                if remote.done() and not self._closed.is_set():
+                    self._settle(future, remote)
 
     def _settle(self, future: Future[Any], remote: Any) -> None:
         with contextlib.suppress(InvalidStateError):  # It was cancelled meanwhile.

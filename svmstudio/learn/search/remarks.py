@@ -52,7 +52,7 @@ def _on_the_winner(result: SearchResult, best: Cell) -> Iterator[Notice]:
             f"The map is flat: all its scores lie within {max(scores) - min(scores):.3f}, "
             "so the choice hardly matters in this range."
         )
-        yield Notice("flat_map", message, "info", widen)
+        yield Notice("flat_map", message, "info", widen if best.score < 1 - TIE else None)
     elif edges := result.rising_edges:
         message = (
             f"The best cell lies on the edge of the grid, at its "
