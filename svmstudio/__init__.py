@@ -6,8 +6,9 @@ from svmstudio.errors import SVMStudioError
 
 if TYPE_CHECKING:
     from svmstudio.estimator import SVMClassifier
+    from svmstudio.export.loaded import load_model
 
-__all__ = ["SVMClassifier", "SVMStudioError"]
+__all__ = ["SVMClassifier", "SVMStudioError", "load_model"]
 
 
 def __getattr__(name: str) -> object:
@@ -16,4 +17,8 @@ def __getattr__(name: str) -> object:
         from svmstudio.estimator import SVMClassifier
 
         return SVMClassifier
+    if name == "load_model":
+        from svmstudio.export.loaded import load_model
+
+        return load_model
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -48,6 +48,14 @@ def _run(argv: Sequence[str]) -> int:
         from svmstudio.cli.tune import run_tune
 
         run_tune(arguments)
+    elif arguments.command == "predict":
+        from svmstudio.cli.predict import run_predict
+
+        run_predict(arguments)
+    elif arguments.command == "export":
+        from svmstudio.cli.export import run_export
+
+        run_export(arguments)
     else:
         from svmstudio.gui.app import run
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from svmstudio.cli.model_commands import add_export_arguments, add_output, add_predict_arguments
 from svmstudio.cli.model_options import add_model_options, recipe_from
 from svmstudio.cli.reading_options import add_reading_options, read_options_from
 from svmstudio.cli.search_options import add_search_options, plan_from
@@ -14,7 +15,10 @@ _COMMANDS = {
     "inspect": "show how a table is read: its rows, columns, label and anything doubtful",
     "fit": "fit a model to a table and report how well it does",
     "tune": "choose C and gamma by cross-validation",
+    "predict": "add a saved model's predictions to the rows of a table",
+    "export": "write a saved model for Python, scikit-learn, ONNX or LIBSVM",
 }
+_FROM_A_MODEL = {"predict": add_predict_arguments, "export": add_export_arguments}
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -25,8 +29,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     parser = _command_parser(command)
     arguments = parser.parse_args(argv[1:])
     try:
-        arguments.read_options = read_options_from(arguments)
-        if command != "inspect":
+        if command != "export":
+            arguments.read_options = read_options_from(arguments)
+        if command not in ("inspect", *_FROM_A_MODEL):
             arguments.recipe = recipe_from(arguments)
         if command == "tune":
             arguments.plan = plan_from(arguments)
@@ -39,7 +44,7 @@ def _window_parser() -> ArgumentParser:
     commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
     parser = ArgumentParser(
         prog="svmstudio",
-        usage=f"svmstudio [FILE]\n       svmstudio {{{','.join(_COMMANDS)}}} DATA [options]",
+        usage=f"svmstudio [FILE]\n       svmstudio {{{','.join(_COMMANDS)}}} ...",
         description="Explore support vector machines. With no command, the window opens.",
         epilog=f"commands (see svmstudio COMMAND --help):\n{commands}",
         formatter_class=RawDescriptionHelpFormatter,
@@ -60,12 +65,16 @@ def _command_parser(command: str) -> ArgumentParser:
         allow_abbrev=False,
     )
     parser.set_defaults(command=command)
-    parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command in _FROM_A_MODEL:
+        _FROM_A_MODEL[command](parser)
+        return parser
+    parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
     if command != "inspect":
         parser.add_argument(
             "--test", type=Path, metavar="FILE", help="a table to test the model on"
         )
+        add_output(parser, "MODEL", "save the model, for predict, export and load_model")
         add_model_options(parser, searched=command == "tune")
     if command == "tune":
         add_search_options(parser)

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from typing import Any
 
+from svmstudio.cli.model_output import check_output, save_output
 from svmstudio.cli.printing import print_aligned, print_json, print_notices
 from svmstudio.cli.tables import read_labelled, read_test
 from svmstudio.data.dataset import Dataset
@@ -20,10 +21,12 @@ from svmstudio.learn.scoring import (
 
 
 def run_fit(arguments: Namespace) -> None:
+    check_output(arguments)
     table = read_labelled(arguments)
     dataset = table.dataset()
     test, test_notices = read_test(arguments, table)
     result = fit(dataset, arguments.recipe)
+    save_output(arguments, result, table)
     diagnosis = diagnose_fit(dataset, arguments.recipe, result)
     notices = [*table.notices, *result.notices, *diagnosis, *test_notices]
     tested = None

@@ -58,6 +58,11 @@ def _add_single_values(group: _ArgumentGroup, usual: Recipe) -> None:
     group.add_argument("--gamma", type=_gamma, help=f"a number, or scale (default: {usual.gamma})")
     group.add_argument("--degree", type=int, help=f"for poly (default: {usual.degree})")
     group.add_argument("--probability", action="store_true", help="calibrate probabilities too")
+    group.add_argument(
+        "--threshold",
+        type=float,
+        help="of two classes, predict the second above this f (default: 0)",
+    )
 
 
 def _add_lists(group: _ArgumentGroup) -> None:

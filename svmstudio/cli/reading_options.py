@@ -1,6 +1,12 @@
 """The options that correct the reader's guesses."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import (
+    ArgumentParser,
+    ArgumentTypeError,
+    BooleanOptionalAction,
+    Namespace,
+    _ArgumentGroup,
+)
 from typing import get_args
 
 from svmstudio.data import missing
@@ -13,29 +19,23 @@ from svmstudio.data.table import Table
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "whitespace": WHITESPACE}
 
 
-def add_reading_options(parser: ArgumentParser) -> None:
+def add_reading_options(parser: ArgumentParser, *, roles: bool = True) -> None:
+    """Without `roles` a model settles which columns are used, and as what."""
     group = parser.add_argument_group(
         "reading", "Whatever is not given is guessed. COL is a name, or a position from 1."
     )
     group.add_argument("--target", metavar="COL", help="the label")
-    group.add_argument("--weight", metavar="COL", help="the column of row weights")
+    if roles:
+        _add_roles(group)
+    else:
+        parser.set_defaults(weight=None, ignore=[], use=[], kind=[])
     for flag, metavar, purpose in (
-        ("--ignore", "COL", "leave a column out"),
-        ("--use", "COL", "use a column that would be left out, such as a date"),
         ("--missing", "TEXT", "one more spelling of a missing cell"),
         ("--not-missing", "TEXT", "a spelling to keep as text, such as NA"),
     ):
         group.add_argument(
             flag, action="append", default=[], metavar=metavar, help=f"{purpose} (repeatable)"
         )
-    group.add_argument(
-        "--kind",
-        action="append",
-        default=[],
-        type=_column_kind,
-        metavar="COL=KIND",
-        help="read a column as number, category or text (repeatable)",
-    )
     group.add_argument("--input-format", choices=get_args(Format), help="the kind of file")
     group.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
     group.add_argument("--sheet", help="a workbook's sheet, by name or position")
@@ -44,6 +44,23 @@ def add_reading_options(parser: ArgumentParser) -> None:
     group.add_argument("--skip-lines", type=int, metavar="N", help="lines above the table")
     group.add_argument("--header", action=BooleanOptionalAction, help="the first row is names")
     group.add_argument("--day-first", action=BooleanOptionalAction, help="01/02/2024 is 1 February")
+
+
+def _add_roles(group: _ArgumentGroup) -> None:
+    group.add_argument("--weight", metavar="COL", help="the column of row weights")
+    for flag, read, metavar, purpose in (
+        ("--ignore", str, "COL", "leave a column out"),
+        ("--use", str, "COL", "use a column that would be left out, such as a date"),
+        ("--kind", _column_kind, "COL=KIND", "read a column as number, category or text"),
+    ):
+        group.add_argument(
+            flag,
+            action="append",
+            default=[],
+            type=read,
+            metavar=metavar,
+            help=f"{purpose} (repeatable)",
+        )
 
 
 def read_options_from(arguments: Namespace) -> ReadOptions:

@@ -41,6 +41,7 @@ class Typed:
 
     `unreadable` counts cells that are NaN because they could not be read, not because they were
     missing. `spellings` are those of its missing cells. `day_first` is None unless it mattered.
+    `is_serial` marks dates that were written as a spreadsheet's day numbers.
     """
 
     column: Column
@@ -49,6 +50,7 @@ class Typed:
     spellings: frozenset[str] = frozenset()
     is_date: bool = False
     day_first: bool | None = None
+    is_serial: bool = False
 
 
 @dataclass(frozen=True)
@@ -179,7 +181,8 @@ class ColumnReader:
         days = dates.from_serial(values) if names_a_date(self._name) else None
         column = Column(self._name, values if days is None else days)
         unreadable = len(parsed.bad_rows)
-        return Typed(column, tuple(notices), unreadable, frozenset(spellings), days is not None)
+        serial = days is not None
+        return Typed(column, tuple(notices), unreadable, frozenset(spellings), serial, None, serial)
 
     def _placeholders(self, values: NDArray[np.float64]) -> list[Notice]:
         lowest = np.fmin.reduce(values)

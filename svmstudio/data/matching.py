@@ -14,7 +14,7 @@ def match_grid(grid: Grid, training: Table) -> Grid:
     known = training.options
     wanted = [column.name for column in training.columns]
     if grid.options.format == "libsvm" == known.format:
-        grid = _with_zero_columns(grid, wanted)
+        grid = with_zero_columns(grid, wanted)
     names = _names(grid, training, wanted)
     present = set(names)
     needed = [
@@ -57,7 +57,7 @@ def _names(grid: Grid, training: Table, wanted: list[str]) -> list[str]:
     return [name if name in exact else unmatched.pop(name.casefold(), name) for name in own]
 
 
-def _with_zero_columns(grid: Grid, wanted: list[str]) -> Grid:
+def with_zero_columns(grid: Grid, wanted: list[str]) -> Grid:
     """An index that a LIBSVM file never mentions is 0 in every row."""
     own = set(grid.header)
     unseen = [name for name in wanted if name not in own]

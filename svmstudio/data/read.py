@@ -35,7 +35,7 @@ def read_file(
 ) -> Table:
     """Read any supported format, judged by content. Raises SVMStudioError with the cause."""
     task = task or Task()
-    return _table(_grid_of_file(Path(path), options or ReadOptions(), task), task)
+    return _table(read_grid(Path(path), options or ReadOptions(), task), task)
 
 
 def read_text(text: str, options: ReadOptions | None = None, task: Task | None = None) -> Table:
@@ -55,7 +55,7 @@ def read_like(
     How the file is written (format, encoding, separator, …) is guessed anew or set in `options`.
     """
     task = task or Task()
-    grid = _grid_of_file(Path(path), options or ReadOptions(), task)
+    grid = read_grid(Path(path), options or ReadOptions(), task)
     return _table(match_grid(grid, training), task)
 
 
@@ -67,7 +67,8 @@ def _plain_errors(path: Path) -> Iterator[None]:
         raise SVMStudioError(f"Cannot read {str(path)!r}: {error.strerror or error}.") from None
 
 
-def _grid_of_file(path: Path, options: ReadOptions, task: Task) -> Grid:
+def read_grid(path: Path, options: ReadOptions, task: Task) -> Grid:
+    """The file's cells as typed, before any is given a meaning."""
     with _plain_errors(path):
         return _grid(Source.of_path(path, task), options, task)
 

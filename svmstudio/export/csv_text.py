@@ -7,15 +7,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 # A sign before digits and their punctuation, or alone, can call nothing: -5, -1.234,5 €, -.
-_SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£¥]?|--")
+SIGNED_NUMBER = re.compile(r"[+-][$€£¥]?[\d.,' ]*(?:[eE][+-]?\d+)? ?[%$€£¥]?|--")
 _ROWS_A_PIECE = 2000
 
 
 def harmless(text: str) -> str:
     """The text, behind an apostrophe if a spreadsheet would take it for a formula."""
-    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+    return f"'{text}" if FORMULA.match(text) and not SIGNED_NUMBER.fullmatch(text) else text
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

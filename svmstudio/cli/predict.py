@@ -1,0 +1,62 @@
+"""svmstudio predict"""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from svmstudio.cli.printing import print_aligned, print_json, print_notices
+from svmstudio.export.atomic import require_writable
+from svmstudio.export.model_file import open_model
+from svmstudio.export.predict import Predicted, predict_file
+from svmstudio.learn.metrics import Metrics, measure
+
+_METRICS = [field.name for field in fields(Metrics)]
+
+
+def run_predict(arguments: Namespace) -> None:
+    output = arguments.output
+    if output is not None:
+        require_writable(output, (arguments.model, arguments.data))
+    saved = open_model(arguments.model)
+    predicted = predict_file(saved, arguments.data, arguments.read_options)
+    report = {"status": str(saved.status), **_report(predicted)}
+    if output is not None:
+        predicted.save(output)
+    if arguments.json:
+        names = None if output else [predicted.classes[c] for c in predicted.winners]
+        print_json({**report, "predictions": names}, predicted.notices)
+        return
+    if output is None:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(predicted.csv())
+        sys.stdout.buffer.flush()
+    with redirect_stdout(sys.stdout if output else sys.stderr):
+        _print_report(report)
+        print_notices(predicted.notices)
+
+
+def _report(predicted: Predicted) -> dict[str, Any]:
+    classes, labelled = predicted.classes, predicted.labelled
+    counts = np.bincount(predicted.winners, minlength=len(classes)).tolist()
+    metrics = labelled and measure(labelled, 1 if len(classes) == 2 else None)
+    return {
+        "rows": len(predicted),
+        "predicted": dict(zip(classes, counts, strict=True)),
+        "unseen_categories": predicted.unseen,
+        "labelled_rows": labelled and len(labelled.truth),
+        **{name: metrics and getattr(metrics, name).value for name in _METRICS},
+    }
+
+
+def _print_report(report: dict[str, Any]) -> None:
+    counts = ", ".join(f"{name}: {count:,}" for name, count in report["predicted"].items())
+    lines = [("rows", f"{report['rows']:,}"), ("predicted", counts)]
+    if report["labelled_rows"]:
+        lines.append(("labelled rows", f"{report['labelled_rows']:,}"))
+        defined = [name for name in _METRICS if not np.isnan(report[name])]
+        lines += [(name.replace("_", " "), f"{report[name]:.3%}") for name in defined]
+    print_aligned(lines)

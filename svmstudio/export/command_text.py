@@ -1,0 +1,94 @@
+"""The `svmstudio fit` command that makes a model again."""
+
+import shlex
+from pathlib import Path
+
+from svmstudio.data import missing
+from svmstudio.data.options import WHITESPACE, ReadOptions
+from svmstudio.data.table import Table
+from svmstudio.engine.expression import open_parameters
+from svmstudio.errors import SVMStudioError
+from svmstudio.export.saved import SavedModel
+from svmstudio.learn.recipe import Recipe
+
+# A flag, and its value if it takes one.
+_Flag = tuple[str, object]
+_SEPARATORS = {"\t": "tab", WHITESPACE: "whitespace"}
+
+
+def fit_command(saved: SavedModel, path: str | Path, table: Table | None = None) -> str:
+    """For a POSIX shell. `table` is the file as it was read; without it, all is left to guesses.
+
+    Raises SVMStudioError if the settings cannot be written as flags.
+    """
+    flags: list[_Flag] = [("target", saved.label_name)]
+    if table is not None:
+        flags += [*_file_flags(table), *_column_flags(saved, table)]
+    flags += _model_flags(saved.recipe)
+    words = ["svmstudio", "fit", f"./{path}" if str(path).startswith("-") else str(path)]
+    for name, value in flags:
+        if value is None:
+            words.append(f"--{name}")
+        elif str(value).startswith("-"):
+            words.append(f"--{name}={value}")
+        else:
+            words += [f"--{name}", str(value)]
+    return shlex.join(words)
+
+
+def _model_flags(recipe: Recipe) -> list[_Flag]:
+    usual = Recipe()
+    flags: list[_Flag] = [("scale", recipe.scale), ("kernel", recipe.kernel)]
+    flags.append(("C", recipe.C) if recipe.budget is None else ("budget", recipe.budget))
+    for name in (*sorted(open_parameters(recipe.kernel)), "loss", "multiclass", "tol", "threshold"):
+        if getattr(recipe, name) != getattr(usual, name):
+            flags.append((name, getattr(recipe, name)))
+    if recipe.class_weight == "balanced":
+        flags.append(("class-weight", "balanced"))
+    elif recipe.class_weight:
+        if any("," in name for name, _ in recipe.class_weight):
+            raise SVMStudioError("--class-weight cannot name a class that has a comma in it.")
+        flags.append(("class-weight", ",".join(f"{n}={w}" for n, w in recipe.class_weight)))
+    return flags + [("probability", None)] * recipe.probability
+
+
+def _file_flags(table: Table) -> list[_Flag]:
+    """What a plain CSV file would not have. A guess that the user corrected is among it."""
+    options = table.options
+    plain = ReadOptions(encoding="utf-8", separator=",", skip_lines=0, decimal=".")
+    flags: list[_Flag] = []
+    for name in ("encoding", "sheet", "separator", "skip_lines", "decimal"):
+        if (value := getattr(options, name)) not in (None, getattr(plain, name)):
+            shown = _SEPARATORS.get(value, value) if name == "separator" else value
+            flags.append((name.replace("_", "-"), shown))
+    if options.format in ("delimited", "excel"):
+        flags.append(("header" if options.header else "no-header", None))
+    if options.day_first is not None:
+        flags.append(("day-first" if options.day_first else "no-day-first", None))
+    every = (*(options.missing or ()), *(options.text_missing or ()))
+    added = [text for text in dict.fromkeys(every) if text not in missing.AMONG_NUMBERS]
+    # NA among text is guessed anew, and keeps its meaning among numbers, unless a flag is given.
+    kept = [text for text in missing.AMONG_TEXT if text not in (options.text_missing or ())]
+    flags += [("missing", text) for text in added]
+    if added or kept != ["NA"]:
+        flags += [("not-missing", text) for text in kept]
+    return flags
+
+
+def _column_flags(saved: SavedModel, table: Table) -> list[_Flag]:
+    """Only where the model's columns depart from what would be guessed."""
+    guessed = table.with_roles(ReadOptions(target=saved.label_name)).roles
+    chosen = saved.recipe.features
+    flags: list[_Flag] = []
+    for column, role, guess in zip(table.columns, table.roles, guessed, strict=True):
+        if role == "feature" and chosen is not None and column.name not in chosen:
+            role = "ignored"
+        if role != guess and role != "label":
+            flags.append(({"feature": "use", "ignored": "ignore"}.get(role, role), column.name))
+        # Numbers that are to be categories, or the reverse, may not be guessed so.
+        as_codes = column.kind == "category" and any(x[:1].isdigit() for x in column.levels)
+        if role == "feature" and as_codes:
+            flags.append(("kind", f"{column.name}=category"))
+        elif role == "feature" and column.kind == "number" and table.unreadable_cells:
+            flags.append(("kind", f"{column.name}=number"))
+    return flags

@@ -1,0 +1,123 @@
+"""A model with all that travels with it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from svmstudio.data import missing, numerals
+from svmstudio.data.prepare import CategoryInput, NumberInput
+from svmstudio.data.table import Table
+from svmstudio.engine import multiclass
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.status import Status
+from svmstudio.errors import Notice
+from svmstudio.export.schema import Reading
+from svmstudio.learn.model import Model
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit
+from svmstudio.learn.scoring import require_model
+
+STOPPED_EARLY = "This model's fit stopped early, so it is not the optimum for its settings."
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    model: Model
+    recipe: Recipe
+    label_name: str
+    status: Status
+    reading: Reading
+
+    @classmethod
+    def of(cls, fit: Fit, label_name: str, table: Table | None = None) -> Self:
+        """Give the `table` that the rows came from, if any: later files are then read like it."""
+        model = require_model(fit)
+        assert fit.recipe is not None, "a fit with a model has its recipe"
+        reading = _usual_reading(model, label_name) if table is None else _reading_of(table)
+        return cls(model, fit.recipe, label_name, fit.status, reading)
+
+    @property
+    def inputs(self) -> tuple[NumberInput | CategoryInput, ...]:
+        return self.model.preparation.inputs
+
+    @property
+    def has_categories(self) -> bool:
+        return any(isinstance(used, CategoryInput) for used in self.inputs)
+
+    @property
+    def date_columns(self) -> list[str]:
+        return [used.name for used in self.inputs if used.name in self.reading.dates]
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        """Numbers such as -999 that the user declared to stand for a gap."""
+        mark = self.reading.decimal or "."
+        values = (numerals.parse_number(text, mark) for text in self.reading.missing)
+        return [value for value in values if np.isfinite(value)]
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        """To be shown wherever the model is used."""
+        stopped = self.status is Status.stopped_early
+        return (Notice("stopped_early", STOPPED_EARLY),) if stopped else ()
+
+    def scores(self, decisions: Floats) -> Floats:
+        """Outside the window the threshold is taken off f, so that the scores give the class."""
+        return multiclass.scores(self.model.pairs, decisions - self.model.threshold)
+
+    def winners(self, decisions: Floats) -> Indices:
+        return multiclass.winners(self.model.pairs, decisions - self.model.threshold)
+
+    def shared_vectors(self) -> tuple[Floats, list[Indices]]:
+        """Each distinct support vector once, and every machine's positions among them."""
+        places: dict[bytes, int] = {}
+        supports = [
+            np.array([places.setdefault(row.tobytes(), len(places)) for row in m.vectors], np.intp)
+            for m in self.model.machines
+        ]
+        vectors = np.frombuffer(b"".join(places), np.float64)
+        return vectors.reshape(len(places), self.model.preparation.width), supports
+
+
+def _reading_of(table: Table) -> Reading:
+    options = table.options
+    names = tuple(column.name for column in table.columns)
+    dates = [position for position in range(len(names)) if table.is_date(position)]
+
+    def is_serial(position: int) -> bool:
+        first = int(np.isnan(table.columns[position].values).argmin())
+        return numerals.is_number(table.cell(first, position))
+
+    return Reading(
+        format=options.format,
+        columns=names,
+        header=options.header is not False,
+        weight=names[table.roles.index("weight")] if "weight" in table.roles else None,
+        separator=options.separator,
+        decimal=options.decimal,
+        day_first=options.day_first,
+        missing=options.missing or (),
+        text_missing=options.text_missing or (),
+        dates=tuple(names[position] for position in dates),
+        serial_dates=tuple(names[position] for position in dates if is_serial(position)),
+    )
+
+
+def _usual_reading(model: Model, label_name: str) -> Reading:
+    categories = [used for used in model.preparation.inputs if isinstance(used, CategoryInput)]
+    levels = [level for used in categories for level in used.levels if level is not None]
+    meant = missing.folded([*levels, *model.classes])
+    return Reading(
+        format=None,
+        columns=(*model.preparation.feature_names, label_name),
+        header=True,
+        weight=None,
+        separator=None,
+        decimal=None,
+        day_first=None,
+        missing=missing.AMONG_NUMBERS,
+        text_missing=tuple(text for text in missing.AMONG_TEXT if text.casefold() not in meant),
+        dates=(),
+        serial_dates=(),
+    )

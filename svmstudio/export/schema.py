@@ -1,0 +1,163 @@
+"""Version 1 of the model file, as docs/models.md describes it.
+
+Files in this form must open for good, so nothing here may change or follow the engine's classes.
+Every field is required: a damaged key must not quietly become a default.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT = "svmstudio-model"
+VERSION = 1
+
+Positive = Annotated[float, Meta(gt=0)]
+NotNegative = Annotated[float, Meta(ge=0)]
+Degree = Annotated[int, Meta(ge=1, le=100)]
+Index = Annotated[int, Meta(ge=0, lt=2**31)]
+
+
+class Header(Struct):
+    format: str = ""
+    version: int = 0
+
+
+class Node(Struct, tag_field="kind"):
+    pass
+
+
+class Linear(Node, tag="linear"):
+    pass
+
+
+class Poly(Node, tag="poly"):
+    gamma: Positive
+    degree: Degree
+    coef0: float
+
+
+class Sigmoid(Node, tag="sigmoid"):
+    gamma: Positive
+    coef0: float
+
+
+class RBF(Node, tag="rbf"):
+    gamma: Positive
+
+
+class Laplace(Node, tag="laplace"):
+    gamma: Positive
+
+
+class ThinPlate(Node, tag="thin_plate"):
+    gamma: Positive
+
+
+class Powers(Node, tag="powers"):
+    degree: Degree
+
+
+class Features(Node, tag="features"):
+    terms: Annotated[list[Annotated[str, Meta(max_length=20_000)]], Meta(min_length=1)]
+
+
+class Sum(Node, tag="sum"):
+    left: "Kernel"
+    right: "Kernel"
+
+
+class Product(Node, tag="product"):
+    left: "Kernel"
+    right: "Kernel"
+
+
+class Scaled(Node, tag="scaled"):
+    inner: "Kernel"
+    factor: NotNegative
+    offset: NotNegative
+
+
+class Power(Node, tag="power"):
+    inner: "Kernel"
+    exponent: Degree
+
+
+class Exp(Node, tag="exp"):
+    inner: "Kernel"
+
+
+Kernel = (
+    Linear | Poly | Sigmoid | RBF | Laplace | ThinPlate | Powers | Features
+    | Sum | Product | Scaled | Power | Exp
+)  # fmt: skip
+
+
+class Number(Node, tag="number"):
+    name: str
+    fill: float
+    offset: float
+    scale: Positive
+
+
+class Category(Node, tag="category"):
+    name: str
+    levels: Annotated[list[str | None], Meta(min_length=1)]
+    pooled: bool
+
+
+class Machine(Struct):
+    negative: Index | None
+    positive: Index
+    bias: float
+    sigmoid: tuple[float, float] | None
+    origin: list[float] | None
+    normal: list[float] | None
+    support: list[Index]
+    coefficients: list[float]
+
+
+class Recipe(Struct):
+    features: tuple[str, ...] | None
+    scale: Literal["standard", "range", "none"]
+    kernel: str
+    C: float | Literal["inf"]  # JSON has no infinity.
+    gamma: float | Literal["scale"]
+    degree: int
+    coef0: float
+    loss: Literal["hinge", "squared_hinge", "logistic"]
+    budget: float | None
+    multiclass: Literal["ovo", "ova"]
+    class_weight: Literal["balanced"] | tuple[tuple[str, float], ...] | None
+    probability: bool
+    tol: float
+
+
+class Reading(Struct, frozen=True):
+    """How the training table was written, so that later ones are understood alike."""
+
+    format: str | None
+    columns: tuple[str, ...]
+    header: bool
+    weight: str | None
+    separator: str | None
+    decimal: Literal[".", ","] | None
+    day_first: bool | None
+    missing: tuple[str, ...]
+    text_missing: tuple[str, ...]
+    dates: tuple[str, ...]
+    serial_dates: tuple[str, ...]
+
+
+class ModelFile(Struct):
+    format: str
+    version: int
+    status: Literal["optimal", "stationary", "stopped_early"]
+    label: str
+    classes: Annotated[list[str], Meta(min_length=2)]
+    threshold: float
+    kernel: Kernel
+    recipe: Recipe
+    reading: Reading
+    columns: Annotated[list[Number | Category], Meta(min_length=1)]
+    machines: list[Machine]
+    vectors: list[list[float]]
