@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from svmstudio.cli.grid_files import check_destinations, save_grid
+from svmstudio.cli.model_output import check_output, save_output
 from svmstudio.cli.printing import print_aligned, print_error, print_json, print_notices
 from svmstudio.cli.progress import progress
 from svmstudio.cli.tables import read_labelled, read_test
@@ -20,6 +21,7 @@ from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.diagnose import diagnose_fit
 from svmstudio.learn.folds import ClassTooSmall, group_numbers
 from svmstudio.learn.metrics import measure
+from svmstudio.learn.result import Fit
 from svmstudio.learn.scoring import align_classes, predict_rows, require_model
 from svmstudio.learn.search import SearchResult
 from svmstudio.learn.search.cluster import connect
@@ -39,6 +41,7 @@ _NOTHING_FOUND: Report = {"best": None, "cells": [], "test_accuracy": None, "sec
 
 def run_tune(arguments: Namespace) -> None:
     check_destinations(arguments)
+    check_output(arguments)
     table = read_labelled(arguments)
     test, test_notices = read_test(arguments, table)
     try:
@@ -54,7 +57,8 @@ def run_tune(arguments: Namespace) -> None:
         save_grid(result, arguments.save_grid)
         extras = _extras(arguments, study, executor)
     result = with_logistic(result, Task())
-    tested, fit_notices = _fit_the_winner(result, test)
+    fitted, tested, fit_notices = _fit_the_winner(result, test)
+    save_output(arguments, fitted, table)
     report = {**_report(result), "seconds": seconds, **extras, **tested}
     notices = [*table.notices, *test_notices, *remarks(result), *fit_notices]
     if test is None and not arguments.nested:
@@ -123,7 +127,7 @@ def _setting_of_kernel(result: SearchResult) -> dict[str, Any]:
     return result.winner.setting.values | ({"coef0": coef0} if coef0 else {})
 
 
-def _fit_the_winner(result: SearchResult, test: Dataset | None) -> tuple[Report, list[Notice]]:
+def _fit_the_winner(result: SearchResult, test: Dataset | None) -> tuple[Fit, Report, list[Notice]]:
     study = result.study
     recipe = replace(study.recipe, **result.winner.setting.changes)
     fitted = train(Training.of_dataset(study.rows, recipe), recipe, Effort(recipe.tol))
@@ -135,7 +139,7 @@ def _fit_the_winner(result: SearchResult, test: Dataset | None) -> tuple[Report,
         said = predict_rows(model, align_classes(test, model.classes)[0])
         report["test_accuracy"] = measure(said).accuracy.value
         report["test_score"] = study.metric.score_rows(said)
-    return report, notices
+    return fitted, report, notices
 
 
 def _report(result: SearchResult) -> Report:

@@ -19,6 +19,8 @@ from svmstudio.export.saved import SavedModel
 from svmstudio.learn.model import Model
 from svmstudio.learn.recipe import Recipe
 
+# No fit comes near it, and sums of such numbers cannot overflow.
+_LARGEST = 1e300
 _MOST_LISTED_FEATURES = 10 * MAX_EXPLICIT_FEATURES
 
 
@@ -97,6 +99,8 @@ def _machine(stored: schema.Machine, kernel: Kernel, vectors: Floats) -> Machine
     _require(len(support) == len(stored.coefficients), "a machine lacks a coefficient or a vector")
     _require(max(support, default=-1) < len(vectors), "a machine names a vector that is absent")
     origin, normal = (None if v is None else np.array(v) for v in (stored.origin, stored.normal))
+    learnt = [stored.bias, *stored.coefficients, *(stored.normal or ()), *(stored.sigmoid or ())]
+    _require(max(map(abs, learnt)) < _LARGEST, "a machine holds a number that is too large")
     length: float = width
     if normal is not None:
         length = kernel.lift_width(width)

@@ -69,7 +69,7 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
         *(f"        {part}," for part in _preparation(saved, table)),
         "    ),",
         f"    {_classifier(saved)},",
-        ").fit(X, y)",
+        f").fit(X, y{_weights(saved)})",
     ]
     rule = _at_threshold(saved) if saved.model.threshold else "model.predict(X)"
     lines.append(f"predicted = {rule}")
@@ -80,6 +80,14 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
         if (used := [name for name in names if f"{name}(" in body])
     ]
     return "\n".join(["import pandas as pd", *imports, "", body, ""])
+
+
+def _weights(saved: SavedModel) -> str:
+    """Given by row, because SVC's class_weight mistakes a name such as "-1" for a number."""
+    weights = saved.recipe.class_weight
+    if not isinstance(weights, tuple):
+        return ""
+    return f", svc__sample_weight=y.map({dict(weights)!r}).fillna(1.0)"
 
 
 def _at_threshold(saved: SavedModel) -> str:
@@ -159,8 +167,8 @@ def _classifier(saved: SavedModel) -> str:
     settings = {"kernel": SVC_NAMES[type(kernel)], "C": float(recipe.C), **vars(kernel)}
     if recipe.tol != 1e-3:
         settings["tol"] = float(recipe.tol)
-    if weights := recipe.class_weight:
-        settings["class_weight"] = weights if isinstance(weights, str) else dict(weights)
+    if recipe.class_weight == "balanced":
+        settings["class_weight"] = "balanced"
     if len(saved.model.classes) > 2 and not is_one_vs_all(saved):
         settings["break_ties"] = True
     svc = f"SVC({', '.join(f'{name}={value!r}' for name, value in settings.items())})"
