@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.cli.printing import print_aligned, print_json, print_notices
+from svmstudio.errors import SVMStudioError
 from svmstudio.export.atomic import require_writable
 from svmstudio.export.model_file import open_model
 from svmstudio.export.predict import Predicted, predict_file
@@ -31,12 +32,21 @@ def run_predict(arguments: Namespace) -> None:
         print_json({**report, "predictions": names}, predicted.notices)
         return
     if output is None:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(predicted.csv())
-        sys.stdout.buffer.flush()
+        _print_rows(predicted)
     with redirect_stdout(sys.stdout if output else sys.stderr):
         _print_report(report)
         print_notices(predicted.notices)
+
+
+def _print_rows(predicted: Predicted) -> None:
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.writelines(predicted.csv())
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SVMStudioError(f"Cannot write the rows: {error.strerror}.") from None
 
 
 def _report(predicted: Predicted) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import shlex
 from pathlib import Path
 
 from svmstudio.data import missing
+from svmstudio.data.grid import ColumnFinder
 from svmstudio.data.options import WHITESPACE, ReadOptions
 from svmstudio.data.table import Table
 from svmstudio.engine.expression import open_parameters
@@ -65,14 +66,19 @@ def _file_flags(table: Table) -> list[_Flag]:
         flags.append(("header" if options.header else "no-header", None))
     if options.day_first is not None:
         flags.append(("day-first" if options.day_first else "no-day-first", None))
-    every = (*(options.missing or ()), *(options.text_missing or ()))
-    added = [text for text in dict.fromkeys(every) if text not in missing.AMONG_NUMBERS]
-    # NA among text is guessed anew, and keeps its meaning among numbers, unless a flag is given.
-    kept = [text for text in missing.AMONG_TEXT if text not in (options.text_missing or ())]
-    flags += [("missing", text) for text in added]
-    if added or kept != ["NA"]:
-        flags += [("not-missing", text) for text in kept]
-    return flags
+    return flags if options.format == "arff" else flags + _missing_flags(table)
+
+
+def _missing_flags(table: Table) -> list[_Flag]:
+    among_numbers, among_text = table.options.missing or (), table.options.text_missing or ()
+    added = [text for text in among_numbers if text not in missing.AMONG_NUMBERS]
+    added += [text for text in among_text if text not in (*missing.AMONG_TEXT, *added)]
+    kept = [text for text in missing.AMONG_TEXT if text not in among_text]
+    if table.reading.grid.options.text_missing is None and not added:
+        return []  # The guess was left to stand, and will be made again.
+    # Any such flag turns off the guess that NA may be a name.
+    flags: list[_Flag] = [("missing", text) for text in added or ["NA"] * (not kept)]
+    return flags + [("not-missing", text) for text in kept]
 
 
 def _column_flags(saved: SavedModel, table: Table) -> list[_Flag]:
@@ -80,15 +86,14 @@ def _column_flags(saved: SavedModel, table: Table) -> list[_Flag]:
     guessed = table.with_roles(ReadOptions(target=saved.label_name)).roles
     chosen = saved.recipe.features
     flags: list[_Flag] = []
-    for column, role, guess in zip(table.columns, table.roles, guessed, strict=True):
+    names = [column.name for column in table.columns]
+    given_kinds = ColumnFinder(names).by_position(table.reading.grid.options.kinds)
+    for position, column in enumerate(table.columns):
+        role, guess = table.roles[position], guessed[position]
         if role == "feature" and chosen is not None and column.name not in chosen:
             role = "ignored"
         if role != guess and role != "label":
             flags.append(({"feature": "use", "ignored": "ignore"}.get(role, role), column.name))
-        # Numbers that are to be categories, or the reverse, may not be guessed so.
-        as_codes = column.kind == "category" and any(x[:1].isdigit() for x in column.levels)
-        if role == "feature" and as_codes:
-            flags.append(("kind", f"{column.name}=category"))
-        elif role == "feature" and column.kind == "number" and table.unreadable_cells:
-            flags.append(("kind", f"{column.name}=number"))
+        if role == "feature" and position in given_kinds:
+            flags.append(("kind", f"{column.name}={column.kind}"))
     return flags

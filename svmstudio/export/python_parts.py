@@ -210,15 +210,20 @@ def main(path):
     columns = {name: [row[i] for row in rows] for i, name in enumerate(header)}
     for column in COLUMNS:
         cells = columns.get(column["name"], ())
-        # A decimal comma, unless it may separate thousands.
-        if "levels" not in column and any("," in cell for cell in cells):
-            if DECIMAL == "," or separator == ";":
-                columns[column["name"]] = [cell.replace(",", ".") for cell in cells]
+        commas = any("," in cell for cell in cells)
+        if cells and "levels" not in column and DECIMAL == "," and (commas or separator != ","):
+            columns[column["name"]] = list(map(with_decimal_point, cells))
     labels = predict(columns).tolist()
     header = [name + " (input)" if name == "prediction" else name for name in header]
     sys.stdout.reconfigure(encoding="utf-8", newline="")
     lines = [[*header, "prediction"], *([*row, label] for row, label in zip(rows, labels))]
     csv.writer(sys.stdout).writerows(map(harmless, line) for line in lines)
+
+
+def with_decimal_point(cell):
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?", cell.strip()):  # 1.234,5
+        cell = cell.replace(".", "")
+    return cell.replace(",", ".")
 
 
 def harmless(cell):

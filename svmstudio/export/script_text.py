@@ -109,19 +109,13 @@ def _reading(saved: SavedModel, path: str, table: Table | None) -> list[str]:
         ]
     numbers = [used.name for used in saved.inputs if isinstance(used, NumberInput)]
     texts = [used.name for used in saved.inputs if isinstance(used, CategoryInput)]
-    settings: dict[str, object] = {"dtype": "string", "keep_default_na": False}
-    if table is not None:
-        options = table.options
-        settings |= {"header": 0 if reading.header else None, "names": list(reading.columns)}
-        settings |= {"skiprows": options.skip_lines} if options.skip_lines else {}
-        if reading.format == "excel":
-            settings["sheet_name"] = options.sheet
-        else:
-            settings["sep"] = r"\s+" if options.separator == WHITESPACE else options.separator
-            settings |= {"encoding": options.encoding, "index_col": False, "skipinitialspace": True}
+    settings = {"dtype": "string", "keep_default_na": False} | _pandas_settings(table)
     function = "read_excel" if reading.format == "excel" else "read_csv"
     cells = '.replace(",", ".", regex=True)' if reading.decimal == "," else ""
-    gaps = sorted(missing.folded(reading.text_missing))
+    spellings = reading.text_missing
+    if table is not None:
+        spellings = tuple(text for typed in table.reading.typed for text in typed.spellings)
+    gaps = sorted(missing.folded(spellings) & missing.folded(reading.text_missing))
     return [
         f"table = pd.{function}(",
         f"    {path!r},",
@@ -142,6 +136,21 @@ def _reading(saved: SavedModel, path: str, table: Table | None) -> list[str]:
         ),
         f"y = table[{label!r}].astype(object)",
     ]
+
+
+def _pandas_settings(table: Table | None) -> dict[str, object]:
+    if table is None:
+        return {}
+    options, names = table.options, [column.name for column in table.columns]
+    settings: dict[str, object] = {"skiprows": options.skip_lines} if options.skip_lines else {}
+    # Always by position: pandas keeps the spaces and repeats in a header that the reader mends.
+    settings |= {"header": 0 if options.header else None, "names": names}
+    if options.format == "excel":
+        return settings | {"sheet_name": options.sheet, "engine": "calamine"}
+    settings |= {"index_col": False, "skipinitialspace": True}
+    if options.separator != ",":
+        settings["sep"] = r"\s+" if options.separator == WHITESPACE else options.separator
+    return settings | ({} if options.encoding == "utf-8" else {"encoding": options.encoding})
 
 
 def _preparation(saved: SavedModel, table: Table | None) -> list[str]:

@@ -16,6 +16,7 @@ from svmstudio.export.expansion import Expansion, centre_of
 from svmstudio.export.exported import Exported
 from svmstudio.export.saved import SavedModel
 from svmstudio.export.trial import Trial
+from svmstudio.tasks import Task
 
 _KERNELS: dict[str, type[kernels.Kernel]] = {
     "linear": kernels.Linear,
@@ -121,13 +122,15 @@ def _compare(trial: Trial, model: str, ranges: str, labels: list[int]) -> tuple[
     low, high = np.array([bounds[index] for index in indices]).T
     scaled = (raw - low) / (high - low)
     names = dict(zip(labels, saved.model.classes, strict=True))
-    said, values, tied = _predict(model, indices, scaled)
+    said, values, tied = _predict(model, indices, scaled, trial.task)
     decisions = values if len(labels) == 2 else -values
     scores = multiclass.scores(saved.model.pairs, decisions)
     filled = replace(trial, description=trial.description + " (gaps filled)")
     checked = filled if np.isnan(table).any() else trial
     verdict = checked.verdict([names[label] for label in said.tolist()], scores, tied > 1)
-    rounded, rough, _ = _predict(model, indices, np.char.mod("%g", scaled).astype(float))
+    rounded, rough, _ = _predict(
+        model, indices, np.char.mod("%g", scaled).astype(float), trial.task
+    )
     rounding = (
         f"svm-scale keeps six digits, which moves a score by up to "
         f"{np.abs(rough - values).max():.1g} and changes the class of "
@@ -136,7 +139,9 @@ def _compare(trial: Trial, model: str, ranges: str, labels: list[int]) -> tuple[
     return verdict, rounding
 
 
-def _predict(model: str, indices: list[int], points: Floats) -> tuple[Indices, Floats, Indices]:
+def _predict(
+    model: str, indices: list[int], points: Floats, task: Task
+) -> tuple[Indices, Floats, Indices]:
     """Each row's label, every duel's value, and how many classes share the most votes."""
     head, body = model.split("\nSV\n")
     fields = {key: values for key, *values in map(str.split, head.splitlines())}
@@ -150,7 +155,10 @@ def _predict(model: str, indices: list[int], points: Floats) -> tuple[Indices, F
     for vector, line in zip(vectors, lines, strict=True):
         for index, value in (pair.split(":") for pair in line[len(labels) - 1 :]):
             vector[place[index]] = float(value)
-    similar = np.array([kernel.between(vectors, point) for point in points])
+    similar = np.empty((len(points), len(vectors)))
+    for row, point in zip(similar, points, strict=True):
+        task.check()
+        row[:] = kernel.between(vectors, point)
     edges = np.cumsum([0, *map(int, fields["nr_sv"])])
     values, votes = [], np.zeros((len(labels), len(points)))
     for (i, j), rho in zip(combinations(range(len(labels)), 2), fields["rho"], strict=True):

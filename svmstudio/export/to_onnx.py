@@ -21,7 +21,6 @@ from svmstudio.export.trial import Trial
 
 _OUTPUTS = ("label", "scores")
 _OPSET, _ML_OPSET, _IR_VERSION = 17, 2, 8
-_ROWS_A_RUN = 256
 
 
 def build(trial: Trial, path: Path) -> Exported:
@@ -47,8 +46,8 @@ def build(trial: Trial, path: Path) -> Exported:
             if name != used.name
         ]
     runs = [
-        session.run(None, {n: v[at : at + _ROWS_A_RUN] for n, v in zip(names, values, strict=True)})
-        for at in range(0, len(values[0]), _ROWS_A_RUN)
+        session.run(None, {n: v[part] for n, v in zip(names, values, strict=True)})
+        for part in trial.parts()
     ]
     labels, scores = map(np.concatenate, zip(*runs, strict=True))
     return Exported({path: content}, trial.verdict(labels.tolist(), scores), tuple(remarks))

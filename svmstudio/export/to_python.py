@@ -33,7 +33,10 @@ def build(trial: Trial, path: Path) -> Exported:
         used.name: values + SERIAL_EPOCH if used.name in saved.reading.serial_dates else values
         for used, values in zip(saved.inputs, trial.cells(), strict=True)
     }
-    verdict = trial.verdict(module["predict"](cells).tolist(), module["decision_function"](cells))
+    parts = ({name: values[part] for name, values in cells.items()} for part in trial.parts())
+    runs = [(module["predict"](rows), module["decision_function"](rows)) for rows in parts]
+    labels, scores = map(np.concatenate, zip(*runs, strict=True))
+    verdict = trial.verdict(labels.tolist(), scores)
     if saved.model.calibrated:
         expected = saved.model.probabilities(saved.model.preparation.apply(trial.columns))
         if not np.allclose(module["predict_proba"](cells), expected, rtol=0, atol=100 * TOLERANCE):

@@ -48,7 +48,11 @@ def build(trial: Trial, path: Path) -> Exported:
     table = trial.table()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "X does not have valid feature names")
-        verdict = trial.verdict(loaded.predict(table), loaded.decision_function(table))
+        runs = [
+            (loaded.predict(table[p]), loaded.decision_function(table[p])) for p in trial.parts()
+        ]
+    labels, scores = map(np.concatenate, zip(*runs, strict=True))
+    verdict = trial.verdict(labels.tolist(), scores)
     if saved.has_categories:
         remarks.append("Give categories as text, also those that look like numbers.")
     if is_one_vs_all(saved):
@@ -141,7 +145,8 @@ def _svc(saved: SavedModel, expansion: Expansion, classes: Any) -> Any:
     kernel, vectors = saved.model.kernel, expansion.vectors
     svc = SVC(kernel=SVC_NAMES[type(kernel)], break_ties=True, **vars(kernel))
     # A token fit sets whatever else this version of scikit-learn expects to find.
-    svc.fit(np.zeros((len(classes), vectors.shape[1])), np.arange(len(classes)))
+    labels = np.arange(len(classes)).repeat(3)
+    svc.fit(np.zeros((len(labels), vectors.shape[1])), labels)
     svc.set_params(C=min(float(saved.recipe.C), np.finfo(float).max.item()))
     sign = -1 if len(classes) == 2 else 1
     svc.classes_ = classes

@@ -1,6 +1,6 @@
 """Comparing an export, loaded back, with the model that it was made from."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ MOST_ROWS = 2000
 # Of a score, or of 1 if that is more: the margin is at 1.
 TOLERANCE = 1e-6
 _DERIVED_ROWS = 100
+_ROWS_A_PART = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,7 @@ class Trial:
     columns: tuple[Column, ...]
     decisions: Floats
     description: str
+    task: Task
 
     @classmethod
     def of(cls, saved: SavedModel, rows: Dataset | None, task: Task) -> Self:
@@ -47,7 +49,14 @@ class Trial:
         if not defined.all():
             description = description.removeprefix("all ") + " where the kernel is defined"
         kept = tuple(_taken(column, defined) for column in columns)
-        return cls(saved, kept, decisions[:, defined], description)
+        return cls(saved, kept, decisions[:, defined], description, task)
+
+    def parts(self) -> Iterator[slice]:
+        """The rows a few at a time, with progress and a chance to cancel in between."""
+        count = self.decisions.shape[1]
+        for start in range(0, count, _ROWS_A_PART):
+            self.task.report(0.2 + 0.7 * start / count)
+            yield slice(start, start + _ROWS_A_PART)
 
     def cells(self) -> list[NDArray[Any]]:
         """Each column as a user would give it: numbers with NaN, or text with None."""
@@ -81,7 +90,7 @@ class Trial:
             raise SVMStudioError(
                 f"Nothing was written: loaded back, the export differs from the model on "
                 f"{wrong.sum():,} of {rows}, by up to {gaps.max():.1e} in the score. "
-                "Scale the columns or lower C, or export as python, which keeps every digit."
+                "Large values cancel in it. Scale the columns, lower C, or try another format."
             )
         but = f", but for {count_of(int(differs.sum()), 'tie')}" if differs.any() else ""
         return f"Same on {rows}{but}, largest difference {gaps.max():.1g}."

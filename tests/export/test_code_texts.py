@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 
 from svmstudio import SVMStudioError, load_model
+from svmstudio.data.missing import AMONG_TEXT
+from svmstudio.data.options import ReadOptions
 from svmstudio.data.read import read_file
 from svmstudio.export.command_text import fit_command
 from svmstudio.export.equation import equations
+from svmstudio.export.model_file import open_model
 from svmstudio.export.saved import SavedModel
 from svmstudio.export.script_text import sklearn_script, why_no_script
 from svmstudio.learn.fit import fit
@@ -97,3 +100,13 @@ def test_there_is_an_equation_for_each_linear_machine(trained):
     ]
     assert "·[colour=red]" in found[0].formula
     assert equations(trained().saved.model) == []
+
+
+@pytest.mark.parametrize("gaps", [None, AMONG_TEXT, (*AMONG_TEXT[2:], "?", "other")])
+def test_the_command_keeps_the_choice_of_what_is_missing(gaps, write, run, tmp_path):
+    rows = [[i % 7, ["EU", "NA", "other", "US"][i % 4], "ab"[i % 3 > 0]] for i in range(40)]
+    path = write([["x", "region", "class"], *rows])
+    table = read_file(path, ReadOptions(text_missing=gaps))
+    saved = SavedModel.of(fit(table.dataset(), Recipe()), "class", table)
+    assert run(*shlex.split(fit_command(saved, path, table))[1:], "-o", tmp_path / "m")[0] == 0
+    assert open_model(tmp_path / "m").inputs == saved.inputs

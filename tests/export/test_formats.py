@@ -24,6 +24,7 @@ from svmstudio.export.loaded import LoadedModel
 from svmstudio.export.saved import SavedModel
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
+from svmstudio.tasks import Cancelled, Task
 
 FOUR = ("w", "x", "y", "z")
 NUMERIC = {
@@ -251,3 +252,46 @@ def test_stopping_early_is_said_by_every_export(trained, tmp_path):
         path = tmp_path / f"m{chosen.suffixes[-1]}"
         assert "stopped early" in str(export(name, saved, path))
         assert name == "libsvm" or b"stopped early" in path.read_bytes()
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_an_export_can_be_cancelled(name, trained, tmp_path):
+    task = Task(lambda done, _: task.cancel())
+    with pytest.raises(Cancelled):
+        export(name, trained().saved, tmp_path / "m.joblib", task=task)
+    assert not list(tmp_path.glob("m.*"))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize(
+    ("xs", "labels", "cost"),
+    [(1.7e9 + np.arange(6), [0, 0, 0, 1, 1, 1], 1.0), (np.arange(4.0), [0, 1, 0, 1], 1e10)],
+)
+def test_lines_that_lose_their_digits_elsewhere(name, xs, labels, cost, tmp_path):
+    data = Dataset.from_points(xs[:, None], np.array(labels), "01")
+    saved = SavedModel.of(fit(data, Recipe(kernel="linear", C=cost)), "class")
+    verdict = export(name, saved, tmp_path / "m.joblib", data).verdict
+    assert verdict.startswith(f"Same on all {len(xs)} rows, largest")
+    assert float(verdict.split()[-1].rstrip(".")) < 1e-12
+
+
+def test_python_reads_decimal_commas(run, tmp_path):
+    lines = [f"{1 + i % 2}.{i:03},5;{i % 3},25;{'ab'[i % 2]}\n" for i in range(30)]
+    (tmp_path / "t.csv").write_text("x;z;class\n" + "".join(lines))
+    (tmp_path / "new.csv").write_text("z;x\n1;2.010\n0,25;1.010\n")
+    assert run("fit", tmp_path / "t.csv", "-o", tmp_path / "m.json")[0] == 0
+    assert run("export", tmp_path / "m.json", "--format=python", "-o", tmp_path / "m.py")[0] == 0
+    script = "import runpy; del sys.argv[0]; runpy.run_path(sys.argv[0], run_name='__main__')"
+    out = alone(script, tmp_path / "m.py", tmp_path / "new.csv")
+    assert out.splitlines() == ["z,x,prediction", "1,2.010,b", '"0,25",1.010,a']
+
+
+def test_onnx_inputs_give_way_to_the_outputs_names(run, write, tmp_path):
+    rows = [[["x", "y"][i % 2], i % 5, i % 3, "ab"[i % 2]] for i in range(30)]
+    path = write([["label", "scores", "v0", "class"], *rows])
+    assert run("fit", path, "--target=class", "-o", tmp_path / "m.json")[0] == 0
+    out = run("export", tmp_path / "m.json", "--format=onnx", "-o", tmp_path / "m.onnx")[1]
+    assert "The input for 'label' is named 'label_'" in out
+    feed = {"label_": [["y"], ["x"]], "scores_": [[1.0], [1.0]], "v0": [[1.0], [1.0]]}
+    session = onnxruntime.InferenceSession(tmp_path / "m.onnx")
+    assert session.run(["label"], feed)[0].tolist() == ["b", "a"]
