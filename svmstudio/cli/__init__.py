@@ -56,6 +56,10 @@ def _run(argv: Sequence[str]) -> int:
         from svmstudio.cli.export import run_export
 
         run_export(arguments)
+    elif arguments.command == "plot":
+        from svmstudio.cli.plot import run_plot
+
+        run_plot(arguments)
     else:
         from svmstudio.gui.app import run
 

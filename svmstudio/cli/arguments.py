@@ -7,6 +7,7 @@ from pathlib import Path
 
 from svmstudio.cli.model_commands import add_export_arguments, add_output, add_predict_arguments
 from svmstudio.cli.model_options import add_model_options, recipe_from
+from svmstudio.cli.plot_options import add_plot_arguments
 from svmstudio.cli.reading_options import add_reading_options, read_options_from
 from svmstudio.cli.search_options import add_search_options, plan_from
 from svmstudio.errors import SVMStudioError
@@ -17,6 +18,7 @@ _COMMANDS = {
     "tune": "choose C and gamma by cross-validation",
     "predict": "add a saved model's predictions to the rows of a table",
     "export": "write a saved model for Python, scikit-learn, ONNX or LIBSVM",
+    "plot": "draw the points and the boundary as PNG, SVG or PDF, with no display",
 }
 _FROM_A_MODEL = {"predict": add_predict_arguments, "export": add_export_arguments}
 
@@ -50,7 +52,7 @@ def _window_parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open")
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a project")
     parser.add_argument("--version", action="version", version=f"svmstudio {version('svmstudio')}")
     parser.set_defaults(command=None)
     return parser
@@ -68,6 +70,9 @@ def _command_parser(command: str) -> ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command in _FROM_A_MODEL:
         _FROM_A_MODEL[command](parser)
+        return parser
+    if command == "plot":
+        add_plot_arguments(parser)
         return parser
     parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
     if command != "inspect":

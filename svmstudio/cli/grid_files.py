@@ -36,7 +36,8 @@ def _is_picture(path: Path) -> bool:
 
 
 def _picture(result: SearchResult, path: Path) -> bytes:
-    from svmstudio.gui.tune.picture import map_picture, start_without_display
+    from svmstudio.gui.figures.formats import start_without_display
+    from svmstudio.gui.tune.picture import map_picture
 
     start_without_display()
     return map_picture(result, path.suffix.lower())

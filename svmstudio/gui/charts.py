@@ -65,6 +65,9 @@ class Chart(pg.PlotWidget):
         size = f"{self.font().pointSizeF()}pt"
         self.getPlotItem().setTitle(html.escape(above) or None, color=self.theme.ink, size=size)
 
+    def show_heading(self, above: str) -> None:
+        self.show_titles(*self._titles[:2], above)
+
     def show_ranges(self, across: tuple[float, float], up: tuple[float, float]) -> None:
         self.box.setRange(xRange=across, yRange=up, padding=0)
 

@@ -12,6 +12,7 @@ from svmstudio.gui.bridge import Bridge
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.commands import Commands, open_offered
 from svmstudio.gui.drawer import Drawer
+from svmstudio.gui.export_menu import fill_export_menu
 from svmstudio.gui.panels.data import DataPanel
 from svmstudio.gui.panels.model import ModelPanel
 from svmstudio.gui.panels.notices import NoticesPanel
@@ -26,10 +27,12 @@ from svmstudio.gui.toolbar import Toolbar
 from svmstudio.gui.widgets import column_layout, scrolling
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.exporting import EXPORTED, Exporting
 from svmstudio.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from svmstudio.gui.dialogs.preview import ImportPreview
+    from svmstudio.gui.exports import Exports
     from svmstudio.gui.rows import RowsPage
     from svmstudio.workspace.evaluating import Evaluating
 
@@ -46,6 +49,8 @@ class MainWindow(QMainWindow):
         self.result = ResultPanel(workspace)
         self.search = SearchPanel(workspace)
         self.loading = Progress(workspace, workspace.opening.batch, self)
+        self.exporting = Exporting(workspace)
+        self.writing = Progress(workspace, self.exporting.batch, self)
         self.notices = NoticesPanel(workspace, self.stage.canvas.reveal_selection)
         self.drawer = Drawer()
         self._add_pages()
@@ -55,6 +60,8 @@ class MainWindow(QMainWindow):
         self.commands = Commands(
             self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
         )
+        self.export_menu = self.menuBar().addMenu("E&xport")
+        fill_export_menu(self.export_menu, lambda: self.exports)
         self.toolbar = Toolbar(workspace, appearance, self.commands)
 
         self.addToolBar(self.toolbar)
@@ -85,6 +92,12 @@ class MainWindow(QMainWindow):
         from svmstudio.gui.dialogs.preview import ImportPreview
 
         return ImportPreview(self.workspace, self.appearance, self)
+
+    @cached_property
+    def exports(self) -> "Exports":
+        from svmstudio.gui.exports import Exports
+
+        return Exports(self.workspace, self.exporting, self.evaluating, self.stage)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         offer = event.mimeData()
@@ -138,7 +151,7 @@ class MainWindow(QMainWindow):
         if self.drawer.enlarge.isChecked() and (
             work.opening.batch.running
             or work.failure
-            or any(notice.code == "refused" for notice in work.notices)
+            or any(notice.code in ("refused", EXPORTED) for notice in work.notices)
         ):
             self.drawer.enlarge.setChecked(False)
 
@@ -147,7 +160,9 @@ class MainWindow(QMainWindow):
             self.preview.raise_()
 
     def _arrange(self) -> QSplitter:
-        results = _side_column(self.recovery, self.result, self.search, self.loading, self.notices)
+        results = _side_column(
+            self.recovery, self.result, self.search, self.loading, self.writing, self.notices
+        )
         upper = _splitter(Qt.Orientation.Horizontal, self.stage, results, stretching=0)
         right = _splitter(Qt.Orientation.Vertical, upper, self.drawer, stretching=0)
         right.setCollapsible(1, False)

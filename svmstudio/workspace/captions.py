@@ -3,10 +3,16 @@
 import math
 from dataclasses import dataclass
 
+from svmstudio.engine.status import Status
 from svmstudio.workspace.view import PlaneKind
 from svmstudio.workspace.workspace import Workspace
 
 _UNEVEN = 0.15
+SHORTFALLS = {
+    Status.stopped_early: "The fit stopped early: this is not the optimal boundary.",
+    Status.not_separable: "No boundary: a hard margin cannot separate these classes.",
+    Status.infeasible: "No boundary: the slack budget is too small.",
+}
 _OFFERS: dict[PlaneKind, str] = {
     "slice": "Show the slice",
     "direction": "Show the model's direction",
@@ -23,7 +29,17 @@ class Trust:
     offer: tuple[PlaneKind, str] | None = None
 
 
-def describe_view(workspace: Workspace) -> str:
+def describe_figure(workspace: Workspace, undrawable: int) -> str:
+    """All of it at once, for a picture that leaves the window."""
+    fit = workspace.fit
+    parts = [SHORTFALLS.get(fit.status, "") if fit else "No boundary: the fit failed."]
+    if not workspace.document.is_drawing:
+        parts += describe_view(workspace, chosen="chosen values"), describe_trust(workspace).text
+        parts.append(describe_rows(workspace, undrawable))
+    return " ".join(filter(None, parts))
+
+
+def describe_view(workspace: Workspace, chosen: str = "the values on the left") -> str:
     viewing, document, fit = workspace.viewing, workspace.document, workspace.fit
     section, count = viewing.slice, len(document.features)
     if section.is_whole:
@@ -41,7 +57,7 @@ def describe_view(workspace: Workspace) -> str:
     if viewing.pending:
         return f"Two of the {count:,} columns, until the model on all of them is ready."
     if viewing.plane.kind == "slice":
-        held = "typical values" if not viewing.lens.held else "the values on the left"
+        held = "typical values" if not viewing.lens.held else chosen
         if viewing.lens.through is not None:
             held = f"the values of row {viewing.lens.through + 1:,}"
         others = "the other is" if count == 3 else f"the other {count - 2:,} are"

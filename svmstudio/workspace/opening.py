@@ -88,6 +88,12 @@ class Opening:
         self._refused: tuple[Preview, Document] | None = None
         self._origins: WeakKeyDictionary[Table, Preview] = WeakKeyDictionary()
 
+    @property
+    def path(self) -> Path | None:
+        """The file that the open table was read from, unless it was pasted or in a project."""
+        current = self._of_open_table(self._workspace.recipe)
+        return current.origin if current and isinstance(current.origin, Path) else None
+
     def open_file(self, path: Path, *, preview: bool = False) -> None:
         self._load(Preview(path), preview)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from svmstudio.export.atomic import require_writable
 from svmstudio.learn.search import SearchResult
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document, Source
@@ -70,14 +71,19 @@ class Saving:
         """`then` is called once the file is on the disk, and not if that fails."""
         workspace, standing = self._workspace, self._standings[self._source]
         self._writing = snapshot = self.snapshot()
+        table_file = workspace.opening.path
 
         def write(job: Job) -> None:
             from svmstudio.workspace.project.file import write_project
 
+            require_writable(path, [table_file])
             write_project(path, snapshot)
             job.deliver(finish)
 
         def finish() -> None:
+            for other in self._standings.values():
+                if other.path == path:  # The file no longer holds what Undo would bring back.
+                    other.clean = None
             standing.path, standing.clean = path, snapshot.document
             standing.clean_map = snapshot.search[0] if snapshot.search else None
             workspace.recent.add(path)

@@ -255,7 +255,7 @@ class Viewing:
         self._workspace.emit(Change.VIEW)
 
     def _fail(self, error: Exception) -> None:
-        self.appraisal = None
+        self.appraisal, self.appraisal_is_stale = None, False
         if self.pending or self.plane is self.slice:
             self.lens = replace(self.lens, kind="slice")
             self._turn(self.slice)

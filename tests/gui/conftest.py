@@ -102,13 +102,14 @@ class User:
         self.keys("Ctrl+V")
         return self.settle()
 
-    def name_file(self, path):
+    def name_file(self, path, settle=True):
         """Answer the file dialog that is open."""
         (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
         field = dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         QTest.keyClick(field, Qt.Key.Key_Return)
-        self.settle()
+        if settle:
+            self.settle()
         if QApplication.activeModalWidget() is None:
             self.activate()
 

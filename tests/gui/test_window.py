@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QLineEdit,
     QMenuBar,
+    QMessageBox,
     QScrollArea,
     QSlider,
     QWidget,
@@ -92,6 +93,7 @@ def test_a_long_fit_says_so_and_quitting_cancels_it(user, endless, monkeypatch):
     user.wait(endless.started.is_set)
     user.wait(lambda: user.window.result.status.text() == "Solving…")
     user.keys("Ctrl+Q")
+    user.press(user.window.project.question.button(QMessageBox.StandardButton.Discard))
     assert not user.window.isVisible()
     user.wait(endless.ended.is_set)
 

@@ -71,9 +71,8 @@ class Layers:
         self.tests, self.test_marks, self._rings_beneath = MarkerItem(), MarkerItem(), MarkerItem()
         self.resting.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         points = (self.tests, self.test_marks, self.resting, self.selected, self.marks)
-        for height, item in enumerate(
-            (self.shading, self._rings_beneath, *points, self.contours, self.ghost)
-        ):
+        self.stack = (self.shading, self._rings_beneath, *points, self.contours, self.ghost)
+        for height, item in enumerate(self.stack):
             item.setZValue(height)
             box.addItem(item, ignoreBounds=True)
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.data.dataset import NO_LABEL
 from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import boundary_pen, ghost_pen, margin_pen
-from svmstudio.gui.theme import Appearance
+from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -18,6 +18,7 @@ from svmstudio.workspace.workspace import Workspace
 Entry = tuple[Marker | QPen, str]
 _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
 _FEW_CLASSES = 3
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
 class Legend(QWidget):
@@ -41,12 +42,18 @@ class Legend(QWidget):
         appearance.watch(lambda theme: self.refresh())
 
     def refresh(self) -> None:
-        classes, marks, extras = list(self._classes()), list(self._marks()), list(self._extras())
+        classes, marks = list(self._classes()), list(self._marks(self._appearance.theme))
+        extras = [*self._tests(), *self._preview()]
         # The end of a long row of classes is cut off.
         rows = [*classes, *extras] if len(classes) <= _FEW_CLASSES else [*extras, *classes], marks
         if rows != self.rows:
             self.rows = rows
             self.update()
+
+    def key(self, theme: Theme) -> list[Entry]:
+        """For a figure, which shows no preview. The end of a long key is cut off."""
+        classes, others = list(self._classes()), [*self._tests(), *self._marks(theme)]
+        return [*classes, *others] if len(classes) <= _FEW_CLASSES else [*others, *classes]
 
     def sizeHint(self) -> QSize:
         return QSize(0, 2 * max(self.fontMetrics().height() + 3, 21) + 4)
@@ -70,15 +77,17 @@ class Legend(QWidget):
         if (dataset.labels == NO_LABEL).any():
             yield Marker("point", 5, NO_LABEL), "no label"
 
-    def _extras(self) -> Iterator[Entry]:
+    def _tests(self) -> Iterator[Entry]:
         if self._workspace.document.test is not None:
             yield Marker("hollow", 5, NO_LABEL), "test row"
+
+    def _preview(self) -> Iterator[Entry]:
         if (ghost := self._workspace.ghost.scene) is not None:
             title = "preview" if ghost.boundaries else "preview: no boundary in sight"
             yield ghost_pen(self._appearance.theme), title
 
-    def _marks(self) -> Iterator[Entry]:
-        theme, fit = self._appearance.theme, self._workspace.fit
+    def _marks(self, theme: Theme) -> Iterator[Entry]:
+        fit = self._workspace.fit
         if fit is None or fit.model is None:
             return
         threshold = fit.model.threshold
@@ -96,22 +105,31 @@ class Legend(QWidget):
 
     def _paint_row(self, painter: QPainter, entries: list[Entry], row: QRectF) -> None:
         theme, metrics = self._appearance.theme, self.fontMetrics()
-        widths = [_SYMBOL_WIDTH + metrics.horizontalAdvance(text) + _GAP for _, text in entries]
+        widths = [entry_width(entry, metrics) for entry in entries]
         left = max(4.0, (row.width() - sum(widths) + _GAP) / 2)
         crowded = sum(widths) - _GAP > row.width() - 4
         room = row.width() - metrics.horizontalAdvance("and 000 more")
-        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-        for index, ((symbol, text), width) in enumerate(zip(entries, widths, strict=True)):
+        for index, (entry, width) in enumerate(zip(entries, widths, strict=True)):
             painter.setPen(QColor(theme.ink))
             if crowded and left + width > room:
                 more = f"and {len(entries) - index} more"
-                painter.drawText(row.adjusted(left, 0, 0, 0), flags, more)
+                painter.drawText(row.adjusted(left, 0, 0, 0), _ONE_LINE, more)
                 return
-            painter.drawText(row.adjusted(left + _SYMBOL_WIDTH, 0, 0, 0), flags, text)
-            centre = QPointF(left + 10, round(row.center().y()) + 0.5)
-            if isinstance(symbol, Marker):
-                symbol.paint(painter, centre, theme)
-            else:
-                painter.setPen(symbol)
-                painter.drawLine(centre - QPointF(12, 0), centre + QPointF(10, 0))
+            paint_entry(painter, entry, row.adjusted(left, 0, 0, 0), theme)
             left += width
+
+
+def entry_width(entry: Entry, metrics: QFontMetrics | QFontMetricsF) -> float:
+    return _SYMBOL_WIDTH + metrics.horizontalAdvance(entry[1]) + _GAP
+
+
+def paint_entry(painter: QPainter, entry: Entry, place: QRectF, theme: Theme) -> None:
+    symbol, text = entry
+    painter.setPen(QColor(theme.ink))
+    painter.drawText(place.adjusted(_SYMBOL_WIDTH, 0, 0, 0), _ONE_LINE, text)
+    centre = QPointF(place.left() + 10, round(place.center().y()) + 0.5)
+    if isinstance(symbol, Marker):
+        symbol.paint(painter, centre, theme)
+    else:
+        painter.setPen(symbol)
+        painter.drawLine(centre - QPointF(12, 0), centre + QPointF(10, 0))

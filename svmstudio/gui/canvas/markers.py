@@ -64,7 +64,7 @@ class Marker:
 
     def _paint_shape(self, painter: QPainter, theme: Theme) -> None:
         corners = [self.radius * corner for corner in _SHAPES[max(self.label, 0) % len(_SHAPES)]]
-        painter.setOpacity(0.3 if self.kind == "ignored" else 1.0)
+        _fade(painter, 0.3 if self.kind == "ignored" else 1.0)
         colour, paper = QColor(theme.class_colour(self.label)), QColor(theme.canvas)
         if self.kind == "hollow":
             painter.setPen(QPen(colour, max(1.0, 0.32 * self.radius)))
@@ -92,13 +92,17 @@ class Marker:
             painter.setBrush(halo)
         elif self.kind == "free":
             # Among thousands of points, rings in full ink would hide the classes.
-            painter.setOpacity(min(1.0, 0.075 * self.radius**2))
+            _fade(painter, min(1.0, 0.075 * self.radius**2))
             painter.setPen(QPen(QColor(theme.ink), max(1.2, 0.36 * self.radius)))
         else:
             # Bound support vectors come in crowds, which must not hide the boundary.
-            painter.setOpacity(min(0.6, 0.035 * self.radius**2))
+            _fade(painter, min(0.6, 0.035 * self.radius**2))
             painter.setPen(QPen(QColor(theme.ink), 0.9))
         painter.drawEllipse(QPointF(), ring, ring)
+
+
+def _fade(painter: QPainter, opacity: float) -> None:
+    painter.setOpacity(painter.opacity() * opacity)
 
 
 def point_radius(points: int) -> float:

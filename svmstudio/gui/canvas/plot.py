@@ -88,6 +88,11 @@ class Plot(pg.PlotWidget):
         return Viewport((left, right), (bottom, top), max(size.width(), 1), max(size.height(), 1))
 
     @property
+    def wanted_ranges(self) -> tuple[Range, Range]:
+        """What a picture of any other shape must hold."""
+        return self._framed or (self.visible.x, self.visible.y)
+
+    @property
     def pixel_size(self) -> Points:
         """How far one pixel to the right and one down go in the plane."""
         (left, right), (bottom, top) = self.box.viewRange()

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
 from svmstudio.gui.theme import LIGHT, Theme
 from svmstudio.workspace.scene import SHADES, Scene
+from svmstudio.workspace.view import Points
 
 _FAINTEST, _STRONGEST = 0.06, 0.32
 
@@ -46,8 +47,7 @@ class ShadingItem(ViewItem):
         """`classes` are the dataset's, whose order gives the colours."""
         self.shown = scene
         if scene is not None:
-            labels = {name: label for label, name in enumerate(classes)}
-            self._tints = _tints(tuple(labels.get(name, -1) for name in scene.classes), theme)
+            self._tints = tints(scene, classes, theme)
         self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -87,9 +87,18 @@ class ContourItem(ViewItem):
         ):
             painter.setPen(pen)
             for line in lines:
-                polygon = create_qpolygonf(len(line))
-                ndarray_from_qpolygonf(polygon)[:] = to_pixels(line)
-                painter.drawPolyline(polygon)
+                painter.drawPolyline(polygon_of(to_pixels(line)))
+
+
+def polygon_of(pixels: Points) -> QPolygonF:
+    polygon: QPolygonF = create_qpolygonf(len(pixels))
+    ndarray_from_qpolygonf(polygon)[:] = pixels
+    return polygon
+
+
+def tints(scene: Scene, classes: tuple[str, ...], theme: Theme) -> NDArray[np.uint32]:
+    labels = {name: label for label, name in enumerate(classes)}
+    return _tints(tuple(labels.get(name, -1) for name in scene.classes), theme)
 
 
 @lru_cache(maxsize=8)
@@ -104,5 +113,5 @@ def _tints(labels: tuple[int, ...], theme: Theme) -> NDArray[np.uint32]:
     strength = np.append(0, np.linspace(_FAINTEST, _STRONGEST, SHADES - 1))
     mixed = np.rint(paper + strength[:, None] * (inks[:, None] - paper)).astype(np.uint32)
     red, green, blue = mixed.reshape(-1, 3).T
-    tints: NDArray[np.uint32] = 0xFF000000 | red << 16 | green << 8 | blue
-    return tints
+    packed: NDArray[np.uint32] = 0xFF000000 | red << 16 | green << 8 | blue
+    return packed

@@ -12,15 +12,12 @@ from svmstudio.gui.canvas.legend import Legend
 from svmstudio.gui.canvas.tools import Tool
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label
+from svmstudio.workspace.captions import SHORTFALLS
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 # Below this, as above an open drawer, the points need the room more.
 _HEIGHT_FOR_A_HINT = 420
-_WITHOUT_MODEL = {
-    Status.not_separable: "No boundary: a hard margin cannot separate these classes.",
-    Status.infeasible: "No boundary: the slack budget is too small.",
-}
 # For the tools that work otherwise when the model has more columns than the picture.
 _HINTS_IN_A_SLICE = {
     "Add": "Click a point to slice through it, or drag it. Click elsewhere to add a row.",
@@ -104,6 +101,4 @@ class Stage(QWidget):
             if not len(outcome.document.dataset):
                 return "Click to add points, and Shift-click for the other class."
             return "A boundary needs two classes. Shift-click to add a point of the next one."
-        if outcome.fit.status == Status.stopped_early and outcome.settled:
-            return "The fit stopped early: this is not the optimal boundary."
-        return _WITHOUT_MODEL.get(outcome.fit.status, "")
+        return "" if outcome.unfinished else SHORTFALLS.get(outcome.fit.status, "")

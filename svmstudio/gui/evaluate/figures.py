@@ -35,6 +35,7 @@ _MEANS = (
 )
 _CLASSES_WITH_ZEROS = 5  # Among more, zeros would hide the errors.
 _UNDEFINED = Estimate(math.nan, 0.0, 1.0)
+_CORNER = "% (95 % interval)"
 _WIDEST_FIGURE = "100.0 (99.9–100)"
 
 
@@ -56,6 +57,24 @@ def _estimates(said: Predictions, positive: int, traces: Traces) -> list[Estimat
 def _percent(share: float) -> str:
     """Only what is exactly 100 % reads so."""
     return "100" if share > 1 - 1e-12 else f"{min(100 * share, 99.9):.1f}"
+
+
+def _with_interval(estimate: Estimate) -> str:
+    if math.isnan(estimate.value):
+        return "–"
+    value, low, high = map(_percent, (estimate.value, estimate.low, estimate.high))
+    return f"{value} ({low}–{high})"
+
+
+def metric_table(shown: Evaluation, report: Report) -> list[tuple[str, ...]]:
+    """The sheet as text, headings first."""
+    compared = zip((shown.model, shown.logistic, shown.majority), report.traces, strict=True)
+    columns = [_estimates(said, report.positive, traces) for said, traces in compared]
+    rows = _METRICS + _MEANS if len(shown.classes) > 2 else _METRICS
+    return [
+        (_CORNER, *(name for name, _ in _CLASSIFIERS)),
+        *((name, *(_with_interval(c[row]) for c in columns)) for row, (name, _) in enumerate(rows)),
+    ]
 
 
 class MetricSheet(Sheet):
@@ -104,12 +123,12 @@ class MetricSheet(Sheet):
         if math.isnan(estimate.value):
             return Cell("–", CENTRE, ink, tip=f"{name} is undefined here: it would be 0 of 0.")
         value, low, high = map(_percent, (estimate.value, estimate.low, estimate.high))
-        text = value if column == len(_CLASSIFIERS) else f"{value} ({low}–{high})"
+        text = value if column == len(_CLASSIFIERS) else _with_interval(estimate)
         return Cell(text, CENTRE, ink, tip=f"{name} {value} %, 95 % interval {low} to {high} %.")
 
     def column_heading(self, column: int) -> Cell:
         if column == 0:
-            return Cell("% (95 % interval)")
+            return Cell(_CORNER)
         name, meaning = _CLASSIFIERS[column - 1]
         return Cell(name, CENTRE, tip=meaning)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmstudio.engine.status import Status
 from svmstudio.gui.widgets import ElidedLabel, Panel, described, emphasised, plain_label, set_tone
+from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import margin_of
@@ -63,6 +64,29 @@ _FIGURES: dict[str, tuple[Callable[[Fit], str], str]] = {
         "The cost C that gives the same solution as this budget.",
     ),
 }
+
+
+def _status(fit: Fit) -> str:
+    gap = "" if fit.duality_gap is None else f", gap {abs(fit.duality_gap):.0e}"
+    return _STATUSES[fit.status][0] + gap.replace("e-0", "e-").replace("0e+00", "0")
+
+
+def _applies(fit: Fit | None, recipe: Recipe) -> dict[str, bool]:
+    has_margin = recipe.loss != "logistic"
+    return {
+        "Support vectors": has_margin,
+        "free, bound": recipe.loss == "hinge" and margin_of(recipe) != "hard",
+        "Margin width": has_margin and not (fit and fit.model and len(fit.model.classes) > 2),
+        "Total slack": has_margin and margin_of(recipe) != "hard",
+        "Equal to cost C": recipe.budget is not None,
+    }
+
+
+def result_table(fit: Fit, recipe: Recipe) -> list[tuple[str, str]]:
+    """The panel as text."""
+    applies = _applies(fit, recipe)
+    names = [name for name in _FIGURES if fit.model and applies.get(name, True)]
+    return [("Status", _status(fit)), *((name, _FIGURES[name][0](fit)) for name in names)]
 
 
 class _Figure(QWidget):
@@ -125,23 +149,13 @@ class ResultPanel(Panel):
         elif fit is None:
             self._show_status("No fit", "error")
         else:
-            title, tone = _STATUSES[fit.status]
-            gap = "" if fit.duality_gap is None else f", gap {abs(fit.duality_gap):.0e}"
-            self._show_status(title + gap.replace("e-0", "e-").replace("0e+00", "0"), tone)
+            self._show_status(_status(fit), _STATUSES[fit.status][1])
 
         verdicts = outcome.verdicts if outcome else None
         share = f"{100 * len(verdicts.wrong) / verdicts.tested:.1f} %" if verdicts else "–"
         self.test_error.value.setText(share)
         self.test_error.setVisible(self._workspace.document.test is not None)
-        recipe = self._workspace.recipe
-        has_margin = recipe.loss != "logistic"
-        applies = {
-            "Support vectors": has_margin,
-            "free, bound": recipe.loss == "hinge" and margin_of(recipe) != "hard",
-            "Margin width": has_margin and not (fit and fit.model and len(fit.model.classes) > 2),
-            "Total slack": has_margin and margin_of(recipe) != "hard",
-            "Equal to cost C": recipe.budget is not None,
-        }
+        applies = _applies(fit, self._workspace.recipe)
         for name, (read, _) in _FIGURES.items():
             self.figures[name].setVisible(applies.get(name, True))
             self.figures[name].value.setText(read(fit) if fit and fit.model else "–")

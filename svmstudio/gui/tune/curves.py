@@ -93,6 +93,13 @@ class SectionChart(ScoreChart):
             self.axis("left").setStyle(showValues=False)
         self._shown: object = None
 
+    def stand_alone(self, metric: str) -> None:
+        """As a figure, it needs the scale and the legend that it otherwise shares."""
+        if self._along != "C":
+            self.show_legend()
+            self.axis("left").setStyle(showValues=True)
+        self.show_titles(self._titles[0], metric)
+
     def show_section(self, result: SearchResult | None, through: Cell | None) -> None:
         if (result, through) == self._shown:
             return

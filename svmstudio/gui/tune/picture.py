@@ -1,19 +1,9 @@
 """The map of a search as a PNG, SVG or PDF file."""
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSizeF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetricsF,
-    QGuiApplication,
-    QImage,
-    QImageWriter,
-    QPageSize,
-    QPaintDevice,
-    QPainter,
-    QPdfWriter,
-)
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
+from svmstudio.gui.figures.formats import Page, encode
 from svmstudio.gui.theme import LIGHT
 from svmstudio.gui.tune.layout import MapLayout
 from svmstudio.gui.tune.painting import paint_map, plot_area
@@ -21,48 +11,25 @@ from svmstudio.learn.search import SearchResult
 from svmstudio.learn.search.remarks import describe
 
 _PANEL_WIDTH, _HEIGHT, _MARGIN, _TITLE_HEIGHT = 640, 480, 12, 26
-_PIXELS_PER_POINT = 2
-
-
-def start_without_display() -> None:
-    """Qt needs an application for its fonts."""
-    if QGuiApplication.instance() is None:
-        QGuiApplication(["svmstudio", "-platform", "offscreen"])
+_LEAST_WIDTH = 560
+_WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 def map_picture(result: SearchResult, suffix: str) -> bytes:
-    """A panel for each degree, side by side."""
-    frame = QRect(0, 0, _PANEL_WIDTH * max(len(result.first.degrees), 1), _HEIGHT)
-    file = QBuffer()
-    file.open(QBuffer.OpenModeFlag.WriteOnly)
-    if suffix == ".svg":
-        drawing = QSvgGenerator()
-        drawing.setOutputDevice(file)
-        drawing.setSize(frame.size())
-        drawing.setViewBox(frame)
-        _paint(drawing, frame, result)
-    elif suffix == ".pdf":
-        page = QPdfWriter(file)
-        page.setResolution(72)
-        page.setPageSize(QPageSize(QSizeF(frame.size()), QPageSize.Unit.Point))
-        page.setPageMargins(QMarginsF())
-        _paint(page, frame, result)
-    else:
-        image = QImage(frame.size() * _PIXELS_PER_POINT, QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(_PIXELS_PER_POINT)
-        _paint(image, frame, result)
-        QImageWriter(file, b"png").write(image)
-    return bytes(file.data().data())
+    width = _PANEL_WIDTH * max(len(result.first.degrees), 1)
+    return encode_map(result, Page(suffix, width, _HEIGHT))
 
 
-def _paint(device: QPaintDevice, frame: QRect, result: SearchResult) -> None:
-    with QPainter(device) as painter:
-        font = painter.font()
-        font.setPixelSize(14)
-        painter.setFont(font)
-        painter.fillRect(frame, QColor(LIGHT.canvas))
-        for place, degree in enumerate(result.first.degrees or [None]):
-            panel = QRectF(place * _PANEL_WIDTH, 0, _PANEL_WIDTH, _HEIGHT)
+def encode_map(result: SearchResult, page: Page) -> bytes:
+    """A panel for each degree, side by side. Panels too narrow for their text are scaled down."""
+    degrees = result.first.degrees or (None,)
+    scale = min(page.width / len(degrees) / _LEAST_WIDTH, 1)
+    width, height = page.width / len(degrees) / scale, page.height / scale
+
+    def paint(painter: QPainter) -> None:
+        painter.scale(scale, scale)
+        for place, degree in enumerate(degrees):
+            panel = QRectF(place * width, 0, width, height)
             panel.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
             painter.setPen(QColor(LIGHT.ink))
             title = f"Degree {degree}"
@@ -70,6 +37,8 @@ def _paint(device: QPaintDevice, frame: QRect, result: SearchResult) -> None:
                 title = (
                     f"Best{'' if result.finished else ' so far'}: {describe(result.best, result)}"
                 )
-            painter.drawText(panel, Qt.AlignmentFlag.AlignHCenter, title)
-            area = plot_area(panel.adjusted(0, _TITLE_HEIGHT, 0, 0), QFontMetricsF(font))
+            painter.drawText(panel, _WRAPPED, title)
+            area = plot_area(panel.adjusted(0, _TITLE_HEIGHT, 0, 0), QFontMetricsF(painter.font()))
             paint_map(painter, MapLayout(result, degree, area), LIGHT)
+
+    return encode(page, paint)

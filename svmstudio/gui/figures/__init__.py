@@ -1,0 +1,1 @@
+"""Plots as files: always on white, at any size, as PNG or as vectors."""

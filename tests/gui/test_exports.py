@@ -1,0 +1,227 @@
+import csv
+import threading
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
+
+from svmstudio import load_model
+from svmstudio.engine.status import Status
+from svmstudio.gui.theme import DARK
+from svmstudio.learn.search import Plan
+from svmstudio.workspace import live
+
+SCRIPT = "<script>x</script>"
+
+
+@pytest.fixture
+def table(user, tmp_path):
+    dice = np.random.default_rng(0)
+    rows = [
+        [round(dice.normal(i % 2 * 2), 3), round(dice.normal(), 3), "uv"[i % 3 == 0], label]
+        for i, label in enumerate([SCRIPT, "=1+1"] * 25)
+    ]
+    path = tmp_path / "table.csv"
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([[f'"a"{SCRIPT}', "@b", "kind", "class"], *rows])
+    user.workspace.opening.open_file(path)
+    user.settle()
+    assert len(user.workspace.dataset) == 50
+    return path
+
+
+def pick(user, title):
+    menu = user.window.export_menu
+    (action,) = (each for each in menu.actions() if title in each.text().replace("&", ""))
+    menu.popup(QPoint())
+    QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+
+
+def export(user, title, path):
+    pick(user, title)
+    user.name_file(path)
+
+
+def records(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def told(dialog):
+    return " ".join(strip.message.text() for strip in dialog.notices.strips)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text, self.pictures = set(), "", {}
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag == "img":
+            self.pictures[dict(attributes)["alt"]] = dict(attributes)["src"]
+
+    def handle_data(self, data):
+        self.text += f"{data}|"
+
+
+def test_every_plot_becomes_vectors_on_white_and_a_png_of_the_chosen_size(user, table, tmp_path):
+    work = user.workspace
+    user.window.appearance.choose(DARK)
+    work.edit_recipe({"probability": True}, "calibrate")
+    work.tuning.plan = Plan(costs=(0.1, 1.0), gammas=(0.1, 1.0), folds=3, refine=False)
+    evaluating = user.window.evaluating
+    steps = work.tuning.followups.trace_learning, evaluating.start, evaluating.measure_importances
+    for step in (work.tuning.start, *steps):
+        step()
+        user.settle()
+    pick(user, "Figure")
+    dialog = user.window.exports.figure_dialog
+    titles = [dialog.plot.itemText(index) for index in range(dialog.plot.count())]
+    assert len(titles) == 11
+    for place, title in enumerate(titles):
+        dialog.plot.setFocus()
+        if place:
+            QTest.keyClick(dialog.plot, Qt.Key.Key_Down)
+        user.press(dialog.save[".svg"])
+        user.name_file(tmp_path / f"{place}.svg")
+        root = ElementTree.parse(tmp_path / f"{place}.svg").getroot()
+        tags = {element.tag.partition("}")[2] for element in root.iter()}
+        assert "text" in tags, title
+        assert not tags & {"image", "script"}, title
+        # Many viewers ignore this, and would scale the line's width with the axes.
+        stroked = [part for g in root.iter() if g.get("stroke", "none") != "none" for part in g]
+        effects = {part.get("vector-effect") for part in stroked if part.get("stroke") is None}
+        assert "non-scaling-stroke" not in effects, title
+        assert DARK.canvas not in {element.get("fill") for element in root.iter()}, title
+    user.type(dialog.across, "500")
+    user.press(dialog.save[".png"])
+    user.name_file(tmp_path / "f")
+    assert QImage(str(tmp_path / "f.png")).size().toTuple() == (1000, 1200)
+    assert user.window.appearance.theme is DARK
+    dialog.accept()
+    user.activate()
+    work.edit_recipe({"kernel": "linear"}, "change the kernel")
+    assert list(user.window.exports.figures()) == titles[:1]
+
+
+def test_the_picture_goes_to_the_clipboard(user):
+    user.keys("Ctrl+Shift+C")
+    user.settle()
+    assert QGuiApplication.clipboard().image().size().toTuple() == (1600, 1200)
+    QGuiApplication.clipboard().clear()
+
+
+def test_points_and_alphas_are_exact_and_harmless(user, table, tmp_path):
+    export(user, "Points as CSV", tmp_path / "points")
+    points = records(tmp_path / "points.csv")
+    assert [float(row["'@b"]) for row in points] == list(user.workspace.dataset.column("@b").values)
+    assert {row["class"] for row in points} == {SCRIPT, "'=1+1"}
+    user.window.evaluating.hold_out(0.2)
+    fit = user.settle()
+    export(user, "α table", tmp_path / "alpha")
+    rows = records(tmp_path / "alpha.csv")
+    assert [row["alpha"] == "" for row in rows] == user.workspace.document.held_out.tolist()
+    assert [float(row["alpha"] or 0) for row in rows] == fit.alpha.tolist()
+
+
+def test_an_export_never_replaces_the_open_table(user, table):
+    before, exporting = table.read_bytes(), user.window.exporting
+    exporting.when_ready(lambda: exporting.write(table, lambda task: b"other"))
+    user.settle()
+    assert "which is an input" in user.messages
+    assert table.read_bytes() == before
+
+
+def test_the_report_stands_alone_and_keeps_text_as_text(user, table, tmp_path):
+    export(user, "Report", tmp_path / "report")
+    page = Page(tmp_path / "report.html")
+    assert not page.tags & {"script", "link"}
+    assert all(source.startswith("data:image/png") for source in page.pictures.values())
+    assert {"Points and boundary", "Confusion matrix", "ROC curve"} <= page.pictures.keys()
+    assert f'"a"{SCRIPT}|number|' in page.text
+    assert f"Support vectors|{user.workspace.fit.support_count}|" in page.text
+    assert "all 50 rows in 5 folds" in page.text
+    assert "stopped early" not in page.text
+
+
+def test_a_fit_that_stopped_early_is_marked(user, tmp_path, monkeypatch):
+    real = live.fit_model
+    stopped = Status.stopped_early
+    monkeypatch.setattr(live, "fit_model", lambda *a, **k: replace(real(*a, **k), status=stopped))
+    user.workspace.edit_recipe({"C": 1e4}, "change C")
+    export(user, "Report", tmp_path / "report")
+    assert "The fit stopped early" in Page(tmp_path / "report.html").text
+    user.keys("Ctrl+E")
+    user.press(user.window.exports.figure_dialog.save[".svg"])
+    user.name_file(tmp_path / "f")
+    assert "The fit stopped early" in (tmp_path / "f.svg").read_text(encoding="utf-8")
+
+
+def test_a_model_is_saved_only_from_the_final_fit(user, tmp_path, monkeypatch):
+    real, gate = live.fit_model, threading.Event()
+    monkeypatch.setattr(live, "fit_model", lambda *a, **k: gate.wait(180) and real(*a, **k))
+    user.workspace.edit_recipe({"kernel": "linear"}, "change the kernel")
+    pick(user, "Save the model")
+    user.name_file(path := tmp_path / "model.json", settle=False)
+    assert "starts when the fit is final" in user.messages
+    assert not path.exists()
+    gate.set()
+    model = user.settle().model
+    assert load_model(path).decision_function(user.points) == pytest.approx(
+        model.scores(user.points)
+    )
+    assert "starts when" not in user.messages
+
+
+def test_formats_give_their_reason_or_their_verdict(user, tmp_path):
+    user.workspace.edit_recipe({"kernel": "laplace"}, "change the kernel")
+    user.keys("Ctrl+Shift+E")
+    user.settle()
+    dialog = user.window.exports.model_dialog
+    assert not dialog.formats["libsvm"].isEnabled()
+    assert "laplace" in dialog.remarks["libsvm"].text().lower()
+    user.press(dialog.formats["python"])
+    user.name_file(tmp_path / "model")
+    assert "160 rows" in told(dialog)
+    assert (tmp_path / "model.py").exists()
+
+
+def test_predicting_counts_unseen_categories_and_names_a_missing_column(user, table, tmp_path):
+    def predict(text, name):
+        (tmp_path / "new.csv").write_text(text)
+        export(user, "Predict", tmp_path / "new.csv")
+        user.name_file(tmp_path / name)
+
+    predict(table.read_text().replace(",v,", ",w,", 2), "out")
+    assert len(records(tmp_path / "out.csv")) == 50
+    assert "2 rows with categories unseen" in user.messages
+    assert "50 labelled rows: accuracy" in user.messages
+    predict(table.read_text().replace("kind", "sort"), "none")
+    assert "'kind'" in user.messages
+    assert not (tmp_path / "none.csv").exists()
+
+
+def test_code_is_offered_only_while_it_would_give_this_model(user, table):
+    user.workspace.edit_recipe({"kernel": "linear"}, "change the kernel")
+    pick(user, "Code and equation")
+    user.settle()
+    dialog, shown = user.window.exports.code_dialog, []
+    for _ in range(3):
+        user.press(dialog.copy)
+        shown.append(QGuiApplication.clipboard().text())
+        QTest.keyClick(dialog.tabs, Qt.Key.Key_Right)
+    assert "SVC(" in shown[0]
+    assert shown[1].startswith("svmstudio fit")
+    assert shown[2].startswith("f = ")
+    user.window.evaluating.hold_out(0.2)
+    user.settle()
+    QTest.keyClick(dialog.tabs, Qt.Key.Key_Left)
+    assert not dialog.copy.isEnabled()
+    assert "held-out rows" in dialog.remark.text()
