@@ -25,6 +25,7 @@ from sklearn.svm import SVC
 from svmstudio import SVMClassifier
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.read import read_file
+from svmstudio.engine.compiler import compile_now
 from svmstudio.engine.effort import DEFAULT_CACHE_BYTES
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
@@ -218,6 +219,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(parts):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
+    compile_now()
     for name in arguments.parts:
         parts[name](arguments.data)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from svmstudio.engine import compiler, smo_loop, smo_steps, tiles
-from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.arrays import Floats, Indices, Mask
 from svmstudio.engine.effort import DEFAULT_CACHE_BYTES, Effort
 from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty
 from svmstudio.engine.program import DOT, SQUARED_DISTANCE
@@ -23,7 +23,7 @@ from svmstudio.tasks import Task
 _SPARE = 0.25
 _CHUNK_CELLS = 2_000_000
 # With fewer columns, measuring a distance again is quicker than fetching it from memory.
-_WORTH_KEEPING_COLUMNS = 16
+WORTH_KEEPING_COLUMNS = 16
 
 
 class Stop(NamedTuple):
@@ -72,7 +72,7 @@ class Workbench:
     def _compared(self, gram: Gram, key: Hashable, like: Floats, task: Task) -> Floats | None:
         """The distances or dot products that the kernel is a function of, if worth keeping."""
         one_comparison = not np.isin(gram.steps[1:, 0], (DOT, SQUARED_DISTANCE)).any()
-        if key is None or not one_comparison or gram.points.shape[1] < _WORTH_KEEPING_COLUMNS:
+        if key is None or not one_comparison or gram.points.shape[1] < WORTH_KEEPING_COLUMNS:
             return None
         key = key, *gram.steps[0]
         with self._lock:
@@ -86,51 +86,82 @@ class Workbench:
 
 
 class DenseMatrix:
-    """K between the first `count` points of `gram`, which are trained on, and all its points."""
+    """K between the first `count` points of `gram`, which are trained on, and all its points.
 
-    def __init__(self, gram: Gram, count: int, bench: Workbench, key: Hashable, task: Task) -> None:
+    If `on_demand`, a row is computed when SMO first asks for it. That suits a cheap kernel and
+    paths on all the rows: many are never needed, and the rest are used while still in the cache.
+    """
+
+    def __init__(
+        self, gram: Gram, count: int, on_demand: bool, bench: Workbench, key: Hashable, task: Task
+    ) -> None:
         self._gram, self._count = gram, count
         self._rows = bench.memory(int(count * (1 + _SPARE)), gram.padded_size)
-        bench.fill(gram, key, self._rows[:count], task)
-        self.values = self._rows[:count, : len(gram)]
+        self._slots, self._filled = np.full(gram.padded_size, -1, np.intp), 0
+        if not on_demand:
+            bench.fill(gram, key, self._rows[:count], task)
+            self._slots[:count], self._filled = np.arange(count), count
 
     def outputs(self, betas: Floats, blocks: Sequence[slice], first_point: int) -> Floats:
         """Kβ from `first_point` on, for each row of `betas`. Most are 0 on most `blocks`."""
-        outputs = np.zeros((len(betas), len(self._gram) - first_point))
+        values = self._rows[: self._filled, first_point : len(self._gram)]
+        slots = self._slots[: self._count]
+        if not np.array_equal(slots, np.arange(self._count)):
+            held = np.flatnonzero(slots >= 0)
+            return betas[:, held[np.argsort(slots[held])]] @ values
+        outputs = np.zeros((len(betas), values.shape[1]))
         for block in blocks:
             involved = np.flatnonzero(betas[:, block].any(axis=1))
-            outputs[involved] += betas[involved, block] @ self.values[block, first_point:]
+            outputs[involved] += betas[involved, block] @ values[block]
         return outputs
 
+    def include(self, needed: Mask, task: Task) -> None:
+        """Make sure that these training points' rows are there."""
+        missing = np.flatnonzero(needed & (self._slots[: self._count] < 0))
+        self._slots[missing] = np.arange(self._filled, self._filled + len(missing))
+        self._filled += len(missing)
+        self._gram.store_rows(missing, self._slots[missing], self._rows, task)
+
     def hinge_path(
-        self, rows: Indices, signs: Floats, weights: Floats, costs: Sequence[float], effort: Effort
+        self,
+        rows: Indices,
+        signs: Floats,
+        weights: Floats,
+        diagonal: Floats,
+        costs: Sequence[float],
+        effort: Effort,
     ) -> Iterator[Stop]:
         """The solution at each cost. If SMO crawls, the path ends there, unconverged."""
         compiler.require(effort.task)
-        count = len(rows)
+        count, gram = len(rows), self._gram
         state = padded_state(count)
-        cache = self._rows
+        cache, slots, filled = self._rows, self._slots, self._filled
         if count < self._count:
             cache = aligned_empty(int(count * (1 + _SPARE)), state.shape[1])
+            slots, filled = np.arange(state.shape[1]), count
             tiles.gather(self._rows, rows, cache)
         own = state[:, :count]
-        diagonal = self.values[rows, rows]
-        own[BETA], own[GRADIENT] = 0.0, signs
-        own[smo_steps.SIGNED_COST] = signs * weights
+        own[BETA], own[GRADIENT], own[smo_steps.RISE_GATE] = 0.0, signs, -np.inf
+        own[smo_steps.FALL_GATE], own[smo_steps.SIGNED_COST] = -np.inf, signs * weights
         own[smo_steps.DIAGONAL] = own[smo_steps.CURVATURE] = diagonal
-        slots, gram, flat = np.arange(state.shape[1]), self._gram, 1e-15 * float(diagonal.max())
-        # Every row is in the cache, so SMO never uses these.
-        kernel = gram.steps, gram.points, np.empty((0, 0, 0)), np.empty(0)
-        work = int(CHUNK_SECONDS / WORK_SECONDS)
+        limits = (
+            effort.tol,
+            1e-15 * float(diagonal.max()),
+            int(CHUNK_SECONDS / WORK_SECONDS),
+            count + 1,
+        )
+        kernel = gram.steps, gram.points, gram.panels, gram.new_stack()
         for cost in costs:
             smo_steps.change_cost(state, weights, cost)
-            for _ in range(3 + count // 100):
+            for _chunk in range(3 + count // 100):
                 effort.task.check()
-                converged = smo_loop.run(
-                    state, cache, slots, count, False, effort.tol, flat, work, 1, *kernel
-                )[3]
+                *_, filled, converged = smo_loop.run(
+                    state, cache, slots, filled, False, *limits, *kernel
+                )
                 if converged:
                     break
+            if cache is self._rows:
+                self._filled = filled
             bias = smo_steps.bias(state)
             yield Stop(own[BETA].copy(), bias, signs - own[GRADIENT] + bias, converged)
             if not converged:

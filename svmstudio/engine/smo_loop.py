@@ -111,10 +111,11 @@ def run(
             return total, work, filled, not violation > tolerance
         free = _find_free(state, slots, chosen)
         width = (free + LANES) // LANES * LANES
-        burst = max(_FIRST_BURST, free // 4)
+        # A large copy is dear, and pays only if the steps go on for long.
+        burst = max(_FIRST_BURST, free * free // 400)
         # The copy lives in the cache's unused end, and so within its budget.
         fits = width * (width + STATE_ROWS) <= (len(cache) - filled) * cache.shape[1]
-        settled = 3 * (filled - before) <= taken
+        settled = 2 * taken >= burst and 3 * (filled - before) <= taken
         if fits and settled and free >= 2 and 3 * width < 2 * size:
             spare = cache[filled:].reshape(-1)[: width * (width + STATE_ROWS)].reshape(-1, width)
             part, matrix = spare[:STATE_ROWS], spare[STATE_ROWS:]

@@ -216,21 +216,24 @@ def alpha_and_free_cost(state: Floats) -> tuple[float, float]:
 
 @compiled("(f8[:, ::1], f8[::1], f8)")
 def change_cost(state: Floats, weights: Floats, cost: float) -> None:
-    """Move a hinge problem to another C. If any row is at its bound, all of β follows C."""
-    factor = 1.0
+    """Move a hinge problem to another C. β follows C, unless few rows are held back by it."""
+    ratio = cost * weights[0] / abs(state[SIGNED_COST, 0])
+    capped = free = 0
     for k in range(len(weights)):
-        if state[BETA, k] == state[SIGNED_COST, k] or abs(state[BETA, k]) > cost * weights[k]:
-            factor = cost * weights[k] / abs(state[SIGNED_COST, k])
+        capped += state[BETA, k] == state[SIGNED_COST, k]
+        free += state[RISE_GATE, k] + state[FALL_GATE, k] == 0
+    follows = ratio < 1 or capped > free
+    factor = ratio if follows else 1.0
     for k in range(len(weights)):
         bound = math.copysign(cost * weights[k], state[SIGNED_COST, k])
         sign = math.copysign(1.0, bound)
-        capped = state[BETA, k] == state[SIGNED_COST, k]
+        stays_capped = follows and state[BETA, k] == state[SIGNED_COST, k]
         state[LOWER, k], state[UPPER, k], state[SIGNED_COST, k] = (
             min(bound, 0),
             max(bound, 0),
             bound,
         )
-        state[BETA, k] = bound if capped else factor * state[BETA, k]
+        state[BETA, k] = bound if stays_capped else factor * state[BETA, k]
         state[GRADIENT, k] = sign - factor * (sign - state[GRADIENT, k])
         _set_gates(state, k)
 

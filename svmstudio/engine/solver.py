@@ -70,7 +70,8 @@ class _Run:
         if compiler.is_busy() and len(self._problem.rows) <= _UNCOMPILED_ROWS:
             best = self._newton(last_resort=True)
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
-            best = self._certified(self._smo.run(start, _TINY_TOLERANCE, _TINY_SECONDS)[0])
+            seconds = min(_TINY_SECONDS, self._first_seconds)
+            best = self._certified(self._smo.run(start, _TINY_TOLERANCE, seconds)[0])
         if best is None or not self._is_finished(best):
             best = self._converge(best.iterate if best and best.iterate.normal is None else start)
         finished = self._is_finished(best)
@@ -79,12 +80,18 @@ class _Run:
             self._problem, best, status if finished else Status.stopped_early, self._convex
         )
 
+    @property
+    def _first_seconds(self) -> float:
+        """How long SMO has before Newton's method is first considered."""
+        rows = self._problem.rows
+        if rows.space.lifted:
+            return 0.6 * _newton_seconds(len(rows), rows.gram.points.shape[1])
+        # No sooner than SMO could have taken enough steps to count as crawling.
+        return 0.003 + 5e-9 * len(rows) * min(len(rows), 1000)
+
     def _converge(self, iterate: Iterate) -> Certificate:
         rows, smo = self._problem.rows, self._smo
-        # No sooner than SMO could have taken enough steps to count as crawling.
-        seconds = 0.003 + 5e-9 * len(rows) * min(len(rows), 1000)
-        if rows.space.lifted:
-            seconds = 0.6 * _newton_seconds(len(rows), rows.gram.points.shape[1])
+        seconds = max(self._first_seconds - smo.spent, 0.0)
         from_newton: Certificate | None = None
         while True:
             self._tolerance = max(self._tolerance, rows.noise(iterate.beta))

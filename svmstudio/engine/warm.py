@@ -16,13 +16,14 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
     if old.points.shape[1] != new.points.shape[1] or earlier.problem.loss != problem.loss:
         return None
     was = earlier.certificate.iterate
-    # Rows at the bound follow C. If there were none, α is the hard margin's and stays.
-    capped = problem.loss != "hinge" or (np.abs(was.beta) == earlier.problem.costs).any()
+    # α follows C, unless few rows are held back by it: then it is nearly the hard margin's.
+    at_cap = np.abs(was.beta) == earlier.problem.costs
+    share_held = 0.5 if problem.cost > earlier.problem.cost else 0.0
+    capped = problem.loss != "hinge" or at_cap.sum() > share_held * np.count_nonzero(was.beta)
     factor = problem.cost / earlier.problem.cost if capped else 1.0
     if not 0.01 < factor < 100:
         return None
     if old is new and factor != 1 and problem.loss == "hinge" and was.normal is None:
-        at_cap = np.abs(was.beta) == earlier.problem.costs
         beta = np.where(at_cap, new.signs * problem.costs, factor * was.beta)
         return Iterate(np.clip(beta, *problem.bounds), factor * was.outputs, factor * was.drift)
     source = _sources(old.points, new.points)

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmstudio.engine import multiclass, parallel
 from svmstudio.engine.arrays import Floats, Indices
-from svmstudio.engine.dense import DenseMatrix, Stop, Workbench, matrix_bytes
+from svmstudio.engine.dense import WORTH_KEEPING_COLUMNS, DenseMatrix, Stop, Workbench, matrix_bytes
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.formulations import Series
 from svmstudio.engine.gram import Gram
@@ -102,7 +102,9 @@ class _Sweep:
         training = self._training.reordered(order)
         count, unsorted = len(order), np.argsort(order)
         gram = Gram.of(self._kernel, np.vstack([training.points, self._held]))
-        matrix = DenseMatrix(gram, count, bench, fold, self._effort.task)
+        knows_all_rows = self._pairs[0][0] is None or len(self._pairs) == 1
+        on_demand = knows_all_rows and training.points.shape[1] < WORTH_KEEPING_COLUMNS
+        matrix = DenseMatrix(gram, count, on_demand, bench, fold, self._effort.task)
         betas = np.zeros((len(self._costs), len(self._pairs), count))
         paths = []
         for machine, pair in enumerate(self._pairs):
@@ -111,7 +113,7 @@ class _Sweep:
             paths.append(path)
         ends = np.cumsum([0, *np.bincount(training.labels)])
         blocks = [slice(*bounds) for bounds in pairwise(ends)]
-        knows_all_rows = len(paths[0][0].beta) == count
+        matrix.include(np.asarray(betas.any(axis=(0, 1))), self._effort.task)
         outputs = matrix.outputs(betas.reshape(-1, count), blocks, count if knows_all_rows else 0)
         for beta, values, stops in zip(
             betas, np.split(outputs, len(betas)), zip(*paths, strict=True), strict=True
@@ -133,7 +135,8 @@ class _Sweep:
     ) -> tuple[Indices, list[Stop]]:
         """One machine's rows and solutions. Where SMO crawls, the full solver takes over."""
         rows, points, signs, weights = training.machine_rows(pair)
-        path = list(matrix.hinge_path(rows, signs, weights, self._costs, self._effort))
+        diagonal = self._kernel.between(points, points)
+        path = list(matrix.hinge_path(rows, signs, weights, diagonal, self._costs, self._effort))
         if not path[-1].converged:
             series = Series(Rows.as_given(self._kernel, points, signs, weights), None, self._effort)
             beta = path.pop().beta
