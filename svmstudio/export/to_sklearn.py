@@ -84,9 +84,7 @@ def _preparation(saved: SavedModel) -> Any:
         for position, used in run:
             assert isinstance(used, CategoryInput)
             parts.append((f"category{len(parts)}", _encoder(used), [position]))
-    row = [
-        used.fill if isinstance(used, NumberInput) else _levels(used)[0] for used in saved.inputs
-    ]
+    row = [0.0 if isinstance(used, NumberInput) else _levels(used)[0] for used in saved.inputs]
     stand_in = np.array([row], object if saved.has_categories else float)
     transformer = ColumnTransformer(parts, sparse_threshold=0).fit(stand_in)
     # With names, a DataFrame's columns are matched in any order; arrays go by position.
@@ -95,6 +93,7 @@ def _preparation(saved: SavedModel) -> Any:
         steps[0].feature_names_in_ = transformer.feature_names_in_[positions]
         numbers = [used for i in positions if isinstance(used := saved.inputs[i], NumberInput)]
         if numbers:
+            steps[0].statistics_ = np.array([used.fill for used in numbers])
             steps[-1].mean_ = np.array([used.offset for used in numbers])
             steps[-1].scale_ = np.array([used.scale for used in numbers])
             steps[-1].var_ = steps[-1].scale_ ** 2
