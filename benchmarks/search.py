@@ -81,6 +81,14 @@ def grid_search(points: np.ndarray, labels: np.ndarray) -> tuple[float, dict[tup
     return time.perf_counter() - start, dict(zip(cells, found["mean_test_score"], strict=True))
 
 
+def quickest(contender: Callable[..., tuple[float, dict]], *data: np.ndarray) -> tuple[float, dict]:
+    """The best of three runs, or of as many as start within twelve seconds."""
+    runs = [contender(*data)]
+    while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 12:
+        runs.append(contender(*data))
+    return min(runs, key=lambda run: run[0])
+
+
 def svm_grid(points: np.ndarray, labels: np.ndarray) -> float:
     """It runs one svm-train at a time."""
     script, trainer = shutil.which("svm-grid"), shutil.which("svm-train")
@@ -118,16 +126,16 @@ def main() -> None:
     ours(*warm_up)
     if not arguments.alone:
         grid_search(*warm_up)
-    print(f"{len(COSTS)} × {len(GAMMAS)} cells, {FOLDS} folds, {CORES} cores, one run each\n")
+    print(f"{len(COSTS)} × {len(GAMMAS)} cells, {FOLDS} folds, {CORES} cores\n")
     print("| Data | Rows × columns | Search | GridSearchCV | Ratio | Scores differ by | svm-grid |")
     print("|---|---|---|---|---|---|---|")
     worst = 0.0
     for name in arguments.cases or known:
         points, labels = known[name]()
-        seconds, scores = ours(points, labels)
+        seconds, scores = quickest(ours, points, labels)
         line = [name, "{:,} × {}".format(*points.shape), f"{seconds:.2f} s"]
         if not arguments.alone:
-            peer_seconds, peer_scores = grid_search(points, labels)
+            peer_seconds, peer_scores = quickest(grid_search, points, labels)
             difference = max(abs(scores[cell] - score) for cell, score in peer_scores.items())
             worst = max(worst, difference)
             line += [f"{peer_seconds:.1f} s", f"{peer_seconds / seconds:.1f}×", f"{difference:.4f}"]

@@ -27,3 +27,17 @@ class Task:
         self.check()
         if self._listener is not None:
             self._listener(fraction, partial)
+
+
+class Part(Task):
+    """A stage of `whole`: cancelled with it, and with a listener of its own."""
+
+    def __init__(
+        self, whole: Task, listener: Callable[[float, object], None] | None = None
+    ) -> None:
+        super().__init__(listener)
+        self._whole = whole
+
+    def check(self) -> None:
+        super().check()
+        self._whole.check()

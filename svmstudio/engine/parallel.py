@@ -26,6 +26,16 @@ def sharers() -> int:
     return int(getattr(_this_thread, "sharers", 1))
 
 
+@contextmanager
+def one_of(threads: int) -> Iterator[None]:
+    """This thread is one of several at work, so it keeps to one core and its share of memory."""
+    before, _this_thread.sharers = sharers(), threads
+    try:
+        yield
+    finally:
+        _this_thread.sharers = before
+
+
 def share(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`function` of each item, in order. Calls made from inside an item run on their own thread.
 
@@ -39,18 +49,17 @@ def share(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Res
     waiting = list(reversed(range(len(items))))
 
     def work() -> None:
-        _this_thread.sharers = threads
         try:
             while True:
                 try:
                     position = waiting.pop()
                 except IndexError:
                     return
-                results[position] = function(items[position])
+                with one_of(threads):
+                    results[position] = function(items[position])
         finally:
             # After a failure the other threads take no more items.
             waiting.clear()
-            _this_thread.sharers = 1
 
     helpers = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
     try:

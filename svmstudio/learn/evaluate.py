@@ -24,7 +24,7 @@ from svmstudio.learn.scoring import (
     require_model,
     usable_rows,
 )
-from svmstudio.tasks import Task
+from svmstudio.tasks import Part, Task
 
 _THRESHOLD_FOLDS = 5
 
@@ -142,7 +142,7 @@ class _Run:
         if isinstance(recipe.class_weight, tuple):  # It may name a class that has no rows.
             weights = tuple(pair for pair in recipe.class_weight if pair[0] in train.classes)
             recipe = replace(recipe, class_weight=weights)
-        result = fit(train, recipe, task=_Unheard(self._task))
+        result = fit(train, recipe, task=Part(self._task))
         model = require_model(result)
         self._done += 1
         self._unfinished += result.status == "stopped_early"
@@ -165,14 +165,3 @@ class _Run:
         return Evaluation(
             method, model, majority, logistic, out_of_fold, trials, self._recipe, remarks
         )
-
-
-class _Unheard(Task):
-    """Cancelled with its parent, but one fit's progress is not that of the whole evaluation."""
-
-    def __init__(self, parent: Task) -> None:
-        super().__init__()
-        self._parent = parent
-
-    def check(self) -> None:
-        self._parent.check()

@@ -125,5 +125,5 @@ def test_nothing_answers(monkeypatch, tmp_path, capsys):
 
 def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(SVMStudioError, match=r"svmstudio\[cluster\]"), cluster.connect("unused"):
+    with pytest.raises(SVMStudioError, match=r"\.\[cluster\]"), cluster.connect("unused"):
         pass

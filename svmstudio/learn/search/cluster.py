@@ -29,7 +29,8 @@ def connect(address: str) -> Iterator[Executor]:
         from distributed import Client
     except ImportError:
         raise SVMStudioError(
-            "A search on a cluster needs Dask. Install it with: pip install 'svmstudio[cluster]'"
+            "A search on a cluster needs Dask. "
+            "In SVM Studio's source folder, run: pip install '.[cluster]'"
         ) from None
     # Dask logs with a traceback what is reported here in one line.
     for name in ("distributed", "distributed.client"):

@@ -3,12 +3,11 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
-from svmstudio.learn.search.dispatch import Part
 from svmstudio.learn.search.followups import logistic_score
 from svmstudio.learn.search.result import TIE, NoWinner, SearchResult
 from svmstudio.learn.search.rounds import search_study
 from svmstudio.learn.search.study import Study
-from svmstudio.tasks import Task
+from svmstudio.tasks import Part, Task
 
 # Each kernel's title and constant term. Of equal scores, the earlier ranks first.
 KERNELS = {

@@ -7,7 +7,7 @@ from queue import Empty, SimpleQueue
 
 from svmstudio.engine import parallel
 from svmstudio.learn.search.paths import Folds, FoldScore, Path
-from svmstudio.tasks import Task
+from svmstudio.tasks import Part, Task
 
 # Gets a path's position, a recipe's position in that path, and its score. Never runs twice at once.
 Receiver = Callable[[int, int, FoldScore], None]
@@ -67,24 +67,5 @@ def _run_on(
 
 def score_path(folds: Folds, path: Path) -> list[FoldScore]:
     """An Executor's task. It takes one core, and one core's share of the kernel cache."""
-
-    def walk(place: int) -> list[FoldScore]:
-        return list(folds.walk(path, Task())) if place == 0 else []
-
-    # The idle items stand for the Executor's other tasks, so that the engine leaves them room.
-    with parallel.single_threaded_blas():
-        return parallel.share(walk, range(parallel.CORES))[0]
-
-
-class Part(Task):
-    """A stage of `whole`: cancelled with it, and with a listener of its own."""
-
-    def __init__(
-        self, whole: Task, listener: Callable[[float, object], None] | None = None
-    ) -> None:
-        super().__init__(listener)
-        self._whole = whole
-
-    def check(self) -> None:
-        super().check()
-        self._whole.check()
+    with parallel.single_threaded_blas(), parallel.one_of(parallel.CORES):
+        return list(folds.walk(path, Task()))

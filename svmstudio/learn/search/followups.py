@@ -15,13 +15,13 @@ from svmstudio.learn.evaluate import choose_hold_out
 from svmstudio.learn.fit import fit
 from svmstudio.learn.folds import ClassTooSmall, Split, usable_folds
 from svmstudio.learn.scoring import align_classes, predict_rows, require_model
-from svmstudio.learn.search.dispatch import Part, run_paths
+from svmstudio.learn.search.dispatch import run_paths
 from svmstudio.learn.search.grid import Setting
 from svmstudio.learn.search.paths import Folds, FoldScore, Path
 from svmstudio.learn.search.result import Cell, SearchResult
 from svmstudio.learn.search.rounds import search_study
 from svmstudio.learn.search.study import Study, mean_and_error
-from svmstudio.tasks import Task
+from svmstudio.tasks import Part, Task
 
 OUTER_FOLDS = 5
 _LEARNING_SHARES = (0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
