@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from svmstudio.errors import SVMStudioError
+from svmstudio.export.atomic import require_writable, write_atomically
 from svmstudio.gui.system import why_qt_cannot_start
 from svmstudio.learn.search import SearchResult
 from svmstudio.learn.search.table import as_csv
@@ -12,12 +13,8 @@ from svmstudio.learn.search.table import as_csv
 
 def check_destinations(arguments: Namespace) -> None:
     """Before the search, so that a slip in a name does not waste a long one."""
-    inputs = [path for path in (arguments.data, arguments.test) if path and path.exists()]
     for path in arguments.save_grid:
-        if not path.parent.is_dir():
-            raise SVMStudioError(f"Cannot write {path}: there is no folder {path.parent}.")
-        if path.exists() and any(path.samefile(each) for each in inputs):
-            raise SVMStudioError(f"Will not write the grid over {path}, which is an input.")
+        require_writable(path, (arguments.data, arguments.test))
         if _is_picture(path) and (problem := why_qt_cannot_start({"QT_QPA_PLATFORM": "offscreen"})):
             raise SVMStudioError(" ".join(problem.split()))
 
@@ -25,10 +22,7 @@ def check_destinations(arguments: Namespace) -> None:
 def save_grid(result: SearchResult, paths: Sequence[Path]) -> None:
     for path in paths:
         content = _picture(result, path) if _is_picture(path) else as_csv(result).encode()
-        try:
-            path.write_bytes(content)
-        except OSError as error:
-            raise SVMStudioError(f"Cannot write {path}: {error.strerror}.") from None
+        write_atomically(path, content)
 
 
 def _is_picture(path: Path) -> bool:

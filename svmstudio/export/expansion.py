@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from svmstudio.data.phrases import listing
 from svmstudio.data.prepare import CategoryInput
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.kernels import RBF, Kernel, Linear, Polynomial, Sigmoid
-from svmstudio.engine.machine import Machine
 from svmstudio.engine.multiclass import pairs_for
 from svmstudio.export.saved import SavedModel
+
+if TYPE_CHECKING:
+    from svmstudio.engine.machine import Machine
 
 SVC_NAMES: dict[type[Kernel], str] = {
     Linear: "linear",
@@ -66,7 +68,7 @@ class Expansion:
 
     @classmethod
     def of(
-        cls, machines: Sequence[Machine], class_count: int, centre: Floats, threshold: float
+        cls, machines: Sequence["Machine"], class_count: int, centre: Floats, threshold: float
     ) -> Self:
         groups: list[dict[bytes, Floats]] = [{} for _ in range(class_count)]
         rho = []
@@ -86,7 +88,7 @@ class Expansion:
         )
 
 
-def _terms(machine: Machine, centre: Floats) -> tuple[Floats, Floats, float]:
+def _terms(machine: "Machine", centre: Floats) -> tuple[Floats, Floats, float]:
     """Vectors, coefficients and intercept, for rows less `centre`."""
     normal, origin = machine.normal, machine.space.origin
     if isinstance(machine.space.kernel, Linear) and normal is not None:

@@ -11,7 +11,6 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.export import schema
 from svmstudio.export.atomic import write_atomically
 from svmstudio.export.kernel_nodes import node_of
-from svmstudio.export.rebuild import rebuild
 from svmstudio.export.saved import SavedModel
 from svmstudio.learn.recipe import Recipe
 
@@ -73,6 +72,8 @@ def decode_model(content: bytes, name: str = "The file") -> SavedModel:
             f"{name} is from a newer version of SVM Studio: its format is {header.version}, and "
             f"this version reads up to {schema.VERSION}. Update SVM Studio to open it."
         )
+    from svmstudio.export.rebuild import rebuild  # Numba stays off the start-up path.
+
     try:
         return rebuild(msgspec.json.decode(content, type=schema.ModelFile))
     except (ValueError, msgspec.DecodeError, RecursionError) as error:

@@ -11,7 +11,6 @@ from svmstudio.data.dataset import Column, Dataset
 from svmstudio.data.phrases import count_of
 from svmstudio.data.prepare import CategoryInput, NumberInput
 from svmstudio.engine.arrays import Floats, Mask
-from svmstudio.engine.machine import decide
 from svmstudio.errors import SVMStudioError
 from svmstudio.export.saved import SavedModel
 from svmstudio.tasks import Task
@@ -35,6 +34,8 @@ class Trial:
 
     @classmethod
     def of(cls, saved: SavedModel, rows: Dataset | None, task: Task) -> Self:
+        from svmstudio.engine.machine import decide  # Numba stays off the start-up path.
+
         if rows is None or len(rows) == 0:
             columns = _derived_columns(saved)
             description = "{} made from the model's support vectors"

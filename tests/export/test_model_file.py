@@ -223,3 +223,13 @@ def test_fuzzing_ends_in_a_model_or_a_clear_error(expected):
                 np.testing.assert_allclose(model.predict_proba(expected["rows"]).sum(axis=1), 1)
             worked += 1
     assert 0 < worked < 400
+
+
+def test_what_the_window_imports_at_its_start_is_light():
+    modules = ("formats", "model_file", "predict", "script_text", "command_text", "equation")
+    script = (
+        f"import sys, {', '.join(f'svmstudio.export.{name}' for name in modules)};"
+        "print({'numba', 'sklearn', 'onnx'} & set(sys.modules))"
+    )
+    command = [sys.executable, "-c", script]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "set()\n"
