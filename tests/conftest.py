@@ -13,6 +13,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def _keep_out_of_the_real_home(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))  # Qt's file dialogs
 
 
 @pytest.fixture(scope="session")

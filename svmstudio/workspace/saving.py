@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from svmstudio.export.atomic import require_writable
-from svmstudio.learn.search import SearchResult
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import Document, Source
+from svmstudio.workspace.document import Source
 from svmstudio.workspace.lanes import Job
-from svmstudio.workspace.project.snapshot import Snapshot
+from svmstudio.workspace.project.snapshot import Comparison, Search, Snapshot
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -18,15 +17,15 @@ if TYPE_CHECKING:
 
 @dataclass
 class _Standing:
-    """`clean` is the Document as it was opened or saved, and `clean_map` its search result.
+    """`clean` is the work as it was opened or saved.
 
-    `search` is the latest map, kept so that Undo brings it back with its rows.
+    The latest map and ranking are kept, so that Undo brings them back with their rows.
     """
 
-    clean: Document | None
+    clean: Snapshot | None
     path: Path | None = None
-    clean_map: SearchResult | None = None
-    search: tuple[SearchResult, Document] | None = None
+    search: Search | None = None
+    comparison: Comparison | None = None
 
 
 class Saving:
@@ -36,7 +35,7 @@ class Saving:
         self._workspace = workspace
         self._lane = workspace.new_lane("saving")
         self._source = workspace.document.source
-        self._standings = {self._source: _Standing(workspace.document)}
+        self._standings = {self._source: _Standing(Snapshot(workspace.document))}
         self._writing: Snapshot | None = None
         workspace.watch(Change.PLANE, self._follow_source)
         workspace.watch(Change.TUNING, self._follow_map)
@@ -52,9 +51,13 @@ class Saving:
     @property
     def modified(self) -> bool:
         """Looking at the work in another way does not modify it."""
-        standing, workspace = self._standings[self._source], self._workspace
-        same_map = workspace.tuning.result is standing.clean_map
-        return not (workspace.document == standing.clean and same_map)
+        clean, tuning = self._standings[self._source].clean, self._workspace.tuning
+        return not (
+            clean is not None
+            and self._workspace.document == clean.document
+            and tuning.result is (clean.search and clean.search[0])
+            and tuning.comparison.result is (clean.comparison and clean.comparison[0])
+        )
 
     @property
     def writing(self) -> bool:
@@ -62,10 +65,8 @@ class Saving:
 
     def snapshot(self) -> Snapshot:
         work, tuning = self._workspace, self._workspace.tuning
-        search = (tuning.result, tuning.searched) if tuning.result else None
-        return Snapshot(
-            work.document, work.viewing.lens, work.viewing.look, tuning.plan, tuning.group, search
-        )
+        view = work.viewing.lens, work.viewing.look
+        return Snapshot(work.document, *view, tuning.plan, tuning.group, *self._results())
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         """`then` is called once the file is on the disk, and not if that fails."""
@@ -84,8 +85,7 @@ class Saving:
             for other in self._standings.values():
                 if other.path == path:  # The file no longer holds what Undo would bring back.
                     other.clean = None
-            standing.path, standing.clean = path, snapshot.document
-            standing.clean_map = snapshot.search[0] if snapshot.search else None
+            standing.path, standing.clean = path, snapshot
             workspace.recent.add(path)
             workspace.withdraw_remark("refused")
             end()
@@ -105,9 +105,8 @@ class Saving:
 
     def restore(self, snapshot: Snapshot, path: Path | None) -> None:
         """Open a project. With no `path` it is recovered work, which is still to be saved."""
-        workspace, document, search = self._workspace, snapshot.document, snapshot.search
-        clean = document if path else None
-        standing = _Standing(clean, path, search[0] if search else None, search)
+        workspace, document = self._workspace, snapshot.document
+        standing = _Standing(snapshot if path else None, path, snapshot.search, snapshot.comparison)
         self._standings[document.source] = standing
         workspace.open(document)
         workspace.withdraw_remark("test_rows_dropped")
@@ -125,18 +124,26 @@ class Saving:
             relabelled = _same_cells(before, source)
             path = self._standings[before].path if relabelled else None
             # Another label changes a project, but is only another way to open a plain file.
-            self._standings[source] = _Standing(None if path else document, path)
+            self._standings[source] = _Standing(None if path else Snapshot(document), path)
         kept = {step.source for step in workspace.history.documents}
         self._standings = {key: self._standings[key] for key in kept & self._standings.keys()}
-        if search := self._standings[source].search:
+        search, comparison = self._standings[source].search, self._standings[source].comparison
+        if search:
             workspace.tuning.show_map(*search)
+        if comparison:
+            workspace.tuning.show_ranking(*comparison)
         workspace.emit(Change.PROJECT)
 
     def _follow_map(self) -> None:
-        tuning = self._workspace.tuning
         if self._workspace.document.source is self._source:
-            search = (tuning.result, tuning.searched) if tuning.result else None
-            self._standings[self._source].search = search
+            standing = self._standings[self._source]
+            standing.search, standing.comparison = self._results()
+
+    def _results(self) -> tuple[Search | None, Comparison | None]:
+        tuning = self._workspace.tuning
+        result, entries = tuning.result, tuning.comparison.result
+        search = (result, tuning.searched) if result else None
+        return search, (entries, tuning.compared) if entries else None
 
 
 def _same_cells(one: Source, other: Source) -> bool:

@@ -36,7 +36,7 @@ class Tuning:
         self.map: Analysis[SearchResult] = Analysis(workspace, "search")
         self.comparison: Analysis[tuple[Entry, ...]] = Analysis(workspace, "comparison")
         self.batch = self.map.batch
-        self.searched = self._compared = workspace.document
+        self.searched = self.compared = workspace.document
         self._source = workspace.document.source
         self.followups = Followups(workspace, self)
         self._diagnosis = Diagnosis(workspace)
@@ -70,8 +70,8 @@ class Tuning:
     @property
     def comparison_stale(self) -> bool:
         now = self._workspace.document
-        recipe = replace(self._compared.recipe, kernel=now.recipe.kernel, coef0=now.recipe.coef0)
-        return _difference(replace(self._compared, recipe=recipe), now) is not None
+        recipe = replace(self.compared.recipe, kernel=now.recipe.kernel, coef0=now.recipe.coef0)
+        return _difference(replace(self.compared, recipe=recipe), now) is not None
 
     @property
     def current(self) -> Setting | None:
@@ -133,8 +133,7 @@ class Tuning:
 
     def compare(self) -> None:
         document, plan, groups = self._workspace.document, self.plan, self._groups()
-        self._compared = document
-        self.comparison.show(None)
+        self.show_ranking(None, document)
         self.comparison.start(
             "Comparing kernels",
             lambda task: compare_kernels(
@@ -149,8 +148,8 @@ class Tuning:
     def adopt(self, entry: Entry) -> None:
         """Apply a compared kernel at its best, and show its map."""
         if entry.result is not None:
-            recipe = replace(self._compared.recipe, **_changes(entry.result, entry.result.winner))
-            self.show_map(entry.result, replace(self._compared, recipe=recipe))
+            recipe = replace(self.compared.recipe, **_changes(entry.result, entry.result.winner))
+            self.show_map(entry.result, replace(self.compared, recipe=recipe))
             self.apply(entry.result.winner)
 
     def apply(self, cell: Cell) -> None:
@@ -188,6 +187,10 @@ class Tuning:
     def show_map(self, result: SearchResult | None, document: Document) -> None:
         self.searched = document
         self.map.show(result)
+
+    def show_ranking(self, entries: tuple[Entry, ...] | None, document: Document) -> None:
+        self.compared = document
+        self.comparison.show(entries)
 
     def _groups(self) -> Indices | None:
         for column in self.group_columns:

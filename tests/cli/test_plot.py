@@ -47,7 +47,8 @@ def test_a_pdf_is_drawn_with_no_display_and_holds_no_image(table, tmp_path):
 
 
 def test_an_svg_is_vectors_and_text_and_keeps_a_boundary_among_timestamps(table, tmp_path):
-    assert plot(table, figure := tmp_path / "f.svg", "--kernel", "linear", "--C", "100") == 0
+    figure = tmp_path / "f.svg"
+    assert plot(table, figure, "--kernel", "linear", "--C", "100") == 0
     root = ElementTree.parse(figure).getroot()
     assert not {f"{SVG}image", f"{SVG}script"} & {element.tag for element in root.iter()}
     assert all(

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 import threading
 from dataclasses import replace
 from html.parser import HTMLParser
@@ -225,3 +227,11 @@ def test_code_is_offered_only_while_it_would_give_this_model(user, table):
     QTest.keyClick(dialog.tabs, Qt.Key.Key_Left)
     assert not dialog.copy.isEnabled()
     assert "held-out rows" in dialog.remark.text()
+
+
+def test_opening_the_export_menu_imports_nothing_slow():
+    script = "import sys, svmstudio.gui.exports; print(*sys.modules)"
+    ended = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    )
+    assert not {"numba", "scipy", "sklearn"} & set(ended.stdout.split())

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -76,6 +77,7 @@ def test_a_project_brings_its_view_its_map_and_its_cells(user, project):
     assert np.allclose(user.canvas.box.viewRange(), [(1.7e9, 1.7e9 + 30), (-1, 3)], 0, 1e-4)
     assert not user.canvas.layers.shows("margins")
     assert (len(work.tuning.result.cells), work.tuning.stale) == (4, None)
+    assert (len(work.tuning.comparison.result), work.tuning.comparison_stale) == (2, False)
     assert not work.saving.modified
     user.keys("Ctrl+1")
     assert user.window.drawer.page("Tune").map.cells is not None
@@ -107,6 +109,21 @@ def test_opening_asks_nothing_since_undo_brings_back_the_work_and_its_map(user, 
     user.keys("Ctrl+Z")
     assert (user.workspace.tuning.result, user.workspace.saving.path) == (result, project)
     assert user.workspace.saving.modified
+
+
+def test_a_dropped_project_opens(user):
+    offer = QMimeData()
+    offer.setUrls([QUrl.fromLocalFile(VERSION_1)])
+    how = (
+        Qt.DropAction.CopyAction,
+        offer,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.NoModifier,
+    )
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(user.window, kind(QPointF(400, 300), *how))
+    user.settle()
+    assert user.workspace.saving.path == VERSION_1
 
 
 def test_a_damaged_project_leaves_the_work_alone(user, tmp_path):

@@ -14,12 +14,13 @@ import numpy as np
 import pytest
 
 from svmstudio.data import edits
-from svmstudio.data.read import read_text
+from svmstudio.data.read import read_file, read_text
 from svmstudio.data.samples import Sample
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.search import Plan, Setting, search, widen
+from svmstudio.learn.search.compare import Entry
 from svmstudio.tasks import Task
 from svmstudio.workspace.document import TestRows, empty_drawing, from_sample, from_table
 from svmstudio.workspace.project.file import (
@@ -56,7 +57,11 @@ def full_snapshot():
     result = search(document.training, recipe, Task(), plan=plan)
     lens = Lens("slice", ("moment", "kind"), {'<b>"size"': math.nan}, 3)
     look = Look(frozenset({"margins"}), ((1.7e9, 1.7e9 + 30), (-1.0, 3.0)))
-    return Snapshot(document, lens, look, plan, "kind", (result, document))
+    ranking = (
+        Entry("rbf", "RBF", result.winner.score, result.winner.error, result),
+        Entry("sigmoid", "Sigmoid", math.nan, math.nan, problem="It overflows."),
+    )
+    return Snapshot(document, lens, look, plan, "kind", (result, document), (ranking, document))
 
 
 def members(content):
@@ -112,6 +117,20 @@ def test_drawings_come_back(document):
     assert opened.source.sample == document.source.sample
 
 
+def test_every_untidy_table_comes_back(shared_data):
+    kept = 0
+    for path in (path for path in (shared_data / "untidy").rglob("*") if path.is_file()):
+        try:
+            document = from_table(read_file(path), path.name)
+        except SVMStudioError:
+            continue
+        opened = decode_project(encode_project(Snapshot(document)), path.name).document
+        assert bits(opened.dataset) == bits(document.dataset), path.name
+        assert opened.source.table.options == document.source.table.options, path.name
+        kept += 1
+    assert kept >= 5
+
+
 def test_version_1_opens_for_good():
     opened = read_project(VERSION_1)
     document, (result, _) = opened.document, opened.search
@@ -125,6 +144,7 @@ def test_version_1_opens_for_good():
     assert document.test.held_out.tolist() == [0, 20]
     assert (opened.lens.axes, opened.look.hidden) == (("moment", "kind"), {"margins"})
     assert set(result.by_setting) == {Setting(c, g) for c in (0.1, 10) for g in (0.1, 1)}
+    assert [entry.problem for entry in opened.comparison[0]] == [None, "It overflows."]
     assert fit(document.training, document.recipe).training_error == 0
     assert len(widen(result, Task()).cells) >= len(result.cells)
 

@@ -32,7 +32,9 @@ class _Newer(SVMStudioError):
 
 
 def write_project(path: Path, snapshot: Snapshot) -> None:
-    write_atomically(path, encode_project(snapshot))
+    content = encode_project(snapshot)
+    decode_project(content, "Nothing was saved: the work")  # Never replace a file with a bad one.
+    write_atomically(path, content)
 
 
 def read_project(path: Path) -> Snapshot:

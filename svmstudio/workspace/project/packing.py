@@ -33,7 +33,8 @@ def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.State:
         sample=None if source.sample is None else _copy(schema.Sample, source.sample),
         table=None if source.table is None else _table(source.table, arrays),
         group=snapshot.group,
-        search=_search(*snapshot.search, document, arrays) if snapshot.search else None,
+        search=_search(snapshot, arrays),
+        comparison=_comparison(snapshot, arrays),
     )
 
 
@@ -47,6 +48,10 @@ def _real(value: float) -> schema.Real:
     if math.isfinite(value):
         return float(value)
     return "nan" if math.isnan(value) else "inf" if value > 0 else "-inf"
+
+
+def _score(value: float) -> schema.Score:
+    return "nan" if math.isnan(value) else float(value)
 
 
 def _legible(file_name: str) -> str:
@@ -121,19 +126,44 @@ def _table(table: Table, arrays: ArrayWriter) -> schema.Table:
 
 
 def _cell(cell: Cell) -> schema.Cell:
-    figures = map(_real, (cell.score, cell.error, cell.training_score, cell.support_count))
+    figures = map(_score, (cell.score, cell.error, cell.training_score, cell.support_count))
     score, error, training, support = figures
     return schema.Cell(*cell.setting, score, error, training, support, cell.converged, cell.problem)
 
 
-def _search(
-    result: SearchResult, searched: Document, now: Document, arrays: ArrayWriter
-) -> schema.Search:
+def _earlier_work(then: Document, now: Document, arrays: ArrayWriter) -> schema.Work | None:
+    return None if then.dataset is now.dataset and then.test is now.test else _work(then, arrays)
+
+
+def _search(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Search | None:
+    if snapshot.search is None:
+        return None
+    result, then = snapshot.search
+    earlier = _earlier_work(then, snapshot.document, arrays)
+    return schema.Search(_model(then.recipe), earlier, _map(result, arrays))
+
+
+def _comparison(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Comparison | None:
+    if snapshot.comparison is None:
+        return None
+    ranked, then = snapshot.comparison
+    entries = tuple(
+        _copy(
+            schema.Entry,
+            entry,
+            score=_score(entry.score),
+            error=_score(entry.error),
+            map=entry.result and _map(entry.result, arrays),
+        )
+        for entry in ranked
+    )
+    earlier = _earlier_work(then, snapshot.document, arrays)
+    return schema.Comparison(_model(then.recipe), earlier, entries)
+
+
+def _map(result: SearchResult, arrays: ArrayWriter) -> schema.Map:
     study, logistic = result.study, result.logistic
-    same_rows = searched.dataset is now.dataset and searched.test is now.test
-    return schema.Search(
-        model=_model(searched.recipe),
-        earlier_work=None if same_rows else _work(searched, arrays),
+    return schema.Map(
         study=schema.Study(
             rows=_rows(study.rows, arrays),
             model=_model(study.recipe),
@@ -147,6 +177,6 @@ def _search(
         gamma_ceiling=_real(result.gamma_ceiling),
         cells=tuple(map(_cell, result.cells)),
         finished=result.finished,
-        guess=(result.guess[0], _real(result.guess[1])),
-        logistic=logistic and (_real(logistic[0]), _real(logistic[1])),
+        guess=(result.guess[0], _score(result.guess[1])),
+        logistic=logistic and (_score(logistic[0]), _score(logistic[1])),
     )

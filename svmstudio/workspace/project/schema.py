@@ -15,6 +15,7 @@ Count = Annotated[int, Meta(ge=0, le=2**53)]
 Span = tuple[Count, Count]
 # JSON has no infinity and no NaN.
 Real = float | Literal["inf", "-inf", "nan"]
+Score = Annotated[float, Meta(ge=-1e9, le=1e9)] | Literal["nan"]
 Positive = Annotated[float, Meta(ge=1e-150, le=1e150)]
 Degree = Annotated[int, Meta(ge=1, le=1000)]
 Kind = Literal["number", "category", "text"]
@@ -156,10 +157,10 @@ class Cell(Struct):
     C: Positive
     gamma: Positive | None
     degree: Degree | None
-    score: Real
-    error: Real
-    training_score: Real
-    support_count: Real
+    score: Score
+    error: Score
+    training_score: Score
+    support_count: Score
     converged: bool
     problem: str | None
 
@@ -173,17 +174,36 @@ class Study(Struct):
     notices: tuple[Notice, ...] = ()
 
 
-class Search(Struct):
-    model: Model
-    earlier_work: Work | None
+class Map(Struct):
     study: Study
     first: Grid
     grids: Annotated[tuple[Grid, ...], Meta(min_length=1)]
     gamma_ceiling: Real
     cells: tuple[Cell, ...]
     finished: bool
-    guess: tuple[str, Real]
-    logistic: tuple[Real, Real] | None = None
+    guess: tuple[str, Score]
+    logistic: tuple[Score, Score] | None = None
+
+
+class Search(Struct):
+    model: Model
+    earlier_work: Work | None
+    map: Map
+
+
+class Entry(Struct):
+    name: str
+    title: str
+    score: Score
+    error: Score
+    map: Map | None
+    problem: str | None
+
+
+class Comparison(Struct):
+    model: Model
+    earlier_work: Work | None
+    entries: tuple[Entry, ...]
 
 
 class State(Struct):
@@ -196,6 +216,7 @@ class State(Struct):
     table: Table | None = None
     group: str | None = None
     search: Search | None = None
+    comparison: Comparison | None = None
 
 
 class Project(Header):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from svmstudio.learn.search import Plan, SearchResult
+from svmstudio.learn.search.compare import Entry
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Look
 from svmstudio.workspace.viewing import Lens
@@ -13,17 +14,21 @@ INDEX_NAME = "svmstudio-project.json"
 # Where a zip archive has the name of its first member.
 _NAME_OFFSET = 30
 
+Search = tuple[SearchResult, Document]
+Comparison = tuple[tuple[Entry, ...], Document]
+
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """`search` is a map, with the Document that it was made on."""
+    """`search` is a map and `comparison` a ranking, each with the Document that it was made on."""
 
     document: Document
     lens: Lens = field(default_factory=Lens)
     look: Look = field(default_factory=Look)
     plan: Plan = field(default_factory=Plan)
     group: str | None = None
-    search: tuple[SearchResult, Document] | None = None
+    search: Search | None = None
+    comparison: Comparison | None = None
 
 
 def is_project(path: Path) -> bool:

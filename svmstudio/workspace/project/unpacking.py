@@ -20,12 +20,13 @@ from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.errors import Notice
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.search import Cell, Plan, SearchResult, Setting
+from svmstudio.learn.search.compare import Entry
 from svmstudio.learn.search.grid import Grid as SearchGrid
 from svmstudio.learn.search.study import Study
 from svmstudio.workspace.document import Document, Source, TestRows, from_table
 from svmstudio.workspace.project import schema
 from svmstudio.workspace.project.arrays import ArrayReader, require
-from svmstudio.workspace.project.snapshot import Snapshot
+from svmstudio.workspace.project.snapshot import Comparison, Search, Snapshot
 from svmstudio.workspace.sampling import RowSample
 from svmstudio.workspace.view import Look
 from svmstudio.workspace.viewing import Lens
@@ -43,6 +44,7 @@ def unpack(state: schema.State, arrays: ArrayReader) -> Snapshot:
         Plan(**asdict(state.plan)),
         state.group,
         _search(state.search, document, arrays) if state.search else None,
+        _comparison(state.comparison, document, arrays) if state.comparison else None,
     )
 
 
@@ -198,12 +200,29 @@ def _study(stored: schema.Study, arrays: ArrayReader) -> Study:
     return Study(rows, _recipe(stored.model), plan, groups, tuple(splits), _notices(stored.notices))
 
 
-def _search(
-    stored: schema.Search, document: Document, arrays: ArrayReader
-) -> tuple[SearchResult, Document]:
-    searched = replace(document, recipe=_recipe(stored.model))
-    if stored.earlier_work is not None:
-        searched = _document(stored.earlier_work, stored.model, document.source, arrays)
+def _made_on(
+    stored: schema.Search | schema.Comparison, now: Document, arrays: ArrayReader
+) -> Document:
+    if stored.earlier_work is None:
+        return replace(now, recipe=_recipe(stored.model))
+    return _document(stored.earlier_work, stored.model, now.source, arrays)
+
+
+def _search(stored: schema.Search, now: Document, arrays: ArrayReader) -> Search:
+    return _map(stored.map, arrays), _made_on(stored, now, arrays)
+
+
+def _comparison(stored: schema.Comparison, now: Document, arrays: ArrayReader) -> Comparison:
+    entries = []
+    for each in stored.entries:
+        result = None if each.map is None else _map(each.map, arrays)
+        require(result is None or result.best, "a ranked kernel has no score")
+        figures = float(each.score), float(each.error)
+        entries.append(Entry(each.name, each.title, *figures, result, each.problem))
+    return tuple(entries), _made_on(stored, now, arrays)
+
+
+def _map(stored: schema.Map, arrays: ArrayReader) -> SearchResult:
     result = SearchResult(
         study=_study(stored.study, arrays),
         first=_grid(stored.first),
@@ -215,4 +234,4 @@ def _search(
         logistic=stored.logistic and (float(stored.logistic[0]), float(stored.logistic[1])),
     )
     require(result.best or not result.finished, "a finished search has no score")
-    return result, searched
+    return result
