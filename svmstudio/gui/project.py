@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
+from svmstudio.data.phrases import listing
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.widgets import plain_tip, show_title
 from svmstudio.workspace.change import Change
@@ -64,7 +65,7 @@ class ProjectControl(QObject):
         if not self._decided and self._saving.writing:
             self._close_when_written = True
             return False
-        if not self._decided and self._saving.modified:
+        if not self._decided and (self._saving.modified or self._saving.left_behind):
             self._ask()
             return False
         self.autosave.stop()
@@ -81,9 +82,17 @@ class ProjectControl(QObject):
         box.setWindowTitle("Unsaved work")
         box.setIcon(QMessageBox.Icon.Question)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(f"Save the changes to “{self._saving.title}” before closing?")
-        box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
-        box.setDefaultButton(Answer.Save)
+        if self._saving.modified:
+            box.setText(f"Save the changes to “{self._saving.title}” before closing?")
+            box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
+            box.setDefaultButton(Answer.Save)
+        else:
+            box.setText(
+                f"Your earlier edits to {listing(self._saving.left_behind)} were not saved. "
+                "Discard them? To save them, cancel and go back with Undo."
+            )
+            box.setStandardButtons(Answer.Discard | Answer.Cancel)
+            box.setDefaultButton(Answer.Cancel)
         box.finished.connect(self._follow_answer)
         box.open()
 

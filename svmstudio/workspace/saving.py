@@ -60,6 +60,18 @@ class Saving:
         )
 
     @property
+    def left_behind(self) -> tuple[str, ...]:
+        """The titles of other work whose edited rows only the undo history still holds."""
+        last = {document.source: document for document in self._workspace.history.documents}
+        titles = []
+        for source, standing in self._standings.items():
+            if source is not self._source and source in last:
+                clean = standing.clean
+                if clean is None or clean.document.dataset is not last[source].dataset:
+                    titles.append(standing.path.name if standing.path else source.title)
+        return tuple(dict.fromkeys(titles))
+
+    @property
     def writing(self) -> bool:
         return self._writing is not None
 

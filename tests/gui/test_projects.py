@@ -159,6 +159,18 @@ def test_quitting_asks_and_waits_for_the_save(user, project, state):
     assert len(read_project(project).document.dataset.classes) == 3
 
 
+def test_quitting_asks_about_edits_that_only_undo_still_holds(user, project):
+    edit(user)
+    user.keys("Ctrl+N")
+    assert user.workspace.saving.left_behind == (project.name,)
+    user.keys("Ctrl+Q")
+    answer(user, Answer.Cancel)
+    assert user.window.isVisible()
+    user.window.close()
+    answer(user, Answer.Discard)
+    user.wait(lambda: not user.window.isVisible())
+
+
 def test_recent_files_reach_the_next_window(user, project, another):
     other = another()
     menu = other.window.commands.recent
