@@ -192,6 +192,12 @@ def _encode(targets: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
     if not isinstance(classes[0], str):
         return classes, labels
     order = np.searchsorted(classes, np.array(sort_classes(classes.tolist()), classes.dtype))
+    if (order != np.arange(len(order))).any():
+        warnings.warn(
+            "These labels read as numbers, and are sorted as numbers. scikit-learn's "
+            "ranking metrics and calibration sort them as text: convert them to numbers for those.",
+            stacklevel=3,
+        )
     return classes[order], np.argsort(order)[labels]
 
 

@@ -93,8 +93,9 @@ def test_too_few_rows_to_calibrate():
 
 
 @pytest.mark.parametrize("labels", [[2, 10], ["2", "10"], np.array(["2", "10"], object)])
-def test_labels_that_read_as_numbers_sort_as_numbers(labels):
+def test_labels_that_read_as_numbers_sort_as_numbers(labels, recwarn):
     model = SVMClassifier().fit(column(0, 2), labels)
+    assert any("sort them as text" in str(w.message) for w in recwarn) == isinstance(labels[0], str)
     assert list(model.classes_) == list(labels)
     assert model.decision_function(column(2))[0] > 0
 

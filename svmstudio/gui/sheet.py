@@ -1,7 +1,9 @@
 """A read-only table that asks only for the cells in sight, so that its size costs nothing."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
@@ -10,6 +12,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     Qt,
+    QTimer,
 )
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
@@ -50,6 +53,15 @@ _ASPECTS: dict[int, Callable[[Cell], object]] = {
 }
 
 
+def _safely(make: Callable[..., Cell], *place: int) -> Cell:
+    """An exception that escapes into Qt's views crashes the process, so it is reported here."""
+    try:
+        return make(*place)
+    except Exception as error:
+        QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
+        return Cell("")
+
+
 class _Model(QAbstractTableModel):
     def __init__(self, sheet: "Sheet") -> None:
         super().__init__(sheet)
@@ -68,7 +80,7 @@ class _Model(QAbstractTableModel):
             return None
         place = (index.row(), index.column())
         if place not in self.known:  # Qt asks for one aspect of a cell after another.
-            self.known = {place: self._sheet.cell(*place)}
+            self.known = {place: _safely(self._sheet.cell, *place)}
         return _ASPECTS[role](self.known[place])
 
     def headerData(
@@ -78,7 +90,7 @@ class _Model(QAbstractTableModel):
         if role not in _ASPECTS or not 0 <= section < self.shape[across]:
             return None
         heading = self._sheet.column_heading if across else self._sheet.row_heading
-        return _ASPECTS[role](heading(section))
+        return _ASPECTS[role](_safely(heading, section))
 
 
 class Sheet(QTableView):

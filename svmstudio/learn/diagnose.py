@@ -20,7 +20,7 @@ from svmstudio.learn.metrics import measure
 from svmstudio.learn.predictions import Predictions
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
-from svmstudio.learn.scoring import BALANCE, predict_rows, require_model
+from svmstudio.learn.scoring import BALANCE, is_rare, predict_rows, require_model
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
 
@@ -80,6 +80,16 @@ def _missed_classes(training: Training, recipe: Recipe, result: Fit) -> Iterator
     sizes = np.bincount(training.labels, training.weights)
     found = np.bincount(training.labels, training.weights * right)
     if found.all():
+        rarest = int(sizes.argmin())
+        recall = found[rarest] / sizes[rarest]
+        if recipe.class_weight is None and is_rare(sizes) and recall < 0.5:
+            message = (
+                f"Only {sizes[rarest] / sizes.sum():.1%} of the rows are "
+                f"{quote(training.classes[rarest])}, and the model finds {recall:.0%} of them. "
+                f"Its training accuracy is {found.sum() / sizes.sum():.1%}, but its balanced "
+                f"accuracy is {np.mean(found / sizes):.1%}."
+            )
+            yield Notice("rare_class", message, fix=BALANCE)
         return
     missed = [name for name, hits in zip(training.classes, found, strict=True) if not hits]
     message = f"The model finds no member of {listing(missed)}"

@@ -96,9 +96,12 @@ def solutions(found: Sequence[Solution], training: Training, recipe: Recipe) -> 
             rows=training.ids(conflicts),
         )
     if any(each.problem.cost == 0 for each in found):
+        sizes = np.bincount(training.labels, training.weights) * training.class_weights
+        budget = _rounded_up(float(sizes.min()))
         yield Notice(
             "budget_too_large",
             "The slack budget is large enough to give up on the smaller class, so w = 0.",
+            fix=Fix(f"Lower the budget to {budget:g}", {"budget": budget}),
         )
 
 

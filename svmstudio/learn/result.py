@@ -25,7 +25,8 @@ class Fit:
     With several machines a row has its largest α and slack, and is bound if it is bound in any;
     `objective` and `total_slack` are sums, and `duality_gap` is the worst. `margin_width` is
     2/‖w‖. `cost` is the C that a budget came to, and `gamma` the γ used where the kernel left it
-    open. `solutions` lets the next fit start warm.
+    open. `budget_needed` is the largest slack of one machine.
+    `solutions` lets the next fit start warm.
     """
 
     status: Status
@@ -42,6 +43,7 @@ class Fit:
     duality_gap: float | None = None
     margin_width: float | None = None
     total_slack: float | None = None
+    budget_needed: float | None = None
     cost: float | None = None
     gamma: float | None = None
     recipe: Recipe | None = None

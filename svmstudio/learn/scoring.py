@@ -133,3 +133,8 @@ def missed_classes(predictions: Predictions, recipe: Recipe) -> list[Notice]:
     )
     fix = None if recipe.class_weight == "balanced" else BALANCE
     return [Notice("class_not_found", message, fix=fix)]
+
+
+def is_rare(class_sizes: NDArray[np.float64]) -> bool:
+    """Whether the smallest class has well under half of an equal share."""
+    return bool(class_sizes.min() < 0.4 * class_sizes.mean())

@@ -41,7 +41,10 @@ def train(training: Training, recipe: Recipe, effort: Effort, warm: Fit | None =
         notices = (explain.too_few_classes(training), *training.notices)
         return Fit.without_model(Status.needs_two_classes, notices, training.row_ids)
     if training.points.shape[1] == 0:
-        raise SVMStudioError("No column is left to learn from: all are constant, text or ignored.")
+        raise SVMStudioError(
+            "No column is left to learn from: all are constant, text or ignored, so rows with "
+            "different labels are equal points that no boundary can part."
+        )
     kernel, gamma = resolve_kernel(training, recipe, effort.task)
     pairs = multiclass.pairs_for(len(training.classes), recipe.multiclass)
     formulation = Formulation(recipe.loss, float(recipe.C), recipe.budget)
@@ -123,6 +126,7 @@ def _gather(
     status = max((solution.status for solution in solutions), key=list(Status).index)
     convex = all(solution.convex for solution in solutions)
     first, *others = solutions
+    slacks = [total_slack(solution) for solution in solutions]
     norm = math.sqrt(max(first.certificate.norm_squared, 0.0))
     return Fit(
         status=status,
@@ -138,7 +142,8 @@ def _gather(
         objective=sum(_objective(solution, recipe) for solution in solutions),
         duality_gap=max(solution.certificate.gap for solution in solutions) if convex else None,
         margin_width=(2 / norm if norm else math.inf) if convex and not others else None,
-        total_slack=sum(map(total_slack, solutions)),
+        total_slack=sum(slacks),
+        budget_needed=max(slacks),
         cost=None if recipe.budget is None or others else _cost_of(first, recipe.budget),
         solutions={each.name: each.solution for each in solved},
     )

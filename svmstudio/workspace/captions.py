@@ -90,7 +90,10 @@ def describe_trust(workspace: Workspace) -> Trust:
         text, tone = f"This {noun} misleads: it agrees with the full model on {rows}.", "warning"
         if viewing.appraisal.better:
             kind, theirs = viewing.appraisal.better
-            offer = kind, f"{_OFFERS[kind]} ({_percent(theirs.share)})"
+            gain = _percent(theirs.share)
+            if theirs.share <= agreement.share:
+                gain = f"{_percent(theirs.weakest[1])} of “{theirs.weakest[0]}”"
+            offer = kind, f"{_OFFERS[kind]} ({gain})"
         else:
             text += " Go by the crosses."
     if viewing.appraisal_is_stale:

@@ -38,7 +38,7 @@ def choose_margin(recipe: Recipe, margin: Margin, fit: Fit | None) -> Changes:
     solved = fit if fit is not None and fit.model is not None else None
     cost = recipe.C if math.isfinite(recipe.C) else 1.0
     if margin == "budget":
-        slack = solved.total_slack if solved else None
+        slack = solved.budget_needed if solved else None
         return {"C": cost, "budget": 10.0 if slack is None else _rounded(slack), "loss": "hinge"}
     if solved and solved.cost and math.isfinite(solved.cost):
         cost = _rounded(solved.cost)

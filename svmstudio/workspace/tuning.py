@@ -21,6 +21,7 @@ from svmstudio.workspace.change import Change
 from svmstudio.workspace.diagnosis import Diagnosis
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.followups import Followups
+from svmstudio.workspace.settings import margin_of
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -178,7 +179,7 @@ class Tuning:
             if apply and unchanged and result.beats_guessing:
                 self.apply(result.winner)
             if apply and result.beats_guessing:
-                workspace.remark(_announcement(result, applied=unchanged))
+                workspace.remark(_announcement(result, document.recipe, applied=unchanged))
             workspace.emit(Change.MESSAGES)
 
         self.map.start("Searching", lambda task: with_logistic(work(task), task), finish)
@@ -229,11 +230,14 @@ def _difference(then: Document, now: Document) -> str | None:
     return None if fixed(then.recipe) == fixed(now.recipe) else "model"
 
 
-def _announcement(result: SearchResult, *, applied: bool) -> Notice:
+def _announcement(result: SearchResult, before: Recipe, *, applied: bool) -> Notice:
     found = (
         f"Best of {len(result.cells)} settings in {len(result.study.splits)}-fold "
         f"cross-validation: {describe(result.winner, result)}. The winner's score is optimistic."
     )
+    if margin_of(before) != "cost":
+        replaced = "slack budget" if margin_of(before) == "budget" else "hard margin"
+        found += f" Its cost C takes the place of the {replaced}."
     if applied:
         return Notice("search_applied", found, "info")
     return Notice(

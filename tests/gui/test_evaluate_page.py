@@ -218,3 +218,16 @@ def test_too_few_rows_are_explained_on_the_page(user):
     page = evaluated(user, table((9, 1))[2])
     assert "'yes' has only 1 row" in page.caption.text()
     assert not page.figures.isVisible()
+
+
+def test_the_matrix_follows_a_change_in_the_number_of_classes_and_fits_its_room(user):
+    page = evaluated(user, table((50, 40, 30))[2])
+    for sizes in ((70, 50), (50, 40, 30)):
+        user.paste(table(sizes, seed=1)[2])
+        user.settle()
+        sheet = page.confusion
+        assert [sum(row) for row in matrix(page)] == list(sizes)
+        assert len({sheet.columnWidth(column) for column in range(len(sizes))}) == 1
+        assert sheet.horizontalHeader().length() <= sheet.viewport().width()
+        assert not sheet.horizontalScrollBar().isVisible()
+        assert user.workspace.failure is None

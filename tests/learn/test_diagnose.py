@@ -11,6 +11,7 @@ from svmstudio.errors import Notice
 from svmstudio.learn.diagnose import diagnose_fit
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.search import Plan, search
 from svmstudio.workspace.document import DRAWING_RECIPE
 
 SCALED = Recipe(scale="standard")
@@ -101,3 +102,17 @@ def test_stopping_early_always_has_a_fix():
     early = replace(fit(rows, SCALED), status=Status.stopped_early, notices=(remark,))
     (notice,) = diagnose_fit(rows, recipe, early)
     assert (notice.message, notice.fix.changes["C"]) == (remark.message, 1e4)
+
+
+def test_six_percent_positives_few_of_them_found():
+    notice = cured(clouds(size=1000, positives=60, apart=0.9), SCALED, "rare_class")
+    assert "Only 6.0% of the rows are 'yes'" in notice.message
+
+
+def test_a_search_on_six_percent_positives_offers_weights_that_help():
+    rows, plan = clouds(size=600, positives=36, apart=0.8), Plan((1.0, 10.0), (0.1,), refine=False)
+    plain = search(rows, SCALED, plan=plan)
+    fix = next(notice.fix for notice in plain.notices if notice.code == "rare_class")
+    weighted = search(rows, replace(SCALED, **fix.changes), plan=plan)
+    assert weighted.best.score > plain.best.score + 0.1
+    assert "rare_class" not in {notice.code for notice in weighted.notices}

@@ -63,6 +63,7 @@ def test_a_budget_reports_the_cost_that_gives_the_same_model():
     [
         (Recipe(kernel="linear", C=math.inf), Status.not_separable),
         (Recipe(kernel="linear", budget=1.0), Status.infeasible),
+        (Recipe(budget=500.0), Status.optimal),
         (Recipe(kernel="thin_plate", gamma=3.0), Status.stationary),
     ],
 )
@@ -71,7 +72,8 @@ def test_the_offered_fix_works(recipe, status):
     found = fit(dataset, recipe)
     assert found.status is status
     mended = Recipe(**vars(recipe) | dict(found.notices[0].fix.changes))
-    assert fit(dataset, mended, warm=found).status is Status.optimal
+    again = fit(dataset, mended, warm=found)
+    assert (again.status, again.notices) == (Status.optimal, ())
 
 
 @pytest.mark.parametrize("count", [0, 1, 3])

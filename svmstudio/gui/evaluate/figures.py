@@ -6,6 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView
 
 from svmstudio.gui.charts import translucent
 from svmstudio.gui.sheet import CENTRE, RIGHT, Cell, Sheet
@@ -145,13 +146,13 @@ class ConfusionSheet(Sheet):
         self.verticalHeader().show()
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.clicked.connect(self._pick)
 
     def show_figures(self, said: Predictions) -> None:
         self._classes, self._counts = said.classes, said.confusion()
-        self.verticalHeader().setFixedWidth(self.width_for(*said.classes, most=84))
         self.refresh(*self._counts.shape)
+        self.verticalHeader().setFixedWidth(self.width_for(*said.classes, most=84))
         self._fill()
 
     def cell(self, row: int, column: int) -> Cell:
@@ -194,7 +195,16 @@ class ConfusionSheet(Sheet):
             across, down = self.horizontalHeader(), self.verticalHeader()
             width = (self.width() - down.minimumWidth()) // size
             height = (self.height() - across.sizeHint().height()) // size
-            across.setDefaultSectionSize(
-                max(width, self.width_for(f"{self._counts.max():,.0f}") - 6)
+            least_width = self.width_for(f"{self._counts.max():,.0f}") - 6
+            least_height = self.fontMetrics().height() + 3
+            across.setDefaultSectionSize(max(width, least_width))
+            down.setDefaultSectionSize(max(height, least_height))
+            # Left to themselves, each scroll bar takes the room that makes the other necessary.
+            fits = width >= least_width and height >= least_height
+            bars = (
+                Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+                if fits
+                else Qt.ScrollBarPolicy.ScrollBarAsNeeded
             )
-            down.setDefaultSectionSize(max(height, self.fontMetrics().height() + 3))
+            self.setHorizontalScrollBarPolicy(bars)
+            self.setVerticalScrollBarPolicy(bars)

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from svmstudio.data.phrases import quote
 from svmstudio.errors import Fix, Notice
 from svmstudio.learn.folds import ClassTooSmall
 from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.scoring import BALANCE, is_rare
 from svmstudio.learn.search.result import TIE, Cell, SearchResult
 
 # Differences below this are not worth a choice, however small the standard error.
@@ -15,7 +18,8 @@ _WIDEN = Fix("Widen the grid", action="widen")
 
 def remarks(result: SearchResult) -> tuple[Notice, ...]:
     """The notices for a finished search."""
-    return *result.study.notices, *_on_the_winner(result, result.winner), *_on_lost_cells(result)
+    on_the_winner = _on_the_winner(result, result.winner)
+    return *result.study.notices, *_on_balance(result), *on_the_winner, *_on_lost_cells(result)
 
 
 def describe(cell: Cell, result: SearchResult) -> str:
@@ -28,6 +32,19 @@ def too_small(error: ClassTooSmall, recipe: Recipe) -> Notice:
     changes = {"class_weight": tuple((weights | {error.name: 0.0}).items())}
     fix = Fix("Search without that class", changes, "search") if error.others >= 2 else None
     return Notice("class_too_small", str(error), "error", fix, error.rows)
+
+
+def _on_balance(result: SearchResult) -> Iterator[Notice]:
+    """No C or γ makes up for a class that the loss hardly counts."""
+    rows = result.study.rows
+    sizes = np.bincount(rows.labels, rows.weights)
+    if result.study.recipe.class_weight is None and is_rare(sizes) and result.winner.score < 0.9:
+        message = (
+            f"Only {sizes.min() / sizes.sum():.1%} of the rows are "
+            f"{quote(rows.classes[sizes.argmin()])}. Balanced class weights may find more of them."
+        )
+        fix = Fix("Balance the weights and search again", BALANCE.changes, "search")
+        yield Notice("rare_class", message, fix=fix)
 
 
 def _on_the_winner(result: SearchResult, best: Cell) -> Iterator[Notice]:
