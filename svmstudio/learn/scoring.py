@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -135,6 +135,6 @@ def missed_classes(predictions: Predictions, recipe: Recipe) -> list[Notice]:
     return [Notice("class_not_found", message, fix=fix)]
 
 
-def is_rare(class_sizes: NDArray[np.float64]) -> bool:
+def is_rare(class_sizes: NDArray[Any]) -> bool:
     """Whether the smallest class has well under half of an equal share."""
     return bool(class_sizes.min() < 0.4 * class_sizes.mean())

@@ -224,8 +224,9 @@ def test_the_matrix_follows_a_change_in_the_number_of_classes_and_fits_its_room(
     page = evaluated(user, table((50, 40, 30))[2])
     for sizes in ((70, 50), (50, 40, 30)):
         user.paste(table(sizes, seed=1)[2])
-        user.settle()
         sheet = page.confusion
+        user.wait(lambda sizes=sizes: len(matrix(page)) == len(sizes))
+        user.settle()
         assert [sum(row) for row in matrix(page)] == list(sizes)
         assert len({sheet.columnWidth(column) for column in range(len(sizes))}) == 1
         assert sheet.horizontalHeader().length() <= sheet.viewport().width()

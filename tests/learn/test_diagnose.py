@@ -12,6 +12,7 @@ from svmstudio.learn.diagnose import diagnose_fit
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.search import Plan, search
+from svmstudio.learn.search.remarks import remarks
 from svmstudio.workspace.document import DRAWING_RECIPE
 
 SCALED = Recipe(scale="standard")
@@ -112,7 +113,7 @@ def test_six_percent_positives_few_of_them_found():
 def test_a_search_on_six_percent_positives_offers_weights_that_help():
     rows, plan = clouds(size=600, positives=36, apart=0.8), Plan((1.0, 10.0), (0.1,), refine=False)
     plain = search(rows, SCALED, plan=plan)
-    fix = next(notice.fix for notice in plain.notices if notice.code == "rare_class")
+    fix = next(notice.fix for notice in remarks(plain) if notice.code == "rare_class")
     weighted = search(rows, replace(SCALED, **fix.changes), plan=plan)
     assert weighted.best.score > plain.best.score + 0.1
-    assert "rare_class" not in {notice.code for notice in weighted.notices}
+    assert "rare_class" not in {notice.code for notice in remarks(weighted)}
