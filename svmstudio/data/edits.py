@@ -32,7 +32,7 @@ def rows_of(dataset: Dataset, ids: Ids) -> NDArray[np.bool_]:
 
 def look_up(known: Ids, values: NDArray[Value], ids: Ids, absent: float) -> NDArray[Value]:
     """The entries for `ids`, of `values` that go with the ascending ids `known`."""
-    if ids is known:
+    if ids is known or np.array_equal(ids, known):
         return values
     found = np.full((len(ids), *values.shape[1:]), absent, values.dtype)
     if len(known):

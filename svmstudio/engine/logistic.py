@@ -2,16 +2,12 @@
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats
+from svmstudio.engine.arrays import Floats, sigmoid
 from svmstudio.engine.interior import Primal
 from svmstudio.engine.normal_equations import NormalEquations
 from svmstudio.tasks import Task
 
 _MOST_STEPS = 200
-
-
-def sigmoid(values: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0.0, -values))
 
 
 def solve_logistic(features: Floats, signs: Floats, costs: Floats, task: Task) -> Primal:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.engine import parallel
-from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.arrays import Floats, Indices, row_keys
 from svmstudio.engine.interior import solve_hinge
 from svmstudio.engine.problem import Rows
 from svmstudio.engine.solver import MAX_RANK
@@ -17,7 +17,7 @@ _OVERWHELMING_COST = 1e12
 
 def conflicting_rows(points: Floats, labels: Indices | Floats) -> Indices:
     """The rows that equal a row with another label."""
-    keys = np.einsum("ij,j->i", points, np.sqrt(np.arange(2.0, points.shape[1] + 2)))
+    keys = row_keys(points)
     ordered = np.sort(keys)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):

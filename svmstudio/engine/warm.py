@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.arrays import Floats, Indices, row_keys
 from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.engine.solver import Solution
 from svmstudio.tasks import Task
@@ -48,8 +48,7 @@ def _sources(old: Floats, new: Floats) -> Indices:
     """For each new row the old row that it continues, or −1. No old row is used twice."""
     if len(old) == len(new) and 2 * np.count_nonzero(old[:, 0] == new[:, 0]) >= len(new):
         return np.arange(len(new))
-    mix = np.sqrt(np.arange(2.0, old.shape[1] + 2))
-    old_keys, new_keys = (old * mix).sum(axis=1), (new * mix).sum(axis=1)
+    old_keys, new_keys = row_keys(old), row_keys(new)
     old_order, new_order = np.argsort(old_keys, kind="stable"), np.argsort(new_keys, kind="stable")
     old_keys, new_keys = old_keys[old_order], new_keys[new_order]
     repeats_before = np.arange(len(new)) - np.searchsorted(new_keys, new_keys)

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.data.prepare import Preparation
 from svmstudio.engine import multiclass
-from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.arrays import Floats, Indices, sigmoid
 from svmstudio.engine.kernels import Kernel
 from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
@@ -82,4 +82,4 @@ class Model:
         if self.sigmoids is None:
             raise SVMStudioError("This model is not calibrated, so it gives no probabilities.")
         against = self.sigmoids[:, :1] * self.decide(points, task) + self.sigmoids[:, 1:]
-        return multiclass.couple(self.pairs, np.exp(-np.logaddexp(0.0, against)))
+        return multiclass.couple(self.pairs, sigmoid(-against))

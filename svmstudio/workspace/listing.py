@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.data.dataset import NO_LABEL, Column, Dataset
-from svmstudio.data.edits import Ids, rows_of
+from svmstudio.data.edits import Ids, look_up, rows_of
 from svmstudio.data.table import Table
-from svmstudio.engine.arrays import Floats
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.model import Model
 from svmstudio.learn.result import Fit
@@ -144,16 +143,6 @@ def _verdicts(dataset: Dataset, predicted: Column | None) -> list[Field]:
     ]
 
 
-def _by_id(values: Floats, known: Ids, wanted: Ids) -> Floats:
-    """NaN for the ids that are not known."""
-    if len(known) == 0:
-        return np.full(len(wanted), np.nan)
-    if len(known) == len(wanted) and np.array_equal(known, wanted):
-        return values.view()
-    places = known.searchsorted(wanted).clip(max=len(known) - 1)
-    return np.where(known[places] == wanted, values[places], np.nan)
-
-
 def _own_fields(document: Document, fit: Fit | None, said: Column | None) -> tuple[Field, ...]:
     dataset, held_out = document.dataset, document.held_out
     of_model = _verdicts(dataset, said)
@@ -164,7 +153,9 @@ def _own_fields(document: Document, fit: Fit | None, said: Column | None) -> tup
     ):
         values = np.full(len(dataset), np.nan)
         if fit and fit.model:
-            values[trained] = _by_id(getattr(fit, key), fit.row_ids, dataset.row_ids)[trained]
+            values[trained] = look_up(fit.row_ids, getattr(fit, key), dataset.row_ids, np.nan)[
+                trained
+            ]
         if key == "slack":
             values[values < _ROUNDING] = 0.0
         of_model.append(Field(key, Column(name, values), tip, digits=3))
@@ -185,7 +176,7 @@ def _fields(dataset: Dataset, table: Table | None, of_model: list[Field]) -> tup
         )
         return number, Field("label", label, "The label."), *of_model, *features.values()
     in_file = np.arange(len(table))
-    lines = Column("Line", _by_id(table.lines.astype(float), in_file, dataset.row_ids))
+    lines = Column("Line", look_up(in_file, table.lines.astype(float), dataset.row_ids, np.nan))
     fields = [
         Field("row", lines, "The row's line in the file."),
         Field("label", label, "The label."),
@@ -195,7 +186,9 @@ def _fields(dataset: Dataset, table: Table | None, of_model: list[Field]) -> tup
         if column.name in features:
             fields.append(replace(features[column.name], in_file=place))
         elif role == "ignored":
-            listed = replace(column, values=_by_id(column.values, in_file, dataset.row_ids))
+            listed = replace(
+                column, values=look_up(in_file, column.values, dataset.row_ids, np.nan)
+            )
             tip = f"{column.name} is not used by the model."
             fields.append(Field(f"column {column.name}", listed, tip, place, ignored=True))
     return tuple(fields)
