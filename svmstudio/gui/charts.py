@@ -60,9 +60,10 @@ class Chart(pg.PlotWidget):
 
     def show_titles(self, across: str, up: str, above: str = "") -> None:
         self._titles = (across, up, above)
+        size = f"{self.theme.font().pointSizeF()}pt"
         for side, title in zip(_SIDES, (across, up), strict=True):
-            self.axis(side).setLabel(html.escape(title), color=self.theme.muted)
-        size = f"{self.font().pointSizeF()}pt"
+            style = {"color": self.theme.muted, "font-size": size}
+            self.axis(side).setLabel(html.escape(title), **style)
         self.getPlotItem().setTitle(html.escape(above) or None, color=self.theme.ink, size=size)
 
     def show_heading(self, above: str) -> None:
@@ -77,4 +78,5 @@ class Chart(pg.PlotWidget):
         for side in _SIDES:
             self.axis(side).setPen(theme.rule)
             self.axis(side).setTextPen(theme.muted)
+            self.axis(side).setTickFont(theme.font())
         self.show_titles(*self._titles)

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from svmstudio.data import edits
 from svmstudio.data.samples import SHAPES, Sample
 from svmstudio.errors import SVMStudioError
-from svmstudio.gui.canvas.layers import Layer
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.canvas.tools import TOOLS
 from svmstudio.gui.dialogs.files import ask_for_table
@@ -23,11 +22,13 @@ from svmstudio.gui.theme import DARK, LIGHT, Appearance, Theme
 from svmstudio.gui.widgets import plain_tip
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import empty_drawing, from_sample
+from svmstudio.workspace.view import Layer
 from svmstudio.workspace.workspace import Workspace
 
 Keys = QKeySequence.StandardKey
 _LAYERS: dict[Layer, str] = {
     "shading": "&Shading",
+    "boundary": "&Boundary",
     "margins": "&Margins",
     "support": "Support &vectors",
     "errors": "Misclassified &points",

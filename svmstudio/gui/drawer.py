@@ -23,6 +23,7 @@ class Drawer(QWidget):
     """
 
     toggled = Signal(bool)
+    turned = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -83,6 +84,7 @@ class Drawer(QWidget):
         self._fit_height()
         if was_open != (title is not None):
             self.toggled.emit(title is not None)
+        self.turned.emit()
 
     def _fit_height(self) -> None:
         limit = self._row.sizeHint().height() if self.current is None else 100_000

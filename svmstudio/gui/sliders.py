@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QStyle, QWidget
 
 from svmstudio.errors import SVMStudioError
 from svmstudio.gui.widgets import ElidedLabel, TextField, column_layout, described, plain_label
@@ -25,8 +25,12 @@ class NumberField(TextField):
         self._on_value = on_value
         self._shown = ""
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0.000123") + 12)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.editingFinished.connect(self._commit)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0.000123") + 12
+        return QSize(width, super().sizeHint().height())
 
     def show_value(self, value: float | None) -> None:
         text = "" if value is None else f"{value:.6g}"

@@ -1,10 +1,10 @@
 """Colours, light and dark."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 
@@ -20,7 +20,15 @@ class Theme:
     good: str
     warning: str
     error: str
+    violet: str  # for lines that must not be taken for a class's
     classes: tuple[str, ...]  # the Okabe-Ito palette
+    scale: float = 1.0  # of type, lines and markers; above 1 in a presentation
+
+    def font(self) -> QFont:
+        """For text that no widget lends its font to, such as a chart's."""
+        font = QApplication.font()
+        font.setPointSizeF(font.pointSizeF() * self.scale)
+        return font
 
     def class_colour(self, label: int) -> str:
         return self.muted if label < 0 else self.classes[label % len(self.classes)]
@@ -37,6 +45,7 @@ LIGHT = Theme(
     good="#00784f",
     warning="#a35f00",
     error="#c22f1b",
+    violet="#7a35c2",
     classes=(
         *("#0072b2", "#e69f00", "#009e73", "#cc79a7"),
         *("#d55e00", "#56b4e9", "#f0e442", "#555555"),
@@ -53,6 +62,7 @@ DARK = Theme(
     good="#4fd1a1",
     warning="#f0b849",
     error="#ff8573",
+    violet="#c79bff",
     classes=(
         *("#56b4e9", "#e69f00", "#009e73", "#cc79a7"),
         *("#d55e00", "#0072b2", "#f0e442", "#bbbbbb"),
@@ -66,6 +76,7 @@ class Appearance(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._chosen: Theme | None = None
+        self._scale = 1.0
         self._listeners: list[Callable[[Theme], None]] = []
         self.theme = LIGHT
         if QApplication.style().name() != "fusion":
@@ -82,9 +93,14 @@ class Appearance(QObject):
         self._chosen = theme
         self._apply()
 
+    def magnify(self, scale: float) -> None:
+        self._scale = scale
+        self._apply()
+
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.theme = self._chosen or (DARK if system_is_dark else LIGHT)
+        theme = self._chosen or (DARK if system_is_dark else LIGHT)
+        self.theme = theme if self._scale == 1 else replace(theme, scale=self._scale)
         QApplication.setPalette(_palette(self.theme))
         for listener in self._listeners:
             listener(self.theme)
@@ -123,7 +139,10 @@ def style_sheet(theme: Theme) -> str:
         f'QFrame#card[tone="{tone}"] {{ border-left: 3px solid {colour}; }}'
         for tone, colour in tones.items()
     )
+    size = QApplication.font().pointSizeF() * theme.scale
     return f"""
+        QWidget {{ font-size: {size:.4g}pt; }}
+        QLabel[heading="true"] {{ font-size: {1.1 * size:.4g}pt; }}
         QToolBar {{ background: {theme.panel}; border: none; spacing: 2px; padding: 3px 6px;
                     border-bottom: 1px solid {theme.rule}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
@@ -131,7 +150,8 @@ def style_sheet(theme: Theme) -> str:
                        color: {theme.ink}; }}
         QToolButton:hover {{ border-color: {theme.rule}; }}
         QToolButton:focus {{ border-color: {theme.accent}; }}
-        QToolBar QToolButton:checked {{ background: {wash}; }}
+        QWidget#views {{ border-right: 1px solid {theme.rule}; }}
+        QToolBar QToolButton:checked, QWidget#views QToolButton:checked {{ background: {wash}; }}
         QWidget#tabs {{ border-bottom: 1px solid {theme.rule}; }}
         QWidget#tabs QToolButton, QTabBar::tab {{ color: {theme.muted}; border: none;
             border-radius: 0; border-bottom: 2px solid transparent; padding: 5px 9px 3px; }}

@@ -53,11 +53,11 @@ def plain_label(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel
     return label
 
 
-def emphasised(widget: Widget, scale: float = 1.0) -> Widget:
+def emphasised(widget: Widget, *, heading: bool = False) -> Widget:
     font = widget.font()
     font.setWeight(QFont.Weight.DemiBold)
-    font.setPointSizeF(font.pointSizeF() * scale)
     widget.setFont(font)
+    widget.setProperty("heading", heading)  # The style sheet holds the size.
     return widget
 
 
@@ -114,7 +114,7 @@ class Panel(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.body = column_layout(self)
-        self.heading = emphasised(plain_label(title, wrap=True), 1.1)
+        self.heading = emphasised(plain_label(title, wrap=True), heading=True)
         self.body.addWidget(self.heading)
 
 

@@ -8,6 +8,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from svmstudio.data.samples import Sample
+from svmstudio.gui.aids.loader import AidLoader
+from svmstudio.gui.aids.menu import ExplainMenu
 from svmstudio.gui.bridge import Bridge
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.commands import Commands, open_offered
@@ -54,12 +56,14 @@ class MainWindow(QMainWindow):
         self.notices = NoticesPanel(workspace, self.stage.canvas.reveal_selection)
         self.drawer = Drawer()
         self._add_pages()
+        self.aids = AidLoader(workspace, appearance, self.stage, self.drawer)
         self.readout = Readout(workspace)
         self.recovery = RecoveryCard(workspace, self)
         self.project = ProjectControl(workspace, self)
         self.commands = Commands(
             self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
         )
+        self.explain = ExplainMenu(self.menuBar().addMenu("Ex&plain"), workspace)
         self.export_menu = self.menuBar().addMenu("E&xport")
         fill_export_menu(self.export_menu, lambda: self.exports)
         self.toolbar = Toolbar(workspace, appearance, self.commands)

@@ -19,3 +19,7 @@ class Change(Flag):
     IMPORT = auto()
     PROJECT = auto()  # its file, the recent files, or the work on offer after a crash
     LOOK = auto()  # a project has brought its own layers and zoom
+    VIEWPORT = auto()  # after a pan, a zoom or a change of the canvas's size
+    AIDS = auto()  # which teaching aids are on, and their settings
+    SKETCH = auto()  # what they draw on the canvas
+    LESSON = auto()

@@ -13,6 +13,7 @@ from svmstudio.data.prepare import Preparation
 Points = NDArray[np.float64]
 Range = tuple[float, float]
 PlaneKind = Literal["slice", "direction", "pca"]
+Layer = Literal["shading", "boundary", "margins", "support", "errors"]
 _STRAY_SHARE = 0.005
 
 

@@ -14,6 +14,7 @@ from svmstudio.data.edits import Ids, rows_of
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
+from svmstudio.workspace.aids.aiding import Aiding
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
@@ -56,6 +57,7 @@ class Workspace:
         self._dragging = False
         self._drag_recorded = False
         self.viewing = Viewing(self)
+        self.aids = Aiding(self)
         self.opening = Opening(self)
         self.tuning = Tuning(self)
         self.saving = Saving(self)

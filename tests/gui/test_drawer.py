@@ -23,7 +23,7 @@ def test_an_enlarged_page_does_not_hide_a_refusal(user):
 
 def test_a_search_opens_the_tune_page(user):
     assert (list(user.window.drawer.tabs), user.window.drawer.current) == (
-        ["Tune", "Evaluate", "Rows"],
+        ["Tune", "Evaluate", "Rows", "Points", "Notation", "Kernel", "Loss", "Lift"],
         None,
     )
     user.keys("Ctrl+T")

@@ -1,5 +1,6 @@
 """The plot with its layers, answering to the mouse and the keyboard."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -46,6 +47,8 @@ class Canvas(Plot):
         self._frames_strays = True
         self._awaited_ranges: tuple[Range, Range] | None = None
         self.tool = TOOLS[0]
+        # Each offers a Gesture for a press on an aid's handle, ahead of the tool.
+        self.handles: list[Callable[[Press], Gesture | None]] = []
         self._workspace = workspace
         self._appearance = appearance
         super().__init__()
@@ -163,7 +166,10 @@ class Canvas(Plot):
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         press = Press(self._workspace, self, at, shift)
         self._workspace.begin_drag()
-        self._gesture = Pan(press) if pan else self.tool.begin(press)
+        self._gesture = Pan(press) if pan else self._handle_at(press) or self.tool.begin(press)
+
+    def _handle_at(self, press: Press) -> Gesture | None:
+        return next(filter(None, (offer(press) for offer in self.handles)), None)
 
     def _finish(self) -> None:
         gesture = self._gesture
@@ -190,7 +196,7 @@ class Canvas(Plot):
         self._pointer, self._pointer_is_keyboard = pixel if inside else None, keyboard
         if pixel is not None and self._gesture is None:
             press = Press(self._workspace, self, pixel, shift=False)
-            grabs = not self.tool.has_brush and len(press.grabbed())
+            grabs = self._handle_at(press) or (not self.tool.has_brush and len(press.grabbed()))
             self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabs else self.tool.cursor)
         self._probe()
 
@@ -258,3 +264,4 @@ class Canvas(Plot):
         ranges = (visible.x, visible.y) if self._framed is None else self._awaited_ranges
         viewing.look = replace(viewing.look, ranges=ranges)
         self._workspace.live.look_at(visible)
+        self._workspace.emit(Change.VIEWPORT)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,13 +13,14 @@ from svmstudio.data.edits import look_up, rows_of
 from svmstudio.gui.canvas.marker_item import MarkerItem
 from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
 from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem, ghost_pen
+from svmstudio.gui.canvas.sketch_item import SketchItem
+from svmstudio.gui.canvas.sketch_painting import ABOVE, BENEATH
 from svmstudio.gui.theme import Appearance
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.verdicts import second_table
-from svmstudio.workspace.view import Points
+from svmstudio.workspace.view import Layer, Points
 from svmstudio.workspace.workspace import Workspace
 
-Layer = Literal["shading", "margins", "support", "errors"]
 # The look of a row whose weight is 0, below 1, 1 or above 1, and of a test row.
 _STYLES: tuple[tuple[Kind, float], ...] = (
     ("ignored", 1.0),
@@ -75,10 +75,16 @@ class Layers:
         for height, item in enumerate(self.stack):
             item.setZValue(height)
             box.addItem(item, ignoreBounds=True)
+        self._sketches = SketchItem(BENEATH), SketchItem(ABOVE)
+        for sketch, level in zip(self._sketches, (0.25, len(self.stack)), strict=True):
+            sketch.setZValue(level)
+            box.addItem(sketch, ignoreBounds=True)
+        self._concealed: set[Layer] = set()
 
         workspace.watch(Change.DATA | Change.VIEW | Change.SELECTION, self._show_points)
         workspace.watch(Change.OUTCOME | Change.VIEW | Change.LOOK, self._show_fit)
         workspace.watch(Change.PREVIEW, self._show_ghost)
+        workspace.watch(Change.SKETCH, self._show_sketches)
         appearance.watch(lambda theme: self._show_all())
 
     @property
@@ -88,7 +94,8 @@ class Layers:
     def shows(self, layer: Layer) -> bool:
         """Whether the layer is switched on and means something for this model."""
         marginless = self._workspace.recipe.loss == "logistic" and layer in ("margins", "support")
-        return layer not in self._workspace.viewing.look.hidden and not marginless
+        hidden = layer in self._workspace.viewing.look.hidden or layer in self._concealed
+        return not (hidden or marginless)
 
     def toggle(self, layer: Layer) -> None:
         viewing = self._workspace.viewing
@@ -99,6 +106,16 @@ class Layers:
         self._show_points()
         self._show_fit()
         self._show_ghost()
+        self._show_sketches()
+
+    def _show_sketches(self) -> None:
+        aids = self._workspace.aids
+        for item in self._sketches:
+            item.show_shapes(aids.shapes, self._appearance.theme)
+        concealed = {layer for sketch in aids.sketches.values() for layer in sketch.conceals}
+        if concealed != self._concealed:
+            self._concealed = concealed
+            self._show_fit()
 
     def _show_ghost(self) -> None:
         self.ghost.show_scene(self._workspace.ghost.scene, self._appearance.theme, margins=False)
@@ -110,7 +127,7 @@ class Layers:
         self.places = workspace.plane.locate(dataset)
         self._nearness = workspace.viewing.nearness(dataset.row_ids)
         count = len(dataset) + (0 if tests is None else len(tests))
-        self.radius = point_radius(count)
+        self.radius = point_radius(count) * theme.scale
         # Lines pass under a few points, but a crowd would bury them.
         self.contours.setZValue(0.5 if count <= _CROWD else self.marks.zValue() + 1)
         weights = dataset.weights
@@ -143,7 +160,8 @@ class Layers:
         self.shading.show_scene(
             scene if self.shows("shading") else None, self._workspace.dataset.classes, theme
         )
-        self.contours.show_scene(scene, theme, margins=self.shows("margins"))
+        margins, boundary = self.shows("margins"), self.shows("boundary")
+        self.contours.show_scene(scene, theme, margins=margins, boundary=boundary)
         self._show_marks()
 
     def _show_marks(self) -> None:

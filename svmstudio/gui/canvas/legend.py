@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QBrush, QColor, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.data.dataset import NO_LABEL
 from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import boundary_pen, ghost_pen, margin_pen
+from svmstudio.gui.canvas.sketch_painting import brush_of, pen_of
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described
+from svmstudio.workspace.aids.sketch import Area, Label, Wash
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
-Entry = tuple[Marker | QPen, str]
+Entry = tuple[Marker | QPen | QBrush, str]
 _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
 _FEW_CLASSES = 3
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -38,12 +40,12 @@ class Legend(QWidget):
             "A bound one has α = C, and usually lies inside the margin or on the wrong side.",
         )
         edits = Change.DATA | Change.RECIPE | Change.OUTCOME
-        workspace.watch(edits | Change.PREVIEW | Change.LOOK, self.refresh)
+        workspace.watch(edits | Change.PREVIEW | Change.LOOK | Change.SKETCH, self.refresh)
         appearance.watch(lambda theme: self.refresh())
 
     def refresh(self) -> None:
         classes, marks = list(self._classes()), list(self._marks(self._appearance.theme))
-        extras = [*self._tests(), *self._preview()]
+        extras = [*self._tests(), *self._preview(), *self._sketched(self._appearance.theme)]
         # The end of a long row of classes is cut off.
         rows = [*classes, *extras] if len(classes) <= _FEW_CLASSES else [*extras, *classes], marks
         if rows != self.rows:
@@ -86,12 +88,20 @@ class Legend(QWidget):
             title = "preview" if ghost.boundaries else "preview: no boundary in sight"
             yield ghost_pen(self._appearance.theme), title
 
+    def _sketched(self, theme: Theme) -> Iterator[Entry]:
+        for shape in self._workspace.aids.shapes:
+            if not isinstance(shape, Label | Wash) and shape.title:
+                symbol = brush_of(shape, theme) if isinstance(shape, Area) else pen_of(shape, theme)
+                yield symbol, shape.title
+
     def _marks(self, theme: Theme) -> Iterator[Entry]:
         fit = self._workspace.fit
         if fit is None or fit.model is None:
             return
         threshold = fit.model.threshold
-        yield boundary_pen(theme), f"threshold, f = {threshold:.3g}" if threshold else "boundary"
+        if self._layers.shows("boundary"):
+            title = f"threshold, f = {threshold:.3g}" if threshold else "boundary"
+            yield boundary_pen(theme), title
         if self._layers.shows("margins"):
             yield margin_pen(theme), "margin, f = ±1" if len(fit.model.classes) == 2 else "margin"
         if self._layers.shows("support"):
@@ -130,6 +140,8 @@ def paint_entry(painter: QPainter, entry: Entry, place: QRectF, theme: Theme) ->
     centre = QPointF(place.left() + 10, round(place.center().y()) + 0.5)
     if isinstance(symbol, Marker):
         symbol.paint(painter, centre, theme)
+    elif isinstance(symbol, QBrush):
+        painter.fillRect(QRectF(centre - QPointF(9, 6), centre + QPointF(9, 6)), symbol)
     else:
         painter.setPen(symbol)
         painter.drawLine(centre - QPointF(12, 0), centre + QPointF(10, 0))

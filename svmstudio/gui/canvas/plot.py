@@ -47,6 +47,7 @@ class Plot(pg.PlotWidget):
         for side in ("left", "bottom"):
             self.getPlotItem().getAxis(side).setPen(theme.rule)
             self.getPlotItem().getAxis(side).setTextPen(theme.muted)
+            self.getPlotItem().getAxis(side).setTickFont(theme.font())
         self._label_axes()
 
     def frame(self, points: Points, *, strays: bool) -> None:
@@ -123,5 +124,6 @@ class Plot(pg.PlotWidget):
             if axis.title:
                 item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
                 title = self.fontMetrics().elidedText(axis.title, elide, length - 60)
-                item.setLabel(html.escape(title), color=self._theme.ink)
+                size = f"{self._theme.font().pointSizeF()}pt"
+                item.setLabel(html.escape(title), color=self._theme.ink, **{"font-size": size})
                 item.resizeEvent()  # pyqtgraph centres a label only when the axis is resized

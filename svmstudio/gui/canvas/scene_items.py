@@ -18,20 +18,20 @@ _FAINTEST, _STRONGEST = 0.06, 0.32
 
 
 def boundary_pen(theme: Theme) -> QPen:
-    pen = QPen(QColor(theme.ink), 2.2)
+    pen = QPen(QColor(theme.ink), 2.2 * theme.scale)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     return pen
 
 
 def margin_pen(theme: Theme) -> QPen:
-    pen = QPen(QColor(theme.ink), 1)
+    pen = QPen(QColor(theme.ink), theme.scale**1.5)
     pen.setDashPattern([5, 4])
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     return pen
 
 
 def ghost_pen(theme: Theme) -> QPen:
-    pen = QPen(QColor(theme.error), 2.6)
+    pen = QPen(QColor(theme.error), 2.6 * theme.scale)
     pen.setDashPattern([2.5, 1.2])
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     return pen
@@ -70,10 +70,12 @@ class ContourItem(ViewItem):
         self._pen = pen
         self.shown: Scene | None = None
         self._theme = LIGHT
-        self._margins = True
+        self._margins = self._boundary = True
 
-    def show_scene(self, scene: Scene | None, theme: Theme, *, margins: bool) -> None:
-        self.shown, self._theme, self._margins = scene, theme, margins
+    def show_scene(
+        self, scene: Scene | None, theme: Theme, *, margins: bool, boundary: bool = True
+    ) -> None:
+        self.shown, self._theme, self._margins, self._boundary = scene, theme, margins, boundary
         self.update()
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -83,7 +85,7 @@ class ContourItem(ViewItem):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for lines, pen in (
             (scene.margins if self._margins else (), margin_pen(self._theme)),
-            (scene.boundaries, self._pen(self._theme)),
+            (scene.boundaries if self._boundary else (), self._pen(self._theme)),
         ):
             painter.setPen(pen)
             for line in lines:

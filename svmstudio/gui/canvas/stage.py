@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.engine.status import Status
 from svmstudio.gui.canvas.canvas import Canvas
 from svmstudio.gui.canvas.caption import Caption
-from svmstudio.gui.canvas.layers import Layer
 from svmstudio.gui.canvas.legend import Legend
 from svmstudio.gui.canvas.tools import Tool
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label
 from svmstudio.workspace.captions import SHORTFALLS
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.view import Layer
 from svmstudio.workspace.workspace import Workspace
 
 # Below this, as above an open drawer, the points need the room more.
@@ -44,7 +44,7 @@ class Stage(QWidget):
         self.banner.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         for label in (self.hint, self.banner):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = column_layout(self, spacing=2)
+        self._layout = layout = column_layout(self, spacing=2)
         layout.setContentsMargins(4, 6, 0, 2)
         for widget in (self.hint, self.caption, self.canvas, self.legend):
             layout.addWidget(widget)
@@ -52,6 +52,10 @@ class Stage(QWidget):
         self.use_tool(self.canvas.tool)
         workspace.watch(Change.VIEW, self._show_hint)
         workspace.watch(Change.OUTCOME, self._show_banner)
+
+    def add_strip(self, strip: QWidget) -> None:
+        """Put an aid's controls under the canvas."""
+        self._layout.addWidget(strip)
 
     def use_tool(self, tool: Tool) -> None:
         self.canvas.tool = tool

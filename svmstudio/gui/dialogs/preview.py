@@ -40,7 +40,7 @@ class ImportPreview(QDialog):
     def __init__(self, workspace: Workspace, appearance: Appearance, parent: QWidget) -> None:
         super().__init__(parent)
         self._opening = opening = workspace.opening
-        self.summary = emphasised(plain_label(wrap=True), 1.1)
+        self.summary = emphasised(plain_label(wrap=True), heading=True)
         self.options = OptionsForm(opening)
         self.options.setFixedWidth(40 * self.fontMetrics().horizontalAdvance("x"))
         self.columns = Columns(opening, appearance)

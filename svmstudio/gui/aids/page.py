@@ -1,0 +1,119 @@
+"""The frame that the teaching pages of the drawer share."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QWidget
+
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import column_layout, described, plain_label
+from svmstudio.workspace.aids.follower import Follower, Plan
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
+
+
+class View(QWidget):
+    """One view of a page. Its followers work only while it is on screen.
+
+    A subclass fills `content`. While the first follower has a problem, that is shown instead.
+    """
+
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.appearance = appearance
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.content = QWidget()
+        self.excuse = plain_label(tone="muted", wrap=True)
+        self.excuse.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.excuse.setMargin(20)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.content)
+        self._stack.addWidget(self.excuse)
+        self._followers: list[Follower[Any]] = []
+
+    def follow(
+        self, changes: Change, plan: Plan[Result], show: Callable[[Result | None], None]
+    ) -> Follower[Result]:
+        """`show` gets None when there is nothing to show, as when the view is hidden."""
+
+        def on_change() -> None:
+            problem = self._followers[0].problem
+            self.excuse.setText(problem or "")
+            self._stack.setCurrentWidget(self.excuse if problem else self.content)
+            show(follower.result)
+
+        follower = Follower(self.workspace, type(self).__name__, changes, plan, on_change)
+        self._followers.append(follower)
+        return follower
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for follower in self._followers:
+            follower.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # as when the window is minimised
+            for follower in self._followers:
+                follower.set_active(False)
+
+
+# A view's title, its tooltip and its class.
+ViewEntry = tuple[str, str, Callable[[Workspace, Appearance], View]]
+
+
+class Page(QWidget):
+    """Views, chosen in a column at the side because the drawer is wide but low.
+
+    `aid` names the field of Aids whose `view` is a key of `views`.
+    """
+
+    def __init__(
+        self, workspace: Workspace, appearance: Appearance, aid: str, views: Mapping[str, ViewEntry]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._appearance = workspace, appearance
+        self._aid, self._entries = aid, views
+        self._views: dict[str, View] = {}
+        self.buttons: dict[str, QToolButton] = {}
+        self._chooser = QWidget()
+        self._chooser.setObjectName("views")
+        column = column_layout(self._chooser, spacing=2)
+        column.setContentsMargins(6, 6, 6, 6)
+        for name, (title, tip, _) in views.items():
+            self.buttons[name] = button = described(QToolButton(), title, tip)
+            button.setText(title)
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(partial(self._choose, name))
+            column.addWidget(button)
+        column.addStretch()
+        self._stack = QStackedLayout()
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._chooser)
+        layout.addLayout(self._stack, 1)
+        workspace.watch(Change.AIDS, self._show)
+
+    @property
+    def view(self) -> View:
+        name = getattr(self._workspace.aids.chosen, self._aid).view
+        if name not in self._views:
+            self._views[name] = self._entries[name][2](self._workspace, self._appearance)
+            self._stack.addWidget(self._views[name])
+        return self._views[name]
+
+    def _choose(self, name: str, checked: bool = True) -> None:
+        self._workspace.aids.adjust(self._aid, view=name)
+
+    def _show(self) -> None:
+        self._stack.setCurrentWidget(self.view)
+        self.buttons[getattr(self._workspace.aids.chosen, self._aid).view].setChecked(True)

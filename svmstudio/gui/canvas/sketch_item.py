@@ -1,0 +1,26 @@
+"""Draws the teaching aids' sketches on the canvas."""
+
+from PySide6.QtGui import QPainter
+
+from svmstudio.gui.canvas.sketch_painting import paint_shapes
+from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
+from svmstudio.gui.theme import LIGHT, Theme
+from svmstudio.workspace.aids.sketch import Shape
+
+
+class SketchItem(ViewItem):
+    def __init__(self, kinds: tuple[type, ...]) -> None:
+        super().__init__()
+        self._kinds = kinds
+        self._shapes: list[Shape] = []
+        self._theme = LIGHT
+
+    def show_shapes(self, shapes: list[Shape], theme: Theme) -> None:
+        self._shapes, self._theme = shapes, theme
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        if self._shapes:
+            room = painter.transform().mapRect(self.boundingRect())
+            painter.setFont(self.getViewWidget().font())
+            paint_shapes(painter, self._shapes, self._kinds, use_pixels(painter), room, self._theme)

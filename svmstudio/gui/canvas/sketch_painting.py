@@ -1,0 +1,142 @@
+"""Paints the shapes of a Sketch, on the canvas or in a figure."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
+
+from svmstudio.gui.canvas.markers import Marker
+from svmstudio.gui.canvas.scene_items import polygon_of
+from svmstudio.gui.theme import Theme
+from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Lines, Segments, Shape, Wash
+from svmstudio.workspace.view import Points
+
+ToPixels = Callable[[Points], Points]
+# The kinds of shape that lie beneath the points, and those above, from the bottom up.
+BENEATH, ABOVE = (Wash, Area, Lines, Segments), (Dots, Label)
+_DASHES = {"solid": [], "dashed": [3.5, 2.5], "dotted": [1.0, 1.6]}
+_ARROW_HEAD = 11.0
+# Qt's rasteriser misdraws, or takes seconds to dash, lines that end much further off.
+_FAR = 1e5
+
+
+def colour_of(ink: Ink, theme: Theme) -> QColor:
+    return QColor(getattr(theme, ink) if isinstance(ink, str) else theme.class_colour(ink))
+
+
+def pen_of(shape: Lines | Segments | Dots, theme: Theme) -> QPen:
+    width = 2.0 if isinstance(shape, Dots) else shape.width
+    pen = QPen(colour_of(shape.ink, theme), width * theme.scale)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if isinstance(shape, Lines) and shape.dash != "solid":
+        pen.setDashPattern([length * max(1, 1.5 / width) for length in _DASHES[shape.dash]])
+    return pen
+
+
+def brush_of(area: Area, theme: Theme) -> QBrush:
+    colour = colour_of(area.ink, theme)
+    colour.setAlphaF(area.opacity)
+    return QBrush(colour, Qt.BrushStyle.BDiagPattern) if area.hatched else QBrush(colour)
+
+
+def paint_shapes(
+    painter: QPainter,
+    shapes: Iterable[Shape],
+    kinds: tuple[type, ...],
+    to_pixels: ToPixels,
+    room: QRectF,
+    theme: Theme,
+) -> None:
+    """Only those of these kinds. Labels are kept within `room`."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    wanted = (shape for shape in shapes if isinstance(shape, kinds))
+    for shape in sorted(wanted, key=lambda shape: kinds.index(type(shape))):
+        painter.save()
+        match shape:
+            case Wash():
+                _paint_wash(painter, shape, to_pixels, theme)
+            case Area():
+                path = QPainterPath()
+                for outline in shape.outlines:
+                    path.addPolygon(polygon_of(to_pixels(outline)))
+                    path.closeSubpath()
+                painter.fillPath(path, brush_of(shape, theme))
+            case Lines():
+                painter.setPen(pen_of(shape, theme))
+                for pixels in map(to_pixels, shape.lines):
+                    if len(pixels) and np.abs(pixels).max() < _FAR:
+                        painter.drawPolyline(polygon_of(pixels))
+            case Segments():
+                _paint_segments(painter, shape, to_pixels, theme)
+            case Dots():
+                _paint_dots(painter, shape, to_pixels, room, theme)
+            case Label():
+                _paint_label(painter, shape, to_pixels, room, theme)
+        painter.restore()
+
+
+def _paint_wash(painter: QPainter, wash: Wash, to_pixels: ToPixels, theme: Theme) -> None:
+    colours = np.array([colour_of(ink, theme).rgb() & 0xFFFFFF for ink in wash.inks], np.uint32)
+    alpha = np.rint(255 * np.clip(wash.opacity, 0, 1)).astype(np.uint32)
+    pixels = np.ascontiguousarray((colours[wash.choice] | alpha << 24)[::-1])
+    rows, columns = pixels.shape
+    image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32).copy()
+    (left, bottom), (right, top) = to_pixels(np.transpose([wash.viewport.x, wash.viewport.y]))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    nodes = QRectF(0.5, 0.5, columns - 1, rows - 1)
+    painter.drawImage(QRectF(QPointF(left, top), QPointF(right, bottom)), image, nodes)
+
+
+def _paint_segments(painter: QPainter, shape: Segments, to_pixels: ToPixels, theme: Theme) -> None:
+    ends = np.hstack([to_pixels(shape.starts), to_pixels(shape.ends)])
+    ends = ends[(np.abs(ends) < _FAR).all(axis=1)]
+    if not len(ends):
+        return
+    painter.setPen(pen_of(shape, theme))
+    strokes = PrimitiveArray(QLineF, 4)
+    strokes.resize(len(ends))
+    strokes.ndarray()[:] = ends
+    painter.drawLines(*strokes.drawargs())
+    painter.setBrush(colour_of(shape.ink, theme))
+    heads = {"none": ends[:0], "end": ends, "both": np.vstack([ends, ends[:, [2, 3, 0, 1]]])}
+    for tail, tip in np.ascontiguousarray(heads[shape.arrows]).view(complex):
+        if length := abs(tip - tail):
+            back = (tail - tip) / length * min(_ARROW_HEAD * theme.scale, length / 3)
+            corners = tip + back * np.array([0.25, 1 + 0.3j, 1 - 0.3j])
+            painter.drawPolygon(polygon_of(np.column_stack([corners.real, corners.imag])))
+
+
+def _paint_dots(
+    painter: QPainter, dots: Dots, to_pixels: ToPixels, room: QRectF, theme: Theme
+) -> None:
+    radii = np.broadcast_to(dots.radii, len(dots.points)) * theme.scale
+    painter.setPen(pen_of(dots, theme))
+    painter.setBrush(colour_of(dots.ink, theme) if dots.filled else Qt.BrushStyle.NoBrush)
+    for (x, y), radius in zip(to_pixels(dots.points).tolist(), radii.tolist(), strict=True):
+        if np.isfinite(x + y) and room.contains(x, y):
+            if dots.filled and not isinstance(dots.ink, str):
+                Marker("point", radius, dots.ink).paint(painter, QPointF(x, y), theme)
+            else:
+                painter.drawEllipse(QPointF(x, y), radius, radius)
+
+
+def _paint_label(
+    painter: QPainter, label: Label, to_pixels: ToPixels, room: QRectF, theme: Theme
+) -> None:
+    x, y = to_pixels(np.array([label.place]))[0].tolist()
+    if not (np.isfinite(x + y) and room.contains(x, y)):
+        return
+    centred = Qt.AlignmentFlag.AlignCenter
+    plate = painter.boundingRect(QRectF(), centred, label.text).adjusted(-4, -1, 4, 1)
+    plate.moveCenter(QPointF(x, y) + QPointF(*label.offset) * theme.scale)
+    plate.moveLeft(max(room.left(), min(plate.left(), room.right() - plate.width())))
+    plate.moveTop(max(room.top(), min(plate.top(), room.bottom() - plate.height())))
+    paper = QColor(theme.canvas)
+    paper.setAlpha(220)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(paper)
+    painter.drawRoundedRect(plate, 3, 3)
+    painter.setPen(colour_of(label.ink, theme))
+    painter.drawText(plate, centred, label.text)

@@ -1,0 +1,7 @@
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class PointsChoices:
+    view: Literal["rows", "problem"] = "rows"
