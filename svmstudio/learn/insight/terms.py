@@ -1,0 +1,161 @@
+"""One two-class machine of a Fit, in the terms of the textbooks."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.choices import Loss
+from svmstudio.engine.kernels import Kernel
+from svmstudio.engine.status import Status
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.model import Model
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit
+from svmstudio.learn.training import Training
+
+if TYPE_CHECKING:
+    from svmstudio.engine.machine import Machine
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The arrays have an entry for each row that this machine learnt from, in the dataset's order.
+
+    `rows` are positions in the dataset, `points` the prepared X, and `weights` the row's weight
+    times its class's. `negative` is None for all the other classes.
+
+    `cost` is C: infinite for a hard margin, whose `loss_term` is 0. A budget is given as the hinge
+    problem at the C that it came to, which is 0 where the budget allows w = 0.
+    Unless `convex`, `norm_squared` is no length, and may be negative.
+    """
+
+    position: int
+    name: str
+    positive: str
+    negative: str | None
+    machine: "Machine"
+    status: Status
+    convex: bool
+    loss: Loss
+    cost: float
+    budget: float | None
+    rows: Indices
+    ids: Indices
+    points: Floats
+    y: Floats
+    weights: Floats
+    alpha: Floats
+    f: Floats
+    b: float
+    norm_squared: float
+    loss_term: float
+    dual: float
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.machine.space.kernel
+
+    @property
+    def hard(self) -> bool:
+        return math.isinf(self.cost)
+
+    @property
+    def costs(self) -> Floats:
+        """Each row's own C."""
+        return self.cost * self.weights
+
+    @property
+    def margins(self) -> Floats:
+        """y·f."""
+        return self.y * self.f
+
+    @property
+    def slack(self) -> Floats:
+        """ξ = max(0, 1 − y·f), whatever the loss."""
+        return np.maximum(1 - self.margins, 0.0)
+
+    @property
+    def total_slack(self) -> float:
+        """Σξ with the weights, which is what a budget bounds."""
+        return 0.0 if self.hard else float(self.weights @ self.slack)
+
+    @property
+    def penalty_term(self) -> float:
+        return self.norm_squared / 2
+
+    @property
+    def primal(self) -> float:
+        return self.penalty_term + self.loss_term
+
+    @property
+    def gap(self) -> float | None:
+        """(primal − dual)/primal, which certifies nothing unless the problem is convex."""
+        if not self.convex:
+            return None
+        return abs(self.primal - self.dual) / self.primal if self.primal else 0.0
+
+    @property
+    def half_width(self) -> float | None:
+        """M = 1/‖w‖."""
+        if not self.convex:
+            return None
+        return 1 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else math.inf
+
+
+def machine_names(model: Model) -> tuple[str, ...]:
+    """The positive class comes first: "B against A", "C against the rest"."""
+    return tuple(
+        f"{model.classes[positive]} against "
+        + ("the rest" if negative is None else model.classes[negative])
+        for negative, positive in model.pairs
+    )
+
+
+def terms_of(dataset: Dataset, recipe: Recipe, fit: Fit, position: int | None = 0) -> Terms:
+    """`dataset` is the one that was fitted. A position that has no machine means the first."""
+    model = fit.model
+    if model is None or fit.solutions is None:
+        raise SVMStudioError(fit.notices[0].message if fit.notices else "There is no fit.")
+    if position is None or not 0 <= position < len(model.pairs):
+        position = 0
+    pair = model.pairs[position]
+    negative = None if pair[0] is None else model.classes[pair[0]]
+    positive = model.classes[pair[1]]
+    solution = fit.solutions[negative, positive]
+    found = solution.certificate
+    training = Training.of_dataset(dataset, recipe, model.preparation)
+    own, points, signs, weights = training.machine_rows(pair)
+    if not np.array_equal(signs, solution.problem.rows.signs):
+        raise ValueError("The fit was made on other rows.")
+    order = np.argsort(own, kind="stable")
+    rows = training.used[own[order]]
+    # The solver reaches a hard margin as a hinge problem whose C no α comes up to.
+    hard = math.isinf(recipe.C) if recipe.budget is None else recipe.budget == 0
+    machine = model.machines[position]
+    return Terms(
+        position=position,
+        name=machine_names(model)[position],
+        positive=positive,
+        negative=negative,
+        machine=machine,
+        status=solution.status,
+        convex=solution.convex,
+        loss=solution.problem.loss,
+        cost=math.inf if hard else solution.problem.cost,
+        budget=recipe.budget,
+        rows=rows,
+        ids=dataset.row_ids[rows],
+        points=points[order],
+        y=signs[order],
+        weights=weights[order],
+        alpha=np.abs(found.iterate.beta)[order],
+        f=found.decisions[order],
+        b=machine.intercept,
+        norm_squared=found.norm_squared,
+        loss_term=0.0 if hard else solution.problem.total_loss(signs * found.decisions),
+        dual=found.dual,
+    )
