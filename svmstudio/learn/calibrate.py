@@ -31,17 +31,12 @@ def calibrate(
 
     Class weights are left out, so that probabilities describe the data as it is.
     """
-    counts = np.bincount(training.labels)
-    if small := [name for name, n in zip(training.classes, counts, strict=True) if n < FEWEST_ROWS]:
-        message = (
-            f"Too few rows to calibrate probabilities: each class needs {FEWEST_ROWS}, "
-            f"and there are fewer of {listing(small)}."
-        )
-        return None, (Notice("too_few_to_calibrate", message),)
+    if refusal := too_few_rows(training):
+        return None, (refusal,)
 
     def one(machine: tuple[Solution, Floats]) -> tuple[float, float]:
         solution, weights = machine
-        held_out = _held_out_decisions(solution, effort)
+        held_out = held_out_decisions(solution, effort)
         return platt(held_out, solution.problem.rows.signs, weights, effort.task)
 
     sigmoids = np.array(parallel.share(one, machines))
@@ -54,7 +49,19 @@ def calibrate(
     return sigmoids, (Notice("flat_calibration", message),)
 
 
-def _held_out_decisions(solution: Solution, effort: Effort) -> Floats:
+def too_few_rows(training: Training) -> Notice | None:
+    counts = np.bincount(training.labels)
+    if small := [name for name, n in zip(training.classes, counts, strict=True) if n < FEWEST_ROWS]:
+        message = (
+            f"Too few rows to calibrate probabilities: each class needs {FEWEST_ROWS}, "
+            f"and there are fewer of {listing(small)}."
+        )
+        return Notice("too_few_to_calibrate", message)
+    return None
+
+
+def held_out_decisions(solution: Solution, effort: Effort) -> Floats:
+    """Each row's f from a fit on the folds that it is not in."""
     problem = solution.problem
     rows = problem.rows
     decisions = np.zeros(len(rows))

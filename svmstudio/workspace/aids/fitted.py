@@ -1,0 +1,75 @@
+"""The newest fit with the rows that it was made on, and how work on it shares a drag's time."""
+
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit
+from svmstudio.tasks import Task
+from svmstudio.workspace.document import Document
+from svmstudio.workspace.lanes import Job
+
+if TYPE_CHECKING:
+    from svmstudio.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
+# A chart follows a drag at some twenty pictures a second, and leaves the rest to the canvas.
+_REST_SECONDS = 0.04
+_PATIENCE_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """An Outcome without its picture, so that a redrawn one compares equal."""
+
+    document: Document
+    fit: Fit
+    sampled: bool
+    settled: bool
+
+    @property
+    def dataset(self) -> Dataset:
+        return (self.document.visible if self.sampled else self.document).training
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.document.recipe
+
+
+def fitted(workspace: "Workspace") -> Fitted | None:
+    """None before the first outcome. One that has no Fit raises its problem."""
+    outcome = workspace.outcome
+    if outcome is None:
+        return None
+    if outcome.fit is None:
+        raise SVMStudioError(outcome.problem or "There is no fit.")
+    return Fitted(outcome.document, outcome.fit, outcome.sampled, outcome.settled)
+
+
+def paced(result: Result, work: Fitted, task: Task) -> Result:
+    """Hand the result over at once, and in mid-drag rest before the next is begun."""
+    if not work.settled:
+        task.report(1.0, result)
+        time.sleep(_REST_SECONDS)
+    return result
+
+
+class Patient(Task):
+    """Quick work is finished, so that it follows a drag. Slow work yields to a newer request."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__()
+        self._task = task
+        self._deadline = time.monotonic() + _PATIENCE_SECONDS
+
+    @property
+    def slow(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def check(self) -> None:
+        if self.slow and isinstance(self._task, Job):
+            self._task.begin_refining()
+        self._task.check()
