@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -132,7 +133,7 @@ def _key(document: Document) -> tuple[object, ...]:
 
 def _fresh(painted: list[Outcome], dragged: np.ndarray | None) -> Iterator[Outcome]:
     """New fits of a changed problem, in which the dragged point, if any, is a support vector."""
-    for before, outcome in zip(painted, painted[1:], strict=False):
+    for before, outcome in pairwise(painted):
         is_new = outcome.fit is not before.fit and _key(outcome.document) != _key(before.document)
         if is_new and (dragged is None or outcome.fit.alpha[dragged].all()):
             yield outcome

@@ -37,7 +37,9 @@ def test_a_missing_piece_counts_and_so_does_an_extra_one():
 
 def test_a_long_segment_is_measured_between_its_ends():
     truth = boundary_pixels(lambda pixels: (pixels[:, 0] > 30.2).astype(int), 90, 61)
-    assert pixel_distance([np.array([[30.2, 0], [30.2, 61]])], truth) < 0.3
+    # The truth has one place in each row of pixels, and the line passes between them.
+    line = np.array([[30.2, 0], [30.2, 61]])
+    assert pixel_distance([line], truth) == pytest.approx(0.5, abs=0.01)
 
 
 def test_no_boundary_matches_only_no_lines():
