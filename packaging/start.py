@@ -1,12 +1,14 @@
-"""Set up everything that SVM Studio needs, then open its window or run its tests.
+"""Set up everything that SVM Studio needs, then open its window, test it or build its app.
 
     python packaging/start.py run [FILE]       also any other command: run fit data.csv
     python packaging/start.py test [pytest arguments]
+    python packaging/start.py app [PyInstaller arguments]
 
-Only Python is needed beforehand. Packages go into `.venv` in the checkout, and on Debian and
-Ubuntu missing system packages are installed with apt-get.
+Only Python is needed beforehand. Packages go into `.venv` in the checkout (for the app, into
+`build`), and on Debian and Ubuntu missing system packages are installed with apt-get.
 """
 
+import ctypes.util
 import hashlib
 import importlib.util
 import os
@@ -16,11 +18,16 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Each task's environment, its extras, and what Python runs. The app has an environment to itself,
+# because PyInstaller bundles any optional library that it finds.
+TASKS = {
+    "run": (".venv", "", ["svmstudio"]),
+    "test": (".venv", "[test]", ["pytest"]),
+    "app": ("build/environment", "[app]", ["PyInstaller", "-y", "packaging/svmstudio.spec"]),
+}
 
 
-def missing_system_packages() -> list[str]:
+def missing_system_packages(task: str) -> list[str]:
     sys.path.insert(0, str(ROOT))
     from svmstudio.gui.system import missing_packages
 
@@ -29,13 +36,20 @@ def missing_system_packages() -> list[str]:
         packages.append("python3-venv")
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         packages.append("fonts-dejavu-core")
+    if task == "app":
+        if not shutil.which("objdump"):
+            packages.append("binutils")
+        # Debian's own Python comes without the shared library that the app is made from.
+        library = f"python3.{sys.version_info.minor}"
+        if sys.base_prefix == "/usr" and not ctypes.util.find_library(library):
+            packages.append(f"lib{library}")
     return packages
 
 
-def install_system_packages() -> None:
+def install_system_packages(task: str) -> None:
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return
-    if not (packages := missing_system_packages()):
+    if not (packages := missing_system_packages(task)):
         return
     print(f"Installing system packages: {' '.join(packages)}", flush=True)
     if os.geteuid() != 0 and not shutil.which("sudo"):
@@ -46,35 +60,39 @@ def install_system_packages() -> None:
     subprocess.run([*apt, "install", "-y", "--no-install-recommends", *packages], check=True)
 
 
-def install_project(extras: str) -> None:
+def install_project(environment: Path, extras: str) -> Path:
     """Runs pip only when pyproject.toml has changed, so later starts are quick and work offline."""
+    python = environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    marker = ENVIRONMENT / f"installed{extras}-{digest[:16]}"
-    if marker.exists() and PYTHON.exists():
-        return
-    print(f"Installing SVM Studio into {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
-    subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
-    subprocess.run([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extras}"], check=True, cwd=ROOT)
+    marker = environment / f"installed{extras}-{digest[:16]}"
+    if marker.exists() and python.exists():
+        return python
+    print(f"Installing SVM Studio into {environment}. This takes a few minutes, once.", flush=True)
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    subprocess.run([python, "-m", "pip", "install", "-q", "-e", f".{extras}"], check=True, cwd=ROOT)
     compile_solver = "from svmstudio.engine.compiler import compile_now; compile_now()"
-    subprocess.run([PYTHON, "-c", compile_solver], check=True)
+    subprocess.run([python, "-c", compile_solver], check=True)
     marker.touch()
+    return python
 
 
 def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("SVM Studio needs Python 3.11 or later.")
-    if len(sys.argv) < 2 or sys.argv[1] not in ("run", "test"):
+    if len(sys.argv) < 2 or sys.argv[1] not in TASKS:
         print(__doc__, file=sys.stderr)
         return 2
-    testing = sys.argv[1] == "test"
+    task = sys.argv[1]
+    environment, extras, module = TASKS[task]
     try:
-        install_system_packages()
-        install_project("[test]" if testing else "")
+        install_system_packages(task)
+        python = install_project(ROOT / environment, extras)
     except subprocess.CalledProcessError as failure:
         sys.exit(f"Set-up failed at: {' '.join(map(str, failure.cmd))}")
-    command = [PYTHON, "-m", "pytest" if testing else "svmstudio", *sys.argv[2:]]
     try:
-        return subprocess.call(command, cwd=ROOT if testing else None)
+        return subprocess.call(
+            [python, "-m", *module, *sys.argv[2:]], cwd=None if task == "run" else ROOT
+        )
     except KeyboardInterrupt:
         return 130
 

@@ -1,5 +1,6 @@
 """What the user is told when something is wrong or worth knowing."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -7,6 +8,13 @@ from typing import Any, Literal
 
 class SVMStudioError(ValueError):
     """The input or the settings cannot be used. The message names the cause."""
+
+
+def how_to_get(extra: str) -> str:
+    """The advice for a missing optional library. Nothing can be installed into the app."""
+    if getattr(sys, "frozen", False):
+        return f"This app does not include it. Use SVM Studio from Python, with its {extra} extra."
+    return f"In SVM Studio's source folder, run: pip install '.[{extra}]'"
 
 
 @dataclass(frozen=True)

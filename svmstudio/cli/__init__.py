@@ -14,9 +14,7 @@ _INTERRUPTED = 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 for success, 1 for input that cannot be used, and 2 for wrong usage."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A label may be in any script.
+    _prepare_streams()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
     except SystemExit as stop:  # argparse's way out, for --help and for wrong usage
@@ -31,6 +29,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 1
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # A Windows program without a console has none.
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # A label may be in any script.
 
 
 def _run(argv: Sequence[str]) -> int:

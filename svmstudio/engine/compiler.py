@@ -6,8 +6,10 @@ delete this folder's __pycache__.
 """
 
 import importlib
+import sys
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -26,6 +28,8 @@ def compiled(signature: str) -> Callable[[Function], Function]:
     """An entry point: free of the GIL, and cached on disk where a folder is writable."""
 
     def decorate(function: Function) -> Function:
+        if getattr(sys, "frozen", False):
+            _file_under_executable(function)
         options = {"nogil": True, "error_model": "numpy"}
         try:
             dispatcher = njit(cache=True, **options)(function)
@@ -35,6 +39,17 @@ def compiled(signature: str) -> Callable[[Function], Function]:
         return cast(Function, dispatcher)
 
     return decorate
+
+
+def _file_under_executable(function: Callable[..., Any]) -> None:
+    """Numba names its cache after the source's folder, which in the app is a relative path.
+
+    This gives each executable one cache in the user's folder, whatever the working directory.
+    Numba renews it when the executable changes, and the executable holds all the code.
+    """
+    code = function.__code__
+    file = Path(sys.executable, Path(code.co_filename).name)
+    function.__code__ = code.replace(co_filename=str(file))
 
 
 def helper(function: Function) -> Function:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.phrases import listing
-from svmstudio.errors import SVMStudioError
+from svmstudio.errors import SVMStudioError, how_to_get
 from svmstudio.export.atomic import require_writable, write_together
 from svmstudio.export.expansion import why_not_libsvm, why_not_svc
 from svmstudio.export.exported import Exported
@@ -32,10 +32,7 @@ class Format:
 
 def _missing(what: str, *packages: str) -> str | None:
     if absent := [name for name in packages if find_spec(name) is None]:
-        return (
-            f"{what} needs {' and '.join(absent)}. "
-            "In SVM Studio's source folder, run: pip install '.[export]'"
-        )
+        return f"{what} needs {' and '.join(absent)}. {how_to_get('export')}"
     return None
 
 

@@ -13,11 +13,13 @@ def run(path: Path | None) -> int:
         print(problem, file=sys.stderr)
         return 1
 
+    from svmstudio.gui.desktop import join_desktop
     from svmstudio.gui.process import create_application, guard_process
     from svmstudio.gui.window import MainWindow
 
     application = create_application()
     window = MainWindow()
+    join_desktop(application, window.workspace.opening.open_file)
     with guard_process(window):
         window.show()
         if path is not None:

@@ -1,26 +1,19 @@
 """The icons of `resources/icons`, in the theme's colours."""
 
-from pathlib import Path
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from svmstudio.gui.theme import Theme
-
-_PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel holds the resources inside the package, a checkout beside it.
-_RESOURCES = next(
-    folder for folder in (_PACKAGE / "_resources", _PACKAGE.parent / "resources") if folder.is_dir()
-)
+from svmstudio.resources import RESOURCES
 
 
 def application_icon() -> QIcon:
-    return QIcon(str(_RESOURCES / "icons" / "app.svg"))
+    return QIcon(str(RESOURCES / "icons" / "app.svg"))
 
 
 def icon(name: str, theme: Theme) -> QIcon:
-    drawing = (_RESOURCES / "icons" / f"{name}.svg").read_bytes()
+    drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
     result = QIcon()
     for mode, colour in ((QIcon.Mode.Normal, theme.ink), (QIcon.Mode.Disabled, theme.rule)):
         renderer = QSvgRenderer(drawing.replace(b"currentColor", colour.encode()))

@@ -11,7 +11,7 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any, TypeVar
 
-from svmstudio.errors import SVMStudioError
+from svmstudio.errors import SVMStudioError, how_to_get
 from svmstudio.learn.search.paths import Folds
 
 Result = TypeVar("Result")
@@ -28,10 +28,7 @@ def connect(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise SVMStudioError(
-            "A search on a cluster needs Dask. "
-            "In SVM Studio's source folder, run: pip install '.[cluster]'"
-        ) from None
+        raise SVMStudioError(f"A search on a cluster needs Dask. {how_to_get('cluster')}") from None
     # Dask logs with a traceback what is reported here in one line.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
