@@ -25,6 +25,7 @@ _UNUSED_FILES = (
     "*libonnxruntime.*",  # The Python module has its own copy inside.
     "PySide6/*translations/*",
     "sklearn/datasets/*/*",
+    *(f"sklearn/*.{source}" for source in ("build", "c", "cpp", "h", "px?", "pyi", "pyx", "tp")),
 )
 
 
