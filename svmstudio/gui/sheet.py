@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
@@ -136,6 +137,11 @@ class Sheet(QTableView):
             self._model.shape, self._model.known = (rows, columns), {}
             self._model.endResetModel()
         self.repaint_cells()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
 
     def repaint_cells(self) -> None:
         self._model.known = {}

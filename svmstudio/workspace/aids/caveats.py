@@ -1,0 +1,19 @@
+"""What must be said beside one machine's numbers, lest they mislead."""
+
+from svmstudio.engine.status import Status
+from svmstudio.learn.insight.terms import Terms
+from svmstudio.workspace.live import Outcome
+
+
+def caveat(terms: Terms, outcome: Outcome | None) -> str:
+    """The gravest one, if any."""
+    if outcome is not None and outcome.sampled:
+        return f"Fitted on a sample of {len(terms.rows):,} rows, until all are solved."
+    if terms.status is Status.stopped_early:
+        going_on = outcome is not None and not outcome.settled
+        return f"{'Still solving' if going_on else 'The fit stopped early'}: not the optimum."
+    if not terms.convex:
+        return "The kernel is not PSD: a stationary point, with no certificate."
+    if terms.cost == 0:
+        return "The budget is so large that w = 0."
+    return ""
