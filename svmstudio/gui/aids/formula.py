@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from xml.etree.ElementTree import tostring
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -30,8 +31,8 @@ _EM = 100
 _WORDS, _GAP, _LABEL_GAP, _INDENT = 72, 26, 70, 100
 _ASCENT, _DESCENT, _LEADING = 80, 28, 32
 _SHRINK = 0.93
-# Smaller type is preferred to a broken line, down to this share of the largest size.
-_UNBROKEN_SHARE = 0.75
+# Smaller type is preferred to a broken line, down to this share of the size.
+_UNBROKEN_SHARE = 0.8
 # Typesetting is pure Python. Between frames of a drag it leaves the interpreter to the solver.
 _REST_SECONDS = 0.05
 _ONE_AT_A_TIME = threading.Lock()  # ziamath reads its glyphs from one open file
@@ -52,8 +53,9 @@ def _typeset(latex: str) -> _Box:
 
         ziamath.config.svg2 = False  # Qt drops the glyphs of SVG 2.
         formula = ziamath.Latex(latex, size=_EM, inline=True)
-        _, top, width, height = map(float, formula.svgxml().get("viewBox").split())
-        return _Box(formula.svg(), QRectF(0, top, width, height))
+        svg = formula.svgxml()
+    _, top, width, height = map(float, svg.get("viewBox").split())
+    return _Box(tostring(svg, encoding="unicode"), QRectF(0, top, width, height))
 
 
 def _box(piece: Piece, metrics: QFontMetricsF) -> _Box:
@@ -108,13 +110,17 @@ class _Order:
 
 def _fitted(order: _Order, font: QFont) -> tuple[_Layout, float]:
     """Sizes come in steps, so that a changing digit does not make the type tremble."""
-    size = order.largest
+    size, broken = order.largest, None
     while True:
         zoom = size / _EM
+        if broken and zoom < _UNBROKEN_SHARE * broken[1]:
+            return broken
         layout = _Layout(order.lines, font, order.width / zoom)
         fits = layout.width * zoom <= order.width and layout.height * zoom <= order.height
-        if size < 4 or (fits and (not layout.broken or size < _UNBROKEN_SHARE * order.largest)):
+        if size < 4 or (fits and not layout.broken):
             return layout, zoom
+        if fits and not broken:
+            broken = layout, zoom
         size *= _SHRINK
 
 
@@ -157,7 +163,7 @@ class Formula(QWidget):
         appearance: Appearance,
         name: str,
         *,
-        largest: float = 2.0,
+        largest: float = 2.5,
         centred: bool = False,
     ) -> None:
         super().__init__()

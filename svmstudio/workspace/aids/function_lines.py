@@ -108,7 +108,7 @@ def _expansion(terms: Terms, model: Model) -> list[Line]:
         pieces += (("+", Words(f"{left:,} more, none with a larger α")),)
     row = "is row i, scaled" if _is_scaled(model) else "is row i"
     return [
-        Line((_F, "=", rf"b + \sum_i \alpha_i y_i {_bump('i')}"), "in general"),
+        Line((_F, "=", rf"b + \sum_i \, \alpha_i y_i {_bump('i')}"), "in general"),
         Line(pieces, "fitted"),
         Line((*kernel_pieces(terms), (AND, r"\mathbf{x}_i", Words(row))), "where"),
     ]

@@ -112,9 +112,9 @@ def _fields(dataset: Dataset, terms: Terms, cases: Cases) -> tuple[Field, ...]:
     else:
         tip = "Slack, max(0, 1 − y·f): how far the row reaches past its margin."
         fields.append(field("slack", "ξ", terms.slack, tip))
-    titles = (kind.title for kind in cases.kinds)
+    titles = (f"  {kind.title}" for kind in cases.kinds)
     tip = "Which case of the optimality (KKT) conditions the row is in."
-    return *fields, field("case", "KKT case", cases.of_row.astype(float), tip, *titles)
+    return *fields, field("case", "  KKT case", cases.of_row.astype(float), tip, *titles)
 
 
 def _figures(terms: Terms) -> dict[str, Figure]:

@@ -12,11 +12,11 @@ Pieces = tuple[Piece | tuple[Piece, ...], ...]
 _DIGITS = 5
 _PENALTY = r"\frac{1}{2} \| \mathbf{w} \|^2"
 _MARGIN = r"y_i f(\mathbf{x}_i)"
-_QUADRATIC = r"\frac{1}{2} \sum_{i,j} \alpha_i \alpha_j y_i y_j K(\mathbf{x}_i, \mathbf{x}_j)"
+_QUADRATIC = r"\frac{1}{2} \sum_{i,j} \, \alpha_i \alpha_j y_i y_j K(\mathbf{x}_i, \mathbf{x}_j)"
 _LOSSES = {
     "hinge": r"\xi_i",
     "squared_hinge": r"\xi_i^2",
-    "logistic": rf"\log(1 + \exp(-{_MARGIN}))",
+    "logistic": rf"\log(1 + \exp({{-{_MARGIN}}}))",
 }
 AND = Words("  and  ")
 
@@ -30,19 +30,21 @@ def primal_lines(terms: Terms, model: Model) -> list[Line]:
     if terms.hard:
         limits = (rf"{_MARGIN} \geq 1", Words("  for every row"))
     elif terms.budget is not None:
-        total = rf"\sum_i {weight} \xi_i"
+        total = rf"\sum_i \, {weight} \xi_i"
         limits += ((AND, total, r"\leq", live(terms.budget, 6)),)
         value += ((Words("  with  "), total, "=", live(terms.total_slack, _DIGITS)),)
     else:
         cost = live(terms.cost, 6)
-        objective += (("+", cost, rf"\sum_i {weight} {_LOSSES[terms.loss]}"),)
+        objective += (("+", "C", rf"\sum_i \, {weight} {_LOSSES[terms.loss]}"),)
         losses = live(terms.loss_term / terms.cost, _DIGITS)
         value += (("+", cost, r"\times", losses), ("=", live(terms.primal, _DIGITS)))
         limits = {"hinge": limits, "squared_hinge": limits[:1], "logistic": ()}[terms.loss]
     features = r"\mathbf{x}" if isinstance(terms.kernel, Linear) else r"\Phi(\mathbf{x})"
     where: Pieces = (rf"f(\mathbf{{x}}) = \langle \mathbf{{w}}, {features} \rangle + b",)
     if not isinstance(terms.kernel, Linear):
-        where += (Words("  with the kernel's features Φ"),)
+        where += (Words("  on the kernel's features Φ"),)
+    if not terms.hard and terms.budget is None:
+        where += ((AND, "C", "=", live(terms.cost, 6)),)
     if weight:
         where += ((AND, "s_i", Words("is the row's weight")),)
     lines = [
@@ -58,7 +60,7 @@ def dual_lines(terms: Terms, model: Model) -> list[Line]:
     weighted = _is_weighted(terms)
     cost = "C s_i" if weighted else "C"
     total = float(terms.alpha.sum())
-    objective: Pieces = (r"\sum_i \alpha_i", ("-", _QUADRATIC))
+    objective: Pieces = (r"\sum_i \, \alpha_i", ("-", _QUADRATIC))
     bounds = rf"0 \leq \alpha_i \leq {cost}"
     value: Pieces = (live(total, _DIGITS), signed(-terms.penalty_term, _DIGITS))
     given: Pieces = ((AND, "C", "=", live(terms.cost, 6)),)
@@ -71,12 +73,12 @@ def dual_lines(terms: Terms, model: Model) -> list[Line]:
         found = ((Words("  with the best  "), "C", "=", live(terms.cost)),)
         given = ((AND, "B", "=", live(terms.budget, 6)),)
     elif terms.loss == "squared_hinge":
-        objective += (("-", rf"\sum_i \alpha_i^2 / (4 {cost})"),)
+        objective += (("-", rf"\sum_i \, \alpha_i^2 / (4 {cost})"),)
         value += (signed(-float(np.sum(terms.alpha**2 / (4 * terms.costs))), _DIGITS),)
         bounds = r"\alpha_i \geq 0"
     elif terms.loss == "logistic":
         share = r"\alpha_i / (C s_i)" if weighted else r"\alpha_i / C"
-        objective = (rf"\sum_i {cost} H({share})", *objective[1:])
+        objective = (rf"\sum_i \, {cost} H({share})", *objective[1:])
         bounds = rf"0 < \alpha_i < {cost}"
         value = (live(terms.dual + terms.penalty_term, _DIGITS), *value[1:])
     value += (("=", live(objectives(terms)[1], _DIGITS)), *found)
@@ -85,11 +87,11 @@ def dual_lines(terms: Terms, model: Model) -> list[Line]:
         where += ((AND, "s_i", Words("is the row's weight")),)
     lines = [
         Line(objective, "maximise"),
-        Line((bounds, (AND, r"\sum_i \alpha_i y_i = 0")), "subject to"),
+        Line((bounds, (AND, r"\sum_i \, \alpha_i y_i = 0")), "subject to"),
         Line(where, "where"),
     ]
     if terms.loss == "logistic":
-        lines.append(Line((r"H(p) = -p \log p - (1 - p) \log(1 - p)",)))
+        lines.append(Line((r"H(p) = {-p \log p} - (1 - p) \log(1 - p)",)))
     return [*lines, Line(value, "at this fit")]
 
 

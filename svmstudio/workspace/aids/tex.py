@@ -75,9 +75,9 @@ def kernel_tex(kernel: kernels.Kernel) -> str:
         case kernels.Sigmoid(gamma, constant):
             return rf"\tanh({_affine(gamma, _DOT, constant)})"
         case kernels.RBF(gamma):
-            return rf"\exp(-{live(gamma)}\,{_DISTANCE}^2)"
+            return rf"\exp({live(-gamma)}\,{_DISTANCE}^2)"
         case kernels.Laplace(gamma):
-            return rf"\exp(-{live(gamma)}\,{_DISTANCE})"
+            return rf"\exp({live(-gamma)}\,{_DISTANCE})"
         case kernels.ThinPlate(gamma):
             return rf"({live(gamma)}\,{_DISTANCE})^2 \log({live(gamma)}\,{_DISTANCE})"
         case kernels.Sum(left, right):

@@ -58,7 +58,7 @@ class PointSheet(RowSheet):
             return cell
         kind = self.table.cases.kinds[int(field.column.values[self.table.listing.order[row]])]
         ink = getattr(self.theme, CASE_TONES.get(kind.key, "ink"))
-        return replace(cell, text=f"  {cell.text}", ink=ink, tip=kind.meaning)
+        return replace(cell, ink=ink, tip=kind.meaning)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
