@@ -60,10 +60,15 @@ class Commands:
         self._workspace = workspace
         self._stage = stage
         self._icons: dict[QAction, str] = {}
-        self._add_file_menu(bar.addMenu("&File"), project)
-        self._add_edit_menu(bar.addMenu("&Edit"))
-        self._add_tools_menu(bar.addMenu("&Tools"))
-        self._add_view_menu(bar.addMenu("&View"), appearance, drawer)
+        file, edit, tools, view = map(bar.addMenu, ("&File", "&Edit", "&Tools", "&View"))
+        self._add_file_menu(file, project)
+        self._add_edit_menu(edit)
+        self._add_tools_menu(tools)
+        self._add_view_menu(view, appearance, drawer)
+        samples = self.samples.menuAction()
+        self.with_dialogs = [self.paste, *(a for a in file.actions() if a is not samples)]
+        others = [*edit.actions(), *tools.actions(), *view.actions()]
+        self.without_dialogs = [action for action in others if action is not self.paste]
         appearance.watch(self._show_icons)
         workspace.watch(Change.DATA | Change.RECIPE | Change.SELECTION, self._show_state)
 
@@ -132,7 +137,7 @@ class Commands:
             menu, "Redo", work.redo, Keys.Redo, "Ctrl+Shift+Z", "Ctrl+Y", picture="redo", tip="Redo"
         )
         menu.addSeparator()
-        self._add(menu, "&Paste cells", self._paste, Keys.Paste)
+        self.paste = self._add(menu, "&Paste cells", self._paste, Keys.Paste)
         self._add(menu, "Select &all", lambda: work.select(work.dataset.row_ids), Keys.SelectAll)
         self._for_selection = (
             self._add(menu, "&Delete selected", self._delete, Keys.Delete, "Backspace"),

@@ -86,9 +86,13 @@ class Drawer(QWidget):
             self.toggled.emit(title is not None)
         self.turned.emit()
 
+    def show_tabs(self, shown: bool) -> None:
+        self._row.setVisible(shown)
+        self._fit_height()
+
     def _fit_height(self) -> None:
-        limit = self._row.sizeHint().height() if self.current is None else 100_000
-        self.setMaximumHeight(limit)
+        closed = 0 if self._row.isHidden() else self._row.sizeHint().height()
+        self.setMaximumHeight(closed if self.current is None else 100_000)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._fit_height()  # The style sheet has by now given the tabs their size.

@@ -62,10 +62,11 @@ class ProjectControl(QObject):
 
     def may_close(self) -> bool:
         """If not, the window is closed later, once the user has answered or the file is written."""
-        if not self._decided and self._saving.writing:
+        saving, unsaved_lessons = self._saving, self._workspace.teaching.unsaved
+        if not self._decided and saving.writing:
             self._close_when_written = True
             return False
-        if not self._decided and (self._saving.modified or self._saving.left_behind):
+        if not self._decided and (saving.modified or saving.left_behind or unsaved_lessons):
             self._ask()
             return False
         self.autosave.stop()
@@ -87,9 +88,11 @@ class ProjectControl(QObject):
             box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
             box.setDefaultButton(Answer.Save)
         else:
+            lessons = [course.lesson.title for course in self._workspace.teaching.unsaved]
+            way = "choose the lesson in the Lessons menu" if lessons else "go back with Undo"
             box.setText(
-                f"Your earlier edits to {listing(self._saving.left_behind)} were not saved. "
-                "Discard them? To save them, cancel and go back with Undo."
+                f"Your earlier edits to {listing([*lessons, *self._saving.left_behind])} were not "
+                f"saved. Discard them? To save them, cancel and {way}."
             )
             box.setStandardButtons(Answer.Discard | Answer.Cancel)
             box.setDefaultButton(Answer.Cancel)

@@ -143,6 +143,13 @@ def style_sheet(theme: Theme) -> str:
     return f"""
         QWidget {{ font-size: {size:.4g}pt; }}
         QLabel[heading="true"] {{ font-size: {1.1 * size:.4g}pt; }}
+        QLabel[role="prose"] {{ font-size: {1.2 * size:.4g}pt; }}
+        QLabel[role="title"] {{ font-size: {1.45 * size:.4g}pt; }}
+        QWidget#buttons QToolButton {{ border-color: {theme.rule}; background: {theme.control}; }}
+        QWidget#buttons QToolButton:checked {{ background: {wash}; }}
+        QWidget#buttons QToolButton:hover, QWidget#buttons QToolButton:focus {{
+            border-color: {theme.accent}; }}
+        QWidget#buttons QToolButton:disabled {{ color: {theme.rule}; background: none; }}
         QToolBar {{ background: {theme.panel}; border: none; spacing: 2px; padding: 3px 6px;
                     border-bottom: 1px solid {theme.rule}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}

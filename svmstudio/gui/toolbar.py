@@ -1,14 +1,16 @@
 """The toolbar: sources, tools, the class to draw with, and undo."""
 
+from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QToolBar, QToolButton
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmstudio.gui.canvas.markers import class_icon
 from svmstudio.gui.commands import Commands
-from svmstudio.gui.theme import Appearance
+from svmstudio.gui.icons import icon
+from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import Choice, described, plain_tip
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -55,6 +57,21 @@ class Toolbar(QToolBar):
         self._shown: object = None
         workspace.watch(Change.DATA | Change.SELECTION, self._show_classes)
         appearance.watch(lambda theme: self._show_classes())
+
+    def add_at_far_end(self, pictures: Mapping[QAction, str]) -> None:
+        """Buttons for these actions or menus, each with the icon of that name."""
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(gap)
+        for action in pictures:
+            action.setIconVisibleInMenu(False)
+            self._add_button(action).setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+
+        def show_icons(theme: Theme) -> None:
+            for action, name in pictures.items():
+                self.button(action).setIcon(icon(name, theme))
+
+        self._appearance.watch(show_icons)
 
     def button(self, action: QAction) -> QToolButton:
         button = self.widgetForAction(action)

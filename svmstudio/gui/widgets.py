@@ -98,14 +98,34 @@ def show_title(window: QWidget, title: str) -> None:
     window.setWindowTitle(title.replace("[*]", "[*][*]"))
 
 
-def scrolling(content: QWidget) -> QScrollArea:
+def scrolling(content: QWidget, area: QScrollArea | None = None) -> QScrollArea:
     """`content` fills the width, and scrolls when it is too tall."""
-    area = QScrollArea()
+    area = area or QScrollArea()
     area.setWidget(content)
     area.setWidgetResizable(True)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return area
+
+
+class SideColumn(QScrollArea):
+    """Panels one above the other, which scroll when they are too tall."""
+
+    def __init__(self, *panels: QWidget) -> None:
+        super().__init__()
+        content = QWidget()
+        self._layout = column_layout(content, spacing=14)
+        self._layout.setContentsMargins(12, 10, 12, 10)
+        self._layout.addStretch()
+        scrolling(content, self)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.hold(*panels)
+
+    def hold(self, *panels: QWidget) -> None:
+        """Take these over from wherever they are. Those that were hidden stay so."""
+        for place, panel in enumerate(panels):
+            self._layout.insertWidget(place, panel)
 
 
 class Panel(QWidget):

@@ -3,18 +3,21 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from svmstudio.data.samples import Sample
 from svmstudio.gui.aids.loader import AidLoader
 from svmstudio.gui.aids.menu import ExplainMenu
+from svmstudio.gui.arrangement import Arrangement
 from svmstudio.gui.bridge import Bridge
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.commands import Commands, open_offered
 from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.export_menu import fill_export_menu
+from svmstudio.gui.lessons.commands import LessonCommands
+from svmstudio.gui.lessons.presenting import Presenting
 from svmstudio.gui.panels.data import DataPanel
 from svmstudio.gui.panels.model import ModelPanel
 from svmstudio.gui.panels.notices import NoticesPanel
@@ -26,7 +29,6 @@ from svmstudio.gui.panels.search import SearchPanel
 from svmstudio.gui.project import ProjectControl
 from svmstudio.gui.theme import Appearance, style_sheet
 from svmstudio.gui.toolbar import Toolbar
-from svmstudio.gui.widgets import column_layout, scrolling
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.exporting import EXPORTED, Exporting
@@ -64,14 +66,17 @@ class MainWindow(QMainWindow):
             self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
         )
         self.explain = ExplainMenu(self.menuBar().addMenu("Ex&plain"), workspace)
+        self.lessons = LessonCommands(self.menuBar().addMenu("&Lessons"), self, workspace)
         self.export_menu = self.menuBar().addMenu("E&xport")
         fill_export_menu(self.export_menu, lambda: self.exports)
         self.toolbar = Toolbar(workspace, appearance, self.commands)
+        self._add_teaching()
+        self.arrangement = Arrangement(self)
 
         self.addToolBar(self.toolbar)
         self.statusBar().addPermanentWidget(self.readout, 1)
         self.statusBar().setSizeGripEnabled(False)
-        self.setCentralWidget(self._arrange())
+        self.setCentralWidget(self.arrangement)
         self.setAcceptDrops(True)
         room = self.screen().availableSize() - QSize(16, 44)  # less the window's frame
         self.resize(room.boundedTo(QSize(1440, 880)))
@@ -113,10 +118,30 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.aids.present(False)
         if self.project.may_close():
             self.workspace.close(timeout=0)
         else:
             event.ignore()
+
+    def _add_teaching(self) -> None:
+        explain, lessons, present = self.explain.menu, self.lessons.menu, self.lessons.present
+        for menu, tip in (
+            (explain, "Draw more of the mathematics."),
+            (lessons, "Learn step by step."),
+        ):
+            menu.menuAction().setToolTip(tip)
+        pictures = {
+            explain.menuAction(): "explain",
+            lessons.menuAction(): "lessons",
+            present: "present",
+        }
+        self.toolbar.add_at_far_end(pictures)
+        kept = [*self.commands.without_dialogs, *self.explain.actions.values()]
+        barred = [*self.commands.with_dialogs, *self.export_menu.actions()]
+        self.presenting = Presenting(
+            self, self.workspace, self.appearance, [*kept, *self.toolbar.classes.actions()], barred
+        )
 
     def _add_pages(self) -> None:
         tip = "Search for the best settings by cross-validation."
@@ -162,41 +187,3 @@ class MainWindow(QMainWindow):
     def _show_preview(self) -> None:
         if self.workspace.opening.preview is not None:
             self.preview.raise_()
-
-    def _arrange(self) -> QSplitter:
-        results = _side_column(
-            self.recovery, self.result, self.search, self.loading, self.writing, self.notices
-        )
-        upper = _splitter(Qt.Orientation.Horizontal, self.stage, results, stretching=0)
-        right = _splitter(Qt.Orientation.Vertical, upper, self.drawer, stretching=0)
-        right.setCollapsible(1, False)
-        self.drawer.toggled.connect(
-            lambda is_open: right.setSizes([520, 480] if is_open else [1000, 0])
-        )
-        self.drawer.enlarge.toggled.connect(upper.setHidden)
-        settings = _side_column(self.data, self.model)
-        return _splitter(Qt.Orientation.Horizontal, settings, right, stretching=1)
-
-
-def _splitter(direction: Qt.Orientation, *parts: QWidget, stretching: int) -> QSplitter:
-    splitter = QSplitter(direction)
-    splitter.setHandleWidth(1)
-    for part in parts:
-        splitter.addWidget(part)
-    splitter.setStretchFactor(stretching, 1)
-    splitter.setCollapsible(stretching, False)
-    return splitter
-
-
-def _side_column(*panels: QWidget) -> QScrollArea:
-    content = QWidget()
-    layout = column_layout(content, spacing=14)
-    layout.setContentsMargins(12, 10, 12, 10)
-    for panel in panels:
-        layout.addWidget(panel)
-    layout.addStretch()
-    column = scrolling(content)
-    column.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    column.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-    column.setMinimumWidth(38 * column.fontMetrics().horizontalAdvance("x"))
-    return column

@@ -17,6 +17,7 @@ from svmstudio.tasks import Task
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document, from_table
+from svmstudio.workspace.lessons.catalogue import is_shipped
 from svmstudio.workspace.project.snapshot import Snapshot, is_project
 
 if TYPE_CHECKING:
@@ -94,8 +95,11 @@ class Opening:
         current = self._of_open_table(self._workspace.recipe)
         return current.origin if current and isinstance(current.origin, Path) else None
 
-    def open_file(self, path: Path, *, preview: bool = False) -> None:
-        self._load(Preview(path), preview)
+    def open_file(
+        self, path: Path, *, preview: bool = False, then: Callable[[], None] | None = None
+    ) -> None:
+        """`then` is called once the file has opened as a project."""
+        self._load(Preview(path), preview, then)
 
     def open_text(self, text: str) -> None:
         self._load(Preview(text), False)
@@ -194,7 +198,9 @@ class Opening:
         kept = replace(recipe, features=None) if all_columns else recipe
         return replace(self._origins[table], table=table, kept=kept)
 
-    def _load(self, wanted: Preview, always_preview: bool) -> None:
+    def _load(
+        self, wanted: Preview, always_preview: bool, then: Callable[[], None] | None = None
+    ) -> None:
         origin = wanted.origin
 
         def read(task: Task) -> tuple[Preview, Document | None] | Snapshot:
@@ -212,7 +218,10 @@ class Opening:
         def finish(result: tuple[Preview, Document | None] | Snapshot) -> None:
             if isinstance(result, Snapshot):
                 self._workspace.saving.restore(result, Path(origin))
-                self._workspace.recent.add(Path(origin))
+                if not is_shipped(Path(origin)):
+                    self._workspace.recent.add(Path(origin))
+                if then is not None:
+                    then()
             elif always_preview:
                 self._show(result[0])
             else:

@@ -1,13 +1,15 @@
 """Which project the work belongs to, whether it has changed since, and saving it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from svmstudio.export.atomic import require_writable
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import Source
+from svmstudio.workspace.document import Document, Source
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.project.snapshot import Comparison, Search, Snapshot
 
@@ -20,12 +22,14 @@ class _Standing:
     """`clean` is the work as it was opened or saved.
 
     The latest map and ranking are kept, so that Undo brings them back with their rows.
+    A lesson's step is `scratch`: it is there to be played with, and can always be reset.
     """
 
     clean: Snapshot | None
     path: Path | None = None
     search: Search | None = None
     comparison: Comparison | None = None
+    scratch: bool = False
 
 
 class Saving:
@@ -42,16 +46,26 @@ class Saving:
 
     @property
     def path(self) -> Path | None:
-        return self._standings[self._source].path
+        """While a lesson is open, the work is saved with it."""
+        course = self._workspace.teaching.course
+        return course.path if course else self._standings[self._source].path
 
     @property
     def title(self) -> str:
-        return self.path.name if self.path else self._source.title
+        course = self._workspace.teaching.course
+        return (
+            self.path.name if self.path else course.lesson.title if course else self._source.title
+        )
 
     @property
     def modified(self) -> bool:
         """Looking at the work in another way does not modify it."""
-        clean, tuning = self._standings[self._source].clean, self._workspace.tuning
+        standing, tuning = self._standings[self._source], self._workspace.tuning
+        clean, course = standing.clean, self._workspace.teaching.course
+        if course and course.modified:
+            return True
+        if standing.scratch and not (course and course.editing):
+            return False
         return not (
             clean is not None
             and self._workspace.document == clean.document
@@ -62,12 +76,14 @@ class Saving:
     @property
     def left_behind(self) -> tuple[str, ...]:
         """The titles of other work whose edited rows only the undo history still holds."""
-        last = {document.source: document for document in self._workspace.history.documents}
+        last = {document.source: document for document in self._within_reach()}
+        courses = self._workspace.teaching.courses
+        in_lessons = {step.state.document.dataset for c in courses for step in c.lesson.steps}
         titles = []
         for source, standing in self._standings.items():
-            if source is not self._source and source in last:
-                clean = standing.clean
-                if clean is None or clean.document.dataset is not last[source].dataset:
+            if source is not self._source and source in last and not standing.scratch:
+                clean, rows = standing.clean, last[source].dataset
+                if (clean is None or clean.document.dataset is not rows) and rows not in in_lessons:
                     titles.append(standing.path.name if standing.path else source.title)
         return tuple(dict.fromkeys(titles))
 
@@ -75,14 +91,34 @@ class Saving:
     def writing(self) -> bool:
         return self._writing is not None
 
-    def snapshot(self) -> Snapshot:
+    def state(self) -> Snapshot:
+        """The work and how it is shown."""
         work, tuning = self._workspace, self._workspace.tuning
-        view = work.viewing.lens, work.viewing.look
-        return Snapshot(work.document, *view, tuning.plan, tuning.group, *self._results())
+        search, comparison = self._results()
+        return Snapshot(
+            work.document,
+            work.viewing.lens,
+            work.viewing.look,
+            tuning.plan,
+            tuning.group,
+            search,
+            comparison,
+            work.aids.chosen,
+            work.aids.pinned,
+            tuple(work.selection.tolist()),
+        )
+
+    def snapshot(self) -> Snapshot:
+        """With the open lesson. One that is being written is for others, who start at the top."""
+        if (course := self._workspace.teaching.course) is None:
+            return self.state()
+        position = None if course.editing or course.modified else course.position
+        return replace(self.state(), lesson=course.lesson, position=position)
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         """`then` is called once the file is on the disk, and not if that fails."""
         workspace, standing = self._workspace, self._standings[self._source]
+        course = workspace.teaching.course
         self._writing = snapshot = self.snapshot()
         table_file = workspace.opening.path
 
@@ -97,7 +133,11 @@ class Saving:
             for other in self._standings.values():
                 if other.path == path:  # The file no longer holds what Undo would bring back.
                     other.clean = None
-            standing.path, standing.clean = path, snapshot
+            standing.clean = snapshot
+            if course is None:
+                standing.path, standing.scratch = path, False
+            else:
+                course.path, course.saved = path, snapshot.lesson
             workspace.recent.add(path)
             workspace.withdraw_remark("refused")
             end()
@@ -117,14 +157,39 @@ class Saving:
 
     def restore(self, snapshot: Snapshot, path: Path | None) -> None:
         """Open a project. With no `path` it is recovered work, which is still to be saved."""
-        workspace, document = self._workspace, snapshot.document
-        standing = _Standing(snapshot if path else None, path, snapshot.search, snapshot.comparison)
-        self._standings[document.source] = standing
-        workspace.open(document)
+        teaching = self._workspace.teaching
+        if snapshot.lesson is not None:
+            teaching.open(snapshot, path)
+        else:
+            self.take_up(snapshot, path)
+            teaching.take_over(None)
+
+    def take_up(self, state: Snapshot, path: Path | None) -> None:
+        """Open the work of a project, without its lesson."""
+        own_path = None if state.lesson else path  # Saved alone, it would replace the lesson.
+        self._standings[state.document.source] = _Standing(state if path else None, own_path)
+        self.bring_back(state)
+
+    def take_up_step(self, state: Snapshot, name: str) -> None:
+        self._standings[state.document.source] = _Standing(state, scratch=True)
+        self.bring_back(state, name)
+
+    def bring_back(self, state: Snapshot, name: str | None = None) -> None:
+        workspace, tuning, document = self._workspace, self._workspace.tuning, state.document
+        workspace.open(document, name)
         workspace.withdraw_remark("test_rows_dropped")
-        workspace.tuning.plan, workspace.tuning.group = snapshot.plan, snapshot.group
-        workspace.viewing.restore(snapshot.lens, snapshot.look)
-        workspace.emit(Change.TUNING)
+        tuning.plan, tuning.group = state.plan, state.group
+        tuning.show_map(*state.search or (None, document))
+        tuning.show_ranking(*state.comparison or (None, document))
+        workspace.viewing.restore(state.lens, state.look)
+        workspace.select(np.array(state.selection, np.intp))
+        workspace.aids.restore(state.aids, state.pinned)
+        workspace.emit(Change.TUNING | Change.PROJECT)
+
+    def _within_reach(self) -> list[Document]:
+        """What Undo, or leaving the lesson, can bring back."""
+        aside, undone = self._workspace.teaching.put_aside, self._workspace.history.documents
+        return [aside.document, *undone] if aside else undone
 
     def _follow_source(self) -> None:
         workspace, before = self._workspace, self._source
@@ -137,7 +202,7 @@ class Saving:
             path = self._standings[before].path if relabelled else None
             # Another label changes a project, but is only another way to open a plain file.
             self._standings[source] = _Standing(None if path else Snapshot(document), path)
-        kept = {step.source for step in workspace.history.documents}
+        kept = {step.source for step in self._within_reach()}
         self._standings = {key: self._standings[key] for key in kept & self._standings.keys()}
         search, comparison = self._standings[source].search, self._standings[source].comparison
         if search:

@@ -21,6 +21,7 @@ from svmstudio.workspace.document import Document
 from svmstudio.workspace.ghost import Ghost
 from svmstudio.workspace.history import History
 from svmstudio.workspace.lanes import Lane, Post
+from svmstudio.workspace.lessons.teaching import Teaching
 from svmstudio.workspace.live import LiveFit, Outcome
 from svmstudio.workspace.messages import standing_notices
 from svmstudio.workspace.opening import Opening
@@ -60,6 +61,7 @@ class Workspace:
         self.aids = Aiding(self)
         self.opening = Opening(self)
         self.tuning = Tuning(self)
+        self.teaching = Teaching(self)
         self.saving = Saving(self)
         self.recent = Recent(self)
         self.recovery = Recovery(self, post)
@@ -200,11 +202,11 @@ class Workspace:
 
     # Work in the background
 
-    def open(self, document: Document) -> None:
+    def open(self, document: Document, name: str | None = None) -> None:
         """Replace the work. This too can be undone."""
         self.opening.batch.cancel()
         before = self.document
-        self.edit(document, f"open {document.source.title}")
+        self.edit(document, f"open {name or document.source.title}")
         if before.test and not document.test and before.source.title == document.source.title:
             message = (
                 "The test rows were chosen for the table as it was read before. Choose them again."

@@ -101,7 +101,7 @@ class Page(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._chooser)
         layout.addLayout(self._stack, 1)
-        workspace.watch(Change.AIDS, self._show)
+        workspace.watch(Change.AIDS | Change.LESSON, self._show)
 
     @property
     def view(self) -> View:
@@ -115,5 +115,7 @@ class Page(QWidget):
         self._workspace.aids.adjust(self._aid, view=name)
 
     def _show(self) -> None:
+        in_lesson = self._workspace.teaching.course is not None
+        self._chooser.setVisible(not (in_lesson and self._workspace.aids.presenting))
         self._stack.setCurrentWidget(self.view)
         self.buttons[getattr(self._workspace.aids.chosen, self._aid).view].setChecked(True)

@@ -33,6 +33,7 @@ class Stage(QWidget):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
         self._workspace = workspace
+        self._hint_allowed = True
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.canvas = Canvas(workspace, appearance)
@@ -57,6 +58,10 @@ class Stage(QWidget):
         """Put an aid's controls under the canvas."""
         self._layout.addWidget(strip)
 
+    def allow_hint(self, allowed: bool) -> None:
+        self._hint_allowed = allowed
+        self.hint.setVisible(allowed and self.height() >= _HEIGHT_FOR_A_HINT)
+
     def use_tool(self, tool: Tool) -> None:
         self.canvas.tool = tool
         self.canvas.viewport().setCursor(tool.cursor)
@@ -68,7 +73,7 @@ class Stage(QWidget):
         self.legend.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.hint.setVisible(self.height() >= _HEIGHT_FOR_A_HINT)
+        self.allow_hint(self._hint_allowed)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -43,14 +43,15 @@ class Controls(QWidget):
             self.start,
         )
         self.setLayout(self.row)
-        workspace.watch(Change.EVALUATION | Change.PROGRESS, self._show)
+        workspace.watch(Change.EVALUATION | Change.PROGRESS | Change.AIDS, self._show)
 
     def _show(self) -> None:
         evaluating, document = self._evaluating, self._workspace.document
         test, report = document.test, evaluating.report
         offers: list[tuple[object, str]] = [(_PRESENT, test.title)] if test else []
         offers += [(None, "None"), *((share, f"Hold out {share:.0%}") for share in _SHARES)]
-        offers += [] if document.is_drawing else [(_FILE, "A second file…")]
+        if not (document.is_drawing or self._workspace.aids.presenting):
+            offers.append((_FILE, "A second file…"))
         self.test_rows.offer(offers, test and _PRESENT)
         methods: list[tuple[object, str]] = [(None, "The test rows")] if test else []
         methods += [(folds, f"{folds}-fold cross-validation") for folds in _FOLDS]

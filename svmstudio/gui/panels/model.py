@@ -33,6 +33,7 @@ class ModelPanel(Panel):
         super().__init__("Model")
         self._workspace = workspace
         self._appearance = appearance
+        self._only: frozenset[str] | None = None
         self.kernel = described(
             Choice(
                 lambda name: self._edit("the kernel", **choose_kernel(workspace.document, name))
@@ -101,6 +102,16 @@ class ModelPanel(Panel):
         workspace.watch(Change.RECIPE, self._show_recipe)
         workspace.watch(Change.RECIPE | Change.OUTCOME, self._show_derived)
 
+    def restrict(self, names: frozenset[str] | None) -> None:
+        """Show only these controls, as a lesson's step does, or with None all."""
+        self._only = names
+        self.more.restrict(names)
+        self._show_fold()
+        self._show_recipe()
+
+    def _offers(self, name: str) -> bool:
+        return self._only is None or name in self._only
+
     def _edit(self, what: str, **changes: Any) -> None:
         self._workspace.edit_recipe(changes, f"change {what}")
 
@@ -116,7 +127,9 @@ class ModelPanel(Panel):
     def _show_fold(self) -> None:
         unfolded = self.unfold.isChecked()
         self.unfold.setIcon(icon("unfolded" if unfolded else "folded", self._appearance.theme))
-        self.more.setVisible(unfolded)
+        self.more.setVisible(unfolded if self._only is None else self.more.has_controls)
+        for part in (self.heading, self.unfold, self.auto_gamma):
+            part.setVisible(self._only is None)
 
     def _show_recipe(self) -> None:
         recipe = self._workspace.recipe
@@ -125,16 +138,18 @@ class ModelPanel(Panel):
         self.kernel.offer(((name, title) for name, (title, _) in kernels.items()), recipe.kernel)
         self.formula.setText(f"K = {kernels[recipe.kernel][1]}")
         margin, parameters = margin_of(recipe), open_parameters(recipe.kernel)
-        self.hard.setVisible(margin == "hard")
-        self.gamma.setVisible("gamma" in parameters)
+        self.kernel.setVisible(self._offers("kernel"))
+        self.formula.setVisible(self._offers("kernel"))
+        self.hard.setVisible(margin == "hard" and self._offers("C"))
+        self.gamma.setVisible("gamma" in parameters and self._offers("gamma"))
         self.auto_gamma.setChecked(recipe.gamma == "scale")
-        for slider, applies, value in (
-            (self.cost, margin == "cost", recipe.C),
-            (self.budget, margin == "budget", recipe.budget),
-            (self.degree, "degree" in parameters, recipe.degree),
-            (self.coef0, "coef0" in parameters, recipe.coef0),
+        for slider, name, applies, value in (
+            (self.cost, "C", margin == "cost", recipe.C),
+            (self.budget, "C", margin == "budget", recipe.budget),
+            (self.degree, "degree", "degree" in parameters, recipe.degree),
+            (self.coef0, "coef0", "coef0" in parameters, recipe.coef0),
         ):
-            slider.setVisible(applies)
+            slider.setVisible(applies and self._offers(name))
             slider.show_value(value)
 
     def _show_derived(self) -> None:

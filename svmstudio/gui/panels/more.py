@@ -53,13 +53,37 @@ class MoreOptions(QWidget):
         self.row_weight = RowWeight(workspace)
         self.expression = ExpressionEditor(workspace)
 
+        # These two decide by themselves when they are seen.
+        self._weights = QWidget()
+        weights = form_layout(self._weights)
+        weights.addRow(self.class_weights)
+        weights.addRow(self.row_weight)
         self._form = form_layout(self)
         for choice in (self.margin, self.loss, self.multiclass, self.scale):
             self._form.addRow(choice.accessibleName(), choice)
         self._form.addRow("Weights", self.class_weights.mode)
-        for widget in (self.class_weights, self.row_weight, self.probability, self.expression):
+        for widget in (self._weights, self.probability, self.expression):
             self._form.addRow(widget)
+        self._names: dict[QWidget, str] = {
+            self.margin: "margin",
+            self.loss: "loss",
+            self.multiclass: "multiclass",
+            self.scale: "scale",
+            self.class_weights.mode: "weights",
+            self._weights: "weights",
+            self.probability: "calibration",
+            self.expression: "expression",
+        }
+        self._only: frozenset[str] | None = None
         workspace.watch(Change.RECIPE | Change.DATA, self._show)
+
+    @property
+    def has_controls(self) -> bool:
+        return self._only is None or not self._only.isdisjoint(self._names.values())
+
+    def restrict(self, names: frozenset[str] | None) -> None:
+        self._only = names
+        self._show()
 
     def _setter(self, field: str, what: str) -> Callable[[object], None]:
         return lambda value: self._workspace.edit_recipe({field: value}, f"change {what}")
@@ -76,9 +100,11 @@ class MoreOptions(QWidget):
         self.scale.offer(_SCALES.items(), recipe.scale)
         with QSignalBlocker(self.probability):
             self.probability.setChecked(recipe.probability)
-        for choice, applies in (
-            (self.loss, margin_of(recipe) == "cost"),
-            (self.multiclass, len(self._workspace.dataset.classes) > 2),
-        ):
-            if self._form.isRowVisible(choice) != applies:
-                self._form.setRowVisible(choice, applies)
+        applies = {
+            "loss": margin_of(recipe) == "cost",
+            "multiclass": len(self._workspace.dataset.classes) > 2,
+        }
+        for control, name in self._names.items():
+            shown = applies.get(name, True) and (self._only is None or name in self._only)
+            if self._form.isRowVisible(control) != shown:
+                self._form.setRowVisible(control, shown)

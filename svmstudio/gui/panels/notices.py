@@ -98,6 +98,7 @@ class NoticesPanel(QWidget):
         self._workspace = workspace
         self._reveal = reveal
         self._cards: list[NoticeCard] = []
+        self._errors_only = False
         self._layout = column_layout(self)
         self.failure = FailureCard(workspace, self)
         self._layout.addWidget(self.failure)
@@ -107,8 +108,15 @@ class NoticesPanel(QWidget):
     def cards(self) -> list[NoticeCard]:
         return [card for card in self._cards if card.notice is not None]
 
+    def restrict(self, names: frozenset[str] | None) -> None:
+        """A lesson's step shows only errors, unless it asks for the notices."""
+        self._errors_only = names is not None and "notices" not in names
+        self._show()
+
     def _show(self) -> None:
-        notices = self._workspace.notices
+        notices = [
+            n for n in self._workspace.notices if n.level == "error" or not self._errors_only
+        ]
         while len(self._cards) < len(notices):
             self._cards.append(NoticeCard(self._workspace, self._reveal, self))
             self._layout.addWidget(self._cards[-1])

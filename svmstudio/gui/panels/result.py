@@ -66,6 +66,19 @@ _FIGURES: dict[str, tuple[Callable[[Fit], str], str]] = {
 }
 
 
+# What lessons call them.
+FIGURE_NAMES = {
+    "Training error": "training_error",
+    "Test error": "test_error",
+    "Misclassified": "misclassified",
+    "Support vectors": "support_vectors",
+    "free, bound": "free_and_bound",
+    "Margin width": "margin_width",
+    "Total slack": "total_slack",
+    "Equal to cost C": "equal_cost",
+}
+
+
 def _status(fit: Fit) -> str:
     gap = "" if fit.duality_gap is None else f", gap {abs(fit.duality_gap):.0e}"
     return _STATUSES[fit.status][0] + gap.replace("e-0", "e-").replace("0e+00", "0")
@@ -118,10 +131,21 @@ class ResultPanel(Panel):
         )
         for widget in (self.status, *self.figures.values(), self.test_error):
             self.body.addWidget(widget)
+        self._only: frozenset[str] | None = None
         self._overdue = QTimer(self, singleShot=True, interval=_SOLVING_AFTER_MS)
         self._overdue.timeout.connect(self._show_solving)
         workspace.watch(Change.OUTCOME, self._show)
         workspace.watch(Change.DATA | Change.RECIPE, self._await_fit)
+
+    def restrict(self, names: frozenset[str] | None) -> None:
+        """Show only these figures, as a lesson's step does, or with None all."""
+        self._only = names
+        self.heading.setVisible(names is None)
+        self.status.setVisible(names is None or "status" in names)
+        self._show()
+
+    def _offers(self, figure: str) -> bool:
+        return self._only is None or FIGURE_NAMES[figure] in self._only
 
     def _await_fit(self) -> None:
         if not self._overdue.isActive():
@@ -154,8 +178,9 @@ class ResultPanel(Panel):
         verdicts = outcome.verdicts if outcome else None
         share = f"{100 * len(verdicts.wrong) / verdicts.tested:.1f} %" if verdicts else "–"
         self.test_error.value.setText(share)
-        self.test_error.setVisible(self._workspace.document.test is not None)
+        has_tests = self._workspace.document.test is not None
+        self.test_error.setVisible(has_tests and self._offers("Test error"))
         applies = _applies(fit, self._workspace.recipe)
         for name, (read, _) in _FIGURES.items():
-            self.figures[name].setVisible(applies.get(name, True))
+            self.figures[name].setVisible(applies.get(name, True) and self._offers(name))
             self.figures[name].value.setText(read(fit) if fit and fit.model else "–")

@@ -51,8 +51,9 @@ class Aiding:
             self._workspace.emit(Change.AIDS)
 
     def present(self, presenting: bool) -> None:
-        self.presenting = presenting
-        self._workspace.emit(Change.AIDS)
+        if presenting != self.presenting:
+            self.presenting = presenting
+            self._workspace.emit(Change.AIDS)
 
     def draw(self, name: str, sketch: Sketch | None) -> None:
         """Put this in place of the sketch of that name."""

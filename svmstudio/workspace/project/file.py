@@ -48,8 +48,9 @@ def read_project(path: Path) -> Snapshot:
 
 def encode_project(snapshot: Snapshot) -> bytes:
     arrays, file = ArrayWriter(), io.BytesIO()
-    project = schema.Project(schema.FORMAT, schema.VERSION, pack(snapshot, arrays))
-    index = msgspec.json.encode(project, enc_hook=np.generic.item)
+    index = msgspec.json.encode(
+        pack(snapshot, arrays), enc_hook=np.generic.item, order="deterministic"
+    )
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, pieces in ((INDEX_NAME, [index]), (DATA_NAME, arrays.pieces)):
             with archive.open(name, "w", force_zip64=sum(map(len, pieces)) > 2**30) as member:
@@ -69,7 +70,7 @@ def decode_project(content: bytes, name: str) -> Snapshot:
                 f"reads up to format {schema.VERSION}. Upgrade to open it."
             )
         project = msgspec.json.decode(index, type=schema.Project)
-        return unpack(project.state, ArrayReader(_member(content, DATA_NAME)))
+        return unpack(project, ArrayReader(_member(content, DATA_NAME)))
     except _Newer:
         raise
     except (SVMStudioError, msgspec.DecodeError, UnicodeError, RecursionError) as error:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import msgspec
+import numpy as np
 
 from svmstudio.data.dataset import Column, Dataset
 from svmstudio.data.grid import JOINER
@@ -20,7 +21,23 @@ from svmstudio.workspace.project.snapshot import Snapshot
 Stored = TypeVar("Stored", bound=msgspec.Struct)
 
 
-def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.State:
+def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Project:
+    project = schema.Project(schema.FORMAT, schema.VERSION, _state(snapshot, arrays))
+    if lesson := snapshot.lesson:
+        steps = tuple(
+            _copy(
+                schema.Step,
+                step,
+                controls=tuple(sorted(step.controls)),
+                state=_state(step.state, arrays),
+            )
+            for step in lesson.steps
+        )
+        project.lesson = schema.Lesson(lesson.title, steps, snapshot.position)
+    return project
+
+
+def _state(snapshot: Snapshot, arrays: ArrayWriter) -> schema.State:
     document, lens, source = snapshot.document, snapshot.lens, snapshot.document.source
     held = {name: _real(value) for name, value in lens.held.items()}
     hidden = tuple(sorted(snapshot.look.hidden))
@@ -35,6 +52,9 @@ def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.State:
         group=snapshot.group,
         search=_search(snapshot, arrays),
         comparison=_comparison(snapshot, arrays),
+        aids=snapshot.aids,
+        pinned=_pinned(snapshot, arrays),
+        selection=arrays.integers(np.array(snapshot.selection, np.intp)),
     )
 
 
@@ -133,6 +153,12 @@ def _cell(cell: Cell) -> schema.Cell:
 
 def _earlier_work(then: Document, now: Document, arrays: ArrayWriter) -> schema.Work | None:
     return None if then.dataset is now.dataset and then.test is now.test else _work(then, arrays)
+
+
+def _pinned(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Pinned | None:
+    if (then := snapshot.pinned) is None:
+        return None
+    return schema.Pinned(_model(then.recipe), _earlier_work(then, snapshot.document, arrays))
 
 
 def _search(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Search | None:

@@ -1,12 +1,15 @@
 """Version 1 of the project format, which docs/projects.md describes.
 
-It is promised for good, so it uses no type of the application. A field may be added if it has
-a default and older readers can do without it. Any other change needs a new VERSION.
+It is promised for good, so it uses no type of the application but Aids, which is made for it. A
+field may be added if it has a default and older readers can do without it. Any other change needs
+a new VERSION.
 """
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
+
+from svmstudio.workspace.aids.settings import Aids
 
 FORMAT, VERSION = "svmstudio-project", 1
 
@@ -206,6 +209,11 @@ class Comparison(Struct):
     entries: tuple[Entry, ...]
 
 
+class Pinned(Struct):
+    model: Model
+    earlier_work: Work | None
+
+
 class State(Struct):
     title: str
     work: Work
@@ -217,7 +225,25 @@ class State(Struct):
     group: str | None = None
     search: Search | None = None
     comparison: Comparison | None = None
+    aids: Aids = field(default_factory=Aids)
+    pinned: Pinned | None = None
+    selection: Span | None = None
+
+
+class Step(Struct):
+    title: str
+    text: str
+    attempt: str
+    controls: tuple[str, ...]
+    state: State
+
+
+class Lesson(Struct):
+    title: str
+    steps: Annotated[tuple[Step, ...], Meta(min_length=1)]
+    position: Count | None = None
 
 
 class Project(Header):
     state: State
+    lesson: Lesson | None = None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmstudio.learn.search import Plan, SearchResult
 from svmstudio.learn.search.compare import Entry
+from svmstudio.workspace.aids.settings import Aids
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Look
 from svmstudio.workspace.viewing import Lens
@@ -20,7 +21,10 @@ Comparison = tuple[tuple[Entry, ...], Document]
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """`search` is a map and `comparison` a ranking, each with the Document that it was made on."""
+    """`search` is a map and `comparison` a ranking, each with the Document that it was made on.
+
+    `position` is the step of `lesson` to go on at. Without one, the lesson starts from the top.
+    """
 
     document: Document
     lens: Lens = field(default_factory=Lens)
@@ -29,6 +33,28 @@ class Snapshot:
     group: str | None = None
     search: Search | None = None
     comparison: Comparison | None = None
+    aids: Aids = field(default_factory=Aids)
+    pinned: Document | None = None
+    selection: tuple[int, ...] = ()
+    lesson: "Lesson | None" = None
+    position: int | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """`attempt` is something to try. `controls` names what is shown beside the words."""
+
+    title: str
+    text: str
+    attempt: str
+    controls: frozenset[str]
+    state: Snapshot
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
 
 
 def is_project(path: Path) -> bool:

@@ -26,7 +26,7 @@ from svmstudio.learn.search.study import Study
 from svmstudio.workspace.document import Document, Source, TestRows, from_table
 from svmstudio.workspace.project import schema
 from svmstudio.workspace.project.arrays import ArrayReader, require
-from svmstudio.workspace.project.snapshot import Comparison, Search, Snapshot
+from svmstudio.workspace.project.snapshot import Comparison, Lesson, Search, Snapshot, Step
 from svmstudio.workspace.sampling import RowSample
 from svmstudio.workspace.view import Look
 from svmstudio.workspace.viewing import Lens
@@ -34,8 +34,26 @@ from svmstudio.workspace.viewing import Lens
 _CELLS_A_PIECE = 4096
 
 
-def unpack(state: schema.State, arrays: ArrayReader) -> Snapshot:
+def unpack(project: schema.Project, arrays: ArrayReader) -> Snapshot:
     """Raises SVMStudioError, with the fault as a phrase."""
+    snapshot = _state(project.state, arrays)
+    if (lesson := project.lesson) is None:
+        return snapshot
+    require((lesson.position or 0) < len(lesson.steps), "the lesson lacks the step that it is at")
+    steps = tuple(
+        Step(
+            step.title,
+            step.text,
+            step.attempt,
+            frozenset(step.controls),
+            _state(step.state, arrays),
+        )
+        for step in lesson.steps
+    )
+    return replace(snapshot, lesson=Lesson(lesson.title, steps), position=lesson.position)
+
+
+def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:
     document = _document(state.work, state.model, _source(state, arrays), arrays)
     return Snapshot(
         document,
@@ -45,6 +63,9 @@ def unpack(state: schema.State, arrays: ArrayReader) -> Snapshot:
         state.group,
         _search(state.search, document, arrays) if state.search else None,
         _comparison(state.comparison, document, arrays) if state.comparison else None,
+        state.aids,
+        _made_on(state.pinned, document, arrays) if state.pinned else None,
+        tuple(arrays.ids(state.selection).tolist()) if state.selection else (),
     )
 
 
@@ -201,7 +222,7 @@ def _study(stored: schema.Study, arrays: ArrayReader) -> Study:
 
 
 def _made_on(
-    stored: schema.Search | schema.Comparison, now: Document, arrays: ArrayReader
+    stored: schema.Search | schema.Comparison | schema.Pinned, now: Document, arrays: ArrayReader
 ) -> Document:
     if stored.earlier_work is None:
         return replace(now, recipe=_recipe(stored.model))

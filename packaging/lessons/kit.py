@@ -1,0 +1,61 @@
+"""Short ways to write a lesson's data and steps."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.data.samples import Sample
+from svmstudio.workspace.aids.settings import Aids, Overlay, Overlays
+from svmstudio.workspace.document import DRAWING_RECIPE, Document, Source, from_sample
+from svmstudio.workspace.lessons.authoring import as_step
+from svmstudio.workspace.project.snapshot import Search, Snapshot, Step
+from svmstudio.workspace.view import Layer, Look, Range
+
+Place = tuple[float, float]
+
+
+def drawing(*classes: Sequence[Place], **recipe: Any) -> Document:
+    """The points of class A, of class B and so on. Their row ids count from 0 in that order."""
+    labels = np.repeat(np.arange(len(classes)), [len(points) for points in classes])
+    points = np.array([point for points in classes for point in points], float)
+    dataset = Dataset.from_points(points, labels, "ABCDEFGH"[: len(classes)])
+    return Document(dataset, replace(DRAWING_RECIPE, **recipe), Source("Drawing"))
+
+
+def sample(shape: Sample, **recipe: Any) -> Document:
+    return with_model(from_sample(shape), **recipe)
+
+
+def with_model(document: Document, **recipe: Any) -> Document:
+    return replace(document, recipe=replace(document.recipe, **recipe))
+
+
+def step(
+    title: str,
+    text: str,
+    attempt: str,
+    document: Document,
+    *,
+    controls: str = "",
+    overlays: Iterable[Overlay] | Overlays = (),
+    hidden: Iterable[Layer] = (),
+    ranges: tuple[Range, Range] | None = None,
+    selection: Iterable[int] = (),
+    pinned: Document | None = None,
+    search: Search | None = None,
+    **aids: Any,
+) -> Step:
+    """`controls` are names with spaces between them, and `aids` are the other fields of Aids."""
+    shown = overlays if isinstance(overlays, Overlays) else Overlays(frozenset(overlays))
+    state = Snapshot(
+        document,
+        look=Look(frozenset(hidden), ranges),
+        search=search,
+        aids=Aids(shown, **aids),
+        pinned=pinned,
+        selection=tuple(sorted(selection)),
+    )
+    return Step(title, text, attempt, frozenset(controls.split()), as_step(state))

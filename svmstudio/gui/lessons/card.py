@@ -1,0 +1,82 @@
+"""A step's words, and the buttons that lead through the lesson."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
+
+from svmstudio.gui.lessons.commands import LessonCommands
+from svmstudio.gui.widgets import column_layout, emphasised, plain_label, set_tone
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+
+class StepCard(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._teaching = workspace.teaching
+        self.place = plain_label(tone="muted", wrap=True)
+        self.title = emphasised(plain_label(wrap=True))
+        self.text, self.attempt = plain_label(wrap=True), plain_label(wrap=True)
+        for label, role in ((self.title, "title"), (self.text, "prose"), (self.attempt, "prose")):
+            label.setProperty("role", role)
+        self._box = QFrame()
+        self._box.setObjectName("card")
+        set_tone(self._box, "info")
+        inside = column_layout(self._box, spacing=0)
+        inside.setContentsMargins(9, 5, 7, 7)
+        inside.addWidget(emphasised(plain_label("Try it", tone="info")))
+        inside.addWidget(self.attempt)
+        layout = column_layout(self)
+        for part in (self.place, self.title, self.text, self._box):
+            layout.addWidget(part)
+        workspace.watch(Change.LESSON, self._show)
+
+    def _show(self) -> None:
+        if (course := self._teaching.course) is not None:
+            steps = len(course.lesson.steps)
+            self.place.setText(f"{course.lesson.title} · {course.position + 1} of {steps}")
+            self.title.setText(course.step.title)
+            self.text.setText(course.step.text)
+            self.attempt.setText(course.step.attempt)
+            self._box.setVisible(bool(course.step.attempt.strip()))
+
+
+class ActionRow(QWidget):
+    """Buttons that share a row equally."""
+
+    def __init__(self, *actions: QAction) -> None:
+        super().__init__()
+        self.setObjectName("buttons")
+        self.buttons: dict[QAction, QToolButton] = {}
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(5)
+        for action in actions:
+            button = self.buttons[action] = QToolButton()
+            button.setDefaultAction(action)
+            button.setAccessibleName(action.text().replace("&", ""))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            layout.addWidget(button)
+
+
+class Navigation(QWidget):
+    def __init__(self, workspace: Workspace, commands: LessonCommands) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.turning = ActionRow(commands.back, commands.reset, commands.forward)
+        self.others = ActionRow(commands.all_controls, commands.edit, commands.leave)
+        self.ending = ActionRow(commands.stop_presenting)
+        layout = column_layout(self, spacing=5)
+        layout.setContentsMargins(12, 6, 12, 8)
+        for row in (self.turning, self.others, self.ending):
+            layout.addWidget(row)
+        workspace.watch(Change.LESSON | Change.AIDS, self._show)
+
+    def _show(self) -> None:
+        in_lesson = self._workspace.teaching.course is not None
+        presenting = self._workspace.aids.presenting
+        self.turning.setVisible(in_lesson)
+        self.others.setVisible(in_lesson and not presenting)
+        self.ending.setVisible(presenting and not in_lesson)

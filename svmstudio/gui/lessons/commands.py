@@ -1,0 +1,108 @@
+"""The Lessons menu, and the keys that lead through a lesson."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from svmstudio.gui.widgets import plain_tip
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.lessons.authoring import Authoring
+from svmstudio.workspace.lessons.catalogue import shipped_lessons, title_of
+from svmstudio.workspace.workspace import Workspace
+
+
+class LessonCommands:
+    """The actions belong to the window, so that their keys work while the menus are hidden."""
+
+    def __init__(self, menu: QMenu, window: QWidget, workspace: Workspace) -> None:
+        self.menu = menu
+        self._window, self._workspace = window, workspace
+        self._teaching = teaching = workspace.teaching
+        self.authoring = Authoring(workspace)
+        self._listed: list[QAction] = []
+        self._end_of_list = menu.addSeparator()
+        self.forward = self._add(
+            "&Next step", "Next", "Go on.", partial(teaching.turn, 1), "PgDown"
+        )
+        self.back = self._add(
+            "&Previous step", "Back", "Go back.", partial(teaching.turn, -1), "PgUp"
+        )
+        tip = "Put the points and settings back as this step had them."
+        self.reset = self._add("&Reset the step", "Reset", tip, teaching.reset, "Home")
+        tip = "Show every control, not only this step's."
+        announce = partial(workspace.emit, Change.LESSON)
+        self.all_controls = self._add("Show &all controls", "All controls", tip, announce)
+        tip = "Close the lesson, and go back to the work from before it."
+        self.leave = self._add("&Leave the lesson", "Leave", tip, teaching.leave)
+        menu.addSeparator()
+        tip = "Start a lesson of your own, with what is on screen as its first step."
+        self.new = self._add("Ne&w lesson", "New", tip, self.authoring.begin)
+        tip = "Add, reword and reorder steps."
+        self.edit = self._add("&Edit the lesson", "Edit", tip, self._switch_editing)
+        menu.addSeparator()
+        tip = "Fill the screen, with large type and thick lines. Esc ends it."
+        self.present = self._add(
+            "Pre&sent", "Present", tip, self._switch_presenting, "F5", "Shift+F5"
+        )
+        tip = "Go back to the window."
+        stop = partial(workspace.aids.present, False)
+        self.stop_presenting = self._add("End the presentation", "End", tip, stop, "Esc")
+        menu.removeAction(self.stop_presenting)
+        self.all_controls.setCheckable(True)
+        self.edit.setCheckable(True)
+        menu.setToolTipsVisible(True)
+        menu.aboutToShow.connect(self._list_lessons)
+        workspace.watch(Change.LESSON | Change.AIDS, self._show)
+
+    def _add(
+        self, title: str, short: str, tip: str, run: Callable[[], None], *keys: str
+    ) -> QAction:
+        action = self.menu.addAction(title)
+        action.setIconText(short)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setToolTip(plain_tip(f"{tip} ({keys[0]})" if keys else tip))
+        action.triggered.connect(lambda: run())
+        self._window.addAction(action)
+        return action
+
+    def _list_lessons(self) -> None:
+        for action in self._listed:
+            self.menu.removeAction(action)
+            action.deleteLater()
+        entries: list[tuple[str, Callable[[], None]]] = [
+            (f"{number}.  {title_of(path)}", partial(self._workspace.opening.open_file, path))
+            for number, path in enumerate(shipped_lessons(), 1)
+        ]
+        for course in self._teaching.unsaved:
+            entries.append(
+                (f"Unsaved: {course.lesson.title}", partial(self._teaching.resume, course))
+            )
+        self._listed = []
+        for title, run in entries:
+            self._listed.append(QAction(title.replace("&", "&&"), self.menu))
+            self._listed[-1].triggered.connect(lambda checked=False, run=run: run())
+        self.menu.insertActions(self._end_of_list, self._listed)
+
+    def _switch_editing(self) -> None:
+        self.authoring.set_editing(self.edit.isChecked())
+
+    def _switch_presenting(self) -> None:
+        self._workspace.aids.present(not self._workspace.aids.presenting)
+
+    def _show(self) -> None:
+        teaching, course = self._teaching, self._teaching.course
+        presenting = self._workspace.aids.presenting
+        for action in (self.reset, self.leave):
+            action.setEnabled(course is not None)
+        self.new.setEnabled(not presenting)
+        self.edit.setEnabled(course is not None and not presenting)
+        editing = course is not None and course.editing
+        at_end = course is None or course.position == len(course.lesson.steps) - 1
+        self.back.setEnabled(bool(course and (course.position or teaching.neighbour(-1))))
+        self.forward.setEnabled(not at_end or teaching.neighbour(1) is not None)
+        self.forward.setIconText("Next lesson" if at_end and teaching.neighbour(1) else "Next")
+        self.all_controls.setEnabled(course is not None and not editing)
+        self.edit.setChecked(editing)
+        self.stop_presenting.setEnabled(presenting)

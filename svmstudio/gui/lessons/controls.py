@@ -1,0 +1,59 @@
+"""What a step can show beside its words. Lessons store these names, so they are for good."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from svmstudio.gui.panels.result import FIGURE_NAMES
+from svmstudio.gui.widgets import column_layout
+
+SETTINGS = {
+    "kernel": "Kernel",
+    "C": "Cost C, or budget B",
+    "gamma": "γ",
+    "degree": "Degree d",
+    "coef0": "Constant c",
+    "margin": "Soft or hard margin",
+    "loss": "Loss",
+    "multiclass": "One-vs-one or one-vs-all",
+    "scale": "Scaling",
+    "weights": "Weights",
+    "calibration": "Probabilities at the cursor",
+    "expression": "Kernel expression",
+    "data": "The sample's or the table's settings",
+    "tools": "Drawing tools, in a presentation",
+    "search": "Search button",
+}
+RESULTS = {name: title.capitalize() for title, name in FIGURE_NAMES.items()} | {
+    "status": "Status of the fit",
+    "notices": "Notices",
+    "readout": "f at the cursor, in a presentation",
+}
+
+
+class Switches(QWidget):
+    """A check box for each command of the Explain menu that the step offers."""
+
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.boxes: dict[str, QCheckBox] = {}
+        layout = column_layout(self, spacing=4)
+        for name, action in actions.items():
+            box = self.boxes[name] = QCheckBox(action.text(), self)
+            box.setAccessibleName(action.text())
+            box.setToolTip(action.toolTip())
+            box.setChecked(action.isChecked())
+            box.clicked.connect(partial(_trigger, action))
+            action.toggled.connect(box.setChecked)
+            layout.addWidget(box)
+
+    def restrict(self, names: frozenset[str]) -> None:
+        for name, box in self.boxes.items():
+            box.setVisible(name in names)
+        self.setVisible(not names.isdisjoint(self.boxes))
+
+
+def _trigger(action: QAction, checked: bool = False) -> None:
+    action.trigger()

@@ -1,0 +1,160 @@
+"""Where a lecturer writes a lesson."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QListWidget, QMenu, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
+
+from svmstudio.gui.lessons.card import ActionRow
+from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
+from svmstudio.gui.widgets import (
+    ElidedLabel,
+    TextField,
+    column_layout,
+    described,
+    form_layout,
+    plain_label,
+    plain_tip,
+    set_tone,
+)
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.lessons.authoring import Authoring
+from svmstudio.workspace.workspace import Workspace
+
+
+class LessonEditor(QWidget):
+    """`switches` are the Explain menu's commands, which a step can offer too."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        authoring: Authoring,
+        switches: Mapping[str, QAction],
+        save: Callable[[], None],
+    ) -> None:
+        super().__init__()
+        self._teaching, self._authoring = workspace.teaching, authoring
+        self.lesson_title = described(TextField(), "Lesson", "The title of the whole lesson.")
+        self.steps = described(QListWidget(), "Steps", "Click a step to bring it up.")
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.title = described(TextField(), "Step", "The step's heading.")
+        self.text = described(
+            QPlainTextEdit(), "Text", "A few sentences on what the picture shows."
+        )
+        self.attempt = described(QPlainTextEdit(), "Try it", "Something for the student to try.")
+        self.state = ElidedLabel()
+        self.choose = described(
+            QPushButton("Controls of this step"),
+            "Controls of this step",
+            "Choose the controls and figures that appear beside the text.",
+        )
+        self.controls: dict[str, QAction] = {}
+        self._offer_controls({name: action.text() for name, action in switches.items()})
+        tip = "Add what is on screen as a step after this one."
+        self.add = self._action("Add step", tip, authoring.add_step)
+        self.up = self._action("Up", "Move this step earlier.", partial(self._move, -1))
+        self.down = self._action("Down", "Move this step later.", partial(self._move, 1))
+        self.remove = self._action("Delete", "Delete this step.", authoring.remove_step)
+        tip = "Store the points, settings, zoom, aids and selection on screen in this step."
+        self.keep = self._action("Keep this picture", tip, authoring.keep_picture)
+        self.undo = self._action("Undo", "", authoring.undo)
+        self.save = self._action("Save…", "Save the lesson as a file to hand out.", save)
+        self._arrange()
+
+        self.lesson_title.textEdited.connect(authoring.rename)
+        self.title.textEdited.connect(lambda title: authoring.revise(title=title))
+        self.text.textChanged.connect(lambda: authoring.revise(text=self.text.toPlainText()))
+        self.attempt.textChanged.connect(
+            lambda: authoring.revise(attempt=self.attempt.toPlainText())
+        )
+        self.steps.currentRowChanged.connect(self._go)
+        workspace.watch(Change.LESSON, self._show)
+        work = Change.DATA | Change.RECIPE | Change.SELECTION | Change.AIDS | Change.OUTCOME
+        workspace.watch(Change.LESSON | work, self._show_state)
+
+    def _action(self, title: str, tip: str, run: Callable[[], None]) -> QAction:
+        action = QAction(title, self)
+        action.setToolTip(plain_tip(tip))
+        action.triggered.connect(lambda: run())
+        return action
+
+    def _offer_controls(self, switches: Mapping[str, str]) -> None:
+        menu = QMenu(self)
+        for title, group in (("Settings", SETTINGS), ("Results", RESULTS), ("Aids", switches)):
+            part = menu.addMenu(title)
+            for name, text in group.items():
+                action = self.controls[name] = part.addAction(text)
+                action.setCheckable(True)
+                action.triggered.connect(partial(self._switch_control, name))
+        self.choose.setMenu(menu)
+
+    def _arrange(self) -> None:
+        heading, step = form_layout(), form_layout()
+        heading.addRow("Lesson", self.lesson_title)
+        step.addRow("Step", self.title)
+        layout = column_layout(self, spacing=5)
+        layout.setContentsMargins(12, 10, 12, 0)
+        layout.addLayout(heading)
+        layout.addWidget(self.steps, 3)
+        layout.addWidget(ActionRow(self.add, self.up, self.down, self.remove))
+        layout.addLayout(step)
+        layout.addWidget(self.text, 4)
+        layout.addWidget(plain_label("Try it"))
+        layout.addWidget(self.attempt, 2)
+        for part in (self.choose, self.state, ActionRow(self.keep, self.undo, self.save)):
+            layout.addWidget(part)
+        for box in (self.steps, self.text, self.attempt):
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.text.setPlaceholderText("What does this picture show?")
+        self.text.setTabChangesFocus(True)
+        self.attempt.setTabChangesFocus(True)
+
+    def _go(self, position: int) -> None:
+        if position >= 0:
+            self._teaching.go(position)
+
+    def _move(self, by: int) -> None:
+        self._authoring.move_step(self.steps.currentRow() + by)
+
+    def _switch_control(self, name: str, checked: bool = False) -> None:
+        if course := self._teaching.course:
+            self._authoring.revise(controls=course.step.controls ^ {name})
+
+    def _show(self) -> None:
+        if (course := self._teaching.course) is None:
+            return
+        steps, step = course.lesson.steps, course.step
+        titles = [f"{number}.  {each.title}" for number, each in enumerate(steps, 1)]
+        with QSignalBlocker(self.steps):
+            if titles != [self.steps.item(row).text() for row in range(self.steps.count())]:
+                self.steps.clear()
+                self.steps.addItems(titles)
+            self.steps.setCurrentRow(course.position)
+        for field, text in ((self.lesson_title, course.lesson.title), (self.title, step.title)):
+            if field.text() != text:
+                field.setText(text)
+        for box, text in ((self.text, step.text), (self.attempt, step.attempt)):
+            if box.toPlainText() != text:
+                with QSignalBlocker(box):
+                    box.setPlainText(text)
+        for name, action in self.controls.items():
+            action.setChecked(name in step.controls)
+        self.up.setEnabled(course.position > 0)
+        self.down.setEnabled(course.position < len(steps) - 1)
+        self.remove.setEnabled(len(steps) > 1)
+        self.undo.setEnabled(bool(course.earlier))
+        last = course.earlier[-1][0] if course.earlier else "the last change to the lesson"
+        self.undo.setToolTip(plain_tip(f"Undo: {last}."))
+
+    def _show_state(self) -> None:
+        if (course := self._teaching.course) is not None and course.editing:
+            differs = self._authoring.picture_differs
+            said = (
+                "Changed: keep it, or add it as a step."
+                if differs
+                else "The step has this picture."
+            )
+            self.state.setText(said)
+            set_tone(self.state, "warning" if differs else "muted")

@@ -1,0 +1,53 @@
+"""Presentation mode: the whole screen, magnified, with nothing that opens a dialog."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QFontInfo
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from svmstudio.gui.theme import Appearance
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+# The height of a 16:9 screen, in lines of the smallest type.
+_LINES = 47
+_LEAST_SCALE = 1.15
+
+
+class Presenting:
+    """`kept` are the commands whose keys go on working, and `barred` those that must not."""
+
+    def __init__(
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        appearance: Appearance,
+        kept: Iterable[QAction],
+        barred: Iterable[QAction],
+    ) -> None:
+        self._window, self._workspace, self._appearance = window, workspace, appearance
+        self._barred = list(barred)
+        self._presenting = False
+        self._state = Qt.WindowState.WindowNoState
+        window.addActions(list(kept))  # The keys of a hidden menu do nothing.
+        workspace.watch(Change.AIDS, self._follow)
+
+    def _follow(self) -> None:
+        window, presenting = self._window, self._workspace.aids.presenting
+        if presenting == self._presenting:
+            return
+        self._presenting = presenting
+        for action in self._barred:
+            action.setVisible(not presenting)
+        window.menuBar().setVisible(not presenting)
+        window.setAcceptDrops(not presenting)
+        self._appearance.magnify(self._scale() if presenting else 1.0)
+        if presenting:
+            self._state = window.windowState()
+        window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state)
+
+    def _scale(self) -> float:
+        size = self._window.screen().size()
+        wanted = min(size.height(), size.width() * 9 / 16) / _LINES
+        return max(_LEAST_SCALE, round(wanted / QFontInfo(QApplication.font()).pixelSize(), 2))

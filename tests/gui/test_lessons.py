@@ -1,0 +1,222 @@
+"""Following, making and presenting lessons. tests/lessons checks the shipped ones."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.data.samples import Sample
+from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
+from svmstudio.workspace.aids.settings import Aids, Overlays
+from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.lessons.authoring import as_step
+from svmstudio.workspace.project.file import read_project, write_project
+from svmstudio.workspace.project.snapshot import Lesson, Snapshot, Step
+from svmstudio.workspace.view import Look
+
+
+@pytest.fixture
+def handout(tmp_path):
+    circles = from_sample(Sample("circles", size=40))
+    stiff = replace(circles, recipe=replace(circles.recipe, C=0.1))
+    states = (
+        Snapshot(circles, selection=(3,)),
+        Snapshot(
+            stiff,
+            look=Look(frozenset({"shading"}), ((-9, 9), (-9, 9))),
+            aids=Aids(Overlays(frozenset({"slack"})), page="Rows"),
+            pinned=circles,
+        ),
+        Snapshot(from_sample(Sample("xor", size=40))),
+    )
+    controls = ({"gamma", "support_vectors"}, {"C", "loss", "slack"}, {"tools", "data"})
+    steps = tuple(
+        Step(f"Step <b>{number}", "a < b & c", "Drag it.", frozenset(names), as_step(state))
+        for number, (names, state) in enumerate(zip(controls, states, strict=True), 1)
+    )
+    path = tmp_path / "handout.svmstudio"
+    write_project(path, replace(states[2], lesson=Lesson("Rings", steps)))
+    return path
+
+
+@pytest.fixture
+def student(user, handout):
+    user.workspace.opening.open_file(handout)
+    user.settle()
+    return user
+
+
+def press(user, *keys):
+    user.canvas.setFocus()
+    user.keys(*keys)
+    user.settle()
+
+
+def step_title(user):
+    return user.window.arrangement.lesson.card.title.text()
+
+
+def test_a_lesson_opens_at_its_first_step_with_only_that_steps_controls(student):
+    window = student.window
+    assert step_title(student) == "Step <b>1"
+    assert student.workspace.selection.tolist() == [3]
+    assert window.model.gamma.isVisible()
+    assert window.result.figures["Support vectors"].isVisible()
+    hidden = (window.model.cost, window.model.kernel, window.data, window.result.status)
+    assert not any(part.isVisible() for part in hidden)
+    window.lessons.all_controls.trigger()
+    assert all(part.isVisible() for part in hidden)
+
+
+def test_a_step_brings_back_its_whole_state(student):
+    press(student, "PgDown")
+    work, window = student.workspace, student.window
+    assert (work.recipe.C, work.aids.pinned.recipe.C) == (0.1, 1.0)
+    assert (window.drawer.current, len(work.selection)) == ("Rows", 0)
+    assert not student.canvas.layers.shows("shading")
+    assert student.canvas.visible.y[1] >= 9
+    assert window.model.more.loss.isVisible()
+    assert not window.model.more.margin.isVisible()
+    switch = window.arrangement.lesson.switches.boxes["slack"]
+    assert switch.isChecked()
+    student.press(switch)
+    assert not work.aids.chosen.overlays.shown
+    press(student, "PgUp")
+    assert (work.aids.chosen, work.aids.pinned, window.drawer.current) == (Aids(), None, None)
+
+
+def test_playing_with_a_step_modifies_nothing_and_one_key_resets_it(student):
+    before = student.points
+    student.drag(before[0], before[0] + 0.8)
+    assert not np.array_equal(student.points, before)
+    assert not student.workspace.saving.modified
+    press(student, "Home")
+    assert np.array_equal(student.points, before)
+    press(student, "Ctrl+Z")
+    assert not np.array_equal(student.points, before)
+
+
+def test_undo_takes_the_words_back_with_the_picture(student):
+    press(student, "PgDown", "PgDown", "PgDown")
+    assert step_title(student) == "Step <b>3"
+    press(student, "Ctrl+Z")
+    assert (step_title(student), student.window.drawer.current) == ("Step <b>2", "Rows")
+
+
+def test_leaving_brings_back_unsaved_work_however_long_the_lesson_was(user, handout):
+    work = user.workspace
+    user.click((0, 3))
+    mine = work.document
+    work.opening.open_file(handout)
+    user.settle()
+    for count in range(210):
+        work.edit_recipe({"C": 2.0 + count}, "change C")
+    press(user, "PgDown")
+    assert work.saving.left_behind == ("Moons",)
+    user.window.lessons.leave.trigger()
+    user.settle()
+    assert (work.document, work.saving.modified, work.teaching.course) == (mine, True, None)
+    assert user.window.model.cost.isVisible()
+    assert not user.window.arrangement.lesson.isVisible()
+    press(user, "Ctrl+Z")
+    assert step_title(user) == "Step <b>2"
+
+
+def test_a_student_saves_and_goes_on_where_they_were(student, handout):
+    press(student, "PgDown")
+    student.workspace.edit_recipe({"C": 7.0}, "change C")
+    press(student, "Ctrl+S")
+    student.workspace.opening.open_file(handout)
+    student.settle()
+    assert (step_title(student), student.workspace.recipe.C) == ("Step <b>2", 7.0)
+    press(student, "Home")
+    assert student.workspace.recipe.C == 0.1
+
+
+def test_a_lecturer_makes_a_lesson_and_hands_it_out(user, tmp_path):
+    window, work = user.window, user.workspace
+    window.lessons.new.trigger()
+    editor = window.arrangement.lesson.editor
+    user.type(editor.lesson_title, "Mine")
+    user.type(editor.title, "Moons")
+    QTest.keyClicks(editor.text, "Two arcs.")
+    QTest.keyClicks(editor.attempt, "Slide C.")
+    editor.controls["slack"].trigger()
+    user.paste("a,b,y\n" + "".join(f"{i},{i * i % 7},{'pq'[i % 2]}\n" for i in range(12)))
+    editor.add.trigger()
+    user.type(editor.title, "A table")
+    user.type(window.model.cost.field, "5")
+    assert "Changed" in editor.state.text()
+    editor.keep.trigger()
+    assert "Changed" not in editor.state.text()
+    editor.up.trigger()
+    editor.remove.trigger()
+    assert editor.steps.count() == 1
+    editor.undo.trigger()
+    editor.steps.setCurrentRow(1)
+    assert (work.document.source.title, work.saving.modified) == ("Moons", True)
+    editor.save.trigger()
+    user.name_file(tmp_path / "mine")
+    assert (work.saving.modified, work.saving.left_behind) == (False, ())
+
+    saved = read_project(tmp_path / "mine.svmstudio")
+    table, moons = saved.lesson.steps
+    assert (saved.lesson.title, saved.position) == ("Mine", None)
+    assert (table.title, table.state.document.recipe.C) == ("A table", 5)
+    assert table.state.document.dataset.classes == ("p", "q")
+    assert (moons.title, moons.text, moons.attempt) == ("Moons", "Two arcs.", "Slide C.")
+    assert "slack" in moons.controls
+
+
+def test_an_unsaved_lesson_is_kept_when_another_opens(user, handout):
+    window = user.window
+    window.lessons.new.trigger()
+    user.type(window.arrangement.lesson.editor.lesson_title, "Half done")
+    user.workspace.opening.open_file(handout)
+    user.settle()
+    window.close()
+    assert "Half done" in window.project.question.text()
+    window.project.question.reject()
+    window.lessons.menu.aboutToShow.emit()
+    next(a for a in window.lessons.menu.actions() if a.text() == "Unsaved: Half done").trigger()
+    assert window.arrangement.lesson.editor.lesson_title.text() == "Half done"
+
+
+def test_a_presentation_is_large_and_bare_and_opens_no_dialog(student):
+    window = student.window
+    height = window.model.gamma.title.fontMetrics().height()
+    press(student, "F5")
+    student.activate()
+    assert window.isFullScreen()
+    assert window.model.gamma.title.fontMetrics().height() > height
+    bars = (window.menuBar(), window.toolbar, window.drawer.tabs["Tune"])
+    assert not any(bar.isVisible() for bar in bars)
+    press(student, "Ctrl+O", "Ctrl+Shift+S", "Ctrl+E", "Ctrl+V", "Ctrl+I")
+    assert [w for w in QApplication.topLevelWidgets() if w.isVisible()] == [window]
+    press(student, "Del")
+    assert len(student.workspace.dataset) == 39
+    window.model.gamma.slider.setFocus()
+    student.keys("PgDown", "PgDown")
+    assert step_title(student) == "Step <b>3"
+    assert window.toolbar.isVisible()
+    press(student, "Esc")
+    assert not window.isFullScreen()
+    assert all(bar.isVisible() for bar in bars)
+    assert window.model.gamma.title.fontMetrics().height() == height
+    assert window.commands.open.isEnabled()
+
+
+def test_any_work_can_be_presented(user):
+    press(user, "F5")
+    assert user.window.model.cost.isVisible()
+    assert user.window.result.status.isVisible()
+    user.activate()
+    press(user, "F5")
+    assert user.window.data.isVisible()
+
+
+def test_controls_have_one_name_each(user):
+    names = [*SETTINGS, *RESULTS, *user.window.explain.actions]
+    assert len(set(names)) == len(names)

@@ -1,0 +1,48 @@
+"""Walks the shipped lessons in the window. claims/lesson_NN.py checks what each step says."""
+
+import importlib
+import runpy
+from pathlib import Path
+
+import pytest
+
+from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
+from svmstudio.workspace.lessons.catalogue import shipped_lessons
+from svmstudio.workspace.project.file import read_project
+
+SCRIPTS = Path(__file__).resolve().parents[2] / "packaging" / "lessons"
+each_lesson = pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
+
+
+@each_lesson
+def test_every_step_shows_what_it_says(user, path):
+    claims = importlib.import_module(f"tests.lessons.claims.lesson_{path.name[:2]}").CLAIMS
+    user.workspace.opening.open_file(path)
+    user.settle()
+    course = user.workspace.teaching.course
+    assert [step.title for step in course.lesson.steps] == list(claims)
+    for position, (title, claim) in enumerate(claims.items()):
+        if position:
+            user.canvas.setFocus()
+            user.keys("PgDown")
+        user.settle()
+        assert user.window.arrangement.lesson.card.title.text() == title
+        assert course.step.text
+        assert course.step.attempt
+        assert course.step.controls <= {*SETTINGS, *RESULTS, *user.window.explain.actions}
+        claim(user)
+
+
+@each_lesson
+def test_the_file_is_what_its_script_writes(path, monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
+    written = runpy.run_path(str(SCRIPTS / f"{path.stem}.py"))["lesson"]()
+    shipped = read_project(path).lesson
+
+    def gist(step):
+        state = step.state
+        words = step.title, step.text, step.attempt, step.controls
+        return *words, state.document.recipe, state.aids, state.look, state.selection
+
+    assert shipped.title == written.title
+    assert list(map(gist, shipped.steps)) == list(map(gist, written.steps))
