@@ -8,6 +8,17 @@ from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 _EXAMPLES = "Such as rbf + 0.5*linear, or features: x1, x2, x1^2"
+EXPRESSION_TIP = (
+    "Combine linear, poly, rbf, laplace, thin_plate and sigmoid with +, *, ^ and exp(), "
+    "as in rbf(gamma=2) + 0.5*linear. Or list features, such as x1, x2, x1^2, "
+    "where x1 is the horizontal axis. Press Enter to apply."
+)
+
+
+def pointing_at(error: ExpressionError, reach: int = 12) -> str:
+    """The text within `reach` characters of the fault, with a mark before it."""
+    text, place = error.text, min(error.position, len(error.text))
+    return f"{text[max(0, place - reach) : place]}▸{text[place : place + reach]}"
 
 
 class ExpressionEditor(QWidget):
@@ -15,13 +26,7 @@ class ExpressionEditor(QWidget):
         super().__init__()
         self._workspace = workspace
         self._shown = ""
-        self.field = described(
-            TextField(),
-            "Kernel expression",
-            "Combine linear, poly, rbf, laplace, thin_plate and sigmoid with +, *, ^ and exp(), "
-            "as in rbf(gamma=2) + 0.5*linear. Or list features, such as x1, x2, x1^2, "
-            "where x1 is the horizontal axis. Press Enter to apply.",
-        )
+        self.field = described(TextField(), "Kernel expression", EXPRESSION_TIP)
         self.message = plain_label(_EXAMPLES, tone="muted", wrap=True)
         layout = column_layout(self, spacing=3)
         for widget in (plain_label("Kernel expression"), self.field, self.message):
@@ -45,8 +50,7 @@ class ExpressionEditor(QWidget):
         self.field.setCursorPosition(place)
         self.field.cursorForward(True, 1)
         # The selection goes with the focus, so the message marks the place too.
-        before, after = text[max(0, place - 12) : place], text[place : place + 12]
-        self.message.setText(f"{before}▸{after}\n{error.reason}")
+        self.message.setText(f"{pointing_at(error)}\n{error.reason}")
         set_tone(self.message, "error")
 
     def _show(self) -> None:

@@ -39,7 +39,7 @@ class Fitted:
         return self.document.recipe
 
 
-def fitted(workspace: "Workspace") -> Fitted | None:
+def latest_fit(workspace: "Workspace") -> Fitted | None:
     """None before the first outcome. One that has no Fit raises its problem."""
     outcome = workspace.outcome
     if outcome is None:

@@ -1,0 +1,88 @@
+"""The kernel matrix, one point's similarity, and the editor."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from svmstudio.data.edits import rows_of
+from svmstudio.gui.aids.diagram_chart import DiagramChart, Notes, side_by_side
+from svmstudio.gui.aids.kernel.editor import EditorView
+from svmstudio.gui.aids.kernel.matrix_map import MatrixMap
+from svmstudio.gui.aids.kernel.spectrum import SpectrumChart
+from svmstudio.gui.aids.page import Page, View
+from svmstudio.gui.theme import Appearance
+from svmstudio.learn.insight.similarity import KernelMatrix
+from svmstudio.workspace.aids.diagram import figure
+from svmstudio.workspace.aids.fitted import latest_fit
+from svmstudio.workspace.aids.kernel.bump import BumpPicture, bump_picture
+from svmstudio.workspace.aids.kernel.spectrum import matrix_of, verdict_words
+from svmstudio.workspace.aids.sketch import Dots, Label, Segments, Sketch
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+
+class MatrixView(View):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
+        self.map = MatrixMap(workspace, appearance, self._read_cell)
+        self.chart = SpectrumChart(workspace, appearance)
+        self.notes = Notes(self.chart.centred)
+        side_by_side(self.content, (self.map, 10), (self.chart, 10), (self.notes, 10))
+        self.follower = self.follow(Change.OUTCOME | Change.SELECTION, self._plan, self._show)
+
+    def _plan(self) -> "partial[KernelMatrix] | None":
+        work = latest_fit(self.workspace)
+        return work and partial(matrix_of, work, self.workspace.selection)
+
+    def _show(self, matrix: KernelMatrix | None) -> None:
+        self.map.show_matrix(matrix)
+        self.chart.show_matrix(matrix)
+        self._read_cell()
+
+    def _read_cell(self) -> None:
+        matrix, cell = self.map.matrix, self.map.cell
+        words, sketch = matrix and verdict_words(matrix), None
+        if matrix and words and cell:
+            ids, value = matrix.ids[list(cell)], figure(matrix.values[cell])
+            reading = f"K(row {ids[0] + 1:,}, row {ids[1] + 1:,}) = {value}"
+            words = replace(words, heading=reading, body=words.heading, tone="")
+            dataset = self.workspace.dataset
+            places = self.workspace.plane.locate(dataset.take(rows_of(dataset, ids)))
+            if len(places) and np.isfinite(places).all():
+                x = places[:, 0].mean()
+                link = Segments(places[:1], places[-1:], "violet", 2.5)
+                label = Label((x, places[:, 1].max()), f"K = {value}", "violet", (0, -24))
+                sketch = Sketch((link, Dots(places, 11.0, "violet"), label))
+        self.notes.show_words(words)
+        self.workspace.aids.draw("kernel pair", sketch)
+
+
+class BumpView(View):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
+        tip = "Each point's similarity to the chosen one. Click a point, or use the arrow keys."
+        self.chart = DiagramChart(workspace, appearance, "Similarity against distance", tip)
+        self.notes = Notes()
+        side_by_side(self.content, (self.chart, 2), (self.notes, 1))
+        changes = Change.OUTCOME | Change.SELECTION | Change.VIEW | Change.VIEWPORT
+        self.follower = self.follow(changes, self._plan, self._show)
+
+    def _plan(self) -> "partial[BumpPicture] | None":
+        work, workspace = latest_fit(self.workspace), self.workspace
+        return work and partial(bump_picture, work, workspace.selection, workspace.live.view)
+
+    def _show(self, picture: BumpPicture | None) -> None:
+        self.chart.show_diagram(picture and picture.diagram)
+        self.notes.show_words(picture and picture.words)
+        self.workspace.aids.draw("kernel bump", picture and picture.sketch)
+
+
+class KernelPage(Page):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        views = {
+            "matrix": ("Matrix", "The kernel matrix, and whether it is PSD.", MatrixView),
+            "bump": ("Bump", "One point's similarity to every other place.", BumpView),
+            "editor": ("Editor", "Build a kernel of your own, or break one.", EditorView),
+        }
+        super().__init__(workspace, appearance, "kernel", views)

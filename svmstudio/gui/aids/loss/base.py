@@ -1,0 +1,50 @@
+"""What the views of the Loss page share."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from PySide6.QtWidgets import QWidget
+
+from svmstudio.gui.aids.diagram_chart import Notes
+from svmstudio.gui.aids.page import View
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import Choice, described
+from svmstudio.learn.insight.terms import machine_names
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted, latest_fit
+from svmstudio.workspace.aids.follower import Follower
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
+
+
+class MachineView(View):
+    """A view of one two-class machine, with a choice of it where there are several."""
+
+    def __init__(self, workspace: Workspace, appearance: Appearance, *controls: QWidget) -> None:
+        super().__init__(workspace, appearance)
+        self.machine = described(
+            Choice(lambda position: workspace.aids.adjust("loss", machine=position)),
+            "Machine",
+            "With more than two classes the model is several two-class machines. Show this one.",
+        )
+        self.notes = Notes(self.machine, *controls)
+        workspace.watch(Change.OUTCOME | Change.AIDS, self._offer_machines)
+
+    def follow_machine(
+        self, work: Callable[[Fitted, int, Task], Result], show: Callable[[Result | None], None]
+    ) -> Follower[Result]:
+        def plan() -> "partial[Result] | None":
+            latest = latest_fit(self.workspace)
+            return latest and partial(work, latest, self.workspace.aids.chosen.loss.machine)
+
+        return self.follow(Change.OUTCOME | Change.AIDS, plan, show)
+
+    def _offer_machines(self) -> None:
+        fit = self.workspace.fit
+        names = machine_names(fit.model) if fit and fit.model else ()
+        chosen = self.workspace.aids.chosen.loss.machine
+        self.machine.offer(enumerate(names), chosen if 0 <= chosen < len(names) else 0)
+        self.machine.setVisible(len(names) > 1)

@@ -1,0 +1,96 @@
+"""A small chart made of a Sketch's shapes, and the words beside it, free of any toolkit."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from svmstudio.engine.arrays import Indices
+from svmstudio.learn.insight.similarity import spread_sample
+from svmstudio.workspace.aids.sketch import Ink, Lines, Shape
+from svmstudio.workspace.view import Points, Range
+
+Ticks = tuple[tuple[float, str], ...]
+MOST_MARKS = 2000
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """Rows in their classes' shapes. A click selects one."""
+
+    points: Points
+    labels: Indices
+    ids: Indices
+
+    def thinned(self, selection: Indices) -> "Marks":
+        """No more than a chart can show, and always some of the selected ones."""
+        if len(self.ids) <= MOST_MARKS:
+            return self
+        selected = np.flatnonzero(np.isin(self.ids, selection))[:MOST_MARKS]
+        kept = np.union1d(spread_sample(self.ids, self.labels, MOST_MARKS), selected)
+        return Marks(self.points[kept], self.labels[kept], self.ids[kept])
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """Without ticks, an axis finds its own. `backdrop` is drawn faintly, beneath the rest."""
+
+    across: str = ""
+    up: str = ""
+    x: Range = (0.0, 1.0)
+    y: Range = (0.0, 1.0)
+    shapes: tuple[Shape, ...] = ()
+    marks: Marks | None = None
+    x_ticks: Ticks | None = None
+    y_ticks: Ticks | None = None
+    backdrop: tuple[Shape, ...] = ()
+
+
+@dataclass(frozen=True)
+class Words:
+    """`tone` colours the heading. `aside` is small print."""
+
+    heading: str = ""
+    body: str = ""
+    aside: str = ""
+    tone: str = ""
+
+
+def figure(value: float, digits: int = 3) -> str:
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    whole = 10**digits <= abs(value) < 1e7
+    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+
+
+def power_of_ten(exponent: int) -> str:
+    return f"{10.0**exponent:g}" if -2 <= exponent <= 2 else f"10{_raised(exponent)}"
+
+
+def _raised(exponent: int) -> str:
+    return str(exponent).translate(_RAISED)
+
+
+def decade_ticks(span: Range, most: int = 4) -> Ticks:
+    """For an axis of logarithms."""
+    first, last = math.ceil(span[0]), math.floor(span[1])
+    stride = max(math.ceil((last - first + 1) / most), 1)
+    return tuple((e, power_of_ten(e)) for e in range(first, last + 1) if e % stride == 0)
+
+
+def padded(low: float, high: float, share: float = 0.06) -> Range:
+    room = share * (high - low) or max(abs(high), 1.0) * share
+    return low - room, high + room
+
+
+def upright(x: float, span: Range, ink: Ink = "muted", width: float = 1.0) -> Lines:
+    return Lines((np.array([[x, span[0]], [x, span[1]]]),), ink, width, "dashed")
+
+
+def level(y: float, span: Range) -> Lines:
+    return Lines((np.array([[span[0], y], [span[1], y]]),), "muted", 1.0, "dotted")
+
+
+def thinning_note(count: int) -> str:
+    return f"About {MOST_MARKS:,} of the {count:,} rows are drawn. " if count > MOST_MARKS else ""

@@ -1,0 +1,113 @@
+"""One point's similarity K(xᵢ, ·): on the canvas, against distance, and in words."""
+
+from dataclasses import dataclass
+from typing import cast
+
+import numpy as np
+from contourpy import LineType, contour_generator
+
+from svmstudio.data.edits import rows_of
+from svmstudio.engine.arrays import Indices
+from svmstudio.learn.insight.similarity import Bump, KernelRows, bump
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.diagram import (
+    Diagram,
+    Marks,
+    Words,
+    figure,
+    level,
+    padded,
+    thinning_note,
+)
+from svmstudio.workspace.aids.fitted import Fitted, paced
+from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch, Wash
+from svmstudio.workspace.field import evaluate_field
+from svmstudio.workspace.view import Points, View
+
+_CELL = 5
+_LEVELS = (-0.75, -0.5, -0.25, 0.25, 0.5, 0.75)
+
+
+@dataclass(frozen=True, eq=False)
+class BumpPicture:
+    bump: Bump
+    sketch: Sketch | None
+    diagram: Diagram
+    words: Words
+
+
+def bump_picture(work: Fitted, selection: Indices, view: View | None, task: Task) -> BumpPicture:
+    rows = KernelRows.of(work.dataset, work.recipe, work.fit, task)
+    found = bump(rows, selection, task)
+    sketch = None
+    if view is not None:
+        place = view.plane.locate(
+            rows.dataset.take(rows_of(rows.dataset, np.array([found.row_id])))
+        )
+        sketch = _sketch(found, place, view, task)
+    words = _words(found, work, whole=view is None or view.plane.is_whole)
+    return paced(BumpPicture(found, sketch, _diagram(found, work), words), work, task)
+
+
+def _sketch(found: Bump, place: Points, view: View, task: Task) -> Sketch:
+    port = view.viewport
+    columns, rows = (max(pixels // _CELL, 8) + 1 for pixels in (port.width, port.height))
+    field = evaluate_field(found.model, view, columns, rows, task)
+    values = np.where(field.winner, field.lead, -field.lead)
+    # Measured against the rows, so that a steep kernel's far corners do not wash out the rest.
+    peak = float(f"{max(np.abs(found.similarities).max(), abs(found.own)):.1g}") or 1.0
+    opacity = 0.55 * np.minimum(field.lead / peak, 1.0)
+    shapes: list[Shape] = [Wash(port, ("error", "violet"), field.winner, opacity)]
+    tracer = contour_generator(field.xs, field.ys, values, line_type=LineType.Separate)
+    name = f"similarity to row {found.row_id + 1:,}"
+    for order, share in enumerate(_LEVELS):
+        if lines := cast(list[Points], tracer.lines(share * peak)):
+            first = not any(isinstance(shape, Lines) for shape in shapes)
+            shapes.append(Lines(tuple(lines), "violet", 1.2, title=name if first else ""))
+            # Each label lies another way round, so that close contours keep theirs apart.
+            longest = max(lines, key=len)
+            x, y = longest[len(longest) * (order % 3 + 1) * 3 // 10]
+            shapes.append(Label((x, y), figure(share * peak), "violet"))
+    shapes.append(Dots(place, 11.0, "violet"))
+    return Sketch(tuple(shapes), frozenset({"shading", "margins"}))
+
+
+def _diagram(found: Bump, work: Fitted) -> Diagram:
+    far = float(found.distances.max()) or 1.0
+    x, shapes = padded(0.0, far, 0.03), []
+    heights = [found.similarities, np.array([0.0, found.own])]
+    distances = far * np.linspace(0, 1, 120) ** 2
+    if (profile := found.profile(distances)) is not None:
+        shapes.append(Lines((np.column_stack([distances, profile]),), "violet", 2.0))
+        heights.append(profile)
+    every = np.concatenate(heights)
+    scaled = "" if work.recipe.scale == "none" else ", in scaled columns"
+    return Diagram(
+        f"distance from row {found.row_id + 1:,}{scaled}",
+        "similarity K",
+        x,
+        padded(float(every.min()), float(every.max()), 0.08),
+        (level(0.0, x), *shapes),
+        Marks(np.column_stack([found.distances, found.similarities]), found.labels, found.ids),
+    )
+
+
+def _words(found: Bump, work: Fitted, *, whole: bool) -> Words:
+    heading = f"Row {found.row_id + 1:,}"
+    if not found.was_selected:
+        heading += ", the strongest support vector"
+    body = f"K with itself is {figure(found.own)}. "
+    if found.model.kernel.depends_on_origin:
+        body += "This kernel depends on more than distance. "
+    if found.alpha:
+        several = len(work.fit.solutions or ()) > 1
+        size = f"{'up to ' if several else ''}α = {figure(found.alpha)}"
+        body += f"f is b plus one such bump per support vector, this one times y and {size}."
+    elif found.alpha is not None:
+        body += "Its α is 0, so this bump is no part of f."
+    aside = thinning_note(len(found.ids))
+    if work.sampled:
+        aside += "The rows are a sample of the table. "
+    if not whole:
+        aside += "The canvas cuts through the bump, and may miss its peak. "
+    return Words(heading, body, (aside or "Select another point to see its bump.").strip())
