@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
-Plan = Callable[[], "partial[Result] | None"]
+Plan = Callable[[], partial[Result] | None]
 
 
 class Follower(Generic[Result]):
@@ -65,7 +65,7 @@ class Follower(Generic[Result]):
             self._work = work
             self._lane.submit(partial(self._run, work), self._fail, self._show_partial)
 
-    def _run(self, work: "partial[Result]", job: Job) -> None:
+    def _run(self, work: partial[Result], job: Job) -> None:
         from svmstudio.engine.parallel import single_threaded_blas
 
         with single_threaded_blas():
@@ -92,7 +92,7 @@ class Follower(Generic[Result]):
             self._workspace.report(error)
 
 
-def _same(one: "partial[Result]", other: "partial[Result]") -> bool:
+def _same(one: partial[Result], other: partial[Result]) -> bool:
     mine, theirs = ((work.func, *work.args, *work.keywords.values()) for work in (one, other))
     return len(mine) == len(theirs) and all(map(_equal, mine, theirs))
 
