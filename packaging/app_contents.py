@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata, get_package_paths
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -30,11 +30,18 @@ _UNUSED_FILES = (
 
 
 def modules() -> list[str]:
-    """All of SVM Studio and of skops, since both import their parts by name."""
-    files = sorted((ROOT / "svmstudio").rglob("*.py"))
-    own = [".".join(file.relative_to(ROOT).with_suffix("").parts) for file in files]
-    skops: list[str] = collect_submodules("skops.io", lambda name: ".tests" not in name)
-    return [name.removesuffix(".__init__") for name in own] + skops
+    """Every module of the packages that import their own parts by name."""
+    folders = {
+        name: Path(get_package_paths(name)[1]) for name in ("skops.io", "ziafont", "ziamath")
+    }
+    names = []
+    for package, folder in {"svmstudio": ROOT / "svmstudio", **folders}.items():
+        # By their files, because a folder without __init__.py is a package too.
+        for file in sorted(folder.rglob("*.py")):
+            parts = file.relative_to(folder).with_suffix("").parts
+            if not {"tests", "__main__"} & set(parts):
+                names.append(".".join((package, *parts)).removesuffix(".__init__"))
+    return names
 
 
 def data() -> list[tuple[str, str]]:
