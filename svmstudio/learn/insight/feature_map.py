@@ -1,0 +1,56 @@
+"""A kernel's feature map, written out."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations_with_replacement, islice
+
+from svmstudio.engine.kernels import Features, Kernel, Linear, Polynomial, Powers
+from svmstudio.learn.insight.lifting import subscript, superscript, typeset
+
+
+def written_features(kernel: Kernel, columns: int, most: int) -> tuple[str, ...]:
+    """The first entries of Φ(x), in the order of `kernel.lift`. A compound kernel gives none."""
+    return tuple(islice(_features(kernel, columns), most))
+
+
+def feature_counts(kernel: Kernel, columns: int, degrees: range) -> tuple[int, ...]:
+    """At each degree: of this polynomial kernel, or else of one with a constant."""
+    has_constant = not isinstance(kernel, Polynomial) or kernel.coef0 > 0
+    return tuple(math.comb(columns + has_constant + degree - 1, degree) for degree in degrees)
+
+
+def _features(kernel: Kernel, columns: int) -> Iterator[str]:
+    match kernel:
+        case Linear():
+            yield from _features(Powers(1), columns)
+        case Features(terms):
+            yield from (typeset(text) for text, _ in terms)
+        case Powers(degree):
+            yield from filter(None, (name for name, _ in _monomials(columns, True, degree)))
+        case Polynomial(gamma, degree, coef0):
+            for name, powers in _monomials(columns, coef0 > 0, degree):
+                orderings = math.factorial(degree) / math.prod(map(math.factorial, powers.values()))
+                constants = powers[columns]
+                square = orderings * gamma ** (degree - constants) * coef0**constants
+                factor = _root(square)
+                yield name if name and factor == "1" else "·".join(filter(None, (factor, name)))
+
+
+def _monomials(columns: int, constant: bool, degree: int) -> Iterator[tuple[str, Counter[int]]]:
+    """Each one's text, and the power of each variable. The constant is the last variable."""
+    for factors in combinations_with_replacement(range(columns + constant), degree):
+        powers = Counter(factors)
+        parts = (
+            f"x{subscript(variable + 1)}{superscript(power) if power > 1 else ''}"
+            for variable, power in powers.items()
+            if variable < columns
+        )
+        yield "".join(parts), powers
+
+
+def _root(square: float) -> str:
+    root = math.sqrt(square)
+    if square < 1000 and float(square).is_integer() and not root.is_integer():
+        return f"√{square:g}"
+    return f"{root:.3g}"

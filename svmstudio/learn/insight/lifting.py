@@ -1,0 +1,50 @@
+"""The kernel of three coordinates: x1, x2 and a term made of them."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from svmstudio.engine.expression import ExpressionError, parse_kernel
+from svmstudio.engine.kernels import Features
+from svmstudio.errors import SVMStudioError
+
+_DIGITS, _BELOW, _ABOVE = "0123456789", "₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+
+def subscript(number: int | str) -> str:
+    return str(number).translate(str.maketrans(_DIGITS, _BELOW))
+
+
+def superscript(number: int | str) -> str:
+    return str(number).translate(str.maketrans(_DIGITS + "-", _ABOVE + "⁻"))
+
+
+def typeset(term: str) -> str:
+    """x1^2*x2 as x₁²x₂."""
+    text = re.sub(r"(?<![a-z])x([0-9]+)", lambda found: "x" + subscript(found[1]), term)
+    text = re.sub(r"\^([0-9]+)(?![0-9.e]|\s*\^)", lambda found: superscript(found[1]), text)
+    return re.sub(r"\s*\*\s*(?=x)", "", text.replace("**", "^")).replace("*", "·").replace("-", "−")
+
+
+def as_typed(term: str) -> str:
+    """The reverse of `typeset`, which also reads 2x1 and x1x2 as products."""
+    text = re.sub(f"[{_ABOVE}]+", lambda found: f"^{found[0]}", term.strip())
+    text = text.translate(str.maketrans(_BELOW + _ABOVE + "−·", 2 * _DIGITS + "-*"))
+    return re.sub(r"(?<=[0-9)])\s*(?=x[0-9])", "*", text)
+
+
+@lru_cache(maxsize=32)
+def lifted_kernel(term: str) -> Features:
+    """Its text is what a Recipe takes."""
+    try:
+        kernel = parse_kernel(f"features(x1, x2, {term})")
+    except ExpressionError as error:
+        raise SVMStudioError(f"“{term}” is not a term. {error.reason}") from error
+    if not isinstance(kernel, Features) or len(kernel.terms) != 3:
+        raise SVMStudioError(f"“{term}” is not one term. There is room for one, such as x1*x2.")
+    try:
+        kernel.lift(np.ones((1, 2)))
+    except SVMStudioError as error:
+        raise SVMStudioError(f"The term “{term}” may use only x1 and x2.") from error
+    return kernel

@@ -1,0 +1,1 @@
+"""What the Lift page shows, free of any toolkit."""
