@@ -82,7 +82,13 @@ class Crowd:
 
     @classmethod
     def fitted(
-        cls, document: Document, rows: Dataset, fit: Fit, contest: Contest, points: Points, f: Points
+        cls,
+        document: Document,
+        rows: Dataset,
+        fit: Fit,
+        contest: Contest,
+        points: Points,
+        f: Points,
     ) -> Self:
         """`points` are the rows as the model sees them, and `f` is the machine's value on them."""
         assert fit.model is not None

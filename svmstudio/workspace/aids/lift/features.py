@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.data.edits import Ids, rows_of
 from svmstudio.engine.kernels import Kernel, Polynomial
+from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.feature_map import feature_counts, written_features
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
@@ -73,8 +74,10 @@ def why_no_map(model: Model) -> str | None:
 def plan_features(workspace: "Workspace", starts: Starts) -> "partial[Explicit] | None":
     outcome = workspace.outcome
     model = outcome and fit_of(outcome).model
-    if outcome is None or model is None or why_no_map(model):
+    if outcome is None or model is None:
         return None
+    if reason := why_no_map(model):
+        raise SVMStudioError(reason)
     machine, chosen = workspace.aids.chosen.lift.machine, workspace.selection[:2]
     return partial(explicit, outcome.document, model, workspace.live.view, machine, chosen, starts)
 

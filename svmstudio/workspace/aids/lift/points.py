@@ -93,7 +93,9 @@ def lift(
     scale = document.recipe.scale if isinstance(canvas, Slice) else "none"
     changes: dict[str, Any] = {"kernel": str(kernel), "threshold": 0.0}
     if own is None:
-        recipe = replace(document.recipe, features=_NAMES, scale=scale, probability=False, **changes)
+        recipe = replace(
+            document.recipe, features=_NAMES, scale=scale, probability=False, **changes
+        )
         deadline = time.monotonic() + _PATIENCE_SECONDS
         _lifted(kernel, Preparation.learn(rows, _NAMES, scale).apply(flat.columns), term)
         memory.fit = fit_model(flat, recipe, task=task, warm=memory.fit, deadline=deadline)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -24,7 +24,6 @@ from svmstudio.workspace.view import Points, View
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
-RADIAL: dict[str, Any] = {"kernel": "rbf"}
 CLOSE_ENOUGH = 0.01
 
 
@@ -65,8 +64,10 @@ def why_no_series(model: Model) -> str | None:
 def plan_series(workspace: "Workspace", starts: Starts) -> "partial[Truncated] | None":
     outcome, chosen = workspace.outcome, workspace.aids.chosen.lift
     model = outcome and fit_of(outcome).model
-    if outcome is None or model is None or why_no_series(model):
+    if outcome is None or model is None:
         return None
+    if reason := why_no_series(model):
+        raise SVMStudioError(reason)
     return partial(
         truncated, outcome.document, model, workspace.live.view, chosen.machine,
         chosen.series_terms, workspace.selection[:1], starts,

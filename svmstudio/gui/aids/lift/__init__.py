@@ -1,0 +1,1 @@
+"""The Lift page of the drawer."""

@@ -1,0 +1,122 @@
+"""The RBF series, cut off at k terms."""
+
+from functools import partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QHBoxLayout
+
+from svmstudio.data.phrases import count_of
+from svmstudio.gui.aids.lift.view import LiftView, say
+from svmstudio.gui.charts import Chart, pen
+from svmstudio.gui.sliders import NumberSlider, Span
+from svmstudio.gui.theme import Appearance, Theme
+from svmstudio.gui.widgets import plain_label
+from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
+from svmstudio.workspace.aids.lift.series import CLOSE_ENOUGH, Truncated, plan_series, why_no_series
+from svmstudio.workspace.aids.settings.lift import MOST_TERMS
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.settings import choose_kernel
+from svmstudio.workspace.workspace import Workspace
+
+
+class SeriesView(LiftView):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
+        self.profile = Chart(
+            appearance,
+            "The kernel and its series",
+            "K(x, z) as z moves along the line from the data's centre through the point x. "
+            "Select a point to make it x: the further out it lies, the more terms it needs.",
+        )
+        self.errors = Chart(
+            appearance,
+            "Error of the series",
+            "The largest difference between the series and the RBF kernel on any two points.",
+        )
+        self._true, self._cut, self._errors = (pg.PlotCurveItem() for _ in range(3))
+        self._now = pg.ScatterPlotItem()
+        self._key = pg.LegendItem(offset=(1, 1), verSpacing=-6, frame=False)
+        self._key.setParentItem(self.profile.box)
+        for chart, item in (
+            (self.profile, self._true),
+            (self.profile, self._cut),
+            (self.errors, self._errors),
+            (self.errors, self._now),
+        ):
+            chart.addItem(item)
+        self.profile.show_titles("z, from the centre", "K(x, z)")
+        self.errors.show_titles("Terms k", "Largest error in K")
+        self.errors.show_ranges((0, MOST_TERMS + 1), (-0.05, 1.08))
+        charts = QHBoxLayout(self.picture)
+        charts.setContentsMargins(0, 0, 0, 0)
+        charts.addWidget(self.profile, 3)
+        charts.addWidget(self.errors, 2)
+
+        self.terms = NumberSlider(
+            workspace,
+            "Terms k",
+            "How many terms to keep of exp(−γ‖x‖²)·exp(−γ‖z‖²)·Σ (2γ⟨x, z⟩)ʲ/j!, with x and z "
+            "measured from the data's centre.",
+            Span(1, MOST_TERMS, MOST_TERMS - 1, whole=True),
+            lambda terms: self.adjust(series_terms=terms),
+        )
+        self.words, self.verdict = plain_label(wrap=True), plain_label(wrap=True)
+        for widget in (self.terms, self.words, self.verdict):
+            self.controls.addWidget(widget)
+        self.offer = self.offer_kernel(
+            "Use the RBF kernel",
+            "Change the model's kernel to RBF.",
+            lambda: choose_kernel(workspace.document, "rbf"),
+        )
+        self.follower = self.keep_up(partial(plan_series, workspace, Starts()), self._show)
+        workspace.watch(Change.AIDS, lambda: self.terms.show_value(self.chosen.series_terms))
+        appearance.watch(self._recolour)
+
+    def _recolour(self, theme: Theme) -> None:
+        self._true.setPen(pen(theme.ink, 2 * theme.scale))
+        self._cut.setPen(pen(theme.violet, 3 * theme.scale))
+        self._errors.setPen(pen(theme.muted, 2 * theme.scale))
+        self._now.setPen(None)
+        self._now.setBrush(theme.violet)
+        self._now.setSize(11 * theme.scale)
+        self._key.clear()
+        self._key.setLabelTextColor(theme.ink)
+        self._key.setLabelTextSize(f"{theme.font().pointSizeF()}pt")
+        self._key.addItem(self._true, "RBF")
+        self._key.addItem(self._cut, "Series")
+
+    def _show(self, series: Truncated | None) -> None:
+        fit = self.workspace.fit
+        self.offer.setVisible(bool(fit and fit.model and why_no_series(fit.model)))
+        self.workspace.aids.draw("series", series and series.sketch)
+        self.show_context(series and series.contest, series.remarks if series else ())
+        say(self.words, _describe(series) if series else "")
+        say(self.verdict, _compare(series) if series else "")
+        if series is None:
+            for item in (self._true, self._cut, self._errors, self._now):
+                item.setData([], [])
+            return
+        self._true.setData(series.along, series.true)
+        self._cut.setData(series.along, series.cut)
+        self.profile.show_ranges((series.along[0], series.along[-1]), (-0.15, 1.08))
+        self._errors.setData(np.arange(1, MOST_TERMS + 1), series.errors)
+        self._now.setData([series.terms], [series.errors[series.terms - 1]])
+
+
+def _describe(series: Truncated) -> str:
+    features = f"{many(series.width)} feature{'s' * (series.width > 1)}"
+    needed = f"K is within {CLOSE_ENOUGH:g} on all points from k = {many(series.needed)}."
+    if series.needed > MOST_TERMS:
+        needed = f"At this γ, K needs k = {many(series.needed)} to come within {CLOSE_ENOUGH:g}"
+        needed += " on all points. A smaller γ needs fewer."
+    return f"{features} in {count_of(series.columns, 'dimension')}. {needed}"
+
+
+def _compare(series: Truncated) -> str:
+    if series.difference is None:
+        return ""
+    return (
+        f"The fit on them (violet) is up to {scientific(series.difference)} from the RBF's f, "
+        f"and classes {count_of(series.disagreements, 'point')} differently."
+    )

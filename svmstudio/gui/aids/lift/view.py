@@ -1,0 +1,120 @@
+"""What the views of the Lift page share: a picture, and controls with words at its side."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QStackedLayout, QWidget
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.gui.aids.page import View
+from svmstudio.gui.theme import Appearance, Theme
+from svmstudio.gui.widgets import Choice, column_layout, described, plain_label, scrolling
+from svmstudio.workspace.aids.follower import Follower, Plan
+from svmstudio.workspace.aids.lift.crowd import Contest
+from svmstudio.workspace.aids.settings import LiftChoices
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+Result = TypeVar("Result")
+_CHANGES = Change.OUTCOME | Change.VIEW | Change.VIEWPORT | Change.AIDS | Change.SELECTION
+_SIDE_WIDTH = 300
+
+
+def push_button(title: str, tip: str, on_press: Callable[[], None]) -> QPushButton:
+    button = described(QPushButton(title), title, tip)
+    button.clicked.connect(lambda: on_press())
+    return button
+
+
+def say(label: QLabel, text: str) -> None:
+    label.setText(text)
+    label.setVisible(bool(text))
+
+
+class LiftView(View):
+    """A subclass fills `picture` and `controls`.
+
+    An excuse replaces the picture alone, as the remedy may be among the controls.
+    """
+
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance)
+        self.picture, self._apology = QWidget(), QWidget()
+        self._stack.removeWidget(self.excuse)
+        self.remedies = column_layout(self._apology)
+        self.remedies.addStretch()
+        self.remedies.addWidget(self.excuse)
+        self.remedies.addStretch()
+        self.excuse.show()
+        self._main = QStackedLayout()
+        self._main.addWidget(self.picture)
+        self._main.addWidget(self._apology)
+
+        self.machine = described(
+            Choice(lambda index: self.adjust(machine=index)),
+            "Machine",
+            "With three or more classes there are several machines. This is the one shown.",
+        )
+        self.machine.hide()
+        self.remarks = plain_label(tone="muted", wrap=True)
+        side = QWidget()
+        self._column = column = column_layout(side, spacing=5)
+        column.setContentsMargins(10, 8, 10, 4)
+        column.addWidget(self.machine)
+        self.controls = column_layout(controls := QWidget(), spacing=5)
+        column.addWidget(controls)
+        column.addWidget(self.remarks)
+        column.addStretch()
+        self.side = scrolling(side)
+        self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        layout = QHBoxLayout(self.content)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addLayout(self._main, 1)
+        layout.addWidget(self.side)
+        appearance.watch(self._fit_side)
+
+    @property
+    def chosen(self) -> LiftChoices:
+        return self.workspace.aids.chosen.lift
+
+    def adjust(self, **changes: Any) -> None:
+        try:
+            self.workspace.aids.adjust("lift", **changes)
+        except SVMStudioError as error:
+            self.workspace.report(error)
+
+    def keep_up(
+        self, plan: Plan[Result], show: Callable[[Result | None], None]
+    ) -> Follower[Result]:
+        def on_change() -> None:
+            self.excuse.setText(follower.problem or "")
+            self._main.setCurrentWidget(self._apology if follower.problem else self.picture)
+            show(follower.result)
+
+        follower = Follower(self.workspace, type(self).__name__, _CHANGES, plan, on_change)
+        self._followers.append(follower)
+        return follower
+
+    def stretch_controls(self) -> None:
+        """Give them the side's spare height."""
+        self._column.setStretch(1, 1)
+
+    def show_context(self, contest: Contest | None, remarks: tuple[str, ...]) -> None:
+        if contest is not None:
+            self.machine.offer(enumerate(contest.titles), contest.index)
+        self.machine.setVisible(contest is not None and len(contest.titles) > 1)
+        say(self.remarks, " ".join(remarks))
+
+    def offer_kernel(self, title: str, tip: str, changes: Callable[[], dict[str, Any]]) -> QWidget:
+        """A button under the excuse, for the subclass to show when the kernel is the trouble."""
+        button = push_button(
+            title, tip, lambda: self.workspace.edit_recipe(changes(), "change the kernel")
+        )
+        self.remedies.insertWidget(2, button, alignment=Qt.AlignmentFlag.AlignHCenter)
+        button.hide()
+        return button
+
+    def _fit_side(self, theme: Theme) -> None:
+        self.side.setFixedWidth(round(_SIDE_WIDTH * theme.scale**0.85))
