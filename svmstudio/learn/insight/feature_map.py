@@ -5,13 +5,37 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice
 
+from svmstudio.engine.arrays import Floats
 from svmstudio.engine.kernels import Features, Kernel, Linear, Polynomial, Powers
 from svmstudio.learn.insight.lifting import subscript, superscript, typeset
 
+_MOST_SORTED = 100
+
 
 def written_features(kernel: Kernel, columns: int, most: int) -> tuple[str, ...]:
-    """The first entries of Φ(x), in the order of `kernel.lift`. A compound kernel gives none."""
-    return tuple(islice(_features(kernel, columns), most))
+    """The first entries of Φ(x), in the order of `mapped`. A compound kernel gives none."""
+    order = _reading_order(kernel, columns)
+    if order is None:
+        return tuple(islice(_features(kernel, columns), most))
+    entries = list(_features(kernel, columns))
+    return tuple(entries[position] for position in order[:most])
+
+
+def mapped(kernel: Kernel, points: Floats) -> Floats:
+    """Φ of each row."""
+    order, features = _reading_order(kernel, points.shape[1]), kernel.lift(points)
+    return features if order is None else features[:, order]
+
+
+def _reading_order(kernel: Kernel, columns: int) -> list[int] | None:
+    """A short polynomial goes by falling degree, with its pure powers first."""
+    if not isinstance(kernel, Polynomial) or kernel.lift_width(columns) > _MOST_SORTED:
+        return None
+    ranks = [
+        (powers[columns], len(powers))
+        for _, powers in _monomials(columns, kernel.coef0 > 0, kernel.degree)
+    ]
+    return sorted(range(len(ranks)), key=ranks.__getitem__)
 
 
 def feature_counts(kernel: Kernel, columns: int, degrees: range) -> tuple[int, ...]:

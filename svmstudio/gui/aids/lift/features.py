@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +13,7 @@ from svmstudio.engine.kernels import Polynomial
 from svmstudio.gui.aids.lift.view import LiftView, say
 from svmstudio.gui.charts import Chart, translucent
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import column_layout, emphasised, plain_label, scrolling
+from svmstudio.gui.widgets import column_layout, emphasised, form_layout, plain_label, scrolling
 from svmstudio.learn.insight.lifting import superscript
 from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
 from svmstudio.workspace.aids.lift.features import POLYNOMIAL, Explicit, plan_features, why_no_map
@@ -27,13 +28,20 @@ class FeaturesView(LiftView):
         super().__init__(workspace, appearance)
         self.mapping = emphasised(plain_label(wrap=True), heading=True)
         self.pair = plain_label(tone="muted", wrap=True)
-        self.by_kernel, self.by_features = plain_label(wrap=True), plain_label(wrap=True)
-        self.verdict = plain_label(tone="good", wrap=True)
-        sheet = QWidget()
+        self.by_kernel, self.by_features = (emphasised(plain_label(), heading=True) for _ in "KΦ")
+        self.kernel_working, self.features_working = (plain_label(wrap=True) for _ in "KΦ")
+        self.verdict = plain_label(wrap=True)
+        self._sheet = sheet = QWidget()
         column = column_layout(sheet, spacing=8)
         column.setContentsMargins(14, 10, 10, 6)
-        for label in (self.mapping, self.pair, self.by_kernel, self.by_features, self.verdict):
-            column.addWidget(label)
+        both_ways = form_layout()
+        both_ways.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
+        both_ways.addRow(self.by_kernel, self.kernel_working)
+        both_ways.addRow(self.by_features, self.features_working)
+        column.addWidget(self.mapping)
+        column.addWidget(self.pair)
+        column.addLayout(both_ways)
+        column.addWidget(self.verdict)
         column.addStretch()
         area = scrolling(sheet)
         area.setBackgroundRole(QPalette.ColorRole.Base)
@@ -55,7 +63,7 @@ class FeaturesView(LiftView):
         self.workspace.aids.draw("feature map", explicit and explicit.sketch)
         self.show_context(explicit and explicit.contest, explicit.remarks if explicit else ())
         self.side.setVisible(explicit is not None)
-        self.mapping.parentWidget().setVisible(explicit is not None)  # type: ignore[union-attr]
+        self._sheet.setVisible(explicit is not None)
         if explicit is None:
             return
         self.growth.show_counts(explicit)
@@ -68,14 +76,11 @@ class FeaturesView(LiftView):
         )
         x, z = map(_vector, explicit.pair)
         self.pair.setText(f"x = {x} and z = {z}. Select two points to use those.")
-        self.by_kernel.setText(f"K(x, z) = {_worked_kernel(explicit)}{_number(explicit.value, 6)}")
+        self.by_kernel.setText(f"K(x, z) = {_number(explicit.value, 6)}")
+        self.kernel_working.setText(_worked_kernel(explicit))
         mapped, product, difference = explicit.mapped, explicit.product, explicit.difference
-        say(
-            self.by_features,
-            ""
-            if mapped is None or product is None
-            else f"⟨Φ(x), Φ(z)⟩ = {_worked_product(mapped)} = {_number(product, 6)}",
-        )
+        say(self.by_features, "" if product is None else f"⟨Φ(x), Φ(z)⟩ = {_number(product, 6)}")
+        say(self.features_working, "" if mapped is None else f"= {_worked_product(mapped)}")
         say(
             self.verdict,
             ""
@@ -144,7 +149,7 @@ def _worked_kernel(explicit: Explicit) -> str:
         return ""
     power, inner = superscript(kernel.degree), _factor(explicit.pair[0] @ explicit.pair[1])
     worked = f"({_number(kernel.gamma)} × {inner} + {_number(kernel.coef0)}){power}"
-    return f"(γ⟨x, z⟩ + c){power} = {worked} = "
+    return f"= (γ⟨x, z⟩ + c){power} = {worked}"
 
 
 def _worked_product(mapped: Points) -> str:

@@ -20,7 +20,6 @@ from svmstudio.workspace.aids.lift.relief import Relief, runs
 from svmstudio.workspace.view import Points
 
 Mask = NDArray[np.bool_]
-_SURFACE_ALPHA = 165
 # Within this cosine of edge on, the far side stops fading, as neither side is behind the other.
 _GLANCING = 0.12
 
@@ -40,15 +39,17 @@ class ReliefPainter:
         # A plane that lies flat on the floor would only veil it.
         self._presence = min(1.0, 3 * self._camera.height)
 
-    def paint(self) -> None:
+    def paint(self, boundary_colour: str, surface_opacity: float) -> None:
         relief, camera, theme = self._relief, self._camera, self._theme
         beyond = camera.beyond(relief.cut, relief.places)
         covered = camera.covered(relief, relief.places)
-        fading = 0.4 * self._presence * min(1.0, abs(self._openness) / _GLANCING)
+        fading = 0.3 * self._presence * min(1.0, abs(self._openness) / _GLANCING)
         swarm = Swarm(relief, self._screen, theme, self._selected, 1 - fading * beyond)
+        cut_pen = boundary_pen(theme)
+        cut_pen.setColor(QColor(boundary_colour))
         curves = [
             *self._curves(relief.margins, margin_pen(theme)),
-            *self._curves(relief.boundaries, boundary_pen(theme)),
+            *self._curves(relief.boundaries, cut_pen),
         ]
         far_cells = (relief.positive != (self._openness >= 0)) & (relief.cut is not None)
         self._paint_shadows()
@@ -57,7 +58,7 @@ class ReliefPainter:
                 self._paint_plane()
             for hidden in (True, False):
                 if not hidden:
-                    self._paint_cells(far_cells == far)
+                    self._paint_cells(far_cells == far, surface_opacity)
                 for line, line_pen, is_far, is_covered in curves:
                     if is_far == far:
                         self._paint_lines(_stretches(line, is_covered == hidden), line_pen)
@@ -89,7 +90,7 @@ class ReliefPainter:
         """On the floor: the boundary as the canvas has it, and the feet of selected points."""
         relief, theme = self._relief, self._theme
         shadows = [line * (1, 1, 0) - (0, 0, 1) for line in relief.boundaries]
-        self._paint_lines(shadows, QPen(translucent(theme.violet, 0.75), 1.5 * theme.scale))
+        self._paint_lines(shadows, QPen(translucent(theme.muted, 0.7), 1.3 * theme.scale))
         self._painter.setPen(pen(theme.error, theme.scale, Qt.PenStyle.DotLine))
         for place in relief.places[self._selected][:50]:
             ends = self._screen(np.array([place, (*place[:2], -1)]))
@@ -105,7 +106,7 @@ class ReliefPainter:
         painter.setBrush(plane_colour(theme, self._presence))
         painter.drawPolygon(polygon_of(self._screen(relief.sheet)))
 
-    def _paint_cells(self, chosen: Mask) -> None:
+    def _paint_cells(self, chosen: Mask, opacity: float) -> None:
         painter, relief, theme = self._painter, self._relief, self._theme
         cells = relief.cells[chosen]
         # Over a grid, a cell can hide only those whose feet are further from the eye.
@@ -116,7 +117,7 @@ class ReliefPainter:
         light = self._camera.brightness(relief.slopes[chosen])[:, None]
         lamp = (0.62 + 0.5 * light) if paper.mean() > 128 else (0.25 + 1.05 * light)
         red, green, blue = np.clip(tints * lamp, 0, 255).astype(np.int64)[order].T
-        colours = _SURFACE_ALPHA << 24 | red << 16 | green << 8 | blue
+        colours = round(255 * opacity) << 24 | red << 16 | green << 8 | blue
 
         polygon = create_qpolygonf(cells.shape[1])
         corners = ndarray_from_qpolygonf(polygon)

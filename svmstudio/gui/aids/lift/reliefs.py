@@ -121,7 +121,10 @@ class PointsView(_ReliefView):
         self.rise.blockSignals(False)
 
     def _show(self, lifted: Lifted | None) -> None:
-        self.turntable.show_relief(lifted and lifted.relief, _equation(lifted) if lifted else "")
+        if lifted is None:
+            self.turntable.show_relief(None)
+        else:
+            self.turntable.show_relief(lifted.relief, _equation(lifted), aside=not lifted.is_model)
         self.workspace.aids.draw("lifted plane", lifted and lifted.sketch)
         self.show_context(lifted and lifted.contest, lifted.remarks if lifted else ())
         self.adopt.setVisible(bool(lifted and lifted.plane and lifted.adoption))
@@ -130,7 +133,7 @@ class PointsView(_ReliefView):
             words += (
                 " It is the model: its cut, seen from above, is the canvas's boundary."
                 if lifted.is_model
-                else " Its cut is the violet curve on the canvas, whose model is another."
+                else " It is not the model: its cut is the violet curve on the canvas."
             )
         say(self.words, words)
 

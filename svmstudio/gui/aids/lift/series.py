@@ -34,8 +34,8 @@ class SeriesView(LiftView):
             "Error of the series",
             "The largest difference between the series and the RBF kernel on any two points.",
         )
-        self._true, self._cut, self._errors = (pg.PlotCurveItem() for _ in range(3))
-        self._now = pg.ScatterPlotItem()
+        self._true, self._cut, self._errors = (pg.PlotCurveItem(antialias=True) for _ in range(3))
+        self._now = pg.ScatterPlotItem(antialias=True)
         self._key = pg.LegendItem(offset=(1, 1), verSpacing=-6, frame=False)
         self._key.setParentItem(self.profile.box)
         for chart, item in (

@@ -38,7 +38,7 @@ class Turntable(QWidget):
         self.relief: Relief | None = None
         self.caption = ""
         self._grip: tuple[QPointF, Camera] | None = None
-        self._turning = False
+        self._turning = self._aside = False
         described(
             self,
             "View in three dimensions",
@@ -50,8 +50,9 @@ class Turntable(QWidget):
         appearance.watch(lambda theme: self.update())
         workspace.watch(Change.AIDS | Change.SELECTION, self.update)
 
-    def show_relief(self, relief: Relief | None, caption: str = "") -> None:
-        """`caption` names the plane."""
+    def show_relief(self, relief: Relief | None, caption: str = "", *, aside: bool = False) -> None:
+        """`caption` names the plane. One that is `aside` from the model cuts in its own colour."""
+        self._aside = aside
         self.relief, self.caption = relief, caption
         self.update()
 
@@ -59,7 +60,7 @@ class Turntable(QWidget):
     def camera(self) -> Camera:
         chosen, relief = self._workspace.aids.chosen.lift, self.relief
         # A low picture gets a low box, which can then be drawn larger.
-        upright = min(max(1.15 * self.height() / max(self.width(), 1), 0.45), 0.75)
+        upright = min(max(1.15 * self.height() / max(self.width(), 1), 0.5), 0.8)
         sides = (*(relief.proportions if relief else (1.0, 1.0)), upright)
         camera = Camera(chosen.turn, chosen.tilt, sides, chosen.height if self._rises else 1.0)
         return camera.along(relief.cut) if chosen.edge_on and relief and relief.cut else camera
@@ -67,8 +68,13 @@ class Turntable(QWidget):
     @property
     def projection(self) -> Screen:
         line = self.fontMetrics().height()
-        room = QRectF(self.rect()).adjusted(3 * line, 0.9 * line, -3 * line, -1.5 * line)
-        return Screen.fitting(self.camera, room)
+        camera = self.camera
+        # Seen from above, the box fills its room, and the words need their own.
+        steep = math.sin(math.radians(camera.tilt)) ** 4
+        top, bottom = (0.7 + 0.9 * steep) * line, (1.5 + 0.9 * steep) * line
+        return Screen.fitting(
+            camera, QRectF(self.rect()).adjusted(3 * line, top, -3 * line, -bottom)
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, relief = self._appearance.theme, self.relief
@@ -79,7 +85,9 @@ class Turntable(QWidget):
             screen, room = self.projection, QRectF(self.rect())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_axes(painter, relief, screen, theme, room)
-            ReliefPainter(painter, relief, screen, theme, self._workspace.selection).paint()
+            scene = ReliefPainter(painter, relief, screen, theme, self._workspace.selection)
+            # Lifted points matter more than the surface that they lie on.
+            scene.paint(theme.violet if self._aside else theme.ink, 0.42 if self._rises else 0.68)
             self._paint_caption(painter)
             if self.hasFocus() and self.window().testAttribute(
                 Qt.WidgetAttribute.WA_KeyboardFocusChange

@@ -10,7 +10,7 @@ import numpy as np
 from svmstudio.data.edits import Ids, rows_of
 from svmstudio.engine.kernels import Kernel, Polynomial
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.insight.feature_map import feature_counts, written_features
+from svmstudio.learn.insight.feature_map import feature_counts, mapped, written_features
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.lift.comparing import Entrants, Starts, many
@@ -118,8 +118,8 @@ def explicit(
                 for fit in fits
             )
             shapes += [
-                Lines(first, "good", 7.0, title="Through the kernel"),
-                Lines(second, "ink", 2.5, "dashed", title="Linear on Φ"),
+                Lines(first, "ink", 2.2, title="Through the kernel"),
+                Lines(second, "violet", 6.0, "dotted", title="Linear on Φ"),
             ]
             finished = by_matrix.finished and by_features.finished
             remark = "" if finished else "A fit stopped early, so they may differ. Scale the data."
@@ -137,7 +137,7 @@ def explicit(
         counts,
         pair,
         float(kernel.between(pair[0], pair[1])),
-        kernel.lift(pair) if width <= _MOST_LISTED else None,
+        mapped(kernel, pair) if width <= _MOST_LISTED else None,
         decisions,
         Sketch(tuple(shapes), frozenset({"boundary"} if alone else ())),
         tuple(filter(None, (remark, "" if decisions is None else entrants.remark))),

@@ -21,7 +21,7 @@ class LiftChoices:
     term: str = "x1^2 + x2^2"
     height: float = 1.0
     turn: float = 30.0
-    tilt: float = 20.0
+    tilt: float = 13.0
     edge_on: bool = False
     series_terms: int = 4
     machine: int = 0
