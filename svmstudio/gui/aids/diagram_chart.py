@@ -32,15 +32,16 @@ class DiagramChart(Chart):
         self.marks = _NO_MARKS
         self._backdrop, self._beneath = SketchItem(BENEATH), SketchItem(BENEATH)
         self._points, self.halos, self._above = MarkerItem(), MarkerItem(), SketchItem(ABOVE)
-        self._backdrop.setOpacity(0.55)
+        self._backdrop.setOpacity(0.7)
         self._backdrop.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         for item in (self._backdrop, self._beneath, self._points, self._above, self.halos):
             self.addItem(item)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.getPlotItem().layout.setContentsMargins(4, 6, 12, 6)
         self.axis("bottom").setStyle(maxTickLevel=1, maxTextLevel=1)
         self.axis("left").setStyle(maxTickLevel=1, maxTextLevel=1)
-        self.axis("left").setTickDensity(0.6)
+        self.axis("left").setTickDensity(0.4)
         appearance.watch(self._recolour)
         workspace.watch(Change.SELECTION, self._show_marks)
 

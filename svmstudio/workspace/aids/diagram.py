@@ -75,6 +75,9 @@ def _raised(exponent: int) -> str:
 def decade_ticks(span: Range, most: int = 4) -> Ticks:
     """For an axis of logarithms."""
     first, last = math.ceil(span[0]), math.floor(span[1])
+    if span[1] - span[0] < 2:
+        values = [step * 10.0**e for e in range(first - 1, last + 1) for step in (1, 2, 5)]
+        return tuple((math.log10(value), figure(value)) for value in values)
     stride = max(math.ceil((last - first + 1) / most), 1)
     return tuple((e, power_of_ten(e)) for e in range(first, last + 1) if e % stride == 0)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from svmstudio.engine.expression import ExpressionError, parse_kernel
@@ -41,7 +42,8 @@ class EditorView(View):
         column.addLayout(entry)
         column.addLayout(self._shelves())
         column.addWidget(self.notes, 1)
-        self.notes.setContentsMargins(0, 0, 0, 0)
+        desk.setAutoFillBackground(True)
+        desk.setBackgroundRole(QPalette.ColorRole.Window)
         column = column_layout(spectrum, spacing=0)
         column.addWidget(self.chart, 1)
         column.addWidget(self.chart.centred, 0, Qt.AlignmentFlag.AlignHCenter)
@@ -128,4 +130,4 @@ class EditorView(View):
         elif isinstance(found, Refusal):
             self.notes.show_words(Words("No verdict", found.reason, tone="warning"))
         else:
-            self.notes.show_words(found and verdict_words(found))
+            self.notes.show_words(verdict_words(found) if found else None)

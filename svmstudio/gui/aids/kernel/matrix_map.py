@@ -89,7 +89,7 @@ class MatrixMap(QWidget):
                     QRectF(square.left(), top, square.width(), pitch).adjusted(0, -1, 0, 1)
                 )
             if self.cell is not None:
-                centre = square.topLeft() + pitch * (QPointF(*self.cell[::-1]) + QPointF(0.5, 0.5))
+                centre = square.topLeft() + (QPointF(*self.cell[::-1]) + QPointF(0.5, 0.5)) * pitch
                 painter.setPen(QPen(QColor(theme.ink), theme.scale))
                 painter.drawLine(QPointF(square.left(), centre.y()), centre)
                 painter.drawLine(QPointF(centre.x(), square.top()), centre)

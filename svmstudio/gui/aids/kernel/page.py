@@ -19,7 +19,11 @@ from svmstudio.workspace.aids.kernel.bump import BumpPicture, bump_picture
 from svmstudio.workspace.aids.kernel.spectrum import matrix_of, verdict_words
 from svmstudio.workspace.aids.sketch import Dots, Label, Segments, Sketch
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.view import Layer
 from svmstudio.workspace.workspace import Workspace
+
+# Among the fit's own rings and crosses, two more rings would be lost.
+_CLUTTER: frozenset[Layer] = frozenset({"support", "errors"})
 
 
 class MatrixView(View):
@@ -33,7 +37,7 @@ class MatrixView(View):
 
     def _plan(self) -> "partial[KernelMatrix] | None":
         work = latest_fit(self.workspace)
-        return work and partial(matrix_of, work, self.workspace.selection)
+        return partial(matrix_of, work, self.workspace.selection) if work else None
 
     def _show(self, matrix: KernelMatrix | None) -> None:
         self.map.show_matrix(matrix)
@@ -42,7 +46,7 @@ class MatrixView(View):
 
     def _read_cell(self) -> None:
         matrix, cell = self.map.matrix, self.map.cell
-        words, sketch = matrix and verdict_words(matrix), None
+        words, sketch = verdict_words(matrix) if matrix else None, None
         if matrix and words and cell:
             ids, value = matrix.ids[list(cell)], figure(matrix.values[cell])
             reading = f"K(row {ids[0] + 1:,}, row {ids[1] + 1:,}) = {value}"
@@ -53,7 +57,7 @@ class MatrixView(View):
                 x = places[:, 0].mean()
                 link = Segments(places[:1], places[-1:], "violet", 2.5)
                 label = Label((x, places[:, 1].max()), f"K = {value}", "violet", (0, -24))
-                sketch = Sketch((link, Dots(places, 11.0, "violet"), label))
+                sketch = Sketch((link, Dots(places, 11.0, "violet"), label), _CLUTTER)
         self.notes.show_words(words)
         self.workspace.aids.draw("kernel pair", sketch)
 
@@ -70,12 +74,14 @@ class BumpView(View):
 
     def _plan(self) -> "partial[BumpPicture] | None":
         work, workspace = latest_fit(self.workspace), self.workspace
-        return work and partial(bump_picture, work, workspace.selection, workspace.live.view)
+        return (
+            partial(bump_picture, work, workspace.selection, workspace.live.view) if work else None
+        )
 
     def _show(self, picture: BumpPicture | None) -> None:
-        self.chart.show_diagram(picture and picture.diagram)
-        self.notes.show_words(picture and picture.words)
-        self.workspace.aids.draw("kernel bump", picture and picture.sketch)
+        self.chart.show_diagram(picture.diagram if picture else None)
+        self.notes.show_words(picture.words if picture else None)
+        self.workspace.aids.draw("kernel bump", picture.sketch if picture else None)
 
 
 class KernelPage(Page):

@@ -30,4 +30,4 @@ class SpectrumChart(DiagramChart):
     def show_matrix(self, matrix: KernelMatrix | None) -> None:
         self._matrix, centred = matrix, self._workspace.aids.chosen.kernel.centred
         self.centred.setChecked(centred)
-        self.show_diagram(matrix and spectrum_diagram(matrix, centred))
+        self.show_diagram(spectrum_diagram(matrix, centred) if matrix else None)

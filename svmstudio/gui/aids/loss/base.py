@@ -38,7 +38,9 @@ class MachineView(View):
     ) -> Follower[Result]:
         def plan() -> "partial[Result] | None":
             latest = latest_fit(self.workspace)
-            return latest and partial(work, latest, self.workspace.aids.chosen.loss.machine)
+            return (
+                partial(work, latest, self.workspace.aids.chosen.loss.machine) if latest else None
+            )
 
         return self.follow(Change.OUTCOME | Change.AIDS, plan, show)
 

@@ -56,8 +56,8 @@ class LossesView(MachineView):
             used = found is not None and curve == found.terms.loss
             box.setChecked(used or curve in curves)
             box.setEnabled(not used)
-        self.chart.show_diagram(found and losses_diagram(found, curves, selection))
-        self.notes.show_words(found and losses_words(found, selection))
+        self.chart.show_diagram(losses_diagram(found, curves, selection) if found else None)
+        self.notes.show_words(losses_words(found, selection) if found else None)
 
 
 class PlattView(MachineView):
@@ -79,7 +79,7 @@ class PlattView(MachineView):
         workspace.watch(Change.RECIPE, lambda: self.adopt.setChecked(workspace.recipe.probability))
 
     def _show(self, picture: PlattPicture | None) -> None:
-        self.chart.show_diagram(picture and picture.diagram)
+        self.chart.show_diagram(picture.diagram if picture else None)
         self.notes.show_words(picture.words if picture else _WAITING)
 
 

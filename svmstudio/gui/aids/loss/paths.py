@@ -78,7 +78,7 @@ class TermsView(MachineView):
     def _show(self) -> None:
         path, found = self.path.result, self.follower.result
         self.chart.show_diagram(
-            path and paths.terms_diagram(path, paths.current_cost(self.workspace))
+            paths.terms_diagram(path, paths.current_cost(self.workspace)) if path else None
         )
         words = terms_words(found) if found else Words(body=self.follower.problem or "")
         note = paths.path_note(path, self.workspace.document)
@@ -110,7 +110,7 @@ class PathView(MachineView):
         as_share, cost = workspace.aids.chosen.loss.alpha_as_share, paths.current_cost(workspace)
         self.share.setChecked(as_share)
         self.chart.show_diagram(
-            path and paths.alpha_diagram(path, cost, workspace.selection, as_share)
+            paths.alpha_diagram(path, cost, workspace.selection, as_share) if path else None
         )
-        self.margin.show_diagram(path and paths.margin_diagram(path, cost))
+        self.margin.show_diagram(paths.margin_diagram(path, cost) if path else None)
         self.notes.show_words(paths.path_words(path, workspace))

@@ -25,6 +25,8 @@ from svmstudio.workspace.field import evaluate_field
 from svmstudio.workspace.view import Points, View
 
 _CELL = 5
+# A label would hide a contour that is fewer pixels across.
+_LABELLED_FROM = 60
 _LEVELS = (-0.75, -0.5, -0.25, 0.25, 0.5, 0.75)
 
 
@@ -56,9 +58,10 @@ def _sketch(found: Bump, place: Points, view: View, task: Task) -> Sketch:
     values = np.where(field.winner, field.lead, -field.lead)
     # Measured against the rows, so that a steep kernel's far corners do not wash out the rest.
     peak = float(f"{max(np.abs(found.similarities).max(), abs(found.own)):.1g}") or 1.0
-    opacity = 0.55 * np.minimum(field.lead / peak, 1.0)
+    opacity = 0.7 * np.minimum(field.lead / peak, 1.0)
     shapes: list[Shape] = [Wash(port, ("error", "violet"), field.winner, opacity)]
     tracer = contour_generator(field.xs, field.ys, values, line_type=LineType.Separate)
+    pixels_in_a_unit = (port.width, port.height) / np.ptp([port.x, port.y], axis=1)
     name = f"similarity to row {found.row_id + 1:,}"
     for order, share in enumerate(_LEVELS):
         if lines := cast(list[Points], tracer.lines(share * peak)):
@@ -67,9 +70,10 @@ def _sketch(found: Bump, place: Points, view: View, task: Task) -> Sketch:
             # Each label lies another way round, so that close contours keep theirs apart.
             longest = max(lines, key=len)
             x, y = longest[len(longest) * (order % 3 + 1) * 3 // 10]
-            shapes.append(Label((x, y), figure(share * peak), "violet"))
+            if (np.ptp(longest, axis=0) * pixels_in_a_unit).max() > _LABELLED_FROM:
+                shapes.append(Label((x, y), figure(share * peak), "violet"))
     shapes.append(Dots(place, 11.0, "violet"))
-    return Sketch(tuple(shapes), frozenset({"shading", "margins"}))
+    return Sketch(tuple(shapes), frozenset({"shading", "margins", "errors"}))
 
 
 def _diagram(found: Bump, work: Fitted) -> Diagram:

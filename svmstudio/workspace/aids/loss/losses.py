@@ -32,6 +32,7 @@ _INKS: dict[Curve, Ink] = {
 _FARTHEST = 6
 # A row on the margin is there only to within the solver's tolerance.
 _ON_MARGIN = 2e-3
+_LANDMARKS = ("boundary", "margin")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +64,14 @@ def paid(work: Fitted, position: int, task: Task) -> Paid:
 
 def _span(margins: Floats) -> Range:
     low = max(min(math.floor(margins.min()), -2), -_FARTHEST)
-    return low - 0.05, min(max(math.ceil(margins.max()), 3), _FARTHEST) + 0.05
+    return low - 0.15, min(max(math.ceil(margins.max()), 3), _FARTHEST) + 0.15
 
 
 def losses_diagram(found: Paid, curves: frozenset[Curve], selection: Indices) -> Diagram:
     terms, margins, losses = found.terms, found.terms.margins, found.losses
     x = _span(margins)
     top = max(math.ceil(losses[margins >= x[0]].max(initial=0.0)), 3) + 0.3
-    y = (-0.06 * top, top)
+    y = (-0.09 * top, top)
     shapes: list[Shape] = [upright(0.0, y), upright(1.0, y)]
     shapes += [Label((at, 0.92 * top), text, "muted") for at, text in enumerate(_LANDMARKS)]
     grid = np.union1d(np.linspace(*x, 80), (0.0, 1e-9, 1.0))
@@ -86,20 +87,27 @@ def losses_diagram(found: Paid, curves: frozenset[Curve], selection: Indices) ->
     return Diagram("y·f", "loss", x, y, tuple(shapes), marks, ticks)
 
 
-_LANDMARKS = ("boundary", "margin")
-
-
 def _name(curve: Curve, used: bool, x: Range, top: float) -> Label:
     """Each lies on a stretch where its curve is clear of the others."""
     at = {
-        "hinge": 0.8 * x[0],
-        "squared_hinge": max(1 - math.sqrt(0.78 * top), 0.6 * x[0]),
+        "hinge": 0.8 * max(x[0], 1 - top),
+        "squared_hinge": max(1 - math.sqrt(0.7 * top), 0.6 * x[0]),
         "logistic": 1.9,
         "zero_one": 0.87 * x[0],
     }[curve]
-    offset = (0.0, {"logistic": -20.0, "zero_one": 12.0}.get(curve, 0.0))
+    offset = {
+        "hinge": (44.0, -8.0),
+        "logistic": (0.0, -20.0),
+        "squared_hinge": (62.0, 0.0),
+        "zero_one": (0.0, 12.0),
+    }
     place = (at, float(LOSSES[curve](np.array(at))))
-    return Label(place, TITLES[curve] + (" (in use)" if used else ""), _INKS[curve], offset)
+    return Label(
+        place,
+        TITLES[curve] + (" (in use)" if used else ""),
+        _INKS[curve],
+        offset.get(curve, (0, 0)),
+    )
 
 
 def losses_words(found: Paid, selection: Indices) -> Words:

@@ -100,7 +100,7 @@ def _alpha_paths(
     ticks: Ticks | None = None
     if as_share:
         heights = path.alphas / (path.costs[:, None] * path.weights)
-        y = padded(0.0, float(heights.max(initial=1.0)))
+        y = padded(0.0, 1.08 * float(heights.max(initial=1.0)))
         ticks = ((0.0, "0"), (0.5, "0.5"), (1.0, "1")) if y[1] < 1.5 else None
     else:
         floor = LOG_COSTS[0] - 2
@@ -152,7 +152,7 @@ def _curves(
         if title and len(seen := np.flatnonzero(heights > y[0])):
             step = seen[int(len(seen) * (0.1, 0.2, 0.85)[order])]
             shapes.append(
-                Label((logs[step], heights[step]), title, ink, (0, (-14, 16, -16)[order]))
+                Label((logs[step], heights[step]), title, ink, (0, (-14, 22, -20)[order]))
             )
     return _along_cost(up, y, decade_ticks(y), shapes, cost)
 

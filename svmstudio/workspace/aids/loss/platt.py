@@ -38,7 +38,7 @@ def platt_picture(work: Fitted, position: int, task: Task) -> PlattPicture:
 def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
     terms, f = curve.terms, curve.decisions
     x = padded(min(f.min(), threshold, -1.0), max(f.max(), threshold, 1.0), 0.03)
-    y = (-0.14, 1.14)
+    y = (-0.2, 1.2)
     even = curve.even_at
     grid = np.linspace(*x, 100)
     if even is not None:
@@ -56,7 +56,7 @@ def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
         shapes.append(Dots(np.array([[even, 0.5]]), 4.0, "violet", filled=True))
         shapes.append(Label((even, 0.5), f"50 % at f = {figure(even, 2)}", "violet", (74, 16)))
     # The rows lie in two bands outside the probabilities' range, spread so that they show.
-    heights = 0.5 + terms.y * (0.53 + 0.07 * (terms.ids * 0.7548776662 % 1.0))
+    heights = 0.5 + terms.y * (0.56 + 0.07 * (terms.ids * 0.7548776662 % 1.0))
     return Diagram(
         "f on held-out folds" if curve.fitted else "f",
         f"P({terms.positive[:14]}{'…' * (len(terms.positive) > 14)})",
@@ -80,5 +80,5 @@ def _words(curve: PlattCurve, threshold: float, work: Fitted) -> Words:
     if curve.even_at is None:
         body += "On held-out rows f does not tell the classes apart, so the curve is flat."
     else:
-        body += f"The class changes at f = {figure(threshold)}, not at 50 %."
+        body += f"f = {figure(threshold)} decides, wherever 50 % falls."
     return Words("P = 1 / (1 + exp(A·f + B))", body, aside.strip())
