@@ -13,6 +13,25 @@ from svmstudio.data.dataset import Dataset
 Points = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
+CLOUD_CENTRES = np.array([[-1.0, -0.6], [1.0, 0.6]])
+XOR_CORNERS = 1.4 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
+RING_RADII = np.array([2.5, 1.0])
+FIRST_SPIRAL_SHARE = 0.02
+SQUARE_INSIDE = (0.05, 0.95)
+RAYLEIGH_SCALE, SPREAD_ALONG_GAP = 0.7, 0.9
+# The normal scatter about a shape: its standard deviation with no noise, and what full noise adds.
+_SPREADS = {
+    "overlapping": (0.5, 1.2),
+    "imbalanced": (0.5, 1.2),
+    "xor": (0.25, 1.0),
+    "moons": (0.0, 1.2),
+    "circles": (0.0, 0.8),
+    "spirals": (0.0, 0.4),
+    "checkerboard": (0.0, 0.3),
+    "blobs": (0.2, 1.4),
+    "mixture": (0.15, 1.0),
+}
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -23,6 +42,16 @@ class Sample:
     noise: float = 0.35
     seed: int = 1
     classes: int = 3
+
+    @property
+    def spread(self) -> float:
+        least, added = _SPREADS.get(self.name, (0.0, 0.0))
+        return least + added * self.noise
+
+    @property
+    def gap(self) -> float:
+        """Half the empty band of a separable shape. Noise narrows it but never closes it."""
+        return 1.0 - 0.9 * self.noise
 
     def dataset(self) -> Dataset:
         points, labels = SHAPES[self.name].draw(self, np.random.default_rng(self.seed))
@@ -47,24 +76,26 @@ def _tilted(across: Points, along: Points) -> Points:
     return np.column_stack([0.8 * across - 0.6 * along, 0.6 * across + 0.8 * along])
 
 
+def untilted(points: Points) -> Points:
+    """The rows `across` and `along` that `_tilted` turns into these points."""
+    return _tilted(*np.eye(2)) @ points.T
+
+
 def _separable(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     labels = _alternate(sample.size)
-    # Noise narrows the gap but never closes it.
-    distance = 1.0 - 0.9 * sample.noise + rng.rayleigh(0.7, sample.size)
-    return _tilted((2 * labels - 1) * distance, rng.normal(0, 0.9, sample.size)), labels
+    across = (2 * labels - 1) * (sample.gap + rng.rayleigh(RAYLEIGH_SCALE, sample.size))
+    return _tilted(across, rng.normal(0, SPREAD_ALONG_GAP, sample.size)), labels
 
 
 def _outlier(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     """Still separable, but one point forces the hard margin to be thin."""
     points, labels = _separable(sample, rng)
-    gap = 1.0 - 0.9 * sample.noise
-    points[0] = _tilted(np.array([0.85 * gap]), np.array([0.8]))
+    points[0] = _tilted(np.array([0.85 * sample.gap]), np.array([0.8]))
     return points, labels
 
 
 def _two_clouds(sample: Sample, rng: Generator, labels: Labels) -> tuple[Points, Labels]:
-    centres = np.array([[-1.0, -0.6], [1.0, 0.6]])
-    return _jitter(rng, centres[labels], 0.5 + 1.2 * sample.noise), labels
+    return _jitter(rng, CLOUD_CENTRES[labels], sample.spread), labels
 
 
 def _overlapping(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
@@ -77,62 +108,68 @@ def _imbalanced(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
 
 
 def _xor(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
-    corners = 1.4 * np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
-    points = _jitter(rng, corners[_alternate(sample.size, 4)], 0.25 + sample.noise)
+    points = _jitter(rng, XOR_CORNERS[_alternate(sample.size, 4)], sample.spread)
     return points, _alternate(sample.size)
+
+
+def moon_at(angles: Points, labels: Labels) -> Points:
+    return (_polar(2.0, angles) - [1.0, 0.5]) * (1.0 - 2 * labels[:, None])
 
 
 def _moons(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     labels = _alternate(sample.size)
-    arc = _polar(2.0, rng.uniform(0, np.pi, sample.size)) - [1.0, 0.5]
-    return _jitter(rng, arc * (1.0 - 2 * labels[:, None]), 1.2 * sample.noise), labels
+    arcs = moon_at(rng.uniform(0, np.pi, sample.size), labels)
+    return _jitter(rng, arcs, sample.spread), labels
 
 
 def _circles(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     labels = _alternate(sample.size)
-    rings = _polar(np.where(labels, 1.0, 2.5), rng.uniform(0, 2 * np.pi, sample.size))
-    return _jitter(rng, rings, 0.8 * sample.noise), labels
+    rings = _polar(RING_RADII[labels], rng.uniform(0, 2 * np.pi, sample.size))
+    return _jitter(rng, rings, sample.spread), labels
+
+
+def spiral_at(reach: Points, labels: Labels) -> Points:
+    return _polar(3.2 * reach, np.pi * (2.5 * reach + labels))
 
 
 def _spirals(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     labels = _alternate(sample.size)
     # The square root spreads points evenly along the arms.
-    reach = np.sqrt(np.linspace(0.02, 1, sample.size))
-    arms = _polar(3.2 * reach, np.pi * (2.5 * reach + labels))
-    return _jitter(rng, arms, 0.4 * sample.noise), labels
+    reach = np.sqrt(np.linspace(FIRST_SPIRAL_SHARE, 1, sample.size))
+    return _jitter(rng, spiral_at(reach, labels), sample.spread), labels
+
+
+def board_at(squares: Points) -> Points:
+    """From a count of squares to a coordinate."""
+    return 1.5 * squares - 3
 
 
 def _checkerboard(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     row, column = np.divmod(_alternate(sample.size, 16), 4)
-    points = 1.5 * (np.column_stack([column, row]) + rng.uniform(0.05, 0.95, (sample.size, 2))) - 3
-    return _jitter(rng, points, 0.3 * sample.noise), (row + column) % 2
+    squares = np.column_stack([column, row]) + rng.uniform(*SQUARE_INSIDE, (sample.size, 2))
+    return _jitter(rng, board_at(squares), sample.spread), (row + column) % 2
+
+
+def blob_centres(classes: int) -> Points:
+    return _polar(1.3 + 0.15 * classes, np.pi / 2 + 2 * np.pi * np.arange(classes) / classes)
 
 
 def _blobs(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     labels = _alternate(sample.size, sample.classes)
-    centres = _polar(1.3 + 0.15 * sample.classes, np.pi / 2 + 2 * np.pi * labels / sample.classes)
-    return _jitter(rng, centres, 0.2 + 1.4 * sample.noise), labels
+    return _jitter(rng, blob_centres(sample.classes)[labels], sample.spread), labels
 
 
-def _mixture_parts(sample: Sample) -> tuple[Points, float]:
-    """Ten centres for each class, and the spread about them (as in ESL, section 2.3.3)."""
+def mixture_centres(sample: Sample) -> Points:
+    """Ten centres for each class (as in ESL, section 2.3.3)."""
     rng = np.random.default_rng([sample.seed, 1])
     means = np.array([[[0.6, -0.6]], [[-0.6, 0.6]]])
-    return means + rng.normal(0, 1.1, (2, 10, 2)), 0.15 + sample.noise
+    return means + rng.normal(0, 1.1, (2, 10, 2))
 
 
 def _mixture(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
     labels = _alternate(sample.size)
-    centres, spread = _mixture_parts(sample)
-    return _jitter(rng, centres[labels, rng.integers(10, size=sample.size)], spread), labels
-
-
-def mixture_log_odds(sample: Sample, points: Points) -> Points:
-    """The true log-odds of class B in the Gaussian mixture. The Bayes boundary is its zero."""
-    centres, spread = _mixture_parts(sample)
-    squared = np.square(points[:, None, None, :] - centres).sum(axis=-1)
-    log_density: Points = np.logaddexp.reduce(-squared / (2 * spread**2), axis=-1)
-    return log_density[:, 1] - log_density[:, 0]
+    centres = mixture_centres(sample)[labels, rng.integers(10, size=sample.size)]
+    return _jitter(rng, centres, sample.spread), labels
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,16 @@
 """What a model says under the cursor: about that place of the plane, or about the row there."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
+from svmstudio.engine.kernels import Linear
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.model import Model
+from svmstudio.learn.result import Fit
 from svmstudio.workspace.lanes import Job, Lane
 from svmstudio.workspace.view import Plane
 
@@ -53,6 +56,21 @@ def read_model(
         probabilities = dict(zip(model.classes, model.probabilities(X)[0].tolist(), strict=True))
     f = float(decisions[0, 0]) if len(model.classes) == 2 else None
     return Reading(place, predicted, f, probabilities, row)
+
+
+def signed_distance(f: float, fit: Fit) -> float | None:
+    """f/‖w‖, in the space of the fit. None where there is no one w, or it has no length."""
+    width = fit.margin_width
+    return f * width / 2 if width is not None and math.isfinite(width) else None
+
+
+def space_of(fit: Fit) -> str:
+    """Words to follow a distance that is not in the units of the axes."""
+    if fit.model is None or fit.recipe is None:
+        return ""
+    if not isinstance(fit.model.kernel, Linear):
+        return " in feature space"
+    return "" if fit.recipe.scale == "none" else " in scaled units"
 
 
 class Probe:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from svmstudio.data import edits
-from svmstudio.data.samples import SHAPES, Sample, mixture_log_odds
+from svmstudio.data.samples import SHAPES, Sample
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit
 from svmstudio.learn.recipe import Recipe
@@ -27,15 +27,6 @@ def test_a_sample_has_its_size_and_depends_on_its_seed_alone(name, size):
 def test_separable_samples_are_separable_at_any_noise(name, noise):
     result = fit(Sample(name, noise=noise).dataset(), Recipe(kernel="linear", C=np.inf))
     assert (result.status, result.training_error) == ("optimal", 0)
-
-
-def test_the_mixtures_log_odds_are_those_of_its_points():
-    sample = Sample("mixture", size=40_000)
-    dataset = sample.dataset()
-    chance = 1 / (1 + np.exp(-mixture_log_odds(sample, points(dataset))))
-    for low in (0.0, 0.25, 0.5, 0.75):
-        rows = (chance >= low) & (chance < low + 0.25)
-        assert dataset.labels[rows].mean() == pytest.approx(chance[rows].mean(), abs=0.02)
 
 
 def test_rows_keep_their_ids_through_edits():

@@ -1,23 +1,41 @@
 """The key to the canvas, in a strip of its own so that it covers no point."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.data.dataset import NO_LABEL
+from svmstudio.data.phrases import listing
 from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import boundary_pen, ghost_pen, margin_pen
-from svmstudio.gui.canvas.sketch_painting import brush_of, pen_of
+from svmstudio.gui.canvas.sketch_painting import brush_of, colour_of, paint_dot, pen_of
 from svmstudio.gui.theme import Appearance, Theme
-from svmstudio.gui.widgets import described
-from svmstudio.workspace.aids.sketch import Area, Label, Wash
+from svmstudio.gui.widgets import described, plain_tip
+from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Wash
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
-Entry = tuple[Marker | QPen | QBrush, str]
+
+@dataclass(frozen=True)
+class Dot:
+    ink: Ink
+    filled: bool
+
+
+@dataclass(frozen=True)
+class Ramp:
+    steps: tuple[tuple[Ink, float], ...]
+
+
+Symbol = Marker | QPen | QBrush | Dot | Ramp | None
+Entry = tuple[Symbol, str]
+_RAMP_WIDTH, _EDGE = 64, 4
 _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
 _FEW_CLASSES = 3
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
@@ -42,6 +60,7 @@ class Legend(QWidget):
         edits = Change.DATA | Change.RECIPE | Change.OUTCOME
         workspace.watch(edits | Change.PREVIEW | Change.LOOK | Change.SKETCH, self.refresh)
         appearance.watch(lambda theme: self.refresh())
+        appearance.watch(lambda theme: self.updateGeometry())
 
     def refresh(self) -> None:
         classes, marks = list(self._classes()), list(self._marks(self._appearance.theme))
@@ -54,18 +73,43 @@ class Legend(QWidget):
 
     def key(self, theme: Theme) -> list[Entry]:
         """For a figure, which shows no preview. The end of a long key is cut off."""
-        classes, others = list(self._classes()), [*self._tests(), *self._marks(theme)]
+        classes = list(self._classes())
+        others = [*self._tests(), *self._sketched(theme), *self._marks(theme)]
         return [*classes, *others] if len(classes) <= _FEW_CLASSES else [*others, *classes]
 
     def sizeHint(self) -> QSize:
-        return QSize(0, 2 * max(self.fontMetrics().height() + 3, 21) + 4)
+        least = round(21 * self._appearance.theme.scale**0.5)
+        return QSize(0, 2 * max(self.fontMetrics().height() + 3, least) + 4)
+
+    def arranged(self) -> tuple[list[Entry], list[Entry]]:
+        """The rows as painted. A sketch's entries run over at the cost of the standard marks'."""
+        first, second = self.rows
+        if self._workspace.aids.sketches:
+            first, spilt = self._cut(first, self.width())
+            second = [*spilt, *second]
+            # The first row may have room for marks that the second has not.
+            if not spilt and self._cut(second, self.width())[1]:
+                first, second = self._cut([*first, *second], self.width())
+        return self._fitted(first), self._fitted(second)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            shown = {text for row in self.arranged() for _, text in row}
+            lost = [text for row in self.rows for _, text in row if text not in shown]
+            also = f" No room for: {listing(lost)}." if lost else ""
+            self.setToolTip(plain_tip(self.accessibleDescription() + also))
+        return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        height = (self.height() - 4) / 2
+        height, theme = (self.height() - 4) / 2, self._appearance.theme
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, entries in enumerate(self.rows):
-                self._paint_row(painter, entries, QRectF(0, index * height, self.width(), height))
+            for index, entries in enumerate(self.arranged()):
+                widths = [self._width(entry) for entry in entries]
+                left = max(_EDGE, (self.width() - sum(widths) + _GAP * theme.scale) / 2)
+                for entry, width in zip(entries, widths, strict=True):
+                    paint_entry(painter, entry, QRectF(left, index * height, width, height), theme)
+                    left += width
 
     def _classes(self) -> Iterator[Entry]:
         dataset, fit = self._workspace.document.visible.dataset, self._workspace.fit
@@ -74,7 +118,8 @@ class Legend(QWidget):
             sides = (f" (f {side} {model.threshold:.3g})" for side in "<>")
             signs = dict(zip(model.classes, sides, strict=True))
         for label, name in enumerate(dataset.classes):
-            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
+            room = round(_LONGEST_NAME * self._appearance.theme.scale)
+            short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room)
             yield Marker("point", 5, label), short + signs.get(name, "")
         if (dataset.labels == NO_LABEL).any():
             yield Marker("point", 5, NO_LABEL), "no label"
@@ -89,10 +134,21 @@ class Legend(QWidget):
             yield ghost_pen(self._appearance.theme), title
 
     def _sketched(self, theme: Theme) -> Iterator[Entry]:
-        for shape in self._workspace.aids.shapes:
-            if not isinstance(shape, Label | Wash) and shape.title:
-                symbol = brush_of(shape, theme) if isinstance(shape, Area) else pen_of(shape, theme)
-                yield symbol, shape.title
+        """Shapes of one title share an entry. The order must not depend on what arrived first."""
+        sketches, seen = self._workspace.aids.sketches, {""}
+        for shape in (shape for name in sorted(sketches) for shape in sketches[name].shapes):
+            if isinstance(shape, Label) or shape.title in seen:
+                continue
+            seen.add(shape.title)
+            match shape:
+                case Wash():
+                    yield Ramp(shape.ramp) if shape.ramp else None, shape.title
+                case Area():
+                    yield brush_of(shape, theme), shape.title
+                case Dots():
+                    yield Dot(shape.ink, shape.filled), shape.title
+                case _:
+                    yield pen_of(shape, theme), shape.title
 
     def _marks(self, theme: Theme) -> Iterator[Entry]:
         fit = self._workspace.fit
@@ -113,35 +169,57 @@ class Legend(QWidget):
         if self._layers.shows("errors"):
             yield Marker("wrong", 5), "misclassified"
 
-    def _paint_row(self, painter: QPainter, entries: list[Entry], row: QRectF) -> None:
-        theme, metrics = self._appearance.theme, self.fontMetrics()
-        widths = [entry_width(entry, metrics) for entry in entries]
-        left = max(4.0, (row.width() - sum(widths) + _GAP) / 2)
-        crowded = sum(widths) - _GAP > row.width() - 4
-        room = row.width() - metrics.horizontalAdvance("and 000 more")
-        for index, (entry, width) in enumerate(zip(entries, widths, strict=True)):
-            painter.setPen(QColor(theme.ink))
-            if crowded and left + width > room:
-                more = f"and {len(entries) - index} more"
-                painter.drawText(row.adjusted(left, 0, 0, 0), _ONE_LINE, more)
-                return
-            paint_entry(painter, entry, row.adjusted(left, 0, 0, 0), theme)
-            left += width
+    def _width(self, entry: Entry) -> float:
+        return entry_width(entry, self.fontMetrics(), self._appearance.theme.scale)
+
+    def _cut(self, entries: list[Entry], room: float) -> tuple[list[Entry], list[Entry]]:
+        ends = list(accumulate(map(self._width, entries)))
+        count = bisect_right(ends, room + _GAP * self._appearance.theme.scale - _EDGE)
+        return entries[:count], entries[count:]
+
+    def _fitted(self, entries: list[Entry]) -> list[Entry]:
+        if not self._cut(entries, self.width())[1]:
+            return entries
+        kept, lost = self._cut(entries, self.width() - self._width(and_more(len(entries))))
+        return [*kept, and_more(len(lost))]
 
 
-def entry_width(entry: Entry, metrics: QFontMetrics | QFontMetricsF) -> float:
-    return _SYMBOL_WIDTH + metrics.horizontalAdvance(entry[1]) + _GAP
+def and_more(count: int) -> Entry:
+    return None, f"and {count} more"
+
+
+def _symbol_width(symbol: Symbol) -> float:
+    if symbol is None:
+        return 0
+    return _RAMP_WIDTH if isinstance(symbol, Ramp) else _SYMBOL_WIDTH
+
+
+def entry_width(entry: Entry, metrics: QFontMetrics | QFontMetricsF, scale: float = 1.0) -> float:
+    return (_symbol_width(entry[0]) + _GAP) * scale + metrics.horizontalAdvance(entry[1])
 
 
 def paint_entry(painter: QPainter, entry: Entry, place: QRectF, theme: Theme) -> None:
-    symbol, text = entry
+    """Pens come magnified by the theme already, and the other symbols at their normal size."""
+    (symbol, text), scale = entry, theme.scale
+    painter.save()
     painter.setPen(QColor(theme.ink))
-    painter.drawText(place.adjusted(_SYMBOL_WIDTH, 0, 0, 0), _ONE_LINE, text)
-    centre = QPointF(place.left() + 10, round(place.center().y()) + 0.5)
-    if isinstance(symbol, Marker):
-        symbol.paint(painter, centre, theme)
-    elif isinstance(symbol, QBrush):
-        painter.fillRect(QRectF(centre - QPointF(9, 6), centre + QPointF(9, 6)), symbol)
-    else:
-        painter.setPen(symbol)
-        painter.drawLine(centre - QPointF(12, 0), centre + QPointF(10, 0))
+    painter.drawText(place.adjusted(_symbol_width(symbol) * scale, 0, 0, 0), _ONE_LINE, text)
+    painter.translate(place.left() + 10 * scale, round(place.center().y()) + 0.5)
+    match symbol:
+        case Marker():
+            replace(symbol, radius=symbol.radius * scale).paint(painter, QPointF(), theme)
+        case Dot():
+            paint_dot(painter, QPointF(), 6 * scale, symbol.ink, symbol.filled, theme)
+        case QBrush():
+            painter.fillRect(QRectF(-9 * scale, -6 * scale, 18 * scale, 12 * scale), symbol)
+        case QPen():
+            painter.setPen(symbol)
+            painter.drawLine(QPointF(-12 * scale, 0), QPointF(10 * scale, 0))
+        case Ramp():
+            painter.scale(scale, scale)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+            step = (_RAMP_WIDTH - 4) / len(symbol.steps)
+            for index, (ink, opacity) in enumerate(symbol.steps):
+                painter.setOpacity(opacity)
+                painter.fillRect(QRectF(index * step - 10, -6, step, 12), colour_of(ink, theme))
+    painter.restore()

@@ -1,12 +1,16 @@
 """Paints the shapes of a Sketch, on the canvas or in a figure."""
 
+import math
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 import numpy as np
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QWidget
 
+from svmstudio.gui.canvas.hatching import hatch
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import polygon_of
 from svmstudio.gui.theme import Theme
@@ -17,7 +21,9 @@ ToPixels = Callable[[Points], Points]
 # The kinds of shape that lie beneath the points, and those above, from the bottom up.
 BENEATH, ABOVE = (Wash, Area, Lines, Segments), (Dots, Label)
 _DASHES = {"solid": [], "dashed": [3.5, 2.5], "dotted": [1.0, 1.6]}
-_ARROW_HEAD = 11.0
+_ARROW_HEAD, _HATCH_PITCH, _DOT_PEN = 11.0, 9.0, 2.0
+# More dots than this are stamped on the screen from pictures, their radii rounded to half pixels.
+_FEW_DOTS = 40
 # Qt's rasteriser misdraws, or takes seconds to dash, lines that end much further off.
 _FAR = 1e5
 
@@ -27,7 +33,7 @@ def colour_of(ink: Ink, theme: Theme) -> QColor:
 
 
 def pen_of(shape: Lines | Segments | Dots, theme: Theme) -> QPen:
-    width = 2.0 if isinstance(shape, Dots) else shape.width
+    width = _DOT_PEN if isinstance(shape, Dots) else shape.width
     pen = QPen(colour_of(shape.ink, theme), width * theme.scale)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     if isinstance(shape, Lines) and shape.dash != "solid":
@@ -49,14 +55,17 @@ def paint_shapes(
     room: QRectF,
     theme: Theme,
 ) -> None:
-    """Only those of these kinds. Labels are kept within `room`."""
+    """Only those of these kinds. Labels are kept within `room`, and off one another."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     wanted = (shape for shape in shapes if isinstance(shape, kinds))
+    plates: list[QRectF] = []
     for shape in sorted(wanted, key=lambda shape: kinds.index(type(shape))):
         painter.save()
         match shape:
             case Wash():
                 _paint_wash(painter, shape, to_pixels, theme)
+            case Area(hatched=True):
+                _paint_hatching(painter, shape, to_pixels, room, theme)
             case Area():
                 path = QPainterPath()
                 for outline in shape.outlines:
@@ -73,7 +82,7 @@ def paint_shapes(
             case Dots():
                 _paint_dots(painter, shape, to_pixels, room, theme)
             case Label():
-                _paint_label(painter, shape, to_pixels, room, theme)
+                _paint_label(painter, shape, to_pixels, room, theme, plates)
         painter.restore()
 
 
@@ -89,16 +98,32 @@ def _paint_wash(painter: QPainter, wash: Wash, to_pixels: ToPixels, theme: Theme
     painter.drawImage(QRectF(QPointF(left, top), QPointF(right, bottom)), image, nodes)
 
 
+def _paint_hatching(
+    painter: QPainter, area: Area, to_pixels: ToPixels, room: QRectF, theme: Theme
+) -> None:
+    outlines = [pixels for pixels in map(to_pixels, area.outlines) if np.isfinite(pixels).all()]
+    if outlines:
+        first, last = room.left() + room.top(), room.right() + room.bottom()
+        ends = hatch(outlines, _HATCH_PITCH * theme.scale, first, last)
+        painter.setPen(QPen(brush_of(area, theme).color(), theme.scale))
+        _stroke(painter, ends[(np.abs(ends) < _FAR).all(axis=1)])
+
+
+def _stroke(painter: QPainter, ends: Points) -> None:
+    if len(ends):
+        strokes = PrimitiveArray(QLineF, 4)
+        strokes.resize(len(ends))
+        strokes.ndarray()[:] = ends
+        painter.drawLines(*strokes.drawargs())
+
+
 def _paint_segments(painter: QPainter, shape: Segments, to_pixels: ToPixels, theme: Theme) -> None:
     ends = np.hstack([to_pixels(shape.starts), to_pixels(shape.ends)])
     ends = ends[(np.abs(ends) < _FAR).all(axis=1)]
     if not len(ends):
         return
     painter.setPen(pen_of(shape, theme))
-    strokes = PrimitiveArray(QLineF, 4)
-    strokes.resize(len(ends))
-    strokes.ndarray()[:] = ends
-    painter.drawLines(*strokes.drawargs())
+    _stroke(painter, ends)
     painter.setBrush(colour_of(shape.ink, theme))
     heads = {"none": ends[:0], "end": ends, "both": np.vstack([ends, ends[:, [2, 3, 0, 1]]])}
     for tail, tip in np.ascontiguousarray(heads[shape.arrows]).view(complex):
@@ -112,18 +137,52 @@ def _paint_dots(
     painter: QPainter, dots: Dots, to_pixels: ToPixels, room: QRectF, theme: Theme
 ) -> None:
     radii = np.broadcast_to(dots.radii, len(dots.points)) * theme.scale
-    painter.setPen(pen_of(dots, theme))
-    painter.setBrush(colour_of(dots.ink, theme) if dots.filled else Qt.BrushStyle.NoBrush)
+    stamped = len(radii) > _FEW_DOTS and isinstance(painter.device(), QWidget)
+    ratio = painter.device().devicePixelRatioF()
+    painter.setOpacity(dots.opacity)
     for (x, y), radius in zip(to_pixels(dots.points).tolist(), radii.tolist(), strict=True):
-        if np.isfinite(x + y) and room.contains(x, y):
-            if dots.filled and not isinstance(dots.ink, str):
-                Marker("point", radius, dots.ink).paint(painter, QPointF(x, y), theme)
-            else:
-                painter.drawEllipse(QPointF(x, y), radius, radius)
+        if not (math.isfinite(x + y) and room.contains(x, y)):
+            continue
+        if stamped:
+            stamp, half = _stamp(round(2 * radius) / 2, dots.ink, dots.filled, theme, ratio)
+            painter.drawImage(QPointF(x - half, y - half), stamp)
+        else:
+            paint_dot(painter, QPointF(x, y), radius, dots.ink, dots.filled, theme)
+
+
+def paint_dot(
+    painter: QPainter, centre: QPointF, radius: float, ink: Ink, filled: bool, theme: Theme
+) -> None:
+    if filled and not isinstance(ink, str):
+        Marker("point", radius, ink).paint(painter, centre, theme)
+    else:
+        painter.setPen(QPen(colour_of(ink, theme), _DOT_PEN * theme.scale))
+        painter.setBrush(colour_of(ink, theme) if filled else Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(centre, radius, radius)
+
+
+@lru_cache(maxsize=512)
+def _stamp(
+    radius: float, ink: Ink, filled: bool, theme: Theme, ratio: float
+) -> tuple[QImage, float]:
+    """A dot's picture, and half its side."""
+    side = 2 * math.ceil((1.6 * radius + _DOT_PEN * theme.scale) * ratio)
+    image, half = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied), side / 2 / ratio
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint_dot(painter, QPointF(half, half), radius, ink, filled, theme)
+    return image, half
 
 
 def _paint_label(
-    painter: QPainter, label: Label, to_pixels: ToPixels, room: QRectF, theme: Theme
+    painter: QPainter,
+    label: Label,
+    to_pixels: ToPixels,
+    room: QRectF,
+    theme: Theme,
+    plates: list[QRectF],
 ) -> None:
     x, y = to_pixels(np.array([label.place]))[0].tolist()
     if not (np.isfinite(x + y) and room.contains(x, y)):
@@ -133,6 +192,10 @@ def _paint_label(
     plate.moveCenter(QPointF(x, y) + QPointF(*label.offset) * theme.scale)
     plate.moveLeft(max(room.left(), min(plate.left(), room.right() - plate.width())))
     plate.moveTop(max(room.top(), min(plate.top(), room.bottom() - plate.height())))
+    moved = (plate.translated(0, step * plate.height() / 2) for step in (0, -1, 1, -2, 2, -3, 3))
+    clear = (each for each in moved if not any(map(each.intersects, plates)))
+    plate = next((each for each in clear if room.contains(each)), plate)
+    plates.append(plate)
     paper = QColor(theme.canvas)
     paper.setAlpha(220)
     painter.setPen(Qt.PenStyle.NoPen)

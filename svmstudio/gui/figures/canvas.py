@@ -1,6 +1,7 @@
 """The canvas as a figure, with its key and what a reader must know so as not to be misled."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -8,7 +9,9 @@ from PySide6.QtGui import QPainter
 
 from svmstudio.data.phrases import count_of
 from svmstudio.gui.canvas.marker_item import MarkerItem
+from svmstudio.gui.canvas.markers import point_radius
 from svmstudio.gui.canvas.scene_items import boundary_pen, margin_pen, polygon_of
+from svmstudio.gui.canvas.sketch_painting import ABOVE, BENEATH, paint_shapes
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.figures.formats import Encoding, Page, encode
 from svmstudio.gui.figures.frame import Frame
@@ -22,22 +25,33 @@ from svmstudio.workspace.workspace import Workspace
 
 
 def canvas_figure(workspace: Workspace, stage: Stage, page: Page) -> Encoding:
-    """The selection and a preview are left out. The field is found anew for the page's shape."""
+    """The selection and a preview are left out. The field is found anew for the page's shape.
+
+    Sketches are known only for what is on the screen, so with them the figure shows no more.
+    """
     layers, plane, ranges = stage.canvas.layers, workspace.plane, stage.canvas.wanted_ranges
     model = workspace.fit.model if workspace.fit else None
     classes, shows_shading = workspace.dataset.classes, layers.shows("shading")
-    shows_margins, places = layers.shows("margins"), layers.all_places
+    shows_margins, shows_boundary = layers.shows("margins"), layers.shows("boundary")
+    places = layers.all_places
     caption = describe_figure(workspace, int(np.isnan(layers.places).any(axis=1).sum()))
-    key = stage.legend.key(LIGHT)
-    frame = Frame(page, plane, ranges, caption, key)
+    sketches, shapes = workspace.aids.sketches, workspace.aids.shapes
+    caption = " ".join(filter(None, [caption, *(sketches[n].caption for n in sorted(sketches))]))
+    key, within = stage.legend.key(LIGHT), stage.canvas.visible if shapes else None
+    frame = Frame(page, plane, ranges, caption, key, within)
     # A longer caption makes a lower plot, which with equal axes may show other points.
     for _ in range(2):
         low, high = np.transpose([frame.viewport.x, frame.viewport.y])
         if outside := int(((places < low) | (places > high)).any(axis=1).sum()):
             counted = f"{caption} Outside these axes: {count_of(outside, 'point')}."
-            frame = Frame(page, plane, ranges, counted.strip(), key)
+            frame = Frame(page, plane, ranges, counted.strip(), key, within)
     items = [item for item in layers.stack if isinstance(item, MarkerItem)]
-    marks = [(i.zValue(), i.points, i.markers, i.choice, i.opacities) for i in items]
+    magnified = layers.radius / point_radius(len(places))
+    normal = ([replace(m, radius=m.radius / magnified) for m in i.markers] for i in items)
+    marks = [
+        (i.zValue(), i.points, markers, i.choice, i.opacities)
+        for i, markers in zip(items, normal, strict=True)
+    ]
     lines_height = layers.contours.zValue()
 
     def paint_marks(painter: QPainter, task: Task, *, above_lines: bool) -> None:
@@ -55,7 +69,8 @@ def canvas_figure(workspace: Workspace, stage: Stage, page: Page) -> Encoding:
 
     def paint_lines(painter: QPainter, scene: Scene) -> None:
         margins = scene.margins if shows_margins else ()
-        for lines, pen in ((margins, margin_pen(LIGHT)), (scene.boundaries, boundary_pen(LIGHT))):
+        boundaries = scene.boundaries if shows_boundary else ()
+        for lines, pen in ((margins, margin_pen(LIGHT)), (boundaries, boundary_pen(LIGHT))):
             painter.setPen(pen)
             for line in lines:
                 painter.drawPolyline(polygon_of(frame.to_pixels(line)))
@@ -67,10 +82,14 @@ def canvas_figure(workspace: Workspace, stage: Stage, page: Page) -> Encoding:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if scene and shows_shading:
                 paint_shading(painter, scene, classes, frame.to_pixels, task)
+            if shapes:
+                paint_shapes(painter, shapes, BENEATH, frame.to_pixels, frame.area, LIGHT)
+                frame.cover_margins(painter)
             paint_marks(painter, task, above_lines=False)
             if scene:
                 paint_lines(painter, scene)
             paint_marks(painter, task, above_lines=True)
+            paint_shapes(painter, shapes, ABOVE, frame.to_pixels, frame.area, LIGHT)
             frame.paint(painter)
 
         return encode(page, paint)

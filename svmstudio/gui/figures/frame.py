@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from svmstudio.gui.canvas.axis import AxisItem
-from svmstudio.gui.canvas.legend import Entry, entry_width, paint_entry
+from svmstudio.gui.canvas.legend import Entry, and_more, entry_width, paint_entry
 from svmstudio.gui.figures.formats import Page
 from svmstudio.gui.theme import LIGHT
 from svmstudio.workspace.view import Axis, Plane, Points, Range, Viewport
@@ -19,7 +19,10 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 
 
 class Frame:
-    """Made on the GUI thread, which finds the ticks, and painted on any."""
+    """Made on the GUI thread, which finds the ticks, and painted on any.
+
+    It shows nothing beyond `within`: the plot is made smaller instead.
+    """
 
     def __init__(
         self,
@@ -28,9 +31,11 @@ class Frame:
         ranges: tuple[Range, Range],
         caption: str,
         key: Sequence[Entry],
+        within: Viewport | None = None,
     ) -> None:
         caption = caption.replace(" %", "\N{NO-BREAK SPACE}%")
         self._page, self._axes, self._caption = page, plane.axes, caption
+        self._inset = 0.0
         self._font = QFont()
         self._font.setPixelSize(13)
         metrics = QFontMetricsF(self._font)
@@ -52,6 +57,8 @@ class Frame:
             widest = max(map(metrics.horizontalAdvance, labels), default=0)
             self.area.setLeft(inner.left() + line + widest + 2 * _TICK + 2)
         self._fit(ranges, plane.equal_axes)
+        if within is not None:
+            self._crop(within)
 
     def to_pixels(self, points: Points) -> Points:
         """In float64, before Qt sees them: its files keep too few digits for a timestamp."""
@@ -59,6 +66,13 @@ class Frame:
         scale = area.width() / (right - left), area.height() / (bottom - top)
         pixels: Points = (points - (left, top)) * scale + (area.left(), area.top())
         return pixels
+
+    def cover_margins(self, painter: QPainter) -> None:
+        """Paint over all that lies outside the plot. An SVG file cannot clip."""
+        margins = QPainterPath()
+        margins.addRect(QRectF(-1, -1, self._page.width + 2, self._page.height + 2))
+        margins.addRect(self.area)
+        painter.fillPath(margins, QColor(LIGHT.canvas))
 
     def paint(self, painter: QPainter) -> None:
         area, line, metrics = self.area, self._line, QFontMetricsF(self._font)
@@ -82,7 +96,7 @@ class Frame:
         painter.drawText(self._inner, _WRAPPED, self._caption)
         below = QPointF(area.center().x(), area.bottom() + 1.7 * line)
         _title(painter, self._axes[0], below, area.width(), 0)
-        beside = QPointF(self._inner.left() + line / 3, area.center().y())
+        beside = QPointF(self._inner.left() + self._inset + line / 3, area.center().y())
         _title(painter, self._axes[1], beside, area.height(), -90)
         for row, entries in enumerate(self._key):
             widths = [entry_width(entry, metrics) for entry in entries]
@@ -91,6 +105,19 @@ class Frame:
             for entry, width in zip(entries, widths, strict=True):
                 paint_entry(painter, entry, QRectF(left, top, width, line), LIGHT)
                 left += width
+
+    def _crop(self, within: Viewport) -> None:
+        mine = np.array([self.viewport.x, self.viewport.y])
+        kept = np.array([np.clip(mine[0], *within.x), np.clip(mine[1], *within.y)])
+        across, up = (np.ptp(kept, axis=1) / np.ptp(mine, axis=1)).tolist()
+        if not across or not up:
+            return
+        larger, area = max(across, up), self.area
+        width, height = area.width() * across / larger, area.height() * up / larger
+        self._inset = (area.width() - width) / 2
+        top = area.top() + (area.height() - height) / 2
+        self.area = QRectF(area.left() + self._inset, top, width, height)
+        self._fit((tuple(kept[0]), tuple(kept[1])), equal_axes=False)
 
     def _fit(self, ranges: tuple[Range, Range], equal_axes: bool) -> None:
         size = np.array([self.area.width(), self.area.height()])
@@ -149,7 +176,7 @@ def _wrap(
         width = entry_width(entry, metrics)
         if width > left:
             if len(rows) == most_rows:
-                rows[-1][-1] = QPen(Qt.PenStyle.NoPen), f"and {len(key) - place + 1} more"
+                rows[-1][-1] = and_more(len(key) - place + 1)
                 break
             rows.append([])
             left = room

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.gui.widgets import ElidedLabel
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.profile import cell_text
-from svmstudio.workspace.reading import Reading
+from svmstudio.workspace.reading import Reading, signed_distance, space_of
 from svmstudio.workspace.workspace import Workspace
 
 _LIKELIEST = 4
@@ -28,6 +28,9 @@ class Readout(ElidedLabel):
         if reading.f is not None:
             phrases.append(f"f = {reading.f:+.3g}")
         phrases.append(f"predicted class: {reading.predicted}")
+        fit = self._workspace.fit
+        if fit and reading.f is not None and (far := signed_distance(reading.f, fit)) is not None:
+            phrases.append(f"distance f/‖w‖ = {far:+.3g}{space_of(fit)}")
         if chances := reading.probabilities:
             names = sorted(chances, key=chances.__getitem__, reverse=True)[:_LIKELIEST]
             by_f = "the threshold on f" if self._workspace.recipe.threshold else "the sign of f"

@@ -58,6 +58,7 @@ class Dots:
     ink: Ink = "ink"
     filled: bool = False
     title: str = ""
+    opacity: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +73,17 @@ class Label:
 
 @dataclass(frozen=True, eq=False)
 class Wash:
-    """Shading on a grid like a Scene's: `choice` is a position in `inks`, `opacity` 0 to 1."""
+    """Shading on a grid like a Scene's: `choice` is a position in `inks`, `opacity` 0 to 1.
+
+    `ramp` is its colour key in the legend: inks with their opacities, from left to right.
+    """
 
     viewport: Viewport
     inks: tuple[Ink, ...]
     choice: NDArray[np.intp]
     opacity: Points
+    title: str = ""
+    ramp: tuple[tuple[Ink, float], ...] = ()
 
 
 Shape = Lines | Segments | Area | Dots | Label | Wash
@@ -85,7 +91,11 @@ Shape = Lines | Segments | Area | Dots | Label | Wash
 
 @dataclass(frozen=True, eq=False)
 class Sketch:
-    """`conceals` has the fit's own layers that it stands in for, or must not give away."""
+    """`conceals` has the fit's own layers that it stands in for, or must not give away.
+
+    `caption` is what the reader of an exported figure must be told about it.
+    """
 
     shapes: tuple[Shape, ...] = ()
     conceals: frozenset[Layer] = frozenset()
+    caption: str = ""

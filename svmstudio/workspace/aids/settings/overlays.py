@@ -1,5 +1,7 @@
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from svmstudio.errors import SVMStudioError
 
 Overlay = Literal[
     "slack",
@@ -16,7 +18,16 @@ Overlay = Literal[
 
 @dataclass(frozen=True)
 class Overlays:
-    """`machine` is the one two-class machine to draw, or None for all of them."""
+    """`machine` is the position of the one two-class machine to draw, or None for all of them.
+
+    It counts only while "machines" is shown, and the other overlays then follow it too.
+    """
 
     shown: frozenset[Overlay] = frozenset()
     machine: int | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := sorted(set(self.shown) - set(get_args(Overlay))):
+            raise SVMStudioError(f"There is no overlay named {unknown[0]!r}.")
+        if self.machine is not None and self.machine < 0:
+            raise SVMStudioError(f"A machine's position must be 0 or more, not {self.machine}.")

@@ -1,0 +1,1 @@
+"""The notes and controls of the canvas's overlays."""

@@ -1,0 +1,90 @@
+"""What the overlays have to say, and their few controls, under the canvas."""
+
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from svmstudio.gui.canvas.markers import point_radius
+from svmstudio.gui.canvas.stage import Stage
+from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import Choice, ElidedLabel, described, plain_tip, set_tone
+from svmstudio.workspace.aids.hulls import Hulls
+from svmstudio.workspace.aids.overlays.overlaying import Overlaying
+from svmstudio.workspace.aids.overlays.subject import machine_title
+from svmstudio.workspace.change import Change
+from svmstudio.workspace.workspace import Workspace
+
+_MOST_LINES = 3
+
+
+class OverlaysStrip(QWidget):
+    """A line for each overlay, up to three: its height never depends on a fit."""
+
+    def __init__(self, workspace: Workspace, appearance: Appearance, stage: Stage) -> None:
+        super().__init__()
+        self._workspace = workspace
+        aids = workspace.aids
+        self.overlaying, self.hulls = Overlaying(workspace, point_radius), Hulls(workspace)
+        self.lines = [ElidedLabel() for _ in range(_MOST_LINES)]
+        self.machine = described(
+            Choice(lambda machine: aids.adjust("overlays", machine=machine)),
+            "Machine",
+            "Draw all the two-class machines, or one with its margins and support vectors.",
+        )
+        self.machine.setMinimumContentsLength(10)
+        self.pin_again = described(
+            QPushButton("Pin again"), "Pin again", "Pin the present boundary in place of the old."
+        )
+        self.unpin = described(QPushButton("Unpin"), "Unpin", "Remove the pinned boundary.")
+        self.pin_again.clicked.connect(lambda: aids.pin(workspace.document))
+        self.unpin.clicked.connect(lambda: aids.pin(None))
+        layout, notes = QHBoxLayout(self), QVBoxLayout()
+        layout.setContentsMargins(8, 0, 8, 2)
+        notes.setSpacing(0)
+        layout.addLayout(notes, 1)
+        for line in self.lines:
+            line.setAccessibleName("What the overlays show")
+            notes.addWidget(line)
+        for control in (self.machine, self.pin_again, self.unpin):
+            layout.addWidget(control)
+        stage.add_strip(self)
+        workspace.watch(Change.AIDS | Change.SKETCH, self._show_notes)
+        workspace.watch(Change.AIDS | Change.OUTCOME, self._show_controls)
+
+    @property
+    def notes(self) -> dict[str, str]:
+        notes = {name: self.overlaying.note(name) for name in self.overlaying.active}
+        if "hulls" in self._workspace.aids.chosen.overlays.shown:
+            notes["hulls"] = self.hulls.note
+        return notes
+
+    def text(self) -> str:
+        return " ".join(self.notes.values())
+
+    def _show_notes(self) -> None:
+        notes = self.notes
+        self.setVisible(bool(notes))
+        shares: list[list[str]] = [[name] for name in list(notes)[:_MOST_LINES]]
+        for place, name in enumerate(list(notes)[_MOST_LINES:]):
+            shares[-1 - place % _MOST_LINES].append(name)
+        for line in self.lines[len(shares) :]:
+            line.hide()
+        for line, names in zip(self.lines, shares, strict=False):
+            drawn = [self.overlaying.drawn(name) for name in names if name != "hulls"]
+            line.setText("   ·   ".join(notes[name] for name in names))
+            details = (each.detail for each in drawn if each)
+            line.setToolTip(plain_tip(" ".join([line.text(), *details])))
+            set_tone(line, "warning" if any(map(self.overlaying.refuses, names)) else "")
+            line.show()
+
+    def _show_controls(self) -> None:
+        workspace, aids = self._workspace, self._workspace.aids
+        model = workspace.fit.model if workspace.fit else None
+        count = len(model.pairs) if model else 0
+        self.machine.setVisible("machines" in aids.chosen.overlays.shown)
+        self.machine.setEnabled(count > 1)
+        if not self.machine.isHidden():
+            titles = [machine_title(model, i) for i in range(count)] if model and count > 1 else []
+            chosen = self.overlaying.machine if titles else None
+            self.machine.offer([(None, "All machines"), *enumerate(titles)], chosen)
+        for button in (self.pin_again, self.unpin):
+            button.setVisible(aids.pinned is not None)
+        self.pin_again.setEnabled(aids.pinned != workspace.document)

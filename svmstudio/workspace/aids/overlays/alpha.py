@@ -1,0 +1,40 @@
+"""Each support vector as large as its weight α."""
+
+import numpy as np
+
+from svmstudio.data.edits import look_up
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import support_of
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, evenly, figure
+from svmstudio.workspace.aids.sketch import Dots
+
+_GROWTH = 3.0  # of the radius, at the largest α
+_MOST_DOTS = 2000
+
+
+def draw_alpha(fitted: Fitted, machine: int | None, radius: float, task: Task) -> Drawn:
+    """`radius` is that of a plain point."""
+    fit, visible = fitted.fit, fitted.document.visible.dataset
+    alpha, many = fit.alpha, len(fitted.model.pairs) > 1
+    if many and machine is not None:
+        rows, beta = support_of(fitted.training, fit, machine)
+        alpha = np.zeros_like(alpha)
+        alpha[fitted.training.used[rows]] = np.abs(beta)
+    if not (largest := float(alpha.max())):
+        raise SVMStudioError("Every α is 0, so no point is drawn larger.")
+    shares = look_up(fit.row_ids, alpha, visible.row_ids, 0.0) / largest
+    note = f"The area added to a point is in proportion to its α, which reaches {figure(largest)}."
+    if many and machine is None:
+        note += " Each shows its largest α."
+    shown = np.flatnonzero(shares)
+    if len(shown) > _MOST_DOTS:
+        shown = evenly(shown, _MOST_DOTS)
+        note += f" A sample of {_MOST_DOTS:,} is drawn so."
+    riders = []
+    for label in np.unique(visible.labels[shown]).tolist():
+        own = shown[visible.labels[shown] == label]
+        radii = radius * np.sqrt(1 + (_GROWTH**2 - 1) * shares[own])
+        dots = Dots(np.empty((0, 2)), radii, label, True, "size: α", opacity=0.45)
+        riders.append((visible.row_ids[own], dots))
+    return Drawn(note, (), tuple(riders), frozenset({"support"}), {"largest": largest})

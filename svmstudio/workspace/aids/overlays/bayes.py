@@ -1,0 +1,91 @@
+"""The best boundary that there can be for a sample, and how close the model comes to it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from svmstudio.data.dataset import Dataset
+from svmstudio.data.densities import fresh_points, log_densities
+from svmstudio.data.samples import Sample
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.overlays.grids import Grid
+from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Memo
+from svmstudio.workspace.aids.sketch import Lines
+from svmstudio.workspace.view import Points, View
+
+_CELL, _FRESH_POINTS, _CHUNK = 4.0, 20_000, 4000
+_HUGE = 1e300
+_DETAIL = (
+    "The Bayes boundary parts the places where each class is the likeliest, under the distribution "
+    "that the sample was drawn from; editing points does not move it. No model has a lower true "
+    f"error. Both errors are estimated on {_FRESH_POINTS:,} fresh points."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Truth:
+    """`masses` is (rows, classes) and sums to 1: each fresh row's weight times P(class | row)."""
+
+    rows: Dataset
+    masses: Points
+
+
+@dataclass(frozen=True, eq=False)
+class BayesMemory:
+    lines: Memo[Lines] = field(default_factory=Memo)
+    truth: Memo[_Truth] = field(default_factory=Memo)
+    error: Memo[float] = field(default_factory=Memo)
+
+
+def draw_bayes(
+    sample: Sample, fitted: Fitted | None, view: View, memory: BayesMemory, task: Task
+) -> Drawn:
+    lines = memory.lines.get((sample, view), lambda: _boundary(sample, view, task))
+    truth = memory.truth.get(sample, lambda: _truth(sample, task))
+    numbers = {"bayes_error": max(0.0, float(1 - truth.masses.max(axis=1).sum()))}
+    note = f"Bayes error, the least possible: about {100 * numbers['bayes_error']:.1f} %."
+    if fitted is not None:
+        error = memory.error.get(fitted.model, lambda: _true_error(fitted, truth, task))
+        numbers["true_error"] = error
+        note += f" This model's true error: about {100 * error:.1f} %."
+    return Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
+
+
+def _densities(sample: Sample, points: Points, task: Task) -> Points:
+    parts = []
+    for start in range(0, len(points), _CHUNK):
+        task.check()
+        with np.errstate(invalid="ignore"):
+            parts.append(log_densities(sample, points[start : start + _CHUNK]))
+    return np.nan_to_num(np.concatenate(parts), nan=-_HUGE, neginf=-_HUGE)
+
+
+def _boundary(sample: Sample, view: View, task: Task) -> Lines:
+    grid = Grid.over(view.viewport, _CELL)
+    order = slice(None, None, 1 if view.plane.axes[0].title == "x1" else -1)
+    densities = _densities(sample, grid.places[:, order], task).T
+    lines: list[Points] = []
+    for label in range(len(densities) - 1):
+        lead = densities[label] - np.delete(densities, label, axis=0).max(axis=0)
+        for line in grid.lines(lead.reshape(len(grid.ys), -1), 0):
+            # Each border is drawn once, by the earlier of its two classes.
+            rivals = np.delete(_densities(sample, line[:, order], task), label, axis=1)
+            edges = np.diff(rivals.argmax(axis=1) >= label, prepend=False, append=False)
+            lines += [line[start:end] for start, end in np.flatnonzero(edges).reshape(-1, 2)]
+    return Lines(tuple(lines), "violet", 3.0, "dashed", "Bayes boundary")
+
+
+def _truth(sample: Sample, task: Task) -> _Truth:
+    points, weights = fresh_points(sample, _FRESH_POINTS)
+    densities = _densities(sample, points, task)
+    chances = np.exp(densities - np.logaddexp.reduce(densities, axis=1, keepdims=True))
+    rows = Dataset.from_points(points, np.zeros(len(points), np.intp), ())
+    return _Truth(rows, weights[:, None] * chances)
+
+
+def _true_error(fitted: Fitted, truth: _Truth, task: Task) -> float:
+    model = fitted.model
+    labels = np.array([fitted.ink_of(label) for label in range(len(model.classes))])
+    predicted = labels[model.predict(model.preparation.apply(truth.rows.columns), task)]
+    right = predicted[:, None] == np.arange(truth.masses.shape[1])
+    return float(truth.masses[~right].sum())

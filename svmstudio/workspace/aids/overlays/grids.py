@@ -1,0 +1,94 @@
+"""Values over the viewport, their outlines, and the plane's place in the model's space."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self, cast
+
+import numpy as np
+from contourpy import FillType, LineType, contour_generator
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import alone
+from svmstudio.learn.model import Model
+from svmstudio.tasks import Task
+from svmstudio.workspace.field import FLAT, evaluate_field
+from svmstudio.workspace.view import Points, View, Viewport
+
+SHARP, DRAFT = 3.0, 7.0  # pixels between a grid's nodes
+_MOST_VALUES = 3e6
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Its values have the shape (len(ys), len(xs))."""
+
+    xs: Points
+    ys: Points
+
+    @classmethod
+    def over(cls, viewport: Viewport, cell: float, layers: int = 1) -> Self:
+        """Coarser than `cell` if that many `layers` of values would be too much."""
+        cell = max(cell, math.sqrt(viewport.width * viewport.height * layers / _MOST_VALUES))
+        columns, rows = (max(8, round(n / cell)) + 1 for n in (viewport.width, viewport.height))
+        return cls(np.linspace(*viewport.x, columns), np.linspace(*viewport.y, rows))
+
+    @property
+    def places(self) -> Points:
+        return np.column_stack([each.ravel() for each in np.meshgrid(self.xs, self.ys)])
+
+    def f_of(self, model: Model, machine: int, view: View, task: Task) -> Points:
+        field = evaluate_field(alone(model, machine), view, len(self.xs), len(self.ys), task)
+        return np.where(field.winner, field.lead, -field.lead).astype(float)
+
+    def decisions(self, model: Model, view: View, task: Task) -> Points:
+        return np.stack([self.f_of(model, index, view, task) for index in range(len(model.pairs))])
+
+    def lines(self, values: Points, *levels: float) -> tuple[Points, ...]:
+        if np.ptp(values) < FLAT:
+            return ()
+        tracer = contour_generator(self.xs, self.ys, values, line_type=LineType.Separate)
+        return tuple(line for level in levels for line in cast(list[Points], tracer.lines(level)))
+
+    def outlines_above_zero(self, values: Points) -> tuple[Points, ...]:
+        tracer = contour_generator(self.xs, self.ys, values, fill_type=FillType.ChunkCombinedOffset)
+        (points,), (starts,) = tracer.filled(0.0, np.inf)[:2]
+        if points is None or starts is None:
+            return ()
+        return tuple(np.asarray(points[start:end], float) for start, end in pairwise(starts))
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    """The prepared row at a place is `origin` + (place − `centre`) @ `axes`.
+
+    `pixel` is the size of one pixel in the plane, across and up.
+    """
+
+    centre: Points
+    origin: Points
+    axes: Points
+    pixel: Points
+
+    @classmethod
+    def of(cls, model: Model, view: View) -> Self:
+        if any(axis.levels for axis in view.plane.axes):
+            raise SVMStudioError("An axis of categories has no distances. Choose number columns.")
+        viewport = view.viewport
+        ranges = np.array([viewport.x, viewport.y])
+        centre, spans = ranges.mean(axis=1), np.ptp(ranges, axis=1)
+        corners = centre + np.vstack([np.zeros(2), np.diag(spans)])
+        rows = view.plane.embed(model.preparation, corners)
+        axes = (rows[1:] - rows[0]) / spans[:, None]
+        return cls(centre, rows[0], axes, spans / (viewport.width, viewport.height))
+
+    def shadow(self, direction: Points) -> Points:
+        """The move in the plane that comes closest to this one in the model's space."""
+        lengths = np.square(self.axes).sum(axis=1)  # The axes are perpendicular there.
+        return np.asarray(self.axes @ direction / np.where(lengths > 0, lengths, 1))
+
+    @property
+    def keeps_angles(self) -> bool:
+        """Whether what is perpendicular for the model looks so."""
+        across, up = np.linalg.norm(self.axes, axis=1) * self.pixel
+        return bool(min(across, up) == 0 or abs(across / up - 1) < 0.03)

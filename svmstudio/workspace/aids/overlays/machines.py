@@ -1,0 +1,88 @@
+"""The two-class machines behind a fit of many classes, and where they leave the class open."""
+
+import numpy as np
+
+from svmstudio.data.phrases import count_of
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import support_of, tie_depths
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, evenly, machine_title, short
+from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Lines, Shape
+from svmstudio.workspace.view import Points, Viewport
+
+_MOST_LABELS, _MOST_LINES, _MOST_RINGS = 10, 45, 2000
+_LABEL_REACH = 0.38  # from the middle, as a share of the viewport's shorter side
+_VOTE_TIES: tuple[tuple[str, str, Ink], ...] = (("tied", "tied votes", "error"),)
+_CLAIM_TIES: tuple[tuple[str, str, Ink], ...] = (
+    ("unclaimed", "claimed by none", "muted"),
+    ("contested", "claimed by several", "error"),
+)
+
+
+def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
+    """`radius` is that of a plain point. The numbers are shares of the picture."""
+    fitted, view, chosen = subject.fitted, subject.view, subject.machine
+    model, count = fitted.model, len(fitted.model.pairs)
+    if count == 1:
+        raise SVMStudioError("Two classes need only the one machine shown. Add a third class.")
+    grid = Grid.over(view.viewport, SHARP if fitted.settled else DRAFT, count)
+    decisions = grid.decisions(model, view, task)
+    against_all = model.pairs[0][0] is None
+    shapes: list[Shape] = []
+    numbers = {}
+    kinds = _CLAIM_TIES if against_all else _VOTE_TIES
+    for (key, title, ink), depth in zip(kinds, tie_depths(model, decisions), strict=True):
+        numbers[key] = float((depth > 0).mean())
+        if outlines := grid.outlines_above_zero(depth):
+            shapes.append(Area(outlines, ink, 0.7, True, title))
+    rule = "the largest f" if against_all else "the larger sum of f"
+    ties = f"Where it is hatched, {rule} decides." if shapes else "No ties are in sight."
+
+    def boundary(machine: int, width: float, title: str) -> list[Shape]:
+        ink: Ink = fitted.ink_of(model.pairs[machine][1]) if against_all else "violet"
+        lines = grid.lines(decisions[machine], 0)
+        drawn: list[Shape] = [Lines(lines, ink, width, "solid", title)]
+        if lines and (count <= _MOST_LABELS or chosen is not None):
+            name = machine_title(model, machine)
+            drawn.append(
+                Label(_place_on(lines, view.viewport), name, "ink" if against_all else ink)
+            )
+        return drawn
+
+    if chosen is None:
+        for machine in range(count if count <= _MOST_LINES else 0):
+            shapes += boundary(machine, 2.2, "one machine's f = 0")
+        note = f"{count:,} machines, one for each {'class' if against_all else 'pair'}. {ties}"
+        if count > _MOST_LABELS:
+            note += f" Too many to {'label' if count <= _MOST_LINES else 'draw'}: choose one."
+        return Drawn(note, tuple(shapes), (), frozenset({"margins"}), numbers)
+
+    title = machine_title(model, chosen)
+    shapes += boundary(chosen, 3.2, title)
+    positive = short(model.classes[model.pairs[chosen][1]])
+    note, riders = f"{title}: f > 0 for {positive}", []
+    if fitted.document.recipe.loss != "logistic":
+        training = fitted.training
+        ids = np.sort(training.ids(support_of(training, fitted.fit, chosen)[0])).astype(np.intp)
+        numbers["support_vectors"] = len(ids)
+        note += f", {count_of(len(ids), 'support vector')}"
+        if len(ids := ids[np.isin(ids, fitted.document.visible.dataset.row_ids)]) > _MOST_RINGS:
+            ids = evenly(ids, _MOST_RINGS)
+            note += f" ({_MOST_RINGS:,} are ringed)"
+        shapes.append(
+            Lines(grid.lines(decisions[chosen], -1, 1), "ink", 1.2, "dashed", "its margin")
+        )
+        riders.append((ids, Dots(np.empty((0, 2)), 1.8 * radius, title="its support vectors")))
+    hidden = frozenset(("boundary", "margins", "support"))
+    return Drawn(f"{note}. {ties}", tuple(shapes), tuple(riders), hidden, numbers)
+
+
+def _place_on(lines: tuple[Points, ...], viewport: Viewport) -> tuple[float, float]:
+    """Away from the middle, where the lines meet, and high up, so that it does not jump about."""
+    places, ranges = np.concatenate(lines), np.array([viewport.x, viewport.y])
+    size = np.array([viewport.width, viewport.height])
+    offsets = (places - ranges.mean(axis=1)) / np.ptp(ranges, axis=1) * size / size.min()
+    misfit = np.abs(np.hypot(*offsets.T) - _LABEL_REACH) - 0.1 * offsets @ (0.3, 1.0)
+    across, up = places[misfit.argmin()].tolist()
+    return across, up

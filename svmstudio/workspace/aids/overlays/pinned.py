@@ -1,0 +1,67 @@
+"""The boundary of an earlier Document, kept for comparison."""
+
+import math
+from dataclasses import replace
+
+from svmstudio.engine.expression import open_parameters
+from svmstudio.engine.status import Status
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.fit import fit as fit_model
+from svmstudio.learn.recipe import Recipe
+from svmstudio.learn.result import Fit
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.overlays.grids import SHARP
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, figure
+from svmstudio.workspace.aids.sketch import Lines
+from svmstudio.workspace.document import Document
+from svmstudio.workspace.scene import build_scene
+from svmstudio.workspace.view import View
+
+_KERNELS = {"rbf": "RBF", "poly": "polynomial", "laplace": "Laplace", "thin_plate": "thin plate"}
+_LONGEST_KERNEL = 28
+
+
+def draw_pinned(
+    document: Document, known: Fit | None, view: View, memory: Memo[Fit], task: Task
+) -> Drawn:
+    """`known` is the Document's settled fit, if there has been one."""
+    recipe = replace(document.recipe, probability=False)
+    fit = known or memory.get(document, lambda: fit_model(document.training, recipe, task=task))
+    if fit.model is None:
+        raise SVMStudioError(f"The pinned fit has no boundary. {fit.notices[0].message}")
+    words = describe_recipe(recipe, fit)
+    lines = build_scene(fit.model, view, SHARP, task).boundaries
+    note = f"Pinned: {words}; training error {100 * (fit.training_error or 0):.1f} %."
+    if fit.status == Status.stopped_early:
+        note += " That fit stopped early."
+    if not lines:
+        note += " Its boundary is not in sight."
+    numbers = {"training_error": fit.training_error or 0.0, "support_vectors": fit.support_count}
+    detail = "The pinned boundary keeps the points and the settings that it was pinned with."
+    shape = Lines(lines, "muted", 4.2, "dashed", f"pinned: {words}")
+    return Drawn(note, (shape,), numbers=numbers, detail=detail)
+
+
+def describe_recipe(recipe: Recipe, fit: Fit) -> str:
+    kernel = _KERNELS.get(recipe.kernel, " ".join(recipe.kernel.split()))
+    words = [kernel if len(kernel) <= _LONGEST_KERNEL else f"{kernel[:_LONGEST_KERNEL]}…"]
+    if recipe.loss != "hinge":
+        words.append(recipe.loss.replace("_", " "))
+    if recipe.budget is not None:
+        words.append(f"budget {figure(recipe.budget)}")
+    else:
+        words.append("hard margin" if math.isinf(recipe.C) else f"C = {figure(recipe.C)}")
+    left_open = open_parameters(recipe.kernel)
+    if "gamma" in left_open and fit.gamma is not None:
+        words.append(f"γ = {figure(fit.gamma)}")
+    if "degree" in left_open:
+        words.append(f"d = {recipe.degree}")
+    if "coef0" in left_open:
+        words.append(f"c = {figure(recipe.coef0)}")
+    if recipe.class_weight is not None:
+        words.append("class weights")
+    if fit.model and len(fit.model.pairs) > 1:
+        words.append("one-vs-one" if recipe.multiclass == "ovo" else "one-vs-all")
+    elif recipe.threshold:
+        words.append(f"threshold {figure(recipe.threshold)}")
+    return ", ".join(words)

@@ -1,0 +1,90 @@
+"""Shading by probability, from the model's own sigmoids or from ones fitted for the purpose."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from svmstudio.engine import multiclass
+from svmstudio.engine.arrays import Floats, sigmoid
+from svmstudio.engine.effort import Effort
+from svmstudio.errors import SVMStudioError
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
+from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Subject, figure, short
+from svmstudio.workspace.aids.sketch import Ink, Lines, Wash
+from svmstudio.workspace.lanes import Job
+
+_STRONGEST = 0.5
+_DETAIL = (
+    "Platt scaling fits a sigmoid to cross-validated values of f; the logistic loss needs none, "
+    "as its f is the log-odds. The predicted class comes from f, so close to the boundary it can "
+    "be the less likely one."
+)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """A and B for each machine of a fit."""
+
+    fitted: Fitted
+    sigmoids: Floats = field(compare=False)
+
+    def suits(self, fitted: Fitted) -> bool:
+        mine, theirs = self.fitted.model, fitted.model
+        return (mine.classes, mine.pairs) == (theirs.classes, theirs.pairs)
+
+
+def is_log_odds(fitted: Fitted) -> bool:
+    return fitted.document.recipe.loss == "logistic" and not fitted.document.recipe.probability
+
+
+def calibration_of(fitted: Fitted, job: Job) -> Calibration:
+    from svmstudio.learn.calibrate import calibrate
+
+    sigmoids, model = fitted.model.sigmoids, fitted.model
+    if sigmoids is None:
+        job.begin_refining()
+        training, solutions = fitted.training, (fitted.fit.solutions or {}).values()
+        weights = (training.weights[training.machine_rows(pair)[0]] for pair in model.pairs)
+        machines = list(zip(solutions, weights, strict=True))
+        sigmoids, notices = calibrate(machines, training, Effort(fitted.document.recipe.tol, job))
+        if sigmoids is None:
+            raise SVMStudioError(notices[0].message)
+    return Calibration(fitted, sigmoids)
+
+
+def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> Drawn:
+    fitted, view, sigmoids = subject.fitted, subject.view, calibration.sigmoids
+    model, count = fitted.model, len(fitted.model.classes)
+    grid = Grid.over(view.viewport, SHARP if fitted.settled else DRAFT, 2 * count**2)
+    decisions = grid.decisions(model, view, task)
+    against = sigmoids[:, :1] * decisions.reshape(len(sigmoids), -1) + sigmoids[:, 1:]
+    chances = multiclass.couple(model.pairs, sigmoid(-against)).T.reshape(-1, *decisions.shape[1:])
+    inks = tuple(map(fitted.ink_of, range(count)))
+    sureness = (count * chances.max(axis=0) - 1) / (count - 1)
+
+    note = "P by Platt scaling"
+    if is_log_odds(fitted):
+        note = "P from the logistic loss"
+    elif calibration.fitted.fit is not fitted.fit:
+        note = "P by the last settled fit's sigmoid"
+    numbers, steps = {}, np.linspace(0, _STRONGEST, 8).tolist()
+    ramp: list[tuple[Ink, float]]
+    if count == 2:
+        title = f"P({short(model.classes[1])}), 0 to 1"
+        ramp = [(inks[0], step) for step in steps[:0:-1]] + [(inks[1], step) for step in steps]
+        slope, offset = sigmoids[0].tolist()
+        numbers = {"A": slope, "B": offset}
+        # Traced on f, in which the line is smooth however steep the sigmoid is.
+        halves = grid.lines(decisions[0], -offset / slope) if slope else ()
+        note += f": 50 % at f = {figure(-offset / slope)}." if slope else ": the same everywhere."
+        note += f" The boundary f = {figure(model.threshold)} decides the class, not P."
+    else:
+        title, ramp = f"P of the likeliest, 1/{count} to 1", [("ink", step) for step in steps]
+        halves = tuple(line for chance in chances for line in grid.lines(chance, 0.5))
+        note += ". The machines' scores decide the class, not P."
+    wash = Wash(
+        view.viewport, inks, chances.argmax(axis=0), _STRONGEST * sureness, title, tuple(ramp)
+    )
+    shapes = wash, Lines(halves, "good", 3.6, "dotted", "P = 50 %")
+    return Drawn(note, shapes, (), frozenset({"shading", "margins"}), numbers, _DETAIL)

@@ -1,0 +1,122 @@
+"""A segment from each point that breaks its margin to the nearest place that would not."""
+
+import numpy as np
+
+from svmstudio.data.edits import rows_of
+from svmstudio.data.phrases import count_of
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import normal_of, signs_in
+from svmstudio.learn.model import Model
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Embedding, Grid
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, evenly, figure
+from svmstudio.workspace.aids.sketch import Segments
+from svmstudio.workspace.view import Points, View, Viewport, ranges_around
+
+_MOST_SEGMENTS = 600
+_SEARCH_PIXELS = 720
+_CANDIDATES = 6
+_DETAIL = (
+    "The slack ξ = 1 − y·f is how far f falls short at a point. For a linear fit its segment is "
+    "ξ/‖w‖ long and perpendicular to the margin, in the columns as the model has scaled them. "
+    "For other kernels ξ is a distance in feature space, so the segment only shows where the "
+    "point's margin is nearest. With many classes a point shows its largest slack."
+)
+
+
+def draw_slack(subject: Subject, task: Task) -> Drawn:
+    fitted, view = subject.fitted, subject.view
+    model, training, recipe = fitted.model, fitted.training, fitted.document.recipe
+    if recipe.loss == "logistic":
+        raise SVMStudioError("The logistic loss has no margin, so no point has slack.")
+    embedding = Embedding.of(model, view)
+    rows = np.flatnonzero(fitted.fit.slack[training.used] > recipe.tol)
+    signs = signs_in(model, training.labels[rows])
+    if subject.machine is not None:
+        signs[np.arange(len(signs)) != subject.machine] = 0
+    if len(signs) == 1:
+        slacks = fitted.fit.slack[training.used[rows]][None]
+    else:
+        slacks = np.abs(signs) - signs * model.decide(training.points[rows], task)
+    breaking = np.flatnonzero(slacks.max(axis=0) > recipe.tol)
+    numbers = {"count": len(breaking), "total": float(slacks[slacks > recipe.tol].sum())}
+    if not len(breaking):
+        return Drawn("No point breaks its margin, so every slack ξ is 0.", numbers=numbers)
+
+    visible = fitted.document.visible.dataset
+    ids, everywhere = training.row_ids[training.used[rows]], view.plane.locate(visible)
+    placed = visible.row_ids[np.isfinite(everywhere).all(axis=1)]
+    shown = breaking[np.isin(ids[breaking], placed)]
+    shown = evenly(shown, _MOST_SEGMENTS)
+    starts, machines = everywhere[rows_of(visible, ids[shown])], slacks[:, shown].argmax(axis=0)
+    signs, slacks = signs[machines, shown], slacks[machines, shown]
+    if not view.plane.is_whole and len(shown):
+        on_plane = model.decide(view.plane.embed(model.preparation, starts), task)
+        if not np.allclose(1 - signs * on_plane[machines, range(len(shown))], slacks, 0.02, 0.02):
+            raise SVMStudioError("The rows lie off this plane, so their slack cannot be drawn.")
+
+    ends = np.full_like(starts, np.nan)
+    linear = normal_of(model, 0) is not None
+    around = View(view.plane, _surroundings(everywhere))
+    for machine in np.unique(machines).tolist():
+        own = machines == machine
+        if (normal := normal_of(model, machine)) is None:
+            search = _Search(model, machine, around, embedding, fitted.settled, task)
+            for sign in (-1, 1):
+                ends[own & (signs == sign)] = search.nearest(starts[own & (signs == sign)], sign)
+        elif rise := float((step := embedding.shadow(normal)) @ embedding.axes @ normal):
+            ends[own] = starts[own] + np.outer((signs * slacks)[own], step / rise)
+
+    reached = np.isfinite(ends).all(axis=1)
+    way = "Each segment ends at the nearest place with y·f = 1; its length is not ξ."
+    if linear:
+        way = "Each segment is ξ/‖w‖ long."
+        way += "" if embedding.keeps_angles else " These axes distort its right angle."
+    note = f"Slack: {count_of(len(breaking), 'point')}, Σξ = {figure(numbers['total'])}."
+    if len(shown) < len(breaking):
+        note += f" A sample of {len(shown):,} is drawn."
+    if not reached.all():
+        note += f" For {(~reached).sum():,}, y·f reaches 1 nowhere near."
+    width = 2.0 if len(shown) < 100 else 1.0
+    segments = Segments(starts[reached], ends[reached], "error", width, title="slack")
+    riders = ((ids[shown][reached], segments),) if reached.any() else ()
+    return Drawn(f"{note} {way}" if riders else note, (), riders, numbers=numbers, detail=_DETAIL)
+
+
+def _surroundings(places: Points) -> Viewport:
+    """The same whatever is in sight, so that a zoom moves no segment."""
+    x, y = (
+        (low - 0.3 * (high - low), high + 0.3 * (high - low)) for low, high in ranges_around(places)
+    )
+    return Viewport(x, y, _SEARCH_PIXELS, _SEARCH_PIXELS)
+
+
+class _Search:
+    """Finds places on one machine's margins, measuring as the model does."""
+
+    def __init__(
+        self, model: Model, machine: int, view: View, embedding: Embedding, sharp: bool, task: Task
+    ) -> None:
+        self._grid = Grid.over(view.viewport, SHARP if sharp else DRAFT)
+        self._f = self._grid.f_of(model, machine, view, task)
+        self._units = np.linalg.norm(embedding.axes, axis=1)
+
+    def nearest(self, places: Points, level: float) -> Points:
+        """NaN if f does not reach the level."""
+        from scipy.spatial import KDTree
+
+        lines = self._grid.lines(self._f, level)
+        if not lines or not len(places):
+            return np.full_like(places, np.nan)
+        tails = np.concatenate([line[:-1] for line in lines])
+        strokes = np.concatenate([np.diff(line, axis=0) for line in lines])
+        tree = KDTree((tails + strokes / 2) * self._units)
+        near = tree.query(places * self._units, range(1, min(_CANDIDATES, len(tails)) + 1))[1]
+        offsets, strokes = tails[near] - places[:, None], strokes[near]
+        weighted = strokes * self._units**2
+        lengths = np.maximum((weighted * strokes).sum(axis=2), np.finfo(float).tiny)
+        along = np.clip(-(weighted * offsets).sum(axis=2), 0, lengths) / lengths
+        # A move along an axis that the model does not use would mean nothing.
+        moves = (offsets + along[..., None] * strokes) * (self._units > 0)
+        best = np.square(moves * self._units).sum(axis=2).argmin(axis=1)
+        return np.asarray(places + moves[range(len(places)), best])

@@ -1,0 +1,60 @@
+"""The boundary that the fit would have without the selected points."""
+
+import time
+
+import numpy as np
+
+from svmstudio.data.edits import Ids, look_up
+from svmstudio.engine.status import Status
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.leave_out import fit_without
+from svmstudio.learn.result import Fit
+from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP
+from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Memo, figure
+from svmstudio.workspace.aids.sketch import Lines
+from svmstudio.workspace.lanes import Job
+from svmstudio.workspace.scene import build_scene
+from svmstudio.workspace.view import View
+
+_DRAFT_SECONDS = 0.05
+_DETAIL = (
+    "The model is fitted again without the selection, holding the scaling, γ and class weights. "
+    "The change in f is the largest at any training point, the selected ones included."
+)
+
+
+def draw_without(
+    fitted: Fitted, ids: Ids, view: View, memory: Memo[tuple[Fit, float | None]], job: Job
+) -> Drawn:
+    refit, change = memory.get((fitted, ids.tobytes()), lambda: _refit(fitted, ids, job))
+    one = len(ids) == 1
+    them = "this point" if one else f"these {len(ids):,} points"
+    if refit.model is None:
+        raise SVMStudioError(f"Without {them} there is no boundary. {refit.notices[0].message}")
+    weightless = not look_up(fitted.fit.row_ids, fitted.fit.alpha, ids, 0.0).any()
+    if change is None:
+        verdict = "a whole class is gone."
+    elif weightless and change <= fitted.document.recipe.tol:
+        verdict = f"f is unchanged: {'its α is' if one else 'their α are all'} 0."
+    else:
+        verdict = f"f changes by at most {figure(change)} at the training points."
+    note = f"Without {them} {verdict}"
+    if refit.status == Status.stopped_early:
+        note += " That fit stopped early."
+    scene = build_scene(refit.model, view, SHARP if fitted.settled else DRAFT, job)
+    lines = Lines(scene.boundaries, "error", 4.0, "dotted", "without the selection")
+    numbers = {} if change is None else {"change": change}
+    return Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
+
+
+def _refit(fitted: Fitted, ids: Ids, job: Job) -> tuple[Fit, float | None]:
+    deadline = None if fitted.settled else time.monotonic() + _DRAFT_SECONDS
+    if fitted.settled:
+        job.begin_refining()
+    refit = fit_without(fitted.dataset, fitted.fit, ids, job, deadline)
+    if refit.model is None or refit.model.classes != fitted.model.classes:
+        return refit, None
+    before, after = (
+        each.decide(fitted.training.points, job) for each in (fitted.model, refit.model)
+    )
+    return refit, float(np.abs(after - before).max())
