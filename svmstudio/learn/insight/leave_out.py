@@ -7,7 +7,6 @@ import numpy as np
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids, rows_of
 from svmstudio.engine.effort import Effort
-from svmstudio.learn.insight.machines import training_of
 from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
@@ -19,12 +18,12 @@ def fit_without(
     """The scaling, the kernel's γ and the class weights are held, so only the rows differ."""
     from svmstudio.learn.train import train
 
-    assert fit.model is not None and fit.recipe is not None
+    if fit.model is None or fit.recipe is None:
+        return fit
     recipe = replace(fit.recipe, kernel=str(fit.model.kernel), probability=False)
     fewer = replace(dataset, weights=np.where(rows_of(dataset, ids), 0.0, dataset.weights))
     before, now = (
-        training_of(dataset, fit),
-        Training.of_dataset(fewer, recipe, fit.model.preparation),
+        Training.of_dataset(rows, recipe, fit.model.preparation) for rows in (dataset, fewer)
     )
     kept = [before.classes.index(name) for name in now.classes]
     now = replace(now, class_weights=before.class_weights[kept])

@@ -1,38 +1,13 @@
-"""A fit's two-class machines one at a time: their rows, their terms and their ties."""
+"""A fit's two-class machines one at a time: their normals, their largest terms and their ties."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from svmstudio.data.dataset import Dataset
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.kernels import Linear
+from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.model import Model
-from svmstudio.learn.result import Fit
-from svmstudio.learn.training import Training
-
-
-@lru_cache(maxsize=2)
-def training_of(dataset: Dataset, fit: Fit) -> Training:
-    """The rows of `dataset` as the fit saw them."""
-    assert fit.model is not None and fit.recipe is not None
-    return Training.of_dataset(dataset, fit.recipe, fit.model.preparation)
-
-
-def support_of(training: Training, fit: Fit, machine: int) -> tuple[Indices, Floats]:
-    """The positions in `training` of one machine's support vectors, and their α·y."""
-    assert fit.model is not None and fit.solutions is not None
-    beta = list(fit.solutions.values())[machine].certificate.iterate.beta
-    rows = training.machine_rows(fit.model.pairs[machine])[0]
-    return rows[beta != 0], beta[beta != 0]
-
-
-def norm_of(fit: Fit, machine: int) -> float | None:
-    """‖w‖, or None for a kernel that is not positive semi-definite on these rows."""
-    assert fit.solutions is not None
-    solution = list(fit.solutions.values())[machine]
-    return float(np.sqrt(max(solution.certificate.norm_squared, 0))) if solution.convex else None
 
 
 def normal_of(model: Model, machine: int) -> Floats | None:
@@ -79,33 +54,25 @@ def deciding_machine(model: Model, point: Floats) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
-    """f = `bias` + Σ `values` + `rest`. `values` has the largest αyK, of the rows `row_ids`."""
+class Contributions:
+    """f = `b` + Σ `values` + `rest`. `values` has the largest αyK, of the dataset's `rows`."""
 
-    machine: int
     f: float
     distance: float | None
-    bias: float
-    row_ids: Indices
+    b: float
+    rows: Indices
     values: Floats
     rest: float
     others: int
 
 
-def largest_terms(training: Training, fit: Fit, machine: int, point: Floats, most: int) -> Terms:
-    assert fit.model is not None
-    rows, beta = support_of(training, fit, machine)
-    f = float(alone(fit.model, machine).decide(point[None])[0, 0])
-    values = beta * fit.model.kernel.between(training.points[rows], point[None])
-    largest, others = np.split(np.argsort(-np.abs(values), kind="stable"), [most])
-    norm = norm_of(fit, machine)
-    return Terms(
-        machine,
-        f,
-        f / norm if norm else None,
-        fit.model.machines[machine].intercept,
-        training.row_ids[training.used[rows[largest]]],
-        values[largest],
-        float(values[others].sum()),
-        len(others),
+def contributions_at(model: Model, terms: Terms, point: Floats, most: int) -> Contributions:
+    support = np.flatnonzero(terms.alpha)
+    f = float(alone(model, terms.position).decide(point[None])[0, 0])
+    values = (terms.alpha * terms.y)[support] * terms.kernel.between(
+        terms.points[support], point[None]
     )
+    largest, others = np.split(np.argsort(-np.abs(values), kind="stable"), [most])
+    distance = f * terms.half_width if terms.half_width and terms.norm_squared > 0 else None
+    rows, rest = terms.rows[support[largest]], float(values[others].sum())
+    return Contributions(f, distance, terms.b, rows, values[largest], rest, len(others))

@@ -4,23 +4,21 @@ import numpy as np
 
 from svmstudio.data.edits import look_up
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.insight.machines import support_of
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, evenly, figure
+from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, evenly, figure
 from svmstudio.workspace.aids.sketch import Dots
 
 _GROWTH = 3.0  # of the radius, at the largest α
 _MOST_DOTS = 2000
 
 
-def draw_alpha(fitted: Fitted, machine: int | None, radius: float, task: Task) -> Drawn:
+def draw_alpha(fitted: Modelled, machine: int | None, radius: float, task: Task) -> Drawn:
     """`radius` is that of a plain point."""
     fit, visible = fitted.fit, fitted.document.visible.dataset
     alpha, many = fit.alpha, len(fitted.model.pairs) > 1
     if many and machine is not None:
-        rows, beta = support_of(fitted.training, fit, machine)
-        alpha = np.zeros_like(alpha)
-        alpha[fitted.training.used[rows]] = np.abs(beta)
+        terms, alpha = fitted.terms(machine), np.zeros_like(alpha)
+        alpha[terms.rows] = terms.alpha
     if not (largest := float(alpha.max())):
         raise SVMStudioError("Every α is 0, so no point is drawn larger.")
     shares = look_up(fit.row_ids, alpha, visible.row_ids, 0.0) / largest

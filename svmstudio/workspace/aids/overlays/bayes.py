@@ -9,7 +9,7 @@ from svmstudio.data.densities import fresh_points, log_densities
 from svmstudio.data.samples import Sample
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import Grid
-from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Memo
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled
 from svmstudio.workspace.aids.sketch import Lines
 from svmstudio.workspace.view import Points, View
 
@@ -38,7 +38,7 @@ class BayesMemory:
 
 
 def draw_bayes(
-    sample: Sample, fitted: Fitted | None, view: View, memory: BayesMemory, task: Task
+    sample: Sample, fitted: Modelled | None, view: View, memory: BayesMemory, task: Task
 ) -> Drawn:
     lines = memory.lines.get((sample, view), lambda: _boundary(sample, view, task))
     truth = memory.truth.get(sample, lambda: _truth(sample, task))
@@ -83,7 +83,7 @@ def _truth(sample: Sample, task: Task) -> _Truth:
     return _Truth(rows, weights[:, None] * chances)
 
 
-def _true_error(fitted: Fitted, truth: _Truth, task: Task) -> float:
+def _true_error(fitted: Modelled, truth: _Truth, task: Task) -> float:
     model = fitted.model
     labels = np.array([fitted.ink_of(label) for label in range(len(model.classes))])
     predicted = labels[model.predict(model.preparation.apply(truth.rows.columns), task)]

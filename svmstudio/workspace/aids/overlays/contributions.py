@@ -2,10 +2,15 @@
 
 import numpy as np
 
-from svmstudio.data.edits import rows_of
-from svmstudio.learn.insight.machines import Terms, deciding_machine, largest_terms
+from svmstudio.learn.insight.machines import Contributions, contributions_at, deciding_machine
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Subject, figure, machine_title
+from svmstudio.workspace.aids.overlays.subject import (
+    Drawn,
+    Modelled,
+    Subject,
+    figure,
+    machine_title,
+)
 from svmstudio.workspace.aids.sketch import Dots, Label, Segments, Shape
 from svmstudio.workspace.reading import Row, space_of
 from svmstudio.workspace.view import Points
@@ -31,12 +36,13 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
         place = np.array(at)
         point = plane.embed(model.preparation, place[None])[0]
     machine = deciding_machine(model, point) if subject.machine is None else subject.machine
-    terms = largest_terms(fitted.training, fitted.fit, machine, point, _MOST_TERMS)
+    terms = contributions_at(model, fitted.terms(machine), point, _MOST_TERMS)
 
     pixel: Points = np.ptp([viewport.x, viewport.y], axis=1) / (viewport.width, -viewport.height)
     shapes: list[Shape] = [Dots(place[None], 4.0, "violet", filled=True)]
-    for row_id, value in zip(terms.row_ids.tolist(), terms.values.tolist(), strict=True):
-        vector = fitted.dataset.take(rows_of(fitted.dataset, np.array([row_id])))
+    dataset = fitted.dataset
+    for position, value in zip(terms.rows.tolist(), terms.values.tolist(), strict=True):
+        vector = dataset.take(np.array([position]))
         end, ink = plane.locate(vector)[0], int(vector.labels[0])
         width = 1.2 + 4 * abs(value) / (abs(terms.values[0]) or 1)
         across, down = (end - place) / pixel + (0, -1e-6)
@@ -46,22 +52,24 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
             Dots(end[None], 9.0, "violet", title="largest terms αyK"),
             Label((end[0], end[1]), figure(value, "+"), "ink", (offset[0], offset[1])),
         ]
-    numbers = {"f": terms.f, "b": terms.bias, "largest": terms.values.sum(), "rest": terms.rest}
+    numbers = {"f": terms.f, "b": terms.b, "largest": terms.values.sum(), "rest": terms.rest}
     if terms.distance is not None:
         numbers["distance"] = terms.distance
-    return Drawn(_sum_in_words(fitted, terms), tuple(shapes), numbers=numbers, detail=_DETAIL)
+    return Drawn(
+        _sum_in_words(fitted, machine, terms), tuple(shapes), numbers=numbers, detail=_DETAIL
+    )
 
 
-def _sum_in_words(fitted: Fitted, terms: Terms) -> str:
+def _sum_in_words(fitted: Modelled, machine: int, terms: Contributions) -> str:
     def plus(value: float, name: str) -> str:
         return f" {'−' if value < 0 else '+'} {figure(abs(value))} ({name})"
 
-    note = f"f = {figure(terms.bias)} (b)" + plus(terms.values.sum(), f"these {len(terms.values)}")
+    note = f"f = {figure(terms.b)} (b)" + plus(terms.values.sum(), f"these {len(terms.values)}")
     if terms.others:
         note += plus(terms.rest, f"the other {terms.others:,}")
     note += f" = {figure(terms.f, '+')}."
     if terms.distance is not None:
         note += f" Distance f/‖w‖ = {figure(terms.distance, '+')}{space_of(fitted.fit)}."
     if len(fitted.model.pairs) > 1:
-        note = f"{machine_title(fitted.model, terms.machine)}: {note}"
+        note = f"{machine_title(fitted.model, machine)}: {note}"
     return note

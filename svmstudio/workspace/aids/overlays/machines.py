@@ -4,7 +4,7 @@ import numpy as np
 
 from svmstudio.data.phrases import count_of
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.insight.machines import support_of, tie_depths
+from svmstudio.learn.insight.machines import tie_depths
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
 from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, evenly, machine_title, short
@@ -62,9 +62,9 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
     shapes += boundary(chosen, 3.2, title)
     positive = short(model.classes[model.pairs[chosen][1]])
     note, riders = f"{title}: f > 0 for {positive}", []
-    if fitted.document.recipe.loss != "logistic":
-        training = fitted.training
-        ids = np.sort(training.ids(support_of(training, fitted.fit, chosen)[0])).astype(np.intp)
+    if fitted.recipe.loss != "logistic":
+        terms = fitted.terms(chosen)
+        ids = terms.ids[terms.alpha > 0]
         numbers["support_vectors"] = len(ids)
         note += f", {count_of(len(ids), 'support vector')}"
         if len(ids := ids[np.isin(ids, fitted.document.visible.dataset.row_ids)]) > _MOST_RINGS:

@@ -55,7 +55,7 @@ def draw_normal(subject: Subject, task: Task) -> Drawn:
     note = f"‖w‖ = {figure(norm)}"
     if len(normal) <= 3:
         note = f"w = ({', '.join(map(figure, normal))}), {note}"
-    if fitted.document.recipe.loss != "logistic":
+    if fitted.recipe.loss != "logistic":
         low, high = foot - aside - arrow / rise, foot - aside + arrow / rise
         shapes.append(Segments(low[None], high[None], "good", 3.0, "both", "margin width"))
         text = f"2/‖w‖ = {figure(2 / norm)}" if whole else f"{figure(2 / rise**0.5)} in this plane"

@@ -22,7 +22,7 @@ from svmstudio.workspace.aids.overlays.probability import (
     is_log_odds,
 )
 from svmstudio.workspace.aids.overlays.slack import draw_slack
-from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Memo, Subject
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, Subject
 from svmstudio.workspace.aids.overlays.without import draw_without
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
@@ -49,7 +49,7 @@ class Overlaying:
         self._plane, self._selection = workspace.plane, workspace.selection
         self._pinned: Document | None = None
         self._pinned_fit: Fit | None = None
-        self._settled: Fitted | None = None
+        self._settled: Modelled | None = None
         self._bayes_memory = BayesMemory()
         self._pinned_memory: Memo[Fit] = Memo()
         self._without_memory: Memo[tuple[Fit, float | None]] = Memo()
@@ -151,12 +151,12 @@ class Overlaying:
     # What there is to work on
 
     @property
-    def _fitted(self) -> Fitted | None:
+    def _fitted(self) -> Modelled | None:
         outcome = self._workspace.outcome
         if outcome is None or outcome.fit is None or outcome.fit.model is None:
             return None
         fit = outcome.fit
-        return Fitted(outcome.document, fit, outcome.fit.model, outcome.settled, outcome.sampled)
+        return Modelled(outcome.document, fit, outcome.sampled, outcome.settled, outcome.fit.model)
 
     @property
     def _subject(self) -> Subject | None:

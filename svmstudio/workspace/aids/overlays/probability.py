@@ -10,7 +10,7 @@ from svmstudio.engine.effort import Effort
 from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
-from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Subject, figure, short
+from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, Subject, figure, short
 from svmstudio.workspace.aids.sketch import Ink, Lines, Wash
 from svmstudio.workspace.lanes import Job
 
@@ -26,19 +26,19 @@ _DETAIL = (
 class Calibration:
     """A and B for each machine of a fit."""
 
-    fitted: Fitted
+    fitted: Modelled
     sigmoids: Floats = field(compare=False)
 
-    def suits(self, fitted: Fitted) -> bool:
+    def suits(self, fitted: Modelled) -> bool:
         mine, theirs = self.fitted.model, fitted.model
         return (mine.classes, mine.pairs) == (theirs.classes, theirs.pairs)
 
 
-def is_log_odds(fitted: Fitted) -> bool:
-    return fitted.document.recipe.loss == "logistic" and not fitted.document.recipe.probability
+def is_log_odds(fitted: Modelled) -> bool:
+    return fitted.recipe.loss == "logistic" and not fitted.recipe.probability
 
 
-def calibration_of(fitted: Fitted, job: Job) -> Calibration:
+def calibration_of(fitted: Modelled, job: Job) -> Calibration:
     from svmstudio.learn.calibrate import calibrate
 
     sigmoids, model = fitted.model.sigmoids, fitted.model
@@ -47,7 +47,7 @@ def calibration_of(fitted: Fitted, job: Job) -> Calibration:
         training, solutions = fitted.training, (fitted.fit.solutions or {}).values()
         weights = (training.weights[training.machine_rows(pair)[0]] for pair in model.pairs)
         machines = list(zip(solutions, weights, strict=True))
-        sigmoids, notices = calibrate(machines, training, Effort(fitted.document.recipe.tol, job))
+        sigmoids, notices = calibrate(machines, training, Effort(fitted.recipe.tol, job))
         if sigmoids is None:
             raise SVMStudioError(notices[0].message)
     return Calibration(fitted, sigmoids)

@@ -26,7 +26,7 @@ _DETAIL = (
 
 def draw_slack(subject: Subject, task: Task) -> Drawn:
     fitted, view = subject.fitted, subject.view
-    model, training, recipe = fitted.model, fitted.training, fitted.document.recipe
+    model, training, recipe = fitted.model, fitted.training, fitted.recipe
     if recipe.loss == "logistic":
         raise SVMStudioError("The logistic loss has no margin, so no point has slack.")
     embedding = Embedding.of(model, view)

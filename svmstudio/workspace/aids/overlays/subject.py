@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids, look_up
-from svmstudio.learn.insight.machines import training_of
+from svmstudio.learn.insight.terms import Terms, terms_of
 from svmstudio.learn.model import Model
-from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.sketch import Dots, Segments, Shape, Sketch
-from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Layer, Points, View
 
 Value = TypeVar("Value")
@@ -22,33 +20,38 @@ _LONGEST_NAME = 14
 
 
 @dataclass(frozen=True)
-class Fitted:
-    """A fit with the Document that it is for. If `sampled`, it saw only the visible rows."""
+class Modelled(Fitted):
+    """A fit that has a model."""
 
-    document: Document
-    fit: Fit
     model: Model
-    settled: bool
-    sampled: bool
 
-    @cached_property
-    def dataset(self) -> Dataset:
-        return (self.document.visible if self.sampled else self.document).training
-
-    @cached_property
+    @property
     def training(self) -> Training:
-        return training_of(self.dataset, self.fit)
+        return _training(self)
+
+    def terms(self, machine: int) -> Terms:
+        return _terms(self, machine)
 
     def ink_of(self, label: int) -> int:
         """The colour of the class at this position in the model's."""
         return self.document.dataset.classes.index(self.model.classes[label])
 
 
+@lru_cache(maxsize=1)
+def _training(fitted: Modelled) -> Training:
+    return Training.of_dataset(fitted.dataset, fitted.recipe, fitted.model.preparation)
+
+
+@lru_cache(maxsize=1)
+def _terms(fitted: Modelled, machine: int) -> Terms:
+    return terms_of(fitted.dataset, fitted.recipe, fitted.fit, machine)
+
+
 @dataclass(frozen=True)
 class Subject:
     """`machine` is the only one of two classes, or the one chosen of many."""
 
-    fitted: Fitted
+    fitted: Modelled
     view: View
     machine: int | None
 
@@ -105,7 +108,7 @@ def machine_title(model: Model, machine: int) -> str:
     """The positive class comes first."""
     negative, positive = model.pairs[machine]
     other = "the rest" if negative is None else short(model.classes[negative])
-    return f"{short(model.classes[positive])} vs {other}"
+    return f"{short(model.classes[positive])} against {other}"
 
 
 def figure(value: float, sign: str = "") -> str:

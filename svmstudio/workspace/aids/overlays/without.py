@@ -10,7 +10,7 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.leave_out import fit_without
 from svmstudio.learn.result import Fit
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP
-from svmstudio.workspace.aids.overlays.subject import Drawn, Fitted, Memo, figure
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, figure
 from svmstudio.workspace.aids.sketch import Lines
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.scene import build_scene
@@ -24,7 +24,7 @@ _DETAIL = (
 
 
 def draw_without(
-    fitted: Fitted, ids: Ids, view: View, memory: Memo[tuple[Fit, float | None]], job: Job
+    fitted: Modelled, ids: Ids, view: View, memory: Memo[tuple[Fit, float | None]], job: Job
 ) -> Drawn:
     refit, change = memory.get((fitted, ids.tobytes()), lambda: _refit(fitted, ids, job))
     one = len(ids) == 1
@@ -34,7 +34,7 @@ def draw_without(
     weightless = not look_up(fitted.fit.row_ids, fitted.fit.alpha, ids, 0.0).any()
     if change is None:
         verdict = "a whole class is gone."
-    elif weightless and change <= fitted.document.recipe.tol:
+    elif weightless and change <= fitted.recipe.tol:
         verdict = f"f is unchanged: {'its α is' if one else 'their α are all'} 0."
     else:
         verdict = f"f changes by at most {figure(change)} at the training points."
@@ -47,7 +47,7 @@ def draw_without(
     return Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
 
 
-def _refit(fitted: Fitted, ids: Ids, job: Job) -> tuple[Fit, float | None]:
+def _refit(fitted: Modelled, ids: Ids, job: Job) -> tuple[Fit, float | None]:
     deadline = None if fitted.settled else time.monotonic() + _DRAFT_SECONDS
     if fitted.settled:
         job.begin_refining()
