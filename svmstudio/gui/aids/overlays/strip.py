@@ -29,7 +29,7 @@ class OverlaysStrip(QWidget):
             "Machine",
             "Draw all the two-class machines, or one with its margins and support vectors.",
         )
-        self.machine.setMinimumContentsLength(10)
+        self.machine.setMinimumContentsLength(12)
         self.pin_again = described(
             QPushButton("Pin again"), "Pin again", "Pin the present boundary in place of the old."
         )

@@ -8,6 +8,7 @@ from svmstudio.data.dataset import Dataset
 from svmstudio.data.densities import fresh_points, log_densities
 from svmstudio.data.samples import Sample
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import paced
 from svmstudio.workspace.aids.overlays.grids import Grid
 from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled
 from svmstudio.workspace.aids.sketch import Lines
@@ -48,7 +49,8 @@ def draw_bayes(
         error = memory.error.get(fitted.model, lambda: _true_error(fitted, truth, task))
         numbers["true_error"] = error
         note += f" This model's true error: about {100 * error:.1f} %."
-    return Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
+    drawn = Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
+    return paced(drawn, fitted, task) if fitted else drawn
 
 
 def _densities(sample: Sample, points: Points, task: Task) -> Points:

@@ -44,9 +44,9 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
     for position, value in zip(terms.rows.tolist(), terms.values.tolist(), strict=True):
         vector = dataset.take(np.array([position]))
         end, ink = plane.locate(vector)[0], int(vector.labels[0])
-        width = 1.2 + 4 * abs(value) / (abs(terms.values[0]) or 1)
+        width = 1.5 + 4.5 * abs(value) / (abs(terms.values[0]) or 1)
         across, down = (end - place) / pixel + (0, -1e-6)
-        offset = np.array([36 * across, 20 * down]) / np.hypot(across, down)
+        offset = np.array([44 * across, 26 * down]) / np.hypot(across, down)
         shapes += [
             Segments(place[None], end[None], ink, width),
             Dots(end[None], 9.0, "violet", title="largest terms αyK"),
@@ -61,15 +61,20 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
 
 
 def _sum_in_words(fitted: Modelled, machine: int, terms: Contributions) -> str:
-    def plus(value: float, name: str) -> str:
-        return f" {'−' if value < 0 else '+'} {figure(abs(value))} ({name})"
+    # The same decimals for all, so that the sum can be checked when large terms cancel.
+    decimals = 2 if max(abs(terms.b), abs(terms.values.sum()), abs(terms.rest)) > 0.3 else 4
 
-    note = f"f = {figure(terms.b)} (b)" + plus(terms.values.sum(), f"these {len(terms.values)}")
+    def plus(value: float, name: str) -> str:
+        return f" {'−' if value < 0 else '+'} {abs(value):,.{decimals}f} ({name})"
+
+    note = f"f = {terms.b:,.{decimals}f} (b)" + plus(
+        terms.values.sum(), f"these {len(terms.values)}"
+    )
     if terms.others:
         note += plus(terms.rest, f"the other {terms.others:,}")
-    note += f" = {figure(terms.f, '+')}."
+    note = f"{note} = {terms.f:+,.{decimals}f}.".replace("-", "−")
     if terms.distance is not None:
-        note += f" Distance f/‖w‖ = {figure(terms.distance, '+')}{space_of(fitted.fit)}."
+        note += f" f/‖w‖ = {figure(terms.distance, '+')}{space_of(fitted.fit)}."
     if len(fitted.model.pairs) > 1:
         note = f"{machine_title(fitted.model, machine)}: {note}"
     return note

@@ -35,7 +35,7 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
     for (key, title, ink), depth in zip(kinds, tie_depths(model, decisions), strict=True):
         numbers[key] = float((depth > 0).mean())
         if outlines := grid.outlines_above_zero(depth):
-            shapes.append(Area(outlines, ink, 0.7, True, title))
+            shapes += Area(outlines, ink, 0.08), Area(outlines, ink, 0.7, True, title)
     rule = "the largest f" if against_all else "the larger sum of f"
     ties = f"Where it is hatched, {rule} decides." if shapes else "No ties are in sight."
 
@@ -52,7 +52,7 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
 
     if chosen is None:
         for machine in range(count if count <= _MOST_LINES else 0):
-            shapes += boundary(machine, 2.2, "one machine's f = 0")
+            shapes += boundary(machine, 2.2 if against_all else 1.5, "one machine's f = 0")
         note = f"{count:,} machines, one for each {'class' if against_all else 'pair'}. {ties}"
         if count > _MOST_LABELS:
             note += f" Too many to {'label' if count <= _MOST_LINES else 'draw'}: choose one."

@@ -12,7 +12,7 @@ from svmstudio.workspace.field import FLAT
 from svmstudio.workspace.reading import space_of
 from svmstudio.workspace.view import Points
 
-_SHORTEST_PIXELS, _LONGEST_SHARE, _APART_SHARE = 36, 0.4, 0.17
+_SHORTEST_PIXELS, _LONGEST_SHARE, _APART_SHARE = 36, 0.4, 0.24
 _DETAIL = (
     "w is perpendicular to the boundary and points to where f grows. The margin is 2/‖w‖ wide. "
     "Both are measured in the columns as the model has scaled them."

@@ -9,6 +9,7 @@ from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.leave_out import fit_without
 from svmstudio.learn.result import Fit
+from svmstudio.workspace.aids.fitted import paced
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP
 from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, figure
 from svmstudio.workspace.aids.sketch import Lines
@@ -44,7 +45,7 @@ def draw_without(
     scene = build_scene(refit.model, view, SHARP if fitted.settled else DRAFT, job)
     lines = Lines(scene.boundaries, "error", 4.0, "dotted", "without the selection")
     numbers = {} if change is None else {"change": change}
-    return Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
+    return paced(Drawn(note, (lines,), numbers=numbers, detail=_DETAIL), fitted, job)
 
 
 def _refit(fitted: Modelled, ids: Ids, job: Job) -> tuple[Fit, float | None]:
