@@ -65,6 +65,7 @@ def svc(X, y, **settings):
 
 @pytest.mark.parametrize("scale", ["none", "standard"])
 def test_linear_slack_and_width_are_measured_where_the_model_was_fitted(bench, scale):
+    bench.workspace.live.look_at(Viewport((-8, 8), (-6, 6)))  # Room to draw w to scale.
     bench.show("slack", "normal", sample=CLOUDS, kernel="linear", scale=scale)
     X, y = bench.xy
     unit = X.std(axis=0) if scale == "standard" else 1
@@ -171,6 +172,8 @@ def test_each_bayes_border_of_four_blobs_is_drawn_once(bench):
 
 @pytest.mark.parametrize("rule", ["ovo", "ova"])
 def test_ties_cover_the_area_that_scikit_learns_machines_leave_open(bench, rule):
+    # Some of the ties are slivers, which a picture of the usual size cannot resolve.
+    bench.workspace.live.look_at(Viewport(width=2400, height=1800))
     bench.show("machines", sample=BLOBS, multiclass=rule, C=10.0)
     X, y = bench.xy
     places = np.dstack(np.meshgrid(np.linspace(-4, 4, 300), np.linspace(-3, 3, 300))).reshape(-1, 2)
