@@ -107,7 +107,7 @@ def test_undo_takes_the_words_back_with_the_picture(student):
 
 def test_leaving_brings_back_unsaved_work_however_long_the_lesson_was(user, handout):
     work = user.workspace
-    user.click((0, 3))
+    user.click((0, 1.5))
     mine = work.document
     work.opening.open_file(handout)
     user.settle()
