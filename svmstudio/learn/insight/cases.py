@@ -33,7 +33,7 @@ _UNSETTLED = Case(
 _HINGE = (
     _OUTSIDE,
     Case("free", "On the margin", "0 < α < C", "A free support vector: y·f = 1 and ξ = 0."),
-    Case("touching", "On it, yet bound", "α = C", "y·f = 1: α = C does not imply ξ > 0.", True),
+    Case("touching", "On margin, bound", "α = C", "y·f = 1: α = C does not imply ξ > 0.", True),
     Case("inside", "Inside the margin", "α = C", "A bound support vector: 0 ≤ y·f < 1, ξ ≤ 1."),
     Case("misclassified", "Misclassified", "α = C", "A bound support vector: y·f < 0, ξ > 1."),
 )

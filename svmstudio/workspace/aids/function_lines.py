@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from svmstudio.data.phrases import count_of
 from svmstudio.data.prepare import NumberInput
 from svmstudio.engine.kernels import Features, Linear
 from svmstudio.export.equation import equations
@@ -19,7 +18,7 @@ from svmstudio.learn.model import Model
 from svmstudio.workspace.aids.problem_lines import AND, Pieces, kernel_pieces
 from svmstudio.workspace.aids.tex import Line, Piece, Words, live, number, signed, term_tex
 
-_MOST_COLUMNS, _MOST_VECTORS, _LONGEST_NAME = 8, 5, 28
+_MOST_COLUMNS, _MOST_VECTORS, _LONGEST_NAME = 6, 5, 32
 _F = r"f(\mathbf{x})"
 
 
@@ -58,7 +57,7 @@ def _linear(terms: Terms, model: Model) -> list[Line]:
         *((*signed(weights[at], digits), _column(names[at], at)) for at in shown),
     )
     if left := len(names) - len(shown):
-        pieces += (("+", Words(f"{count_of(left, 'term')} with less sway")),)
+        pieces += (("+", Words(f"{left:,} more, each moving f less")),)
     lines = [Line(pieces, "in own units" if _is_scaled(model) else "fitted")]
     solved: Pieces = ((r"\| \mathbf{w} \|", "=", live(math.sqrt(max(terms.norm_squared, 0.0)))),)
     if len(names) <= 4:

@@ -22,15 +22,25 @@ _FILTERS: dict[RowFilter, str] = {
     "slack": "With slack",
     "misclassified": "Misclassified",
 }
+# Below these a value is written with an exponent, lest it read as 0.
+_SMALLEST = {"alpha": 0.01, "cost": 0.001}
 
 
 class _PointListing(Listing):
     def text(self, line: int, field: Field) -> str:
-        if field.key in ("margin", "slack"):
-            value = float(field.column.values[self.order[line]])
+        if field.key not in ("alpha", "cost", "margin", "slack"):
+            return super().text(line, field)
+        value = float(field.column.values[self.order[line]])
+        size = abs(value)
+        if size >= 1e4 or (0 < size < _SMALLEST.get(field.key, 0)):
+            mantissa, exponent = f"{value:.{int(field.key == 'alpha')}e}".split("e")
+            text = f"{mantissa}e{int(exponent)}"
+        elif field.key == "alpha" or size >= 9.9995:
+            text = f"{value:.4g}"
+        else:
             # Fixed decimals line up, and leave out what is only the solver's tolerance.
-            return (f"{value:z.3f}" if abs(value) < 1e5 else f"{value:.3g}").replace("-", "−")
-        return super().text(line, field)
+            text = f"{value:z.3f}"
+        return text.replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -89,16 +99,16 @@ def _masks(terms: Terms, cases: Cases) -> dict[RowFilter, Mask]:
 
 
 def _fields(dataset: Dataset, terms: Terms, cases: Cases) -> tuple[Field, ...]:
-    def field(key: str, name: str, own: Floats, tip: str, *levels: str, digits: int = 4) -> Field:
+    def field(key: str, name: str, own: Floats, tip: str, *levels: str) -> Field:
         values = np.full(len(dataset), np.nan)
         values[terms.rows] = own
         column = Column(name, values, "category" if levels else "number", levels)
-        return Field(key, column, tip, digits=digits)
+        return Field(key, column, tip)
 
     classes = (f"{'+1' if name == terms.positive else '−1'}  {name}" for name in dataset.classes)
     labels = dataset.labels[terms.rows].astype(float)
     fields = [
-        field("row", "Row", terms.ids + 1.0, "The row's number.", digits=12),
+        field("row", "Row", (terms.ids + 1).astype(float), "The row's number."),
         field("class", "y", labels, "y = ±1, and the row's class.", *classes),
         field("alpha", "α", terms.alpha, "The row's weight in f. Support vectors have α > 0."),
     ]

@@ -43,7 +43,9 @@ class FormulaView(View):
         self.formula = Formula(workspace, appearance, title)
         self.formula.setContentsMargins(20, 0, 14, 8)
         layout = column_layout(self.content, spacing=0)
-        layout.addLayout(control_row(self.machine, self.note))
+        controls = control_row(self.machine, self.note)
+        controls.setStretchFactor(self.note, 1)
+        layout.addLayout(controls)
         layout.addWidget(self.formula, 1)
         self.follow(Change.OUTCOME | Change.AIDS, self._plan, self._show)
 

@@ -13,7 +13,7 @@ class MachineChoice(Choice):
         self._workspace = workspace
         tip = "Many classes take several two-class machines. The class named first has y = +1."
         described(self, "Machine", tip)
-        self.setMinimumContentsLength(14)
+        self.setMinimumContentsLength(12)
         self.hide()
 
     def show_terms(self, terms: Terms | None) -> None:

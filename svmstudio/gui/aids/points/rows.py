@@ -1,11 +1,13 @@
 """The table of α, y·f, slack and KKT cases, which shares its selection with the canvas."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from svmstudio.data.edits import Ids
@@ -24,7 +26,9 @@ from svmstudio.workspace.aids.settings.points import PointsChoices
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
-_WIDEST = {"alpha": "1.234e-05", "cost": "Its C ▲", "margin": "−00.000", "slack": "00.000 "}
+_WIDEST = {"alpha": "0.00000", "cost": "0.000", "margin": "−0.000", "slack": "0.000"}
+# Repainting the table takes half a frame, and nobody reads it sixty times a second.
+_DRAFT_SECONDS = 0.1
 
 
 class PointSheet(RowSheet):
@@ -65,14 +69,23 @@ class PointSheet(RowSheet):
         if event.type() == QEvent.Type.FontChange:
             self._fit_columns()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
     def _fit_columns(self) -> None:
         """From what a column could hold, so that nothing shifts during a drag."""
         if self.table is None:
             return
-        listing, most = self.table.listing, round(130 * self.theme.scale)
-        for place, field in enumerate(listing.fields[:-1]):
+        listing, advance = self.table.listing, self.fontMetrics().horizontalAdvance
+        widths = []
+        for place, field in enumerate(listing.fields):
             texts = field.column.levels or (_WIDEST.get(field.key, f"{listing.dataset.next_id}"),)
-            self.setColumnWidth(place, self.width_for(f"{field.column.name} ▲", *texts, most=most))
+            widest = max(map(advance, (self.column_heading(place).text, *texts)))
+            widths.append(min(widest, advance("0" * 20)) + 9)
+        spare = min(max(self.viewport().width() - sum(widths), 0) // len(widths), advance("0000"))
+        for place, width in enumerate(widths[:-1]):
+            self.setColumnWidth(place, width + spare)
 
 
 class RowsView(View):
@@ -80,6 +93,7 @@ class RowsView(View):
         super().__init__(workspace, appearance)
         self.table: PointTable | None = None
         self._picking = False
+        self._shown_at = 0.0
         self._arranged: tuple[object, ...] = ()
         self.sheet = PointSheet(appearance, self._pick, self._sort)
         self.machine = MachineChoice(workspace)
@@ -88,7 +102,7 @@ class RowsView(View):
             "Rows shown",
             "List all the training rows, or only those of one kind.",
         )
-        self.only.setMinimumContentsLength(13)
+        self.only.setMinimumContentsLength(11)
         self.count = ElidedLabel("muted")
         self.summary = Summary()
         self.summary.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
@@ -113,7 +127,12 @@ class RowsView(View):
         return partial(point_table, *fitted(self.workspace.outcome), self._choices)
 
     def _show(self, table: PointTable | None) -> None:
-        self.table = table
+        arranged = (table.terms.position, table.only, table.listing.arrangement) if table else ()
+        outcome, now = self.workspace.outcome, time.monotonic()
+        is_draft = outcome is not None and not outcome.settled and arranged == self._arranged
+        if is_draft and now - self._shown_at < _DRAFT_SECONDS:
+            return
+        self.table, self._shown_at = table, now
         self.sheet.setVisible(table is not None)
         self.summary.setVisible(table is not None)
         if table is None:
@@ -123,7 +142,6 @@ class RowsView(View):
         self.only.offer(table.filters.items(), table.only)
         self.sheet.show_table(table, self.workspace.selection)
         self.summary.show_table(table)
-        arranged = (table.terms.position, table.only, table.listing.arrangement)
         if arranged != self._arranged:
             self.sheet.scrollToTop()
             if arranged[:2] != self._arranged[:2]:
@@ -137,14 +155,14 @@ class RowsView(View):
         if fit and fit.model and fit.model.threshold:
             note = "The cases go by the sign of f, not by the threshold."
         elif fit and fit.model and len(fit.model.pairs) > 1:
-            note = "The cases are this machine's, before all machines are heard."
+            note = "The cases are this machine's alone, not the whole model's."
         warning = caveat(table.terms, self.workspace.outcome)
         self.summary.note.setText(warning or note)
         set_tone(self.summary.note, "warning" if warning else "muted")
 
     def _show_count(self, table: PointTable) -> None:
         listing, selection = table.listing, self.workspace.selection
-        text = count_of(len(table.terms.rows), "training row")
+        text = count_of(len(table.terms.rows), "row")
         if table.only != "all":
             text = f"{len(listing.order):,} of {len(table.terms.rows):,}"
         if len(selection):

@@ -33,13 +33,14 @@ class Summary(QWidget):
         super().__init__()
         self.counts: dict[str, QLabel] = {}
         self.values: dict[str, QLabel] = {}
+        self._rows = 0
         self._cases, self._figures = QGridLayout(), QGridLayout()
         self._cases.setColumnStretch(1, 1)
         self._figures.setColumnStretch(1, 1)
         self._figures.setColumnStretch(3, 1)
         self.note = plain_label(tone="muted", wrap=True)
         layout = column_layout(self, spacing=10)
-        layout.setContentsMargins(14, 10, 12, 4)
+        layout.setContentsMargins(10, 10, 8, 4)
         for grid in (self._cases, self._figures):
             grid.setVerticalSpacing(3)
             grid.setHorizontalSpacing(8)
@@ -49,14 +50,16 @@ class Summary(QWidget):
 
     def sizeHint(self) -> QSize:
         """Not the labels' own, which would shift the table with every digit."""
-        return QSize(
-            self.fontMetrics().horizontalAdvance("00,000 Outside the margin 0 < α < C") + 40, 0
-        )
+        widest = f"{self._rows:,}Outside the margin0 < α < C"
+        return QSize(self.fontMetrics().horizontalAdvance(widest) + 40, 0)
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
     def show_table(self, table: PointTable) -> None:
+        if self._rows != len(table.terms.rows):
+            self._rows = len(table.terms.rows)
+            self.updateGeometry()
         counts = table.cases.counts
         kinds = [kind for kind in table.cases.kinds if counts[kind.key] or not kind.rare]
         self.counts, self.values = {}, {}
