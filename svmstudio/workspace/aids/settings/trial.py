@@ -1,9 +1,23 @@
+import math
 from dataclasses import dataclass
+
+from svmstudio.errors import SVMStudioError
+
+Through = tuple[tuple[float, float], tuple[float, float]]
 
 
 @dataclass(frozen=True)
 class OwnLine:
-    """A hyperplane through two places of the plane. With no `through`, it is yet to be placed."""
+    """A hyperplane through two places of the plane. With no `through`, it is yet to be placed.
 
-    through: tuple[tuple[float, float], tuple[float, float]] | None = None
+    The positive class is on the right of the way from the first place to the second.
+    """
+
+    through: Through | None = None
     revealed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.through is not None:
+            first, second = self.through
+            if first == second or not all(map(math.isfinite, (*first, *second))):
+                raise SVMStudioError("A line needs two different places with finite coordinates.")

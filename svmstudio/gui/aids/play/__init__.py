@@ -1,0 +1,1 @@
+"""Animations: sweeps of C and γ, and the steps of SMO."""
