@@ -1,12 +1,12 @@
 """The controls and the scores of the user's own line."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QToolButton
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
+from svmstudio.gui.aids.trial.buttons import tool_button
 from svmstudio.gui.aids.trial.gestures import grab, nudge
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.canvas.tools import Gesture, Press
@@ -36,21 +36,21 @@ class TrialStrip(QFrame):
         self.equation, self.note = ElidedLabel(), ElidedLabel("muted")
         self.own, self.best = emphasised(ElidedLabel()), emphasised(ElidedLabel("good"))
         self.nudges = {
-            sign: _button(sign, name, f"{name}.", partial(nudge, trial, stage.canvas, *move))
+            sign: tool_button(sign, name, f"{name}.", partial(nudge, trial, stage.canvas, *move))
             for sign, (name, *move) in _NUDGES.items()
         }
         for button in self.nudges.values():
             button.setAutoRepeat(True)
         tip = "Give each class the other side of the line."
-        self.swap = _button("Swap sides", "Swap sides", tip, trial.swap_sides)
+        self.swap = tool_button("Swap sides", "Swap sides", tip, trial.swap_sides)
         tip = "Put the line back among the points, and hide the answer."
-        self.again = _button("Start again", "Start again", tip, trial.start_again)
+        self.again = tool_button("Start again", "Start again", tip, trial.start_again)
         tip = "Show the best line, and its score beside yours."
         self.reveal = described(QPushButton("Reveal"), "Reveal", tip)
         self.reveal.setCheckable(True)
         self.reveal.clicked.connect(lambda on: workspace.aids.adjust("own_line", revealed=on))
         put_away = partial(workspace.aids.choose, own_line=None)
-        self.dismiss = _button("✕", "Close", "Put your line away.", put_away)
+        self.dismiss = tool_button("✕", "Close", "Put your line away.", put_away)
 
         controls, scores = QHBoxLayout(), QHBoxLayout()
         controls.addWidget(self.equation, 1)
@@ -99,10 +99,3 @@ class TrialStrip(QFrame):
         for label, text in zip(labels, (equation, own, best, trial.problem or note), strict=True):
             label.setText(text)
             label.setToolTip(plain_tip(text))
-
-
-def _button(text: str, name: str, tip: str, run: Callable[[], None]) -> QToolButton:
-    button = described(QToolButton(), name, tip)
-    button.setText(text)
-    button.clicked.connect(lambda: run())
-    return button

@@ -1,0 +1,114 @@
+"""The workers' part of stepping through SMO: the record, and the picture of one iterate."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+
+from svmstudio.engine.arrays import Indices
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.model import Model
+from svmstudio.learn.result import Fit
+from svmstudio.learn.training import Training
+from svmstudio.tasks import Task
+from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch, Wash
+from svmstudio.workspace.document import Document
+from svmstudio.workspace.lanes import Job
+from svmstudio.workspace.scene import SHADES, build_scene
+from svmstudio.workspace.view import Layer, Points, View
+
+if TYPE_CHECKING:
+    from svmstudio.learn.insight.smo_trace import SmoTrace
+
+_CELL = 3.5
+_MOST_RINGS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One machine of the fit's `model`, solved again. `row_ids` are those of the trace's rows."""
+
+    document: Document
+    model: Model
+    machine: int
+    row_ids: Indices
+    trace: "SmoTrace"
+    convex: bool
+    sampled: bool
+
+    @property
+    def machine_names(self) -> list[str]:
+        names = self.model.classes
+        return [
+            f"{names[positive]} against {'the rest' if negative is None else names[negative]}"
+            for negative, positive in self.model.pairs
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    run: Run
+    step: int
+    sketch: Sketch
+
+
+def record_run(document: Document, fit: Fit, sampled: bool, machine: int, job: Job) -> Run:
+    from svmstudio.learn.insight.smo_trace import trace_smo
+
+    job.begin_refining()
+    assert fit.model is not None
+    assert fit.solutions is not None
+    solution, recipe = list(fit.solutions.values())[machine], document.recipe
+    if solution.problem.cost == 0:
+        raise SVMStudioError("This budget allows w = 0, so SMO has nothing to do.")
+    dataset = (document.visible if sampled else document).training
+    training = Training.of_dataset(dataset, recipe, fit.model.preparation)
+    rows = training.machine_rows(fit.model.pairs[machine])[0]
+    hard = recipe.budget == 0 or (recipe.budget is None and np.inf == recipe.C)
+    trace = trace_smo(solution.problem, recipe.tol, job, hard=hard)
+    row_ids = training.row_ids[training.used[rows]]
+    return Run(document, fit.model, machine, row_ids, trace, solution.convex, sampled)
+
+
+def draw_frame(run: Run, step: int, view: View, task: Task) -> Frame:
+    alpha = np.abs(run.trace.beta(step))
+    dataset = run.document.dataset
+    shapes = list(_function(run, step, view, task)) if alpha.any() else []
+
+    def places(rows: Indices) -> Points:
+        return view.plane.locate(dataset.take(dataset.row_ids.searchsorted(run.row_ids[rows])))
+
+    support = np.flatnonzero(alpha)
+    if run.document.recipe.loss != "logistic" and len(support) <= _MOST_RINGS:
+        shapes.append(Dots(places(support), 6.5, "muted", title="α > 0"))
+    if step:
+        pair = run.trace.pairs[step - 1]
+        shapes += _pair(places(pair), np.abs(run.trace.beta(step - 1)[pair]), alpha[pair])
+    return Frame(run, step, Sketch(tuple(shapes), frozenset(get_args(Layer))))
+
+
+def _function(run: Run, step: int, view: View, task: Task) -> Iterator[Shape]:
+    model = Model(("-", "+"), run.model.preparation, ((0, 1),), (run.trace.machine(step),))
+    scene = build_scene(model, view, _CELL, task)
+    names = run.document.dataset.classes
+    negative, positive = (
+        None if side is None else names.index(run.model.classes[side])
+        for side in run.model.pairs[run.machine]
+    )
+    inks = tuple("muted" if ink is None else ink for ink in (negative, positive))
+    yield Wash(view.viewport, inks, scene.winner, 0.3 * np.sqrt(scene.shade / SHADES))
+    yield Lines(scene.boundaries, "ink", 2.2, title="boundary at this step")
+    if run.document.recipe.loss != "logistic":
+        yield Lines(scene.margins, "ink", 1.2, "dashed", title="f = ±1")
+
+
+def _pair(places: Points, before: Points, after: Points) -> Iterator[Shape]:
+    yield Lines((places,), "violet", 2.0, "dotted")
+    yield Dots(places, 10.0, "violet", title="working pair")
+    yield Dots(places, 12.0, "violet")
+    for row, (x, y) in enumerate(places.tolist()):
+        # One label goes up and the other down, so that they never cover each other.
+        above = row == places[:, 1].argmax()
+        text = f"α {before[row]:.3g} → {after[row]:.3g}"
+        yield Label((x, y), text, "violet", (0.0, -26.0 if above else 26.0))
