@@ -109,10 +109,12 @@ class Stepping:
         return min(max(position + 1, round(position * _GROWTH)), self.last)
 
     def _start_over(self) -> None:
-        before, self._document = self._document, self._workspace.document
-        play = self._workspace.aids.chosen.play
-        if play and play.step and before != self._document:
-            self._workspace.aids.adjust("play", step=0)
+        work = self._workspace
+        before, self._document, play = self._document, work.document, work.aids.chosen.play
+        # A lesson's step brings its own number along with its points.
+        taught = before.source is not work.document.source and work.teaching.course is not None
+        if play and play.step and before != work.document and not taught:
+            work.aids.adjust("play", step=0)
 
     def _plan_run(self) -> "partial[Run] | None":
         work = self._workspace

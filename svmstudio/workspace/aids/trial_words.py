@@ -23,7 +23,9 @@ def equation(attempt: Attempt) -> str:
     if flat.plane.kind != "slice":
         names = ["across", "up"]
     # Far from the origin the terms nearly cancel, and need more digits.
-    digits = 3 + math.floor(math.log10(max(abs(constant) / (abs(attempt.score.margins).max() or 1), 1)))
+    digits = 3 + math.floor(
+        math.log10(max(abs(constant) / (abs(attempt.score.margins).max() or 1), 1))
+    )
     first, second, last = (
         f"{'−' if value < 0 else '+'} {abs(value):.{digits}g}" for value in (*slopes, constant)
     )

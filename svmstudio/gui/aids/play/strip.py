@@ -37,7 +37,9 @@ class PlayStrip(QFrame):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
 
-        self.play = tool_button("", "Play or pause", "Play the animation, or pause it.", self._toggle)
+        self.play = tool_button(
+            "", "Play or pause", "Play the animation, or pause it.", self._toggle
+        )
         self.back = tool_button("", "Step back", "Go one step back.", partial(self._step, -1))
         self.forth = tool_button("", "Step on", "Go one step on.", partial(self._step, 1))
         self.back.setAutoRepeat(True)
@@ -116,7 +118,9 @@ class PlayStrip(QFrame):
             return
         reel = self.playing.reel
         # A sweep begins at its start, unless it was paused on the way.
-        fresh = reel is self.playing.sweeping and self._workspace.document != self.playing.sweeping.made
+        fresh = (
+            reel is self.playing.sweeping and self._workspace.document != self.playing.sweeping.made
+        )
         if fresh or reel.position == reel.last:
             reel.go(0)
         self._seen = False

@@ -34,7 +34,9 @@ def grab(trial: Trial, press: Press, scale: float, *, has_brush: bool) -> Gestur
     distances = np.hypot(*offsets.T)
     if distances.min() <= (HANDLE_RADIUS + 4) * scale:
         return _MoveHandles(press, trial, pixels, np.eye(2)[distances.argmin()])
-    on_line = abs(np.linalg.det(offsets)) <= _LINE_REACH * scale * np.hypot(*(pixels[1] - pixels[0]))
+    on_line = abs(np.linalg.det(offsets)) <= _LINE_REACH * scale * np.hypot(
+        *(pixels[1] - pixels[0])
+    )
     if on_line and not has_brush and not len(press.grabbed()):
         return _MoveHandles(press, trial, pixels, np.ones(2))
     return None
