@@ -13,43 +13,42 @@ from svmstudio.engine.kernels import Polynomial
 from svmstudio.gui.aids.lift.view import LiftView, say
 from svmstudio.gui.charts import Chart, translucent
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import column_layout, emphasised, form_layout, plain_label, scrolling
+from svmstudio.gui.widgets import column_layout, emphasised, plain_label, plain_tip, scrolling
 from svmstudio.learn.insight.lifting import superscript
 from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
 from svmstudio.workspace.aids.lift.features import POLYNOMIAL, Explicit, plan_features, why_no_map
 from svmstudio.workspace.view import Points
 from svmstudio.workspace.workspace import Workspace
 
-_MOST_NUMBERS = 6
+_MOST_PRODUCTS = 6
 
 
 class FeaturesView(LiftView):
+    side_width = 230
+    chart_at_side = True
+
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
         self.mapping = emphasised(plain_label(wrap=True), heading=True)
         self.pair = plain_label(tone="muted", wrap=True)
-        self.by_kernel, self.by_features = (emphasised(plain_label(), heading=True) for _ in "KΦ")
-        self.kernel_working, self.features_working = (plain_label(wrap=True) for _ in "KΦ")
+        self.pair.setToolTip(plain_tip("Select two points to make them x and z."))
+        self.by_kernel, self.by_features = plain_label(wrap=True), plain_label(wrap=True)
+        for label in (self.by_kernel, self.by_features):
+            label.setTextFormat(Qt.TextFormat.RichText)  # They hold only numbers.
         self.verdict = plain_label(wrap=True)
         self._sheet = sheet = QWidget()
-        column = column_layout(sheet, spacing=8)
-        column.setContentsMargins(14, 10, 10, 6)
-        both_ways = form_layout()
-        both_ways.setLabelAlignment(Qt.AlignmentFlag.AlignRight)
-        both_ways.addRow(self.by_kernel, self.kernel_working)
-        both_ways.addRow(self.by_features, self.features_working)
-        column.addWidget(self.mapping)
-        column.addWidget(self.pair)
-        column.addLayout(both_ways)
-        column.addWidget(self.verdict)
-        column.addStretch()
+        column = column_layout(sheet, spacing=3)
+        column.setContentsMargins(14, 8, 6, 2)
+        for label in (self.mapping, self.pair, self.by_kernel, self.by_features, self.verdict):
+            column.addWidget(label)
+            column.addStretch(1)
+        column.addStretch(2)
         area = scrolling(sheet)
         area.setBackgroundRole(QPalette.ColorRole.Base)
         sheet.setBackgroundRole(QPalette.ColorRole.Base)
         column_layout(self.picture).addWidget(area)
         self.growth = Growth(appearance)
         self.controls.addWidget(self.growth)
-        self.stretch_controls()
         self.offer = self.offer_kernel(
             "Use the polynomial kernel",
             "Change the model to (⟨x, z⟩ + 1)², whose features can be listed.",
@@ -60,8 +59,8 @@ class FeaturesView(LiftView):
     def _show(self, explicit: Explicit | None) -> None:
         fit = self.workspace.fit
         self.offer.setVisible(bool(fit and fit.model and why_no_map(fit.model)))
-        self.workspace.aids.draw("feature map", explicit and explicit.sketch)
-        self.show_context(explicit and explicit.contest, explicit.remarks if explicit else ())
+        self.workspace.aids.draw("feature map", explicit.sketch if explicit else None)
+        self.show_context(explicit)
         self.side.setVisible(explicit is not None)
         self._sheet.setVisible(explicit is not None)
         if explicit is None:
@@ -75,20 +74,19 @@ class FeaturesView(LiftView):
             else f"Φ(x) has {count}, made from those of the kernel's parts"
         )
         x, z = map(_vector, explicit.pair)
-        self.pair.setText(f"x = {x} and z = {z}. Select two points to use those.")
-        self.by_kernel.setText(f"K(x, z) = {_number(explicit.value, 6)}")
-        self.kernel_working.setText(_worked_kernel(explicit))
-        mapped, product, difference = explicit.mapped, explicit.product, explicit.difference
-        say(self.by_features, "" if product is None else f"⟨Φ(x), Φ(z)⟩ = {_number(product, 6)}")
-        say(self.features_working, "" if mapped is None else f"= {_worked_product(mapped)}")
-        say(
-            self.verdict,
-            ""
-            if difference is None
-            else "Two separate fits, one through the kernel matrix and one linear on the columns "
-            f"Φ, are on the canvas. On the points their f differs by at most "
-            f"{scientific(difference)}.",
-        )
+        self.pair.setText(f"For x = {x} and z = {z}:")
+        self.by_kernel.setText(f"<b>K(x, z)</b> {_worked_kernel(explicit)} {_sum(explicit.value)}")
+        by_features = verdict = ""
+        if explicit.mapped is not None and explicit.product is not None:
+            working = _worked_product(explicit.mapped)
+            by_features = f"<b>⟨Φ(x), Φ(z)⟩</b> = {working} {_sum(explicit.product)}"
+        if explicit.difference is not None:
+            verdict = (
+                "One fit through the kernel matrix, another linear on the columns Φ: "
+                f"on the points, their f differs by at most {scientific(explicit.difference)}."
+            )
+        say(self.by_features, by_features)
+        say(self.verdict, verdict)
 
 
 class Growth(Chart):
@@ -153,5 +151,10 @@ def _worked_kernel(explicit: Explicit) -> str:
 
 
 def _worked_product(mapped: Points) -> str:
-    products = (f"{_factor(x)}×{_factor(z)}" for x, z in mapped.T[:_MOST_NUMBERS])
-    return " + ".join(products) + " + …" * (mapped.shape[1] > _MOST_NUMBERS)
+    whole = mapped.shape[1] <= _MOST_PRODUCTS
+    products = (f"{_factor(x)}×{_factor(z)}" for x, z in (mapped if whole else mapped[:, :3]).T)
+    return " + ".join(products) + ("" if whole else " + …")
+
+
+def _sum(value: float) -> str:
+    return f"=&nbsp;<b>{_number(value, 6)}</b>"

@@ -59,10 +59,10 @@ class ReliefPainter:
             for hidden in (True, False):
                 if not hidden:
                     self._paint_cells(far_cells == far, surface_opacity)
+                swarm.paint(self._painter, (beyond == far) & (covered == hidden))
                 for line, line_pen, is_far, is_covered in curves:
                     if is_far == far:
                         self._paint_lines(_stretches(line, is_covered == hidden), line_pen)
-                swarm.paint(self._painter, (beyond == far) & (covered == hidden))
 
     def _curves(
         self, lines: tuple[Points, ...], line_pen: QPen

@@ -125,8 +125,8 @@ class PointsView(_ReliefView):
             self.turntable.show_relief(None)
         else:
             self.turntable.show_relief(lifted.relief, _equation(lifted), aside=not lifted.is_model)
-        self.workspace.aids.draw("lifted plane", lifted and lifted.sketch)
-        self.show_context(lifted and lifted.contest, lifted.remarks if lifted else ())
+        self.workspace.aids.draw("lifted plane", lifted.sketch if lifted else None)
+        self.show_context(lifted)
         self.adopt.setVisible(bool(lifted and lifted.plane and lifted.adoption))
         words = lifted.verdict if lifted else ""
         if lifted and lifted.plane:
@@ -144,7 +144,7 @@ class SurfaceView(_ReliefView):
         self.follower = self.keep_up(partial(plan_surface, workspace, Memory()), self._show)
 
     def _show(self, surface: Surface | None) -> None:
-        self.show_context(surface and surface.contest, surface.remarks if surface else ())
+        self.show_context(surface)
         if surface is None:
             self.turntable.show_relief(None)
             self.words.hide()

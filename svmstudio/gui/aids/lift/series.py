@@ -89,8 +89,8 @@ class SeriesView(LiftView):
     def _show(self, series: Truncated | None) -> None:
         fit = self.workspace.fit
         self.offer.setVisible(bool(fit and fit.model and why_no_series(fit.model)))
-        self.workspace.aids.draw("series", series and series.sketch)
-        self.show_context(series and series.contest, series.remarks if series else ())
+        self.workspace.aids.draw("series", series.sketch if series else None)
+        self.show_context(series)
         say(self.words, _describe(series) if series else "")
         say(self.verdict, _compare(series) if series else "")
         if series is None:
@@ -116,7 +116,9 @@ def _describe(series: Truncated) -> str:
 def _compare(series: Truncated) -> str:
     if series.difference is None:
         return ""
+    others = series.disagreements
+    classed = f"{count_of(others, 'point')} differently" if others else "every point alike"
     return (
         f"The fit on them (violet) is up to {scientific(series.difference)} from the RBF's f, "
-        f"and classes {count_of(series.disagreements, 'point')} differently."
+        f"and classes {classed}."
     )

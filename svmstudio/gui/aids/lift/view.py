@@ -1,9 +1,10 @@
 """What the views of the Lift page share: a picture, and controls with words at its side."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QStackedLayout, QWidget
 
 from svmstudio.errors import SVMStudioError
@@ -18,7 +19,14 @@ from svmstudio.workspace.workspace import Workspace
 
 Result = TypeVar("Result")
 _CHANGES = Change.OUTCOME | Change.VIEW | Change.VIEWPORT | Change.AIDS | Change.SELECTION
-_SIDE_WIDTH = 300
+
+
+class Finding(Protocol):
+    @property
+    def contest(self) -> Contest | None: ...
+
+    @property
+    def remarks(self) -> tuple[str, ...]: ...
 
 
 def push_button(title: str, tip: str, on_press: Callable[[], None]) -> QPushButton:
@@ -37,6 +45,10 @@ class LiftView(View):
 
     An excuse replaces the picture alone, as the remedy may be among the controls.
     """
+
+    side_width = 300
+    # A chart at the side takes its spare height, and lies on paper.
+    chart_at_side = False
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
@@ -59,14 +71,16 @@ class LiftView(View):
         self.machine.hide()
         self.remarks = plain_label(tone="muted", wrap=True)
         side = QWidget()
-        self._column = column = column_layout(side, spacing=5)
+        column = column_layout(side, spacing=5)
         column.setContentsMargins(10, 8, 10, 4)
         column.addWidget(self.machine)
         self.controls = column_layout(controls := QWidget(), spacing=5)
-        column.addWidget(controls)
+        column.addWidget(controls, self.chart_at_side)
         column.addWidget(self.remarks)
         column.addStretch()
         self.side = scrolling(side)
+        if not self.chart_at_side:
+            side.setBackgroundRole(QPalette.ColorRole.Window)
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         layout = QHBoxLayout(self.content)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -97,15 +111,12 @@ class LiftView(View):
         self._followers.append(follower)
         return follower
 
-    def stretch_controls(self) -> None:
-        """Give them the side's spare height."""
-        self._column.setStretch(1, 1)
-
-    def show_context(self, contest: Contest | None, remarks: tuple[str, ...]) -> None:
+    def show_context(self, result: Finding | None) -> None:
+        contest = result.contest if result else None
         if contest is not None:
             self.machine.offer(enumerate(contest.titles), contest.index)
         self.machine.setVisible(contest is not None and len(contest.titles) > 1)
-        say(self.remarks, " ".join(remarks))
+        say(self.remarks, " ".join(result.remarks) if result else "")
 
     def offer_kernel(self, title: str, tip: str, changes: Callable[[], dict[str, Any]]) -> QWidget:
         """A button under the excuse, for the subclass to show when the kernel is the trouble."""
@@ -117,4 +128,4 @@ class LiftView(View):
         return button
 
     def _fit_side(self, theme: Theme) -> None:
-        self.side.setFixedWidth(round(_SIDE_WIDTH * theme.scale**0.85))
+        self.side.setFixedWidth(round(self.side_width * theme.scale**0.85))

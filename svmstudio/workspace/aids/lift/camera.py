@@ -84,7 +84,9 @@ class Camera:
         travelled = np.minimum(_STEPS, np.maximum(exits, 0)[:, None])
         xs, ys, zs = (points[:, axis, None] + travelled * ray[axis] for axis in range(3))
         gaps = zs - height_at(relief.heights, xs.clip(-1, 1), ys.clip(-1, 1))
-        return np.asarray((gaps > _ON_SURFACE).any(axis=1) & (gaps < -_ON_SURFACE).any(axis=1))
+        was_above = np.logical_or.accumulate(gaps > _ON_SURFACE, axis=1)
+        was_below = np.logical_or.accumulate(gaps < -_ON_SURFACE, axis=1)
+        return np.asarray(np.where(gaps < 0, was_above, was_below).any(axis=1))
 
     def brightness(self, slopes: Points) -> Points:
         """From 0 to 1, for a lamp above the viewer's left shoulder."""

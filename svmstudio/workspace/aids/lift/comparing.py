@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from svmstudio.data.dataset import Dataset
-from svmstudio.data.edits import Ids
+from svmstudio.data.edits import Ids, rows_of
+from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.lifting import superscript
 from svmstudio.learn.model import Model
 from svmstudio.learn.training import Training
@@ -18,14 +19,12 @@ from svmstudio.workspace.view import Points
 if TYPE_CHECKING:
     from svmstudio.engine.solver import Solution
 
-Earlier = dict[str, "Solution"]
-
 
 class Starts:
     """The solutions that one lane starts its next fits from."""
 
     def __init__(self) -> None:
-        self.earlier: Earlier = {}
+        self.earlier: dict[str, Solution] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,6 @@ class Entrants:
 
     contest: Contest
     dataset: Dataset
-    ids: Ids
     points: Points
     signs: Points
     weights: Points
@@ -42,17 +40,21 @@ class Entrants:
 
     @classmethod
     def of(cls, document: Document, model: Model, machine: int) -> Self:
-        contest, everything = Contest.of(model, machine), document.training
-        training = Training.of_dataset(
-            document.visible.training, document.recipe, model.preparation
-        )
-        rows, points, signs, weights = training.machine_rows(model.pairs[contest.index])
-        dataset = document.visible.training.take(np.sort(training.used[rows]))
-        ids = training.row_ids[training.used[rows]]
-        kept = np.isin(ids, thinned(dataset).row_ids)
-        whole = document.drawn is None
-        total = len(ids) if whole else int(np.count_nonzero(contest.signs(everything)))
-        return cls(contest, dataset, ids[kept], points[kept], signs[kept], weights[kept], total)
+        contest, visible = Contest.of(model, machine), document.visible.training
+        training = Training.of_dataset(visible, document.recipe, model.preparation)
+        signs = contest.signs(visible)[training.used]
+        dataset = thinned(visible.take(training.used[signs != 0]))
+        kept = rows_of(visible, dataset.row_ids)[training.used]
+        if len(np.unique(signs[kept])) < 2:
+            raise SVMStudioError("The sample of the rows that is drawn lacks one of these classes.")
+        weights = training.weights * training.class_weights[training.labels]
+        every_sign = signs if document.drawn is None else contest.signs(document.training)
+        total = int(np.count_nonzero(every_sign))
+        return cls(contest, dataset, training.points[kept], signs[kept], weights[kept], total)
+
+    @property
+    def ids(self) -> Ids:
+        return self.dataset.row_ids
 
     @property
     def remark(self) -> str:

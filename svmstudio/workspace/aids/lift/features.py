@@ -73,7 +73,7 @@ def why_no_map(model: Model) -> str | None:
 
 def plan_features(workspace: "Workspace", starts: Starts) -> "partial[Explicit] | None":
     outcome = workspace.outcome
-    model = outcome and fit_of(outcome).model
+    model = fit_of(outcome).model if outcome else None
     if outcome is None or model is None:
         return None
     if reason := why_no_map(model):

@@ -97,7 +97,6 @@ def lift(
             document.recipe, features=_NAMES, scale=scale, probability=False, **changes
         )
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        _lifted(kernel, Preparation.learn(rows, _NAMES, scale).apply(flat.columns), term)
         memory.fit = fit_model(flat, recipe, task=task, warm=memory.fit, deadline=deadline)
     fit = own or memory.fit
     assert fit is not None

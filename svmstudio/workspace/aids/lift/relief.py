@@ -75,7 +75,7 @@ class Cut:
         for axis in range(3):
             for sign in (-1, 1):
                 polygon, _ = clip(polygon, 1 + sign * polygon[..., axis])
-        return polygon.reshape(-1, 3)
+        return np.asarray(polygon.reshape(-1, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -170,7 +170,7 @@ def clip(polygons: Points, values: Points) -> tuple[Points, NDArray[np.bool_]]:
     All polygons have as many corners as the largest; the others repeat their last.
     """
     inside = values > 0
-    kept = inside.any(axis=1)
+    kept = np.asarray(inside.any(axis=1))
     polygons, values, inside = polygons[kept], values[kept], inside[kept]
     crossed = np.flatnonzero(~inside.all(axis=1))
     if not len(crossed):
@@ -191,7 +191,7 @@ def clip(polygons: Points, values: Points) -> tuple[Points, NDArray[np.bool_]]:
 
 
 def _widened(polygons: Points, corners: int) -> Points:
-    return polygons.take(np.minimum(np.arange(corners), polygons.shape[1] - 1), axis=1)
+    return np.asarray(polygons[:, np.minimum(np.arange(corners), polygons.shape[1] - 1)])
 
 
 def _joined(one: Points, other: Points) -> Points:

@@ -63,7 +63,7 @@ def why_no_series(model: Model) -> str | None:
 
 def plan_series(workspace: "Workspace", starts: Starts) -> "partial[Truncated] | None":
     outcome, chosen = workspace.outcome, workspace.aids.chosen.lift
-    model = outcome and fit_of(outcome).model
+    model = fit_of(outcome).model if outcome else None
     if outcome is None or model is None:
         return None
     if reason := why_no_series(model):
@@ -118,7 +118,7 @@ def truncated(
     selected = np.flatnonzero(np.isin(entrants.ids, chosen))
     row = selected[0] if len(selected) else np.argsort(radii)[len(radii) // 2]
     if view is not None:
-        place = view.plane.locate(entrants.dataset)[entrants.dataset.row_ids == entrants.ids[row]]
+        place = view.plane.locate(entrants.dataset)[[row]]
         label = Label((place[0, 0], place[0, 1]), "x", "violet", (22.0, -14.0))
         shapes += [Dots(place, 12.0, "violet"), label]
     direction = points[row] / radii[row] if radii[row] else np.eye(columns)[0]

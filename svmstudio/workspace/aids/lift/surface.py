@@ -58,7 +58,7 @@ def surface(
     model = fit.model
     assert model is not None
     rows = crowds.thinned(document.visible.training, keep)
-    rows = rows.take(np.isfinite(canvas.locate(rows)).all(axis=1))
+    rows = rows.take(np.flatnonzero(np.isfinite(canvas.locate(rows)).all(axis=1)))
     if not len(rows):
         raise SVMStudioError("No row has a value in both of the canvas's columns.")
     contest, level = Contest.of(model, machine), model.threshold
