@@ -50,7 +50,7 @@ class CostPath:
 
 
 def cost_path(dataset: Dataset, recipe: Recipe, position: int, task: Task) -> Iterator[CostPath]:
-    """The path so far, after each of COSTS. The recipe's own C or budget plays no part."""
+    """The path so far: empty, then after each of COSTS. The recipe's C or budget plays no part."""
     from svmstudio.engine.formulations import Series
     from svmstudio.engine.problem import Problem, Rows
     from svmstudio.learn.explain import too_few_classes
@@ -75,6 +75,7 @@ def cost_path(dataset: Dataset, recipe: Recipe, position: int, task: Task) -> It
         done = (COSTS[:count], alphas[:count], terms[0, :count], terms[1, :count])
         return CostPath(ids, labels, weights, series.convex, *done, stalled_at)
 
+    yield first(0)
     for step, cost in enumerate(COSTS.tolist()):
         task.check()
         solution = series.soft_margin(Problem(rows, recipe.loss, cost))

@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 # A chart follows a drag at some twenty pictures a second, and leaves the rest to the canvas.
 _REST_SECONDS = 0.04
 _PATIENCE_SECONDS = 0.3
+_REPORT_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -58,18 +59,23 @@ def paced(result: Result, work: Fitted, task: Task) -> Result:
 
 
 class Patient(Task):
-    """Quick work is finished, so that it follows a drag. Slow work yields to a newer request."""
+    """Quick work is finished, so that it follows a drag. Slow work yields to a newer request.
 
-    def __init__(self, task: Task) -> None:
+    Once it is slow, each new `meanwhile` is shown, so that an outdated result does not linger.
+    """
+
+    def __init__(self, task: Task, meanwhile: object = None) -> None:
         super().__init__()
+        self.meanwhile = meanwhile
         self._task = task
-        self._deadline = time.monotonic() + _PATIENCE_SECONDS
-
-    @property
-    def slow(self) -> bool:
-        return time.monotonic() > self._deadline
+        self._due = time.monotonic() + _PATIENCE_SECONDS
 
     def check(self) -> None:
-        if self.slow and isinstance(self._task, Job):
-            self._task.begin_refining()
+        if time.monotonic() > self._due:
+            if isinstance(self._task, Job):
+                self._task.begin_refining()
+            if self.meanwhile is not None:
+                self._due = time.monotonic() + _REPORT_SECONDS
+                shown, self.meanwhile = self.meanwhile, None
+                self._task.report(0.0, shown)
         self._task.check()

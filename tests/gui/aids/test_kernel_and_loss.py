@@ -117,6 +117,8 @@ def test_a_drag_on_the_path_sets_c_in_one_step_and_keeps_the_path(user):
     user.settle()
     assert workspace.recipe.C == 68.1
     assert view.path.result is path
+    assert show(user, "Loss", "terms").path.result is path
+    show(user, "Loss", "path")
     assert path.widths[29] == pytest.approx(workspace.fit.margin_width, rel=0.01)
     workspace.undo()
     workspace.undo()

@@ -17,6 +17,9 @@ from svmstudio.learn.insight.cost_path import COSTS, cost_path
 from svmstudio.learn.insight.losses import LOSSES, platt_curve
 from svmstudio.learn.recipe import Recipe
 from svmstudio.tasks import Cancelled, Task
+from svmstudio.workspace.aids import fitted
+from svmstudio.workspace.aids.loss import path as pictures
+from svmstudio.workspace.document import from_sample
 
 CLOUDS = Sample("overlapping", size=80).dataset()
 BLOBS = Sample("blobs", size=90, noise=0.8).dataset()
@@ -72,7 +75,7 @@ def test_the_terms_along_the_path_equal_cvxpys_and_trade_off(loss):
 def test_the_path_grows_and_can_be_cancelled():
     task = Task()
     steps = cost_path(CLOUDS, Recipe(kernel="sigmoid", gamma=1.0), 0, task)
-    first, second = next(steps), next(steps)
+    _, first, second = next(steps), next(steps), next(steps)
     assert (len(first.costs), len(second.costs), second.complete) == (1, 2, False)
     assert np.isnan(second.widths).all()
     task.cancel()
@@ -111,3 +114,17 @@ def test_too_few_rows_are_refused_by_name():
     few = Dataset.from_points(np.arange(12.0).reshape(6, 2), np.array([0] * 5 + [1]), "AB")
     with pytest.raises(SVMStudioError, match=r"Too few rows.*'B'"):
         curve_of(few, Recipe())
+
+
+def test_a_slow_path_is_shown_as_it_grows_from_nothing(monkeypatch):
+    monkeypatch.setattr(fitted, "_PATIENCE_SECONDS", -1.0)
+    monkeypatch.setattr(fitted, "_REPORT_SECONDS", -1.0)
+    shown = []
+    whole = pictures._trace(
+        from_sample(Sample(size=40)), 0, Task(lambda _, path: shown.append(path))
+    )
+    assert [len(path.costs) for path in shown] == list(range(len(COSTS)))
+    for path in (*shown[:2], whole):
+        diagrams = [pictures.margin_diagram(path, 1.0), pictures.terms_diagram(path, np.inf)]
+        diagrams += [pictures.alpha_diagram(path, 0.0, path.ids[:1], on) for on in (True, False)]
+        assert all(np.diff(diagram.y) > 0 for diagram in diagrams)

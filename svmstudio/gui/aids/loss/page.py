@@ -10,9 +10,8 @@ from svmstudio.gui.aids.loss.paths import PathView, TermsView
 from svmstudio.gui.aids.page import Page
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
-from svmstudio.workspace.aids.diagram import Words
 from svmstudio.workspace.aids.loss.losses import TITLES, losses_diagram, losses_words, paid
-from svmstudio.workspace.aids.loss.platt import PlattPicture, platt_picture
+from svmstudio.workspace.aids.loss.platt import WAITING, PlattPicture, platt_picture
 from svmstudio.workspace.aids.settings.loss import Curve
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -24,7 +23,6 @@ _TIPS: dict[Curve, str] = {
     "zero_one": "1 on the wrong side and 0 on the right one: it counts errors.",
 }
 _PICKING = "Click a point, or use the arrow keys, to select it."
-_WAITING = Words(aside="Fitting the curve on held-out folds…")
 
 
 class LossesView(MachineView):
@@ -74,13 +72,13 @@ class PlattView(MachineView):
         tip = f"The probability that each f stands for, over the rows. {_PICKING}"
         self.chart = DiagramChart(workspace, appearance, "Platt curve", tip)
         side_by_side(self.content, (self.chart, 2), (self.notes, 1))
-        self.notes.show_words(_WAITING)
+        self.notes.show_words(WAITING.words)
         self.follower = self.follow_machine(platt_picture, self._show)
         workspace.watch(Change.RECIPE, lambda: self.adopt.setChecked(workspace.recipe.probability))
 
     def _show(self, picture: PlattPicture | None) -> None:
         self.chart.show_diagram(picture.diagram if picture else None)
-        self.notes.show_words(picture.words if picture else _WAITING)
+        self.notes.show_words((picture or WAITING).words)
 
 
 class LossPage(Page):

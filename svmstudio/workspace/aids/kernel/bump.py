@@ -105,8 +105,8 @@ def _words(found: Bump, work: Fitted, *, whole: bool) -> Words:
         body += "This kernel depends on more than distance. "
     if found.alpha:
         several = len(work.fit.solutions or ()) > 1
-        size = f"{'up to ' if several else ''}α = {figure(found.alpha)}"
-        body += f"f is b plus one such bump per support vector, this one times y and {size}."
+        size = f"Its {'largest ' if several else ''}α is {figure(found.alpha)}."
+        body += f"f is b plus α·y times such a bump for each support vector. {size}"
     elif found.alpha is not None:
         body += "Its α is 0, so this bump is no part of f."
     aside = thinning_note(len(found.ids))

@@ -65,14 +65,14 @@ def matrix_of(work: Fitted, selection: Indices, task: Task) -> KernelMatrix:
 
 @dataclass(frozen=True)
 class Refusal:
-    """Why a kernel that parses cannot be judged on these rows."""
+    """Why a kernel that parses has no verdict on these rows."""
 
     reason: str
 
 
 def try_kernel(document: Document, text: str, task: Task) -> KernelMatrix | Refusal:
     """The matrix that this text would give, with the verdict that a fit would come to."""
-    patient = Patient(task)
+    patient = Patient(task, Refusal("It is being worked out…"))
     try:
         recipe = replace(document.recipe, kernel=text)
         return kernel_matrix(KernelRows.of(document.training, recipe, None, patient), patient)

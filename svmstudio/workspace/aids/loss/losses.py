@@ -119,7 +119,7 @@ def losses_words(found: Paid, selection: Indices) -> Words:
         heading, body = f"All {count:,} points pay", "The logistic loss never reaches 0."
     else:
         heading = f"{int((margins < 1 - _ON_MARGIN).sum()):,} of {count:,} points pay"
-        body = "From y·f = 1 on, a point is free."
+        body = "From y·f = 1 on, a point pays nothing."
     body += f" Wrong side: {int((margins <= 0).sum()):,}."
     if len(rows := np.flatnonzero(np.isin(terms.ids, selection[:1]))):
         row = int(rows[0])

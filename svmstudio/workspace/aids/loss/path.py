@@ -1,13 +1,14 @@
 """α, the margin and the two terms along the path of C. The axis of C is in powers of ten."""
 
 import math
-import time
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from svmstudio.data.dataset import Dataset
 from svmstudio.data.phrases import count_of, places
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.learn.insight.cost_path import COSTS, CostPath, cost_path
@@ -34,9 +35,10 @@ if TYPE_CHECKING:
 LOG_COSTS: Range = (math.log10(COSTS[0]), math.log10(COSTS[-1]))
 MOST_PATHS = 160
 _MOST_STRESSED = 8
-_REPORT_SECONDS = 0.15
 _X = padded(*LOG_COSTS, 0.015)
 _MOST_DECADES = 8
+# The latest whole path, which two views show.
+_last: WeakKeyDictionary[Dataset, tuple[object, CostPath]] = WeakKeyDictionary()
 
 
 def plan_path(workspace: "Workspace") -> "partial[CostPath]":
@@ -48,11 +50,14 @@ def plan_path(workspace: "Workspace") -> "partial[CostPath]":
 
 def _trace(document: Document, position: int, task: Task) -> CostPath:
     """A quick path arrives whole, so that it does not flicker during a drag."""
-    patient, reported = Patient(task), 0.0
+    key = document.recipe, document.test, position
+    if (last := _last.get(document.dataset)) and last[0] == key:
+        return last[1]
+    patient = Patient(task)
     for path in cost_path(document.visible.training, document.recipe, position, patient):
-        if patient.slow and time.monotonic() > reported + _REPORT_SECONDS:
-            task.report(len(path.costs) / len(COSTS), path)
-            reported = time.monotonic()
+        patient.meanwhile = path
+    _last.clear()
+    _last[document.dataset] = key, path
     return path
 
 

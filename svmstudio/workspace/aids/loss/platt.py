@@ -23,13 +23,16 @@ from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape
 
 @dataclass(frozen=True, eq=False)
 class PlattPicture:
-    curve: PlattCurve
-    diagram: Diagram
+    curve: PlattCurve | None
+    diagram: Diagram | None
     words: Words
 
 
+WAITING = PlattPicture(None, None, Words(aside="Fitting the curve on held-out folds…"))
+
+
 def platt_picture(work: Fitted, position: int, task: Task) -> PlattPicture:
-    curve = platt_curve(work.dataset, work.recipe, work.fit, position, Patient(task))
+    curve = platt_curve(work.dataset, work.recipe, work.fit, position, Patient(task, WAITING))
     threshold = work.fit.model.threshold if work.fit.model else 0.0
     picture = PlattPicture(curve, _diagram(curve, threshold), _words(curve, threshold, work))
     return paced(picture, work, task)
