@@ -89,7 +89,9 @@ def test_figures_show_the_sketches_with_their_key(user):
     assert len(pixels_in(LIGHT.violet, figure(user))) > 300
     drawing = figure(user, ".svg").decode()
     assert all(words in drawing for words in ("Bayes boundary", "P(B), 0 to 1", "Platt"))
-    assert "margin, f" not in drawing
+    switch_on(user, "alpha")
+    assert "free support" in drawing
+    assert "free support" not in figure(user, ".svg").decode()
     assert figure(user, ".pdf").startswith(b"%PDF")
 
 

@@ -170,18 +170,18 @@ def test_each_bayes_border_of_four_blobs_is_drawn_once(bench):
     assert length == pytest.approx(4 * 3 * np.sqrt(2), rel=0.02)
 
 
-@pytest.mark.parametrize("rule", ["ovo", "ova"])
-def test_ties_cover_the_area_that_scikit_learns_machines_leave_open(bench, rule):
-    # Some of the ties are slivers, which a picture of the usual size cannot resolve.
-    bench.workspace.live.look_at(Viewport(width=2400, height=1800))
-    bench.show("machines", sample=BLOBS, multiclass=rule, C=10.0)
+@pytest.mark.parametrize(("rule", "kernel"), [("ovo", "rbf"), ("ova", "linear")])
+def test_ties_cover_the_area_that_scikit_learns_machines_leave_open(bench, rule, kernel):
+    bench.show("machines", sample=BLOBS, multiclass=rule, kernel=kernel, C=10.0)
     X, y = bench.xy
     places = np.dstack(np.meshgrid(np.linspace(-4, 4, 300), np.linspace(-3, 3, 300))).reshape(-1, 2)
     if rule == "ovo":
         votes = np.sort(np.rint(svc(X, y, C=10).decision_function(places)))
         shares = [(votes[:, -1] == votes[:, -2]).mean()]
     else:
-        claims = sum(svc(X, y == label, C=10).predict(places) * 1 for label in range(4))
+        claims = sum(
+            svc(X, y == label, kernel=kernel, C=10).predict(places) * 1 for label in range(4)
+        )
         shares = [(claims == 0).mean(), (claims > 1).mean()]
     areas = [
         abs(sum(x @ np.roll(z, 1) - z @ np.roll(x, 1) for x, z in map(np.transpose, a.outlines)))

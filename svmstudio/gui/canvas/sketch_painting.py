@@ -14,12 +14,22 @@ from svmstudio.gui.canvas.hatching import hatch
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import polygon_of
 from svmstudio.gui.theme import Theme
-from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Lines, Segments, Shape, Wash
+from svmstudio.workspace.aids.sketch import (
+    Area,
+    Dots,
+    Halos,
+    Ink,
+    Label,
+    Lines,
+    Segments,
+    Shape,
+    Wash,
+)
 from svmstudio.workspace.view import Points
 
 ToPixels = Callable[[Points], Points]
 # The kinds of shape that lie beneath the points, and those above, from the bottom up.
-BENEATH, ABOVE = (Wash, Area, Lines, Segments), (Dots, Label)
+BENEATH, ABOVE = (Wash, Area, Halos, Lines, Segments), (Dots, Label)
 _DASHES = {"solid": [], "dashed": [3.5, 2.5], "dotted": [1.0, 1.6]}
 _ARROW_HEAD, _HATCH_PITCH, _DOT_PEN = 11.0, 9.0, 2.0
 # More dots than this are stamped on the screen from pictures, their radii rounded to half pixels.
@@ -57,7 +67,7 @@ def paint_shapes(
 ) -> None:
     """Only those of these kinds. Labels are kept within `room`, and off one another."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    wanted = (shape for shape in shapes if isinstance(shape, kinds))
+    wanted = (shape for shape in shapes if type(shape) in kinds)
     plates: list[QRectF] = []
     for shape in sorted(wanted, key=lambda shape: kinds.index(type(shape))):
         painter.save()

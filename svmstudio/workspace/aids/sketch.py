@@ -61,6 +61,10 @@ class Dots:
     opacity: float = 1.0
 
 
+class Halos(Dots):
+    """Dots that lie beneath the points and the lines."""
+
+
 @dataclass(frozen=True, eq=False)
 class Label:
     """Plain text on a plate, centred `offset` to the right of and below `place`."""

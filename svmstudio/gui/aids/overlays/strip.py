@@ -68,11 +68,12 @@ class OverlaysStrip(QWidget):
         for line in self.lines[len(shares) :]:
             line.hide()
         for line, names in zip(self.lines, shares, strict=False):
+            names.sort(key=lambda name: not self.overlaying.refuses(name))  # Reasons come first.
             drawn = [self.overlaying.drawn(name) for name in names if name != "hulls"]
             line.setText("   ·   ".join(notes[name] for name in names))
             details = (each.detail for each in drawn if each)
             line.setToolTip(plain_tip(" ".join([line.text(), *details])))
-            set_tone(line, "warning" if any(map(self.overlaying.refuses, names)) else "")
+            set_tone(line, "warning" if all(map(self.overlaying.refuses, names)) else "")
             line.show()
 
     def _show_controls(self) -> None:

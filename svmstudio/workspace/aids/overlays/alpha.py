@@ -6,9 +6,9 @@ from svmstudio.data.edits import look_up
 from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, evenly, figure
-from svmstudio.workspace.aids.sketch import Dots
+from svmstudio.workspace.aids.sketch import Halos
 
-_GROWTH = 3.0  # of the radius, at the largest α
+_GROWTH, _GROWTH_IN_A_CROWD, _CROWD = 3.2, 2.2, 80  # of the radius, at the largest α
 _MOST_DOTS = 2000
 
 
@@ -29,10 +29,10 @@ def draw_alpha(fitted: Modelled, machine: int | None, radius: float, task: Task)
     if len(shown) > _MOST_DOTS:
         shown = evenly(shown, _MOST_DOTS)
         note += f" A sample of {_MOST_DOTS:,} is drawn so."
-    riders = []
+    riders, growth = [], _GROWTH if len(shown) <= _CROWD else _GROWTH_IN_A_CROWD
     for label in np.unique(visible.labels[shown]).tolist():
         own = shown[visible.labels[shown] == label]
-        radii = radius * np.sqrt(1 + (_GROWTH**2 - 1) * shares[own])
-        dots = Dots(np.empty((0, 2)), radii, label, True, "size: α", opacity=0.45)
+        radii = radius * np.sqrt(1 + (growth**2 - 1) * shares[own])
+        dots = Halos(np.empty((0, 2)), radii, label, True, "size: α", opacity=0.5)
         riders.append((visible.row_ids[own], dots))
     return Drawn(note, (), tuple(riders), frozenset({"support"}), {"largest": largest})

@@ -87,8 +87,7 @@ class Embedding:
         lengths = np.square(self.axes).sum(axis=1)  # The axes are perpendicular there.
         return np.asarray(self.axes @ direction / np.where(lengths > 0, lengths, 1))
 
-    @property
-    def keeps_angles(self) -> bool:
-        """Whether what is perpendicular for the model looks so."""
-        across, up = np.linalg.norm(self.axes, axis=1) * self.pixel
-        return bool(min(across, up) == 0 or abs(across / up - 1) < 0.03)
+    def looks_perpendicular(self, normal: Points) -> bool:
+        """Whether this normal vector meets its own boundary at a right angle on the screen."""
+        arrow, steepest = self.shadow(normal) / self.pixel, self.axes @ normal * self.pixel
+        return bool(arrow @ steepest >= 0.999 * np.linalg.norm(arrow) * np.linalg.norm(steepest))

@@ -67,7 +67,7 @@ def draw_normal(subject: Subject, task: Task) -> Drawn:
     note += f"{space_of(fitted.fit)}."
     if not whole:
         note += " w points out of this plane."
-    elif not embedding.keeps_angles:
+    elif not embedding.looks_perpendicular(normal):
         note += " These axes distort its right angle."
     numbers = {"norm": norm, "width": 2 / norm}
     return Drawn(note, tuple(shapes), numbers=numbers, detail=_DETAIL)

@@ -87,4 +87,11 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
         view.viewport, inks, chances.argmax(axis=0), _STRONGEST * sureness, title, tuple(ramp)
     )
     shapes = wash, Lines(halves, "good", 3.6, "dotted", "P = 50 %")
-    return Drawn(note, shapes, (), frozenset({"shading", "margins"}), numbers, _DETAIL)
+    return Drawn(
+        note,
+        shapes,
+        (),
+        frozenset({"shading"} if count == 2 else {"shading", "margins"}),
+        numbers,
+        _DETAIL,
+    )

@@ -56,7 +56,6 @@ def draw_slack(subject: Subject, task: Task) -> Drawn:
             raise SVMStudioError("The rows lie off this plane, so their slack cannot be drawn.")
 
     ends = np.full_like(starts, np.nan)
-    linear = normal_of(model, 0) is not None
     around = View(view.plane, _surroundings(everywhere))
     for machine in np.unique(machines).tolist():
         own = machines == machine
@@ -69,15 +68,17 @@ def draw_slack(subject: Subject, task: Task) -> Drawn:
 
     reached = np.isfinite(ends).all(axis=1)
     way = "Each segment ends at the nearest place with y·f = 1; its length is not ξ."
-    if linear:
+    if (normal := normal_of(model, subject.machine or 0)) is not None:
         way = "Each segment is ξ/‖w‖ long."
-        way += "" if embedding.keeps_angles else " These axes distort its right angle."
+        way += (
+            "" if embedding.looks_perpendicular(normal) else " These axes distort its right angle."
+        )
     note = f"Slack: {count_of(len(breaking), 'point')}, Σξ = {figure(numbers['total'])}."
     if len(shown) < len(breaking):
         note += f" A sample of {len(shown):,} is drawn."
     if not reached.all():
         note += f" For {(~reached).sum():,}, y·f reaches 1 nowhere near."
-    width = 2.0 if len(shown) < 100 else 1.0
+    width = 2.0 if len(shown) < 50 else 1.0
     segments = Segments(starts[reached], ends[reached], "error", width, title="slack")
     riders = ((ids[shown][reached], segments),) if reached.any() else ()
     return Drawn(f"{note} {way}" if riders else note, (), riders, numbers=numbers, detail=_DETAIL)

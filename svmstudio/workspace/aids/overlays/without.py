@@ -17,7 +17,7 @@ from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.scene import build_scene
 from svmstudio.workspace.view import View
 
-_DRAFT_SECONDS = 0.05
+_DRAFT_SECONDS, _ROUNDING = 0.05, 1e-8
 _DETAIL = (
     "The model is fitted again without the selection, holding the scaling, γ and class weights. "
     "The change in f is the largest at any training point, the selected ones included."
@@ -37,6 +37,8 @@ def draw_without(
         verdict = "a whole class is gone."
     elif weightless and change <= fitted.recipe.tol:
         verdict = f"f is unchanged: {'its α is' if one else 'their α are all'} 0."
+    elif change < _ROUNDING:
+        verdict = "f is unchanged: other support vectors take over the weight."
     else:
         verdict = f"f changes by at most {figure(change)} at the training points."
     note = f"Without {them} {verdict}"
