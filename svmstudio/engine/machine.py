@@ -16,6 +16,7 @@ from svmstudio.tasks import Task
 
 _CHUNK_CELLS = 2_000_000
 _PLANE_VECTORS = 512
+_WORTH_SHARING_PRODUCTS = 5e7
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,21 +69,26 @@ class Machine:
         offsets = self.vectors - origin
         lengths = np.square(axes).sum(axis=1)
         centres = offsets @ axes.T / lengths
-        heights = _bump(gamma, np.square(offsets - centres @ axes).sum(axis=1))
-        weights = self.coefficients * heights
+        weights = self.coefficients
+        if len(origin) > 2:
+            weights = weights * _bump(gamma, np.linalg.norm(offsets - centres @ axes, axis=1))
         field = np.full((len(vs), len(us)), self.bias)
         for start in range(0, len(weights), _PLANE_VECTORS):
             task.check()
             part = slice(start, start + _PLANE_VECTORS)
-            across = _bump(gamma * lengths[0], np.square(centres[part, 0, None] - us))
-            up = _bump(gamma * lengths[1], np.square(vs[:, None] - centres[part, 1]))
-            field += (up * weights[part]) @ across
+            across = _bump(gamma * lengths[0], centres[part, 0, None] - us)
+            up = _bump(gamma * lengths[1], vs[:, None] - centres[part, 1].copy())
+            up *= weights[part]
+            field += up @ across
         return field
 
 
-def _bump(gamma: float, squared_distances: Floats) -> Floats:
+def _bump(gamma: float, distances: Floats) -> Floats:
+    """It overwrites `distances`."""
+    distances *= distances
+    distances *= -gamma
     # The floor keeps products of three bumps out of the slow subnormal range.
-    return np.exp(np.maximum(-gamma * squared_distances, -150.0))
+    return np.exp(np.maximum(distances, -150.0, out=distances), out=distances)
 
 
 def decide(machines: Sequence[Machine], points: Floats, task: Task) -> Floats:
@@ -114,7 +120,9 @@ def decide_plane(
     lengths = np.sqrt(np.square(axes).sum(axis=1))
     perpendicular = lengths.all() and abs(axes[0] @ axes[1]) <= 1e-12 * lengths.prod()
     if perpendicular and isinstance(machines[0].space.kernel, RBF):
-        with parallel.single_threaded_blas():
+        products = sum(len(machine.vectors) for machine in machines) * len(us) * len(vs)
+        threads = parallel.sharers() if products > _WORTH_SHARING_PRODUCTS else 2
+        with parallel.single_threaded_blas(), parallel.one_of(threads):
             return np.stack(
                 parallel.share(lambda m: m.rbf_on_plane(origin, axes, us, vs, task), machines)
             )

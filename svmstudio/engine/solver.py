@@ -23,6 +23,7 @@ MAX_RANK = 1500
 _MAX_ROTATED_WIDTH = 300
 _TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.002
 _UNCOMPILED_ROWS = 500
+_LOOSE_COST, _CLOSER = 5.0, 30
 _LIVE_NEWTON_SECONDS = 0.15
 
 
@@ -72,6 +73,9 @@ class _Run:
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
             seconds = min(_TINY_SECONDS, self._first_seconds)
             best = self._certified(self._smo.run(start, _TINY_TOLERANCE, seconds)[0])
+        elif self._wants_closer_look:
+            close = self._tolerance / _CLOSER
+            best = self._certified(self._smo.run(start, close, self._first_seconds / 4)[0])
         if best is None or not self._is_finished(best):
             best = self._converge(best.iterate if best and best.iterate.normal is None else start)
         finished = self._is_finished(best)
@@ -79,6 +83,16 @@ class _Run:
         return Solution(
             self._problem, best, status if finished else Status.stopped_early, self._convex
         )
+
+    @property
+    def _wants_closer_look(self) -> bool:
+        """With a large α or kernel, `tol` leaves the boundary pixels of play away from the data.
+
+        In a drag that would show as a tremble, so a frame spends a little on going further.
+        """
+        problem = self._problem
+        loose = problem.cost * problem.rows.magnitude > _LOOSE_COST
+        return self._effort.deadline is not None and self._convex and loose
 
     @property
     def _first_seconds(self) -> float:

@@ -1,6 +1,7 @@
 """A model's decision values over the viewport, reduced to what a picture needs."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,6 +33,12 @@ class Field:
     winner: NDArray[np.intp]
     lead: Grid
     clearance: Grid
+    # Each machine's f, unless the grid was too large to hold them all.
+    decisions: Grid | None = None
+
+    @classmethod
+    def of(cls, model: Model, xs: Grid, ys: Grid, decisions: Grid) -> Self:
+        return cls(xs, ys, *reduce(model, decisions), decisions)
 
 
 def evaluate_field(model: Model, view: View, columns: int, rows: int, task: Task) -> Field:
@@ -46,7 +53,9 @@ def evaluate_field(model: Model, view: View, columns: int, rows: int, task: Task
             decisions = decide(model, view.plane, xs, ys, slice(start, start + strip), task)
         if not np.isfinite(decisions).all():  # a steep kernel, far from the data
             decisions = np.nan_to_num(decisions, posinf=_HUGE, neginf=-_HUGE)
-        strips.append(_reduce(model, decisions))
+        if strip >= rows:
+            return Field.of(model, xs, ys, decisions)
+        strips.append(reduce(model, decisions))
     winner, lead, clearance = (np.concatenate(parts) for parts in zip(*strips, strict=True))
     return Field(xs, ys, winner, lead, clearance)
 
@@ -74,7 +83,8 @@ def _decide_in_steps(
     return decisions.reshape(-1, len(up), len(across))[:, row[:, None], column]
 
 
-def _reduce(model: Model, decisions: Grid) -> tuple[NDArray[np.intp], Grid, Grid]:
+def reduce(model: Model, decisions: Grid) -> tuple[NDArray[np.intp], Grid, Grid]:
+    """A Field's winner, lead and clearance."""
     if len(model.pairs) == 1:
         size = np.abs(decisions[0] - model.threshold)
         return (decisions[0] > model.threshold).astype(np.intp), size, size
@@ -87,7 +97,9 @@ def _reduce(model: Model, decisions: Grid) -> tuple[NDArray[np.intp], Grid, Grid
         np.minimum(leads[positive], values, out=leads[positive])
         np.minimum(leads[negative], -values, out=leads[negative])
     # A class that beats every rival has the most votes. Only elsewhere is a count needed.
-    winner, lead = leads.argmax(axis=0), leads.max(axis=0)
+    winner, lead = np.zeros(decisions.shape[1:], np.intp), leads.max(axis=0)
+    for position in range(1, len(leads)):
+        winner[leads[position] > 0] = position
     clearance = lead.copy()
     contested = lead <= 0
     if contested.any():

@@ -24,6 +24,7 @@ class Job(Task):
         self._on_error = on_error
         self._post = post
         self.superseded = threading.Event()
+        self._roused = threading.Event()
         self._refining = False
 
     def deliver(self, receiver: Callable[..., None], *results: object) -> None:
@@ -32,6 +33,17 @@ class Job(Task):
                 receiver(*results)
 
         self._post(arrive)
+
+    def rest(self, seconds: float) -> None:
+        """Wait this long for a newer job, unless the lane is told that none is coming."""
+        self._roused.wait(seconds)
+
+    def rouse(self) -> None:
+        self._roused.set()
+
+    def supersede(self) -> None:
+        self.superseded.set()
+        self.rouse()
 
     def begin_refining(self) -> None:
         """From here on the job only polishes what it has delivered, so it yields to a newer one."""
@@ -83,7 +95,7 @@ class Lane:
         with self._lock:
             self._waiting = Job(work, on_error, self._post, on_progress)
             for job in self._open:
-                job.superseded.set()
+                job.supersede()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._serve, name=self._name, daemon=True)
                 self._thread.start()
@@ -94,7 +106,13 @@ class Lane:
             self._waiting = None
             for job in self._open:
                 job.cancel()
-                job.superseded.set()
+                job.supersede()
+
+    def hurry(self) -> None:
+        """No newer job is on its way, so those so far need not `rest`."""
+        with self._lock:
+            for job in filter(None, (*self._open, self._waiting)):
+                job.rouse()
 
     def join(self, timeout: float | None = None) -> bool:
         """Wait for the thread, and tell whether it has ended."""

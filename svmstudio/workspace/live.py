@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from svmstudio.engine import parallel
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit as fit_model
@@ -80,7 +81,8 @@ class LiveFit:
         self._fitting.submit(work, partial(self._fail, document))
 
     def complete(self, document: Document) -> None:
-        """Start the fit on all rows, if the one on this Document's sample has settled."""
+        """No drag is going on: refine at once, and fit all rows once their sample has settled."""
+        self._fitting.hurry()
         outcome = self.outcome
         if outcome is None or not (outcome.sampled and outcome.settled):
             return
@@ -113,12 +115,16 @@ class LiveFit:
         started = time.monotonic()
         visible = document.visible
         solve = partial(fit_model, visible.training, document.recipe, task=job)
-        self._warm = fit = solve(warm=self._warm, deadline=started + seconds, hold_scale=dragging)
+        first = partial(solve, warm=self._warm, deadline=started + seconds, hold_scale=dragging)
+        with parallel.single_threaded_blas():
+            # Handing out the parts of a light frame costs more than it saves.
+            with parallel.one_of(2 if dragging and self._pace.is_light else 1):
+                self._warm = fit = first()
+            if dragging:
+                self._pace.note_fit(time.monotonic() - started)
+            job.deliver(self._show, self._outcome(document, visible, fit, job, settled=False))
         if dragging:
-            self._pace.note_fit(time.monotonic() - started)
-        job.deliver(self._show, self._outcome(document, visible, fit, job, settled=False))
-        if dragging:
-            job.superseded.wait(REST_SECONDS)
+            job.rest(REST_SECONDS)
         job.begin_refining()
         self._warm = fit = solve(warm=fit)
         job.deliver(self._show, self._outcome(document, visible, fit, job, settled=True))
@@ -149,7 +155,7 @@ class LiveFit:
             return
         if shown is None or view != shown.view:
             job.deliver(self._show_redrawn, fit, self._draft(fit, view, job))
-            job.superseded.wait(REST_SECONDS)
+            job.rest(REST_SECONDS)
         job.begin_refining()
         if outcome.settled:
             job.deliver(self._show_redrawn, fit, build_scene(fit.model, view, SHARP_CELL, job))

@@ -1,20 +1,23 @@
 """What to draw for a Fit in a View: shading and contours, free of any colour or toolkit."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import NDArray
 
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
 from svmstudio.workspace.field import FLAT, Field, Grid, evaluate_field
+from svmstudio.workspace.junctions import refine_junctions
 from svmstudio.workspace.view import Points, View
 
 SHARP_CELL = 2.5
 SHADES = 64
+_JUNCTION_CELL = 2.0
 _MAX_VALUES = 1e8
 
 
@@ -48,22 +51,36 @@ def build_scene(model: Model, view: View, cell: float, task: Task) -> Scene:
         return Scene(view, cell, model.classes, field.winner, np.zeros_like(shade), (), ())
     if len(model.classes) == 2:
         f = np.where(field.winner, field.lead, -field.lead) + model.threshold
-        boundaries, margins = _trace(field, f, model.threshold), _trace(field, f, -1, 1)
+        trace = _tracer(field.xs, field.ys, f)
+        boundaries, margins = trace(model.threshold), trace(-1) + trace(1)
     else:
-        boundaries, margins = _outline_regions(field, task), _trace(field, field.lead, 1)
+        parts = (
+            1 if any(axis.levels for axis in view.plane.axes) else math.ceil(cell / _JUNCTION_CELL)
+        )
+        boundaries = _outline_regions(refine_junctions(model, field, parts), task)
+        margins = _tracer(field.xs, field.ys, field.lead)(1)
     return Scene(view, cell, model.classes, field.winner, shade, boundaries, margins)
 
 
 def _outline_regions(field: Field, task: Task) -> tuple[Points, ...]:
     """Votes jump at a boundary. Signing the clearance gives a smooth zero at the same place."""
-    clearance = np.maximum(field.clearance, FLAT)
     lines: list[Points] = []
     # Each border is drawn once, by the earlier of its two classes.
     for winner in np.flatnonzero(np.bincount(field.winner.ravel()))[:-1]:
         task.check()
-        for outline in _trace(field, np.where(field.winner == winner, clearance, -clearance), 0):
+        own = field.winner == winner
+        box = rows, columns = _around(own.any(axis=1)), _around(own.any(axis=0))
+        clearance = np.maximum(field.clearance[box], FLAT)
+        signed = np.where(own[box], clearance, -clearance)
+        for outline in _tracer(field.xs[columns], field.ys[rows], signed)(0):
             lines += _runs(outline, _latest_class_beside(field, outline) > winner)
     return tuple(lines)
+
+
+def _around(present: NDArray[np.bool_]) -> slice:
+    """From just before the first that is present to just after the last."""
+    places = np.flatnonzero(present)
+    return slice(max(places[0] - 1, 0), places[-1] + 2)
 
 
 def _latest_class_beside(field: Field, line: Points) -> NDArray[np.intp]:
@@ -82,6 +99,19 @@ def _runs(line: Points, kept: NDArray[np.bool_]) -> list[Points]:
     return [line[start : end + 1] for start, end in edges.reshape(-1, 2)]
 
 
-def _trace(field: Field, values: Grid, *levels: float) -> tuple[Points, ...]:
-    tracer = contour_generator(field.xs, field.ys, values, line_type=LineType.Separate)
-    return tuple(line for level in levels for line in cast(list[Points], tracer.lines(level)))
+def _tracer(xs: Grid, ys: Grid, values: Grid) -> Callable[[float], tuple[Points, ...]]:
+    """Gives the lines at a level. The values are finite, which `contour_generator` would check."""
+    across, up = np.empty((2, *values.shape))
+    across[:], up[:] = xs, ys[:, None]
+    generator = SerialContourGenerator(
+        across,
+        up,
+        values,
+        cast(NDArray[np.bool_], None),
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterCode,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+    return lambda level: tuple(cast(list[Points], generator.lines(level)))

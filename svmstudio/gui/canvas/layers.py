@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from operator import is_
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.data.dataset import NO_LABEL
@@ -36,6 +38,8 @@ _MARKS: tuple[Kind, ...] = ("bound", "free", "wrong", "selected")
 # The least opacity of a point far from a slice, and of each of its marks.
 _FAINTEST = 0.28
 _FAINTEST_MARKS = np.array([0.15, 0.15, 0.55, 1.0])
+# A point that has moved waits this long for its boundary, so that one painting shows both.
+_WAIT_FOR_FIT_MS = 12
 
 
 @lru_cache(maxsize=4)
@@ -63,12 +67,20 @@ class Layers:
         self.radius = point_radius(0)
         self._styles: NDArray[np.intp] = np.empty(0, np.intp)
         self._nearness: Points | None = None
+        # All but their places that decides how the points look, and the rows of each MarkerItem.
+        self._arranged: tuple[object, ...] = ()
+        self._rows: dict[MarkerItem, NDArray[np.intp]] = {}
 
         self.shading, self.contours = ShadingItem(), ContourItem()
         self.ghost = ContourItem(ghost_pen)
         # A drag moves selected points only, so Qt can keep the picture of all the others.
-        self.resting, self.selected, self.marks = MarkerItem(), MarkerItem(), MarkerItem()
-        self.tests, self.test_marks, self._rings_beneath = MarkerItem(), MarkerItem(), MarkerItem()
+        self.resting, self.tests, self.test_marks = MarkerItem(), MarkerItem(), MarkerItem()
+        self._repaint = QTimer(box, singleShot=True, interval=_WAIT_FOR_FIT_MS)
+        self._repaint.setTimerType(Qt.TimerType.PreciseTimer)
+        self._repaint.timeout.connect(self.shading.update)
+        self.selected, self.marks, self._rings_beneath = (
+            MarkerItem(self._repaint_soon) for _ in range(3)
+        )
         self.resting.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         points = (self.tests, self.test_marks, self.resting, self.selected, self.marks)
         self.stack = (self.shading, self._rings_beneath, *points, self.contours, self.ghost)
@@ -102,6 +114,10 @@ class Layers:
         viewing.look = replace(viewing.look, hidden=viewing.look.hidden ^ {layer})
         self._show_fit()
 
+    def _repaint_soon(self) -> None:
+        if not self._repaint.isActive():
+            self._repaint.start()
+
     def _show_all(self) -> None:
         self._show_points()
         self._show_fit()
@@ -123,9 +139,37 @@ class Layers:
     def _show_points(self) -> None:
         workspace, theme = self._workspace, self._appearance.theme
         document = workspace.document.visible
-        dataset, tests = document.dataset, second_table(document)
+        dataset = document.dataset
         self.places = workspace.plane.locate(dataset)
         self._nearness = workspace.viewing.nearness(dataset.row_ids)
+        arranged = (
+            *(dataset.labels, dataset.weights, dataset.row_ids, dataset.classes),
+            *(document.test, document.source, workspace.selection, workspace.plane),
+            *(self._nearness, theme),
+        )
+        if self._arranged and all(map(is_, arranged, self._arranged)):
+            for item, rows in self._rows.items():
+                item.move_markers(self.places.take(rows, axis=0))
+        else:
+            self._arranged = arranged
+            self._arrange_points()
+
+    def _show_rows(
+        self,
+        item: MarkerItem,
+        rows: NDArray[np.intp],
+        markers: tuple[Marker, ...],
+        choice: NDArray[np.intp],
+        opacity: Points | None = None,
+    ) -> None:
+        self._rows[item] = rows
+        places = self.places.take(rows, axis=0)
+        item.show_markers(places, markers, choice, self._appearance.theme, opacity)
+
+    def _arrange_points(self) -> None:
+        workspace, theme = self._workspace, self._appearance.theme
+        document = workspace.document.visible
+        dataset, tests = document.dataset, second_table(document)
         count = len(dataset) + (0 if tests is None else len(tests))
         self.radius = point_radius(count) * theme.scale
         # Lines pass under a few points, but a crowd would bury them.
@@ -143,8 +187,8 @@ class Layers:
         if self._nearness is not None:
             resting = resting[np.argsort(self._nearness[resting], kind="stable")]
             opacity = _FAINTEST + (1 - _FAINTEST) * self._nearness[resting]
-        self.resting.show_markers(self.places[resting], markers, choice[resting], theme, opacity)
-        self.selected.show_markers(self.places[chosen], markers, choice[chosen], theme)
+        self._show_rows(self.resting, resting, markers, choice[resting], opacity)
+        self._show_rows(self.selected, np.flatnonzero(chosen), markers, choice[chosen])
 
         self.test_places, labels = np.empty((0, 2)), np.empty(0, np.intp)
         if tests is not None:
@@ -163,6 +207,7 @@ class Layers:
         margins, boundary = self.shows("margins"), self.shows("boundary")
         self.contours.show_scene(scene, theme, margins=margins, boundary=boundary)
         self._show_marks()
+        self._repaint.stop()
 
     def _show_marks(self) -> None:
         """Marks go by row id, so they stay on a point that has moved on since the fit."""
@@ -174,18 +219,19 @@ class Layers:
         selected |= rows_of(dataset, workspace.selection)
         wrong_tests = np.zeros(len(self.test_places), bool)
         if outcome is not None and fit is not None and fit.model is not None:
-            flags = np.column_stack([fit.bound, fit.free, fit.misclassified])
-            marked[:3] = look_up(fit.row_ids, flags, dataset.row_ids, False).T
+            for kind, flags in enumerate((fit.bound, fit.free, fit.misclassified)):
+                marked[kind] = look_up(fit.row_ids, flags, dataset.row_ids, False)
             verdicts, judged, test = outcome.verdicts, outcome.document.test, document.test
             if verdicts and judged and test and judged.table is test.table:
                 if tests is None:
                     wrong |= rows_of(dataset, verdicts.wrong) & document.held_out
                 else:
                     wrong_tests = rows_of(tests, verdicts.wrong)
-        bound &= self.shows("support")
-        free &= self.shows("support")
-        wrong &= self.shows("errors")
-        kinds, rows = np.nonzero(marked)
+        if not self.shows("support"):
+            bound[:] = free[:] = False
+        if not self.shows("errors"):
+            wrong[:] = wrong_tests[:] = False
+        kinds, rows = np.divmod(np.flatnonzero(marked), max(len(dataset), 1))
         markers, opacity = _mark_markers(self.radius), np.ones(len(rows))
         if self._nearness is not None:
             opacity = np.maximum(_FAINTEST_MARKS[kinds], self._nearness[rows])
@@ -193,7 +239,7 @@ class Layers:
         # Over a throng of points, their rings would merge into a blot that hides the classes.
         rings = int(kinds.searchsorted(_MARKS.index("wrong"))) if len(dataset) > _THRONG else 0
         for item, part in ((self._rings_beneath, slice(rings)), (self.marks, slice(rings, None))):
-            item.show_markers(self.places[rows[part]], markers, choice[part], theme, opacity[part])
-        crosses = self.test_places[wrong_tests & self.shows("errors")]
+            self._show_rows(item, rows[part], markers, choice[part], opacity[part])
+        crosses = self.test_places[wrong_tests]
         choice = np.full(len(crosses), _MARKS.index("wrong") * len(_STYLES) + _TEST_STYLE)
         self.test_marks.show_markers(crosses, markers, choice, theme)

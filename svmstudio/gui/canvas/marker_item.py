@@ -1,6 +1,7 @@
 """Draws thousands of markers in one call."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -16,10 +17,14 @@ from svmstudio.workspace.view import Points
 
 
 class MarkerItem(ViewItem):
-    """Unlike pyqtgraph's scatter item, it takes new points at no cost."""
+    """Unlike pyqtgraph's scatter item, it takes new points at no cost.
 
-    def __init__(self) -> None:
+    With `on_change`, the owner decides when a change is painted.
+    """
+
+    def __init__(self, on_change: Callable[[], None] | None = None) -> None:
         super().__init__()
+        self._on_change = on_change
         self.points: Points = np.empty((0, 2))
         self.markers: tuple[Marker, ...] = ()
         self.choice: NDArray[np.intp] = np.empty(0, np.intp)
@@ -39,13 +44,20 @@ class MarkerItem(ViewItem):
         opacity = np.ones(len(points)) if opacity is None else opacity
         if not (
             (markers, theme) == (self.markers, self._theme)
-            and np.array_equal(choice, self.choice)
-            and np.array_equal(opacity, self.opacities)
-            and np.array_equal(points, self.points, equal_nan=True)
+            and _same(choice, self.choice)
+            and _same(opacity, self.opacities)
         ):
-            self.points, self.markers, self.choice, self._theme = points, markers, choice, theme
-            self.opacities = opacity
-            self.update()
+            self.markers, self.choice, self.opacities, self._theme = markers, choice, opacity, theme
+            self.points = points
+            self.set_blank(not len(points))
+            (self._on_change or self.update)()
+        self.move_markers(points)
+
+    def move_markers(self, points: Points) -> None:
+        """The same markers at other places."""
+        if not _same(points, self.points):
+            self.points = points
+            (self._on_change or self.update)()
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if not len(self.points):
@@ -55,18 +67,23 @@ class MarkerItem(ViewItem):
         area = painter.transform().mapRect(self.boundingRect()).adjusted(-20, -20, 20, 20)
         places = use_pixels(painter)(self.points)
         xs, ys = places.T
-        seen = (xs > area.left()) & (xs < area.right()) & (ys > area.top()) & (ys < area.bottom())
-        if not seen.any():
+        inside = (xs > area.left()) & (xs < area.right()) & (ys > area.top()) & (ys < area.bottom())
+        if not len(seen := np.flatnonzero(inside)):
             return
-        self._fragments.resize(int(seen.sum()))
+        self._fragments.resize(len(seen))
         fragments = self._fragments.ndarray()
         # On whole device pixels a sprite is copied rather than resampled.
-        fragments[:, 0:2] = np.rint(places[seen] * ratio) / ratio
-        fragments[:, 2:6] = sources[self.choice[seen]]
+        fragments[:, 0:2] = np.rint(places.take(seen, axis=0) * ratio) / ratio
+        fragments[:, 2:6] = sources.take(self.choice[seen], axis=0)
         fragments[:, 6:9] = (1 / ratio, 1 / ratio, 0)  # scales and rotation
         fragments[:, 9] = self.opacities[seen]
         first, count = self._fragments.drawargs()
         painter.drawPixmapFragments(first, count, sheet)
+
+
+def _same(one: NDArray[np.generic], other: NDArray[np.generic]) -> bool:
+    """Comparing bytes is quick, and finds NaN equal to itself."""
+    return one is other or one.tobytes() == other.tobytes()
 
 
 @lru_cache(maxsize=16)

@@ -11,10 +11,14 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
 from svmstudio.gui.theme import LIGHT, Theme
-from svmstudio.workspace.scene import SHADES, Scene
+from svmstudio.workspace.scene import SHADES, SHARP_CELL, Scene
 from svmstudio.workspace.view import Points
 
 _FAINTEST, _STRONGEST = 0.06, 0.32
+# A draft's shading is smoothed down to blocks of this many pixels, at a third of the cost.
+_DRAFT_BLOCK = 2
+# Qt strokes a wide line twice as fast in pieces of this many segments.
+_DRAFT_PIECE = 32
 
 
 def boundary_pen(theme: Theme) -> QPen:
@@ -58,9 +62,12 @@ class ShadingItem(ViewItem):
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
         viewport = scene.view.viewport
         (left, bottom), (right, top) = use_pixels(painter)(np.transpose([viewport.x, viewport.y]))
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        zoom = round(scene.cell / _DRAFT_BLOCK) if scene.cell > SHARP_CELL else 1
+        if zoom > 1:
+            image = image.scaledToWidth(columns * zoom, Qt.TransformationMode.SmoothTransformation)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom == 1)
         # The grid's nodes are the centres of the image's pixels.
-        nodes = QRectF(0.5, 0.5, columns - 1, rows - 1)
+        nodes = QRectF(zoom / 2, zoom / 2, zoom * (columns - 1), zoom * (rows - 1))
         painter.drawImage(QRectF(QPointF(left, top), QPointF(right, bottom)), image, nodes)
 
 
@@ -77,6 +84,7 @@ class ContourItem(ViewItem):
     ) -> None:
         self.shown, self._theme, self._margins, self._boundary = scene, theme, margins, boundary
         self.update()
+        self.set_blank(scene is None)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if (scene := self.shown) is None:
@@ -88,8 +96,16 @@ class ContourItem(ViewItem):
             (scene.boundaries if self._boundary else (), self._pen(self._theme)),
         ):
             painter.setPen(pen)
-            for line in lines:
-                painter.drawPolyline(polygon_of(to_pixels(line)))
+            in_pieces = scene.cell > SHARP_CELL and pen.style() == Qt.PenStyle.SolidLine
+            for line in map(to_pixels, lines):
+                for piece in _pieces(line) if in_pieces else (line,):
+                    painter.drawPolyline(polygon_of(piece))
+
+
+def _pieces(line: Points) -> list[Points]:
+    """They overlap by a segment, so that no joint shows a gap."""
+    starts = range(0, max(len(line) - 2, 1), _DRAFT_PIECE)
+    return [line[start : start + _DRAFT_PIECE + 2] for start in starts]
 
 
 def polygon_of(pixels: Points) -> QPolygonF:

@@ -5,21 +5,36 @@ from collections.abc import Callable
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.workspace.view import Points
+
+_BLANK = QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
 
 
 class ViewItem(pg.GraphicsObject):
     """An item that may draw anywhere in the view, and has no say in its range."""
 
+    # Qt asks for it dozens of times in each frame.
+    _room: QRectF | None = None
+
     def boundingRect(self) -> QRectF:
-        box = self.getViewBox()
-        return QRectF(box.viewRect()) if isinstance(box, pg.ViewBox) else QRectF()
+        if self._room is None and isinstance(box := self.getViewBox(), pg.ViewBox):
+            self._room = QRectF(box.viewRect())
+        return QRectF() if self._room is None else self._room
+
+    def viewRangeChanged(self) -> None:
+        self.prepareGeometryChange()
+        self._room = None
 
     def viewTransformChanged(self) -> None:
         super().viewTransformChanged()
-        self.prepareGeometryChange()
+        self.viewRangeChanged()
         self.update()
+
+    def set_blank(self, blank: bool) -> None:
+        """Qt does not call `paint` on a blank item."""
+        self.setFlag(_BLANK, blank)
 
 
 def use_pixels(painter: QPainter) -> Callable[[Points], Points]:
