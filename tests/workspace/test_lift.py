@@ -6,6 +6,7 @@ import pytest
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from svmstudio.data.phrases import quote
 from svmstudio.data.samples import Sample
 from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
@@ -135,7 +136,7 @@ def test_a_table_has_its_two_shown_columns_lifted(bench):
     lifted, scaled = bench(plan_lift), StandardScaler().fit_transform(values[:, [2, 0]])
     svc = linear_svc(np.c_[scaled, scaled[:, 0] ** 2], labels)
     assert_plane(lifted, svc)
-    assert "x₁ is c and x₂ is a, standardised" in lifted.remarks[0]
+    assert f"x₁ is {quote('c')} and x₂ is {quote('a')}, standardised" in lifted.remarks[0]
     bench.set(**lifted.adoption)
     assert bench(plan_lift).is_model
     assert_plane(bench(plan_lift), svc)
@@ -190,6 +191,17 @@ def test_the_kernel_and_its_features_agree(bench):
         assert f == pytest.approx(linear_svc(by_hand, labels).decision_function(by_hand), abs=5e-3)
     assert explicit.difference < 1e-5
     assert explicit.counts[:4] == (3, 6, 10, 15)
+
+
+def test_fits_that_rounding_has_parted_say_so(bench):
+    rows = (f"{1.7e9 + i},{i * 7 % 5},{'ab'[i > 9]}" for i in range(20))
+    bench.workspace.opening.open_text("\n".join(["t,v,class", *rows]))
+    bench.set(scale="none", kernel="poly")
+    explicit = bench(plan_features)
+    assert "Scale the columns" in explicit.remarks[0]
+    assert not explicit.sketch.conceals
+    bench.set(scale="standard")
+    assert bench(plan_features).remarks == ("x is a row as the model sees it: 2 columns, scaled.",)
 
 
 def test_the_series_closes_in_on_the_rbf(bench):

@@ -65,7 +65,8 @@ def test_the_bowl_covers_the_points_whose_ray_meets_it_again(turn, tilt):
     met = points + distance[:, None] * eye
     reach = np.where(met[:, 2] <= 1, np.abs(met[:, :2]).max(axis=1), np.inf)
     covered = camera.covered(relief, points)
-    assert not covered[(distance < 0) | (reach > 1)].any()
+    # The flat cells lie up to 0.0016 above the true bowl, which moves its rim by as little.
+    assert not covered[(distance < 0) | (reach > 1.002)].any()
     surely = (distance > 0.6) & (reach < 0.9)
     assert covered[surely].all()
     assert surely.any() or tilt == 90

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from svmstudio.gui.aids.lift.axes import paint_axes
 from svmstudio.gui.aids.lift.painting import ReliefPainter, plane_colour
 from svmstudio.gui.aids.lift.screen import Screen
-from svmstudio.gui.charts import pen
+from svmstudio.gui.charts import pen, translucent
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.aids.lift.camera import Camera, wrapped
@@ -138,10 +138,11 @@ class Turntable(QWidget):
             return
         theme, metrics = self._appearance.theme, self.fontMetrics()
         line = metrics.height()
+        room = self.width() - 2 * line
+        text = metrics.elidedText(self.caption, Qt.TextElideMode.ElideRight, room)
+        plate = QRectF(4, 3, line + 14 + metrics.horizontalAdvance(text), line + 2)
+        painter.fillRect(plate, translucent(theme.canvas, 0.8))
         painter.setPen(pen(theme.violet))
         painter.setBrush(plane_colour(theme, 1.0))
         painter.drawRect(QRectF(8.5, math.floor(4 + 0.2 * line) + 0.5, line, round(0.6 * line)))
-        text = metrics.elidedText(
-            self.caption, Qt.TextElideMode.ElideRight, self.width() - 3 * line
-        )
         painter.drawText(QPointF(14 + line, 4 + metrics.ascent()), text)

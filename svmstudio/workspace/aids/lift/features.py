@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from svmstudio.data.edits import Ids, rows_of
+from svmstudio.data.phrases import count_of
 from svmstudio.engine.kernels import Kernel, Polynomial
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.feature_map import feature_counts, mapped, written_features
@@ -27,6 +28,8 @@ POLYNOMIAL: dict[str, Any] = {"kernel": "poly", "degree": 2, "gamma": 1.0, "coef
 MOST_WRITTEN = 10
 MOST_FITTED = 1000
 _MOST_LISTED = 50_000
+# The two fits are equal in exact arithmetic. A larger difference in f needs explaining.
+_ROUNDING = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,8 +125,9 @@ def explicit(
                 Lines(second, "violet", 6.0, "dotted", title="Linear on Φ"),
             ]
             finished = by_matrix.finished and by_features.finished
-            remark = "" if finished else "A fit stopped early, so they may differ. Scale the data."
-    alone = bool(shapes) and len(model.pairs) == 1 and not entrants.remark
+            remark = _why_apart(float(np.ptp(decisions, axis=0).max()), finished)
+    sampling = "" if decisions is None else entrants.remark
+    alone = not remark and len(model.pairs) == 1 and not entrants.remark
     if view is not None:
         places = view.plane.locate(two)
         shapes.append(Dots(places, 12.0, "violet"))
@@ -140,8 +144,22 @@ def explicit(
         mapped(kernel, pair) if width <= _MOST_LISTED else None,
         decisions,
         Sketch(tuple(shapes), frozenset({"boundary"} if alone else ())),
-        tuple(filter(None, (remark, "" if decisions is None else entrants.remark))),
+        tuple(filter(None, (remark, sampling, _what_x_is(document, columns)))),
     )
+
+
+def _what_x_is(document: Document, columns: int) -> str:
+    scaled = "" if document.recipe.scale == "none" else ", scaled"
+    if document.is_drawing and not scaled:
+        return ""
+    return f"x is a row as the model sees it: {count_of(columns, 'column')}{scaled}."
+
+
+def _why_apart(difference: float, finished: bool) -> str:
+    if finished and difference < _ROUNDING:
+        return ""
+    cause = "Rounding has parted the fits." if finished else "A fit stopped early."
+    return f"{cause} Scale the columns, or lower C or the degree."
 
 
 def _two_rows(document: Document, entrants: Entrants, chosen: Ids) -> Ids:

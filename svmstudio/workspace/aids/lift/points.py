@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.data.dataset import Column, Dataset
 from svmstudio.data.edits import Ids
+from svmstudio.data.phrases import quote
 from svmstudio.data.prepare import Preparation
 from svmstudio.engine.expression import parse_kernel
 from svmstudio.engine.kernels import Features
@@ -198,4 +199,4 @@ def _what_is_lifted(document: Document, canvas: Plane) -> str:
     if canvas.is_whole and (across, up) == _NAMES and not how:
         return ""
     others = "" if canvas.is_whole else " The plane is fitted without the other columns."
-    return f"x₁ is {across} and x₂ is {up}{how}.{others}"
+    return f"x₁ is {quote(across)} and x₂ is {quote(up)}{how}.{others}"

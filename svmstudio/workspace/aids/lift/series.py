@@ -107,6 +107,8 @@ def truncated(
     shapes: list[Shape] = []
     decisions, disagreements = None, 0
     remark = "With so few terms the problem has no solution."
+    if whole is None:
+        remark = "On these rows the problem has no solution."
     if whole and short:
         decisions = np.array([whole(points, task), short(points, task)])
         disagreements = int(np.not_equal(*(decisions > level)).sum())
