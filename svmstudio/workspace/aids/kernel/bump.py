@@ -58,7 +58,7 @@ def _sketch(found: Bump, place: Points, view: View, task: Task) -> Sketch:
     values = np.where(field.winner, field.lead, -field.lead)
     # Measured against the rows, so that a steep kernel's far corners do not wash out the rest.
     peak = float(f"{max(np.abs(found.similarities).max(), abs(found.own)):.1g}") or 1.0
-    opacity = 0.7 * np.minimum(field.lead / peak, 1.0)
+    opacity = 0.55 * np.minimum(field.lead / peak, 1.0)
     shapes: list[Shape] = [Wash(port, ("error", "violet"), field.winner, opacity)]
     tracer = contour_generator(field.xs, field.ys, values, line_type=LineType.Separate)
     pixels_in_a_unit = (port.width, port.height) / np.ptp([port.x, port.y], axis=1)

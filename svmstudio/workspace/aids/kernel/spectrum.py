@@ -119,5 +119,5 @@ def spectrum_diagram(matrix: KernelMatrix, centred: bool) -> Diagram:
     for exponent in range(smallest + stride, math.ceil(math.log10(top)) + 1, stride):
         place = float(height(np.array(10.0**exponent)))
         ticks += [(place, power_of_ten(exponent)), (-place, f"−{power_of_ten(exponent)}")]
-    title = f"eigenvalues of {'the centred K' if centred else 'K'}, largest first"
+    title = f"eigenvalues of {'the centred K' if centred else 'K'}"
     return Diagram(title, "", x, y, tuple(shapes), y_ticks=tuple(ticks))
