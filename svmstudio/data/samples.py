@@ -113,7 +113,7 @@ def _xor(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
 
 
 def moon_at(angles: Points, labels: Labels) -> Points:
-    return (_polar(2.0, angles) - [1.0, 0.5]) * (1.0 - 2 * labels[:, None])
+    return np.asarray((_polar(2.0, angles) - [1.0, 0.5]) * (1.0 - 2 * labels[:, None]))
 
 
 def _moons(sample: Sample, rng: Generator) -> tuple[Points, Labels]:
@@ -163,7 +163,7 @@ def mixture_centres(sample: Sample) -> Points:
     """Ten centres for each class (as in ESL, section 2.3.3)."""
     rng = np.random.default_rng([sample.seed, 1])
     means = np.array([[[0.6, -0.6]], [[-0.6, 0.6]]])
-    return means + rng.normal(0, 1.1, (2, 10, 2))
+    return np.asarray(means + rng.normal(0, 1.1, (2, 10, 2)))
 
 
 def _mixture(sample: Sample, rng: Generator) -> tuple[Points, Labels]:

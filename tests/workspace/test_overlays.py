@@ -14,7 +14,7 @@ from svmstudio.workspace.aids.overlays.overlaying import Overlaying
 from svmstudio.workspace.aids.settings import Overlays
 from svmstudio.workspace.aids.sketch import Area, Dots, Lines, Segments, Wash
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import empty_drawing, from_sample
+from svmstudio.workspace.document import TestRows, empty_drawing, from_sample
 from svmstudio.workspace.view import Viewport
 
 EVERY = ("slack", "normal", "alpha", "probability", "bayes", "machines", "without", "contributions")
@@ -283,6 +283,40 @@ def test_every_overlay_draws_or_says_why_not(bench, sample, recipe):
     for name in (*EVERY, "pinned"):
         assert bench.overlaying.drawn(name) or bench.overlaying.refuses(name)
         assert bench.overlaying.note(name).endswith(".")
+
+
+@pytest.mark.parametrize("count", [90, 21_000])
+def test_every_overlay_copes_with_an_untidy_table_in_every_view(bench, count):
+    rng, workspace = np.random.default_rng(0), bench.workspace
+    labels = np.arange(count) % 2
+    rows = zip(
+        rng.normal(5 * labels), rng.normal(size=count), rng.choice(list("pq"), count), strict=True
+    )
+    lines = [
+        f"{a:.3f},{'' if i % 9 == 1 else f'{b:.3f}'},{kind},{('<b>x', '50%')[i % 2]}"
+        for i, (a, b, kind) in enumerate(rows)
+    ]
+    workspace.opening.open_text("\n".join(["a,b,kind,class", *lines]))
+    bench.settle()
+    assert len(workspace.dataset) == count
+    workspace.live.look_at(Viewport(width=200, height=150))
+    workspace.edit(replace(workspace.document, test=TestRows("some", np.arange(10, 20))), "hold")
+    workspace.select(np.array([1]))
+    workspace.viewing.choose("direction")
+    bench.show(*EVERY, kernel="linear", C=0.1, class_weight=(("50%", 2.0),))
+    workspace.aids.pin(workspace.document)
+    bench.settle()
+    assert bench.numbers("normal")["width"] == pytest.approx(workspace.fit.margin_width)
+    assert bench.numbers("slack")["total"] == pytest.approx(workspace.fit.slack.sum(), rel=1e-3)
+    for turn in (
+        lambda: workspace.viewing.choose("pca"),
+        lambda: workspace.viewing.choose_axis(1, "kind"),
+    ):
+        turn()
+        bench.settle()
+        refused = set(filter(bench.overlaying.refuses, bench.overlaying.active))
+        assert refused <= {"slack", "normal", "bayes", "machines"}
+        assert set(workspace.aids.sketches) == {*EVERY, "pinned"} - refused
 
 
 def test_nothing_is_left_without_points_or_when_switched_off(bench):

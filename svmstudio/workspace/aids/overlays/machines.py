@@ -9,7 +9,7 @@ from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
 from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, evenly, machine_title, short
 from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Lines, Shape
-from svmstudio.workspace.view import Points, Viewport
+from svmstudio.workspace.view import Layer, Points, Viewport
 
 _MOST_LABELS, _MOST_LINES, _MOST_RINGS = 10, 45, 2000
 _LABEL_REACH = 0.38  # from the middle, as a share of the viewport's shorter side
@@ -74,7 +74,7 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
             Lines(grid.lines(decisions[chosen], -1, 1), "ink", 1.2, "dashed", "its margin")
         )
         riders.append((ids, Dots(np.empty((0, 2)), 1.8 * radius, title="its support vectors")))
-    hidden = frozenset(("boundary", "margins", "support"))
+    hidden: frozenset[Layer] = frozenset(("boundary", "margins", "support"))
     return Drawn(f"{note}. {ties}", tuple(shapes), tuple(riders), hidden, numbers)
 
 

@@ -137,7 +137,7 @@ class Overlaying:
             return
         rows = workspace.document.visible.dataset
         places = workspace.plane.locate(rows) if drawn and drawn.riders else np.empty((0, 2))
-        workspace.aids.draw(name, drawn and drawn.sketch(rows.row_ids, places))
+        workspace.aids.draw(name, drawn.sketch(rows.row_ids, places) if drawn else None)
 
     def _move_riders(self) -> None:
         for name, follower in self._followers.items():
@@ -164,7 +164,7 @@ class Overlaying:
         fitted, view = self._fitted, self._workspace.live.view
         if fitted is None and self._workspace.outcome is not None:
             raise SVMStudioError(_NO_FIT)
-        return fitted and view and Subject(fitted, view, self.machine)
+        return Subject(fitted, view, self.machine) if fitted and view else None
 
     @property
     def _radius(self) -> float:
@@ -172,17 +172,19 @@ class Overlaying:
 
     def _on_subject(self, draw: Callable[..., Drawn], *arguments: object) -> Work:
         subject = self._subject
-        return subject and partial(draw, subject, *arguments)
+        return partial(draw, subject, *arguments) if subject else None
 
     def _plan_alpha(self) -> Work:
         subject = self._subject
-        return subject and partial(draw_alpha, subject.fitted, subject.machine, self._radius)
+        return (
+            partial(draw_alpha, subject.fitted, subject.machine, self._radius) if subject else None
+        )
 
     def _plan_calibration(self) -> partial[Calibration] | None:
         fitted = self._fitted
         if fitted is None or fitted.settled:
             self._settled = fitted
-        return self._settled and partial(calibration_of, self._settled)
+        return partial(calibration_of, self._settled) if self._settled else None
 
     def _plan_probability(self) -> Work:
         if (subject := self._subject) is None:
@@ -204,7 +206,7 @@ class Overlaying:
             raise SVMStudioError(reason)
         if view and not all(axis.title for axis in view.plane.axes):
             raise SVMStudioError("The Bayes boundary needs both columns on the axes.")
-        return view and partial(draw_bayes, sample, self._fitted, view, self._bayes_memory)
+        return partial(draw_bayes, sample, self._fitted, view, self._bayes_memory) if view else None
 
     def _plan_pinned(self) -> Work:
         pinned, view = self._workspace.aids.pinned, self._workspace.live.view
@@ -222,13 +224,21 @@ class Overlaying:
         if not len(ids):
             raise SVMStudioError("Select a point to see the boundary without it.")
         memory = self._without_memory
-        return subject and partial(draw_without, subject.fitted, ids, subject.view, memory)
+        return partial(draw_without, subject.fitted, ids, subject.view, memory) if subject else None
 
     def _plan_contributions(self) -> Work:
         workspace, subject = self._workspace, self._subject
         if reading := workspace.reading:
-            return subject and partial(draw_contributions, subject, reading.row or reading.place)
+            return (
+                partial(draw_contributions, subject, reading.row or reading.place)
+                if subject
+                else None
+            )
         if len(workspace.selection) != 1:
             raise SVMStudioError("Point at the canvas, or select one point, to see the terms of f.")
         position = int(workspace.dataset.row_ids.searchsorted(workspace.selection[0]))
-        return subject and partial(draw_contributions, subject, Row(workspace.dataset, position))
+        return (
+            partial(draw_contributions, subject, Row(workspace.dataset, position))
+            if subject
+            else None
+        )
