@@ -77,7 +77,7 @@ def _picture(document: Document, plane: Plane, task: Task) -> HullPicture:
     for hull, ink in zip(map(flat.to_plane, hulls), flat.inks, strict=True):
         shapes += [Area((hull,), ink, 0.16), Lines((_closed(hull),), ink)]
     shapes += _gap_shapes(flat, list(gaps.values()))
-    shapes += _overlap_shapes([flat.to_plane(part) for part in overlaps.values() if len(part)])
+    shapes += _overlap_shapes(flat, [part for part in overlaps.values() if len(part)])
     note = _note(flat, list(gaps.values()), len(overlaps))
     if flat.is_sample:
         note = f"On a sample of {len(flat.points):,} rows, {note[0].lower()}{note[1:]}"
@@ -105,13 +105,14 @@ def _gap_shapes(flat: Flat, gaps: list[Gap]) -> list[Shape]:
     return shapes
 
 
-def _overlap_shapes(parts: list[Points]) -> list[Shape]:
+def _overlap_shapes(flat: Flat, parts: list[Points]) -> list[Shape]:
     shapes: list[Shape] = []
-    for part in parts:
+    extent = np.ptp(flat.to_plane(flat.points), axis=0).max()
+    for part in map(flat.to_plane, parts):
         title = "" if shapes else "in both hulls"
         shapes += [Area((part,), "error", 0.8, True, title), Lines((_closed(part),), "error")]
-        # Hulls that only touch have no area in common.
-        shapes.append(Dots(part.mean(axis=0, keepdims=True), 3.0, "error", filled=True))
+        if np.ptp(part, axis=0).max() <= 1e-9 * extent:  # The hulls touch in one point.
+            shapes.append(Dots(part[:1], 10.0, "error"))
     return shapes
 
 

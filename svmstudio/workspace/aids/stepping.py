@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from svmstudio.errors import SVMStudioError
 from svmstudio.workspace.aids.follower import Follower
+from svmstudio.workspace.aids.machine_terms import fitted
 from svmstudio.workspace.aids.stepping_frames import Frame, Run, draw_frame, record_run
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import margin_of
@@ -121,10 +121,7 @@ class Stepping:
         outcome, play = work.outcome, work.aids.chosen.play
         if not (play and outcome and outcome.settled and outcome.document == work.document):
             return None
-        if outcome.fit is None or outcome.fit.model is None:
-            raise SVMStudioError("There is no fit, so SMO has nothing to work towards.")
-        machine = min(play.machine, len(outcome.fit.model.pairs) - 1)
-        return partial(record_run, outcome.document, outcome.fit, outcome.sampled, machine)
+        return partial(record_run, *fitted(outcome), play.machine)
 
     def _plan_frame(self) -> "partial[Frame] | None":
         view = self._workspace.live.view

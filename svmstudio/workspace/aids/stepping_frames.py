@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from svmstudio.learn.insight.smo_trace import SmoTrace
 
 _CELL = 3.5
-_MOST_RINGS = 600
+# Among more points, the rings would bury the boundary.
+_MOST_RINGED = 800
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,7 @@ def record_run(document: Document, fit: Fit, sampled: bool, machine: int, job: J
     job.begin_refining()
     assert fit.model is not None
     assert fit.solutions is not None
+    machine = min(machine, len(fit.model.pairs) - 1)
     solution, recipe = list(fit.solutions.values())[machine], document.recipe
     if solution.problem.cost == 0:
         raise SVMStudioError("This budget allows w = 0, so SMO has nothing to do.")
@@ -79,9 +81,8 @@ def draw_frame(run: Run, step: int, view: View, task: Task) -> Frame:
     def places(rows: Indices) -> Points:
         return view.plane.locate(dataset.take(dataset.row_ids.searchsorted(run.row_ids[rows])))
 
-    support = np.flatnonzero(alpha)
-    if run.document.recipe.loss != "logistic" and len(support) <= _MOST_RINGS:
-        shapes.append(Dots(places(support), 6.5, "muted", title="α > 0"))
+    if run.document.recipe.loss != "logistic" and len(alpha) <= _MOST_RINGED:
+        shapes.append(Dots(places(np.flatnonzero(alpha)), 6.5, "muted", title="α > 0"))
     if step:
         pair = run.trace.pairs[step - 1]
         shapes += _pair(places(pair), np.abs(run.trace.beta(step - 1)[pair]), alpha[pair])

@@ -148,5 +148,7 @@ def _suited_ranges(document: Document, task: Task) -> dict[str, Range]:
     if len(training.classes) < 2 or not training.points.shape[1]:
         raise SVMStudioError("A sweep needs points of two classes, and a column that varies.")
     grid, _ = first_grid(training, document.recipe, Plan(), task)
-    gammas = grid.gammas or (1.0,)
+    # A search stops short of the γ at which each point has an island of its own.
+    further = 10 if document.recipe.kernel in ("rbf", "laplace") else 1
+    gammas = [float(f"{further * gamma:.3g}") for gamma in grid.gammas or (1.0,)]
     return {"C": (grid.costs[0], grid.costs[-1]), "gamma": (gammas[0], gammas[-1])}

@@ -70,9 +70,9 @@ def remark(attempt: Attempt, answer: Answer | None) -> str:
 def _merit(loss: float | None, width: float | None, recipe: Recipe) -> str:
     if width is None:
         return "over the budget" if recipe.budget else "does not separate"
-    margin = "margin width " + (f"{width:.4g}" if math.isfinite(width) else "∞")
+    margin = "width " + (f"{width:.4g}" if math.isfinite(width) else "∞")
     if loss is None:
-        return margin
+        return f"margin {margin}"
     figure = f"loss {loss:,.0f}" if 1e4 <= loss < 1e9 else f"loss {loss:.4g}"
     return figure if recipe.loss == "logistic" else f"{figure}, {margin}"
 

@@ -95,6 +95,7 @@ class PlayStrip(QFrame):
         for button in (self.back, self.play, self.forth):
             transport.addWidget(button)
         transport.addWidget(self.scrubber, 1)
+        words.setSpacing(6)
         words.addWidget(self.caption, 1)
         trailing: tuple[QWidget, ...] = (*self._range, self.machine, self.save, self.dismiss)
         for widget in trailing:
