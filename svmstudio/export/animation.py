@@ -2,27 +2,19 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+import numpy as np
+from PIL import Image
+
+from svmstudio.export.still import Still
 from svmstudio.tasks import Task
 
 _MOST_WIDTH = 1200
 _LAST_FRAME_SECONDS = 1.5
 
 
-@dataclass(frozen=True)
-class Still:
-    """`pixels` has four bytes for each: red, green, blue and one unused, from the top row down."""
-
-    pixels: bytes
-    size: tuple[int, int]
-    seconds: float
-
-
 def encode_gif(stills: Sequence[Still], task: Task) -> bytes:
     """A loop that rests on its last frame. All frames take the shape of the first."""
-    from PIL import Image
-
     width, height = stills[0].size
     size = min(width, _MOST_WIDTH), round(height * min(1, _MOST_WIDTH / width))
 
@@ -30,12 +22,25 @@ def encode_gif(stills: Sequence[Still], task: Task) -> bytes:
         for done, still in enumerate(stills):
             task.report(done / len(stills))
             picture = Image.frombytes("RGB", still.size, still.pixels, "raw", "RGBX")
-            picture = picture.resize(size, Image.Resampling.LANCZOS)
-            # Median cut would spend the palette on the shading, and lose the small marks' colours.
-            yield picture.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+            yield _with_palette(picture.resize(size, Image.Resampling.LANCZOS))
 
     seconds = [still.seconds for still in stills[:-1]] + [_LAST_FRAME_SECONDS]
     durations = [round(1000 * each) for each in seconds]
     file, frames = io.BytesIO(), pictures()
     next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
     return file.getvalue()
+
+
+def _with_palette(picture: Image.Image) -> Image.Image:
+    """Median cut alone loses the small marks' colours, and coverage alone bands the shading."""
+    sample = picture.resize((picture.width // 2, picture.height // 2), Image.Resampling.NEAREST)
+    shares = (150, Image.Quantize.MEDIANCUT), (105, Image.Quantize.MAXCOVERAGE)
+    palette = np.concatenate([sample.quantize(*share).getpalette() or [] for share in shares])
+    palette = palette.reshape(-1, 3).astype(np.float32)
+    # Pillow's own mapping drops two bits of each channel, which would bring the bands back.
+    codes, pixels = np.unique(np.asarray(picture.convert("RGBX")).view("u4"), return_inverse=True)
+    colours = codes.view(np.uint8).reshape(-1, 4)[:, :3]
+    nearest = (np.square(palette).sum(axis=1) - colours @ (2 * palette.T)).argmin(axis=1)
+    indexed = Image.frombytes("P", picture.size, nearest.astype(np.uint8)[pixels].tobytes())
+    indexed.putpalette(palette.astype(np.uint8).tobytes())
+    return indexed

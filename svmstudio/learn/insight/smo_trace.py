@@ -72,7 +72,8 @@ def trace_smo(problem: Problem, tolerance: float, task: Task, *, hard: bool = Fa
     affordable = _SECONDS / (len(rows) * (_ROW_SECONDS + 2 * gram.seconds_per_value))
     limit = min(max(round(affordable, -2), _FEWEST_STEPS), MOST_STEPS)
 
-    pairs, values, figures, converged = [], [], [_figures(problem, full, hard)], False
+    pairs: list[list[int]] = []
+    values, figures, converged = [], [_figures(problem, full, hard)], False
     while not converged and len(pairs) < limit:
         task.check()
         # With no work to spend the loop takes one step, and the rows that it caches are its pair.

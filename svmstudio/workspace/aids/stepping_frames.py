@@ -12,7 +12,7 @@ from svmstudio.learn.model import Model
 from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch, Wash
+from svmstudio.workspace.aids.sketch import Dots, Ink, Label, Lines, Shape, Sketch, Wash
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.scene import SHADES, build_scene
@@ -97,7 +97,7 @@ def _function(run: Run, step: int, view: View, task: Task) -> Iterator[Shape]:
         None if side is None else names.index(run.model.classes[side])
         for side in run.model.pairs[run.machine]
     )
-    inks = tuple("muted" if ink is None else ink for ink in (negative, positive))
+    inks: tuple[Ink, ...] = tuple("muted" if ink is None else ink for ink in (negative, positive))
     yield Wash(view.viewport, inks, scene.winner, 0.3 * np.sqrt(scene.shade / SHADES))
     yield Lines(scene.boundaries, "ink", 2.2, title="boundary at this step")
     if run.document.recipe.loss != "logistic":

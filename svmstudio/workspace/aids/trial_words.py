@@ -73,7 +73,7 @@ def _merit(loss: float | None, width: float | None, recipe: Recipe) -> str:
     margin = "width " + (f"{width:.4g}" if math.isfinite(width) else "∞")
     if loss is None:
         return f"margin {margin}"
-    figure = f"loss {loss:,.0f}" if 1e4 <= loss < 1e9 else f"loss {loss:.4g}"
+    figure = f"loss {loss:,.0f}" if 1e3 <= loss < 1e9 else f"loss {loss:.4g}"
     return figure if recipe.loss == "logistic" else f"{figure}, {margin}"
 
 

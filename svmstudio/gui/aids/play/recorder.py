@@ -4,13 +4,13 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter
-from PySide6.QtWidgets import QProgressBar, QProgressDialog
+from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QRegion
+from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
 from svmstudio.errors import SVMStudioError
-from svmstudio.export.animation import Still, encode_gif
 from svmstudio.export.atomic import require_writable, write_atomically
+from svmstudio.export.still import Still
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.theme import Appearance
 from svmstudio.tasks import Task
@@ -23,6 +23,7 @@ _TICK_MS = 15
 # How long a frame waits for the other aids. A search in the background must not hold it up.
 _GRACE_TICKS = 25
 _FILMING_SHARE = 60
+_NO_BACKGROUND = QWidget.RenderFlag.DrawChildren
 
 
 class Recorder(QObject):
@@ -128,7 +129,7 @@ class Recorder(QObject):
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(0, top, canvas.grab())
-            painter.drawPixmap(0, top + canvas.height(), legend.grab())
+            legend.render(painter, QPoint(0, top + canvas.height()), QRegion(), _NO_BACKGROUND)
             painter.setPen(QColor(theme.ink))
             for font, text, side in (
                 (large, reel.caption, Qt.AlignmentFlag.AlignLeft),
@@ -140,6 +141,8 @@ class Recorder(QObject):
 
 
 def _write(path: Path, stills: list[Still], task: Task) -> None:
+    from svmstudio.export.animation import encode_gif
+
     content = encode_gif(stills, task)
     task.check()
     write_atomically(path, content)

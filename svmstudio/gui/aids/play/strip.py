@@ -153,7 +153,7 @@ class PlayStrip(QFrame):
         """An edit, an undo or another step of a lesson must not be played over."""
         work = self._workspace
         play, before = work.aids.chosen.play, (self._subject, self._document)
-        self._subject, self._document = play and play.subject, work.document
+        self._subject, self._document = play.subject if play else None, work.document
         edited = work.document not in (before[1], self.playing.sweeping.made)
         if edited or self._subject != before[0]:
             self.pause()
