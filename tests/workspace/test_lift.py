@@ -1,6 +1,7 @@
 import math
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
@@ -67,6 +68,11 @@ def assert_plane(lifted, svc):
 def test_bad_choices_are_refused(bad):
     with pytest.raises(SVMStudioError):
         LiftChoices(**bad)
+
+
+def test_the_choices_survive_storage():
+    chosen = LiftChoices("series", "x1*x2", 0.5, -40.0, 90.0, True, 12, 2)
+    assert msgspec.json.decode(msgspec.json.encode(chosen), type=LiftChoices) == chosen
 
 
 def test_the_plane_is_a_linear_svm_on_three_coordinates_and_can_become_the_model(bench):

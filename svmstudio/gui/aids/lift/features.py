@@ -42,6 +42,7 @@ class FeaturesView(LiftView):
         for label in (self.mapping, self.pair, self.by_kernel, self.by_features, self.verdict):
             column.addWidget(label)
             column.addStretch(1)
+        column.addWidget(self.remarks)  # The chart leaves them no room at the side.
         column.addStretch(2)
         area = scrolling(sheet)
         area.setBackgroundRole(QPalette.ColorRole.Base)

@@ -129,7 +129,9 @@ class PointsView(_ReliefView):
         self.show_context(lifted)
         self.adopt.setVisible(bool(lifted and lifted.plane and lifted.adoption))
         words = lifted.verdict if lifted else ""
-        if lifted and lifted.plane:
+        if lifted and lifted.plane and not lifted.relief.boundaries:
+            words += " It is the model." if lifted.is_model else " It is not the model."
+        elif lifted and lifted.plane:
             words += (
                 " It is the model: its cut, seen from above, is the canvas's boundary."
                 if lifted.is_model

@@ -183,7 +183,7 @@ def _verdict(fit: Fit, relief: Relief) -> str:
     if several:
         return f"One of {len(fit.model.pairs)} planes, which together get {wrong:,} wrong."
     if not len(relief.sheet):
-        return f"The best plane passes outside the picture, and gets {wrong:,} wrong."
+        return f"The fit puts every point on one side, and gets {wrong:,} wrong."
     return f"The plane gets {wrong:,} wrong." if wrong else "The plane separates the classes."
 
 
