@@ -58,8 +58,14 @@ def test_smo_opens_at_a_step_and_starts_over_after_an_edit(user):
     assert np.array_equal(lit.points, user.points[stepping.run.trace.pairs[2]])
     user.press(strip.forth)
     assert user.workspace.aids.chosen.play.step == 4
-    user.sample("Blobs")
+    shown = []
+    user.drag(
+        user.points[0], (0, 2), each_step=lambda: shown.append(user.canvas.layers.shows("boundary"))
+    )
+    user.settle()
+    assert not any(shown)
     assert stepping.frame.step == 0
+    user.sample("Blobs")
     user.choose(strip.machine, "C against B")
     user.settle()
     assert set(user.workspace.dataset.labels[stepping.run.row_ids]) == {1, 2}

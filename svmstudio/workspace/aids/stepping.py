@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from svmstudio.workspace.aids.follower import Follower
 from svmstudio.workspace.aids.machine_terms import fitted
-from svmstudio.workspace.aids.stepping_frames import Frame, Run, draw_frame, record_run
+from svmstudio.workspace.aids.stepping_frames import NO_FIT, Frame, Run, draw_frame, record_run
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import margin_of
 
@@ -32,8 +32,10 @@ class Stepping:
         self._frame = Follower(workspace, "SMO's iterate", seen, self._plan_frame, self._show)
 
     def set_active(self, active: bool) -> None:
-        self._run.set_active(active)
-        self._frame.set_active(active)
+        if active != self._run.active:
+            self._run.set_active(active)
+            self._frame.set_active(active)
+            self._show()
 
     @property
     def run(self) -> Run | None:
@@ -112,7 +114,7 @@ class Stepping:
         work = self._workspace
         before, self._document, play = self._document, work.document, work.aids.chosen.play
         # A lesson's step brings its own number along with its points.
-        taught = before.source is not work.document.source and work.teaching.course is not None
+        taught = before.source is not work.document.source and work.teaching.on_step
         if play and play.step and before != work.document and not taught:
             work.aids.adjust("play", step=0)
 
@@ -129,8 +131,10 @@ class Stepping:
 
     def _follow_run(self) -> None:
         self._frame.refresh()
-        self._on_change()
+        self._show()
 
     def _show(self) -> None:
-        self._workspace.aids.draw("smo", self.frame.sketch if self.frame else None)
+        # Between two records, as in a drag, the finished fit must not flash up.
+        waiting = NO_FIT if self._run.active and not self.problem else None
+        self._workspace.aids.draw("smo", self.frame.sketch if self.frame else waiting)
         self._on_change()

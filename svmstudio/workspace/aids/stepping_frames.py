@@ -21,6 +21,7 @@ from svmstudio.workspace.view import Layer, Points, View
 if TYPE_CHECKING:
     from svmstudio.learn.insight.smo_trace import SmoTrace
 
+NO_FIT = Sketch(conceals=frozenset(get_args(Layer)))
 _CELL = 3.5
 # Among more points, the rings would bury the boundary.
 _MOST_RINGED = 800
@@ -86,7 +87,7 @@ def draw_frame(run: Run, step: int, view: View, task: Task) -> Frame:
     if step:
         pair = run.trace.pairs[step - 1]
         shapes += _pair(places(pair), np.abs(run.trace.beta(step - 1)[pair]), alpha[pair])
-    return Frame(run, step, Sketch(tuple(shapes), frozenset(get_args(Layer))))
+    return Frame(run, step, Sketch(tuple(shapes), NO_FIT.conceals))
 
 
 def _function(run: Run, step: int, view: View, task: Task) -> Iterator[Shape]:
