@@ -13,8 +13,6 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.gui.widgets import ElidedLabel, TextField, column_layout, described, plain_label
 from svmstudio.workspace.workspace import Workspace
 
-_HANDLE_WIDTH = 16
-
 
 class NumberField(TextField):
     """Takes 0.5, 0,5 and 5e-1 alike. What is refused is explained, and the old value returns."""
@@ -81,18 +79,22 @@ class Span:
 class Slider(QSlider):
     """Goes straight to where it is pressed, and drags from there."""
 
+    @property
+    def _handle_width(self) -> int:
+        return self.minimumHeight() - 4  # as the style sheet has it
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.setSliderDown(True)
-            room = self.width() - _HANDLE_WIDTH
+            room = self.width() - self._handle_width
             handle = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), room)
-            if not 0 <= event.position().x() - handle <= _HANDLE_WIDTH:
+            if not 0 <= event.position().x() - handle <= self._handle_width:
                 self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.isSliderDown():
-            place = round(event.position().x()) - _HANDLE_WIDTH // 2
-            room = self.width() - _HANDLE_WIDTH
+            place = round(event.position().x()) - self._handle_width // 2
+            room = self.width() - self._handle_width
             self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, room))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

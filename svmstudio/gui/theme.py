@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.resources import RESOURCES
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -140,6 +142,8 @@ def style_sheet(theme: Theme) -> str:
         for tone, colour in tones.items()
     )
     size = QApplication.font().pointSizeF() * theme.scale
+    box, tick = round(12 * theme.scale), (RESOURCES / "icons" / "tick.svg").as_posix()
+    groove, knob = 2 * round(2 * theme.scale), 2 * round(8 * theme.scale)
     return f"""
         QWidget {{ font-size: {size:.4g}pt; }}
         QLabel[heading="true"] {{ font-size: {1.1 * size:.4g}pt; }}
@@ -149,7 +153,7 @@ def style_sheet(theme: Theme) -> str:
         QWidget#buttons QToolButton:checked {{ background: {wash}; }}
         QWidget#buttons QToolButton:hover, QWidget#buttons QToolButton:focus {{
             border-color: {theme.accent}; }}
-        QWidget#buttons QToolButton:disabled {{ color: {theme.rule}; background: none; }}
+        QWidget#buttons QToolButton:disabled {{ color: {theme.muted}; background: none; }}
         QToolBar {{ background: {theme.panel}; border: none; spacing: 2px; padding: 3px 6px;
                     border-bottom: 1px solid {theme.rule}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
@@ -185,16 +189,20 @@ def style_sheet(theme: Theme) -> str:
         QScrollBar::handle:horizontal {{ min-width: 24px; }}
         QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
         QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
-        QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border-radius: 2px;
-                                          border: 1px solid {theme.muted}; }}
-        QCheckBox::indicator:unchecked:focus {{ border-color: {theme.accent}; }}
+        QCheckBox::indicator {{ width: {box}px; height: {box}px; border-radius: 3px;
+                                border: 1px solid {theme.muted}; background: {theme.control}; }}
+        QCheckBox::indicator:checked {{ image: url("{tick}"); background: {LIGHT.accent};
+                                        border-color: {theme.accent}; }}
+        QCheckBox::indicator:focus {{ border-color: {theme.ink}; }}
+        QCheckBox::indicator:disabled {{ background: {theme.rule}; border-color: {theme.rule}; }}
         QProgressBar {{ border: none; border-radius: 3px; max-height: 6px;
                         background: {theme.rule}; }}
         QProgressBar::chunk {{ border-radius: 3px; background: {theme.accent}; }}
-        QSlider {{ min-height: 20px; }}
-        QSlider::groove {{ height: 4px; border-radius: 2px; background: {theme.rule}; }}
+        QSlider {{ min-height: {knob + 4}px; }}
+        QSlider::groove {{ height: {groove}px; border-radius: 2px; background: {theme.rule}; }}
         QSlider::sub-page {{ border-radius: 2px; background: {theme.accent}; }}
-        QSlider::handle {{ width: 12px; margin: -6px 0; border-radius: 8px;
+        QSlider::handle {{ width: {knob - 4}px; margin: {(groove - knob) // 2}px 0;
+                           border-radius: {knob // 2}px;
                            background: {theme.control}; border: 2px solid {theme.accent}; }}
         QSlider::handle:focus, QSlider::handle:pressed {{ background: {theme.accent}; }}
         QFrame#card {{ background: {theme.control}; border: 1px solid {theme.rule};

@@ -39,10 +39,11 @@ _RAMP_WIDTH, _EDGE = 64, 4
 _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
 _FEW_CLASSES = 3
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
 class Legend(QWidget):
-    """Always two rows high: a change of height would move the axes in mid-drag."""
+    """Two rows, or `upright` a column. Its size never follows a fit: that would move the axes."""
 
     def __init__(self, workspace: Workspace, appearance: Appearance, layers: Layers) -> None:
         super().__init__()
@@ -50,7 +51,7 @@ class Legend(QWidget):
         self._appearance = appearance
         self._layers = layers
         self.rows: tuple[list[Entry], list[Entry]] = ([], [])
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.set_upright(False)
         described(
             self,
             "Legend",
@@ -61,6 +62,12 @@ class Legend(QWidget):
         workspace.watch(edits | Change.PREVIEW | Change.LOOK | Change.SKETCH, self.refresh)
         appearance.watch(lambda theme: self.refresh())
         appearance.watch(lambda theme: self.updateGeometry())
+
+    def set_upright(self, upright: bool) -> None:
+        self.upright = upright
+        free, fixed = QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
+        self.setSizePolicy(*((fixed, free) if upright else (free, fixed)))
+        self.update()
 
     def refresh(self) -> None:
         classes, marks = list(self._classes()), list(self._marks(self._appearance.theme))
@@ -79,11 +86,14 @@ class Legend(QWidget):
 
     def sizeHint(self) -> QSize:
         least = round(21 * self._appearance.theme.scale**0.5)
-        return QSize(0, 2 * max(self.fontMetrics().height() + 3, least) + 4)
+        width = round(self._width((QPen(), "free support vector"))) + 2 * _EDGE
+        return QSize(width, 2 * max(self.fontMetrics().height() + 3, least) + 4)
 
     def arranged(self) -> tuple[list[Entry], list[Entry]]:
         """The rows as painted. A sketch's entries run over at the cost of the standard marks'."""
         first, second = self.rows
+        if self.upright:
+            return [entry for entry, _ in self._stacked()], []
         if self._workspace.aids.sketches:
             first, spilt = self._cut(first, self.width())
             second = [*spilt, *second]
@@ -104,12 +114,31 @@ class Legend(QWidget):
         height, theme = (self.height() - 4) / 2, self._appearance.theme
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.upright:
+                for entry, place in self._stacked():
+                    paint_entry(painter, entry, place, theme, _WRAPPED)
+                return
             for index, entries in enumerate(self.arranged()):
                 widths = [self._width(entry) for entry in entries]
                 left = max(_EDGE, (self.width() - sum(widths) + _GAP * theme.scale) / 2)
                 for entry, width in zip(entries, widths, strict=True):
                     paint_entry(painter, entry, QRectF(left, index * height, width, height), theme)
                     left += width
+
+    def _stacked(self) -> list[tuple[Entry, QRectF]]:
+        scale, metrics = self._appearance.theme.scale, QFontMetricsF(self.font())
+        entries, placed, top = [*self.rows[0], *self.rows[1]], [], 2.0
+        room, gap = QRectF(2 * _EDGE, 0, self.width() - 3 * _EDGE, 0), 5 * scale
+        for index, (symbol, text) in enumerate(entries):
+            beside = room.adjusted(_symbol_width(symbol) * scale, 0, 0, 1000)
+            height = metrics.boundingRect(beside, _WRAPPED, text).height() + gap
+            spare = 0 if index == len(entries) - 1 else metrics.height()
+            if top + height + spare > self.height():
+                more = and_more(len(entries) - index)
+                return [*placed, (more, room.adjusted(0, top, 0, top + metrics.height()))]
+            placed.append(((symbol, text), room.adjusted(0, top, 0, top + height)))
+            top += height
+        return placed
 
     def _classes(self) -> Iterator[Entry]:
         dataset, fit = self._workspace.document.visible.dataset, self._workspace.fit
@@ -198,12 +227,14 @@ def entry_width(entry: Entry, metrics: QFontMetrics | QFontMetricsF, scale: floa
     return (_symbol_width(entry[0]) + _GAP) * scale + metrics.horizontalAdvance(entry[1])
 
 
-def paint_entry(painter: QPainter, entry: Entry, place: QRectF, theme: Theme) -> None:
+def paint_entry(
+    painter: QPainter, entry: Entry, place: QRectF, theme: Theme, flags: int = _ONE_LINE
+) -> None:
     """Pens come magnified by the theme already, and the other symbols at their normal size."""
     (symbol, text), scale = entry, theme.scale
     painter.save()
     painter.setPen(QColor(theme.ink))
-    painter.drawText(place.adjusted(_symbol_width(symbol) * scale, 0, 0, 0), _ONE_LINE, text)
+    painter.drawText(place.adjusted(_symbol_width(symbol) * scale, 0, 0, 0), flags, text)
     painter.translate(place.left() + 10 * scale, round(place.center().y()) + 0.5)
     match symbol:
         case Marker():

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from svmstudio.engine.status import Status
 from svmstudio.gui.canvas.canvas import Canvas
@@ -18,6 +18,7 @@ from svmstudio.workspace.workspace import Workspace
 
 # Below this, as above an open drawer, the points need the room more.
 _HEIGHT_FOR_A_HINT = 420
+_LOW_SHAPE = 1.9
 # For the tools that work otherwise when the model has more columns than the picture.
 _HINTS_IN_A_SLICE = {
     "Add": "Click a point to slice through it, or drag it. Click elsewhere to add a row.",
@@ -47,8 +48,12 @@ class Stage(QWidget):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._layout = layout = column_layout(self, spacing=2)
         layout.setContentsMargins(4, 6, 0, 2)
-        for widget in (self.hint, self.caption, self.canvas, self.legend):
-            layout.addWidget(widget)
+        self._picture = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self._picture.addWidget(self.canvas, 1)
+        self._picture.addWidget(self.legend)
+        layout.addWidget(self.hint)
+        layout.addWidget(self.caption)
+        layout.addLayout(self._picture, 1)
         self.canvas.installEventFilter(self)
         self.use_tool(self.canvas.tool)
         workspace.watch(Change.VIEW, self._show_hint)
@@ -74,6 +79,10 @@ class Stage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.allow_hint(self._hint_allowed)
+        # A low stage has width to spare and no height, so the legend stands beside the canvas.
+        low, ways = self.width() > _LOW_SHAPE * self.height(), QBoxLayout.Direction
+        self.legend.set_upright(low)
+        self._picture.setDirection(ways.LeftToRight if low else ways.TopToBottom)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
