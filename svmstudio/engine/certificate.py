@@ -1,5 +1,6 @@
 """How good an iterate is: its KKT violation, and the primal and dual values that enclose it."""
 
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,7 +23,7 @@ class Certificate:
     @property
     def gap(self) -> float:
         """Relative. Only rounding or an indefinite kernel makes the difference negative."""
-        return abs(self.primal - self.dual) / max(abs(self.primal), np.finfo(float).tiny)
+        return abs(self.primal - self.dual) / max(abs(self.primal), sys.float_info.min)
 
     @property
     def decisions(self) -> Floats:

@@ -1,12 +1,25 @@
 """How hard a fit may try."""
 
 import math
+import threading
 import time
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from svmstudio.engine.arrays import Floats
 from svmstudio.tasks import Task
 
 DEFAULT_CACHE_BYTES = 200 * 2**20
+
+
+class Scratch(threading.local):
+    """Memory for kernel rows that a thread's fits use in turn, until that thread ends.
+
+    Fresh pages from the system cost a small refit a fifth of its time.
+    """
+
+    buffer: Floats = np.empty(0)
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Effort:
     sharpen: bool = True
     # A search needs only predictions, for which the KKT conditions are enough.
     needs_gap: bool = True
+    scratch: Scratch | None = None
 
     @property
     def gap_target(self) -> float:

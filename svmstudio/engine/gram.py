@@ -95,7 +95,7 @@ class Gram:
         """K·vector, at a cost in proportion to the vector's non-zero entries."""
         if self.linear:
             return np.asarray(self.points @ (vector @ self.points))
-        rows = np.flatnonzero(vector)
+        rows = np.flatnonzero(vector != 0)
         return self.combine(self.points, rows, vector[rows], task)
 
     def rows(self, rows: Indices, task: Task) -> Floats:

@@ -32,12 +32,16 @@ class Machine:
     @classmethod
     def of(cls, solution: Solution) -> Self:
         rows, iterate = solution.problem.rows, solution.certificate.iterate
-        support = np.flatnonzero(iterate.beta)
+        support = np.flatnonzero(iterate.beta != 0)
         coefficients, normal = iterate.beta[support], iterate.normal
         if rows.space.lifted and normal is None:
             normal = coefficients @ rows.gram.points[support]
         return cls(
-            rows.space, rows.points[support], coefficients, solution.certificate.bias, normal
+            rows.space,
+            rows.points.take(support, axis=0),
+            coefficients,
+            solution.certificate.bias,
+            normal,
         )
 
     @property

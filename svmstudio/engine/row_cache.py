@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.engine import parallel, tiles
 from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.effort import Scratch
 from svmstudio.engine.gram import Gram, aligned_empty
 from svmstudio.tasks import Task
 
@@ -25,7 +26,7 @@ class RowCache:
     negative. Slots fill in order, so the system commits memory only for the rows in use.
     """
 
-    def __init__(self, whole: Gram, budget_bytes: int) -> None:
+    def __init__(self, whole: Gram, budget_bytes: int, scratch: Scratch | None = None) -> None:
         self.capacity = max(math.isqrt(budget_bytes // 8) // tiles.PANEL, 1) * tiles.PANEL
         self.members = np.empty(0, np.intp)
         self.gram = whole
@@ -35,7 +36,8 @@ class RowCache:
         self.dear = whole.seconds_per_value > _DEAR_SECONDS
         self._whole = whole
         self._is_member = np.zeros(len(whole), bool)
-        self._buffer = np.empty(0)
+        self._scratch = scratch
+        self._buffer = np.empty(0) if scratch is None else scratch.buffer
 
     def admit(self, wanted: Indices, may_keep: bool, task: Task) -> None:
         """Make these rows members. Present members stay too if that is allowed and saves work."""
@@ -81,6 +83,8 @@ class RowCache:
             # Let go first, or both would count against the budget for a moment.
             self.rows = self._buffer = np.empty(0)
             self._buffer = aligned_empty(min(size + size // 4, self.capacity) ** 2)
+            if self._scratch is not None:
+                self._scratch.buffer = self._buffer
         self.rows = self._buffer[: size * size].reshape(size, size)
         self.slots = np.full(size, -1, np.intp)
         self.filled = 0

@@ -40,7 +40,7 @@ class Solver:
 
     def __init__(self, rows: Rows, effort: Effort, convex: bool) -> None:
         self.convex = convex
-        self.cache = RowCache(rows.gram, effort.cache_bytes // parallel.sharers())
+        self.cache = RowCache(rows.gram, effort.cache_bytes // parallel.sharers(), effort.scratch)
         self.factor = Factor(rows)
 
     def solve(self, problem: Problem, start: Iterate | None, effort: Effort) -> Solution:

@@ -27,7 +27,9 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
         beta = np.where(at_cap, new.signs * problem.costs, factor * was.beta)
         return Iterate(np.clip(beta, *problem.bounds), factor * was.outputs, factor * was.drift)
     source = _sources(old.points, new.points)
-    unmoved = (source >= 0) & (old.points.take(source, axis=0) == new.points).all(axis=1)
+    unmoved = source >= 0
+    differing = np.flatnonzero(old.points.take(source, axis=0) != new.points)
+    unmoved[differing // new.points.shape[1]] = False
     old_share = np.abs(was.beta) / earlier.problem.costs if capped else np.abs(was.beta)
     alpha = old_share[source] * problem.costs if capped else old_share[source]
     same_cost = earlier.problem.costs[source] == problem.costs
@@ -74,13 +76,13 @@ def _repaired(
     change[kept] -= gone[source[kept]]
     change[np.abs(change) <= 1e-15 * np.abs(beta)] = 0.0
     gone[source[kept]] = 0.0
-    leaving = np.flatnonzero(gone)
+    leaving = np.flatnonzero(gone != 0)
     if np.count_nonzero(change) + len(leaving) + len(fresh) >= np.count_nonzero(beta):
         return problem.at(beta, task)
     outputs = factor * was.outputs[source] + new.gram.times(change, task)
     if len(leaving):
         outputs -= new.gram.combine(old.gram.points, leaving, gone[leaving], task)
     if len(fresh):
-        support = np.flatnonzero(beta)
+        support = np.flatnonzero(beta != 0)
         outputs[fresh] = new.gram.take(fresh).combine(new.gram.points, support, beta[support], task)
     return Iterate(beta, outputs, factor * was.drift + 8 * new.noise(beta))

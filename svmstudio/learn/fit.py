@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from svmstudio.data.dataset import Dataset
-from svmstudio.engine.effort import Effort
+from svmstudio.engine.effort import Effort, Scratch
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
@@ -18,6 +18,7 @@ def fit(
     warm: Fit | None = None,
     deadline: float | None = None,
     hold_scale: bool = False,
+    scratch: Scratch | None = None,
 ) -> Fit:
     """Prepare the rows and solve. Any earlier Fit may be given as `warm`.
 
@@ -32,7 +33,7 @@ def fit(
 
     if deadline is not None:
         compiler.compile_in_background()
-    effort = Effort(recipe.tol, task or Task(), deadline, sharpen=deadline is None)
+    effort = Effort(recipe.tol, task or Task(), deadline, sharpen=deadline is None, scratch=scratch)
     if hold_scale and warm is not None and warm.model is not None and warm.recipe == recipe:
         training = Training.of_dataset(dataset, recipe, warm.model.preparation)
         held = replace(recipe, gamma=warm.gamma or recipe.gamma)

@@ -138,7 +138,7 @@ def _gather(
         free=(alpha > 0) & ~bound & (recipe.loss != "logistic"),
         bound=bound,
         misclassified=misclassified,
-        training_error=float(wrong.mean()),
+        training_error=np.count_nonzero(wrong) / len(wrong),
         objective=sum(_objective(solution, recipe) for solution in solutions),
         duality_gap=max(solution.certificate.gap for solution in solutions) if convex else None,
         margin_width=(2 / norm if norm else math.inf) if convex and not others else None,
@@ -162,6 +162,8 @@ def training_predictions(
     training: Training, model: Model, own: Sequence[tuple[Indices, Floats]], task: Task
 ) -> Indices:
     """`own` has each machine's rows and its f on them, which settles most rows for free."""
+    if len(own) == 1:
+        return (own[0][1] > model.threshold).astype(np.intp)
     if len(own[0][0]) == len(training.labels):
         return np.asarray(model.combine(np.stack([values for _, values in own])).argmax(axis=0))
     # A row whose class wins all its duels has more votes than any other can get.

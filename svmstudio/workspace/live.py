@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from svmstudio.engine import parallel
+from svmstudio.engine.effort import Scratch
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit as fit_model
@@ -64,6 +65,7 @@ class LiveFit:
         self._completing = Lane("full fit", post)
         self.lanes = (self._fitting, self._drawing, self._completing)
         self._pace = Pace()
+        self._scratch = Scratch()
         self._being_completed: Document | None = None
         # Each is touched by its own lane's thread alone.
         self._warm: Fit | None = None
@@ -118,8 +120,9 @@ class LiveFit:
         first = partial(solve, warm=self._warm, deadline=started + seconds, hold_scale=dragging)
         with parallel.single_threaded_blas():
             # Handing out the parts of a light frame costs more than it saves.
-            with parallel.one_of(2 if dragging and self._pace.is_light else 1):
-                self._warm = fit = first()
+            alone = dragging and self._pace.is_light
+            with parallel.one_of(2 if alone else 1):
+                self._warm = fit = first(scratch=self._scratch if alone else None)
             if dragging:
                 self._pace.note_fit(time.monotonic() - started)
             job.deliver(self._show, self._outcome(document, visible, fit, job, settled=False))

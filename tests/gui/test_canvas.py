@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.data.edits import shift_rows
 from svmstudio.gui.theme import DARK, LIGHT
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -184,3 +185,34 @@ def test_a_third_class_can_be_added_and_drawn_with(user):
     user.keys("Ctrl+Z", "Ctrl+Z")
     user.click(EMPTY)
     assert user.settle().model.classes == ("A", "B")
+
+
+def on_screen(user, place):
+    """Unlike a grab of the widget, this paints nothing."""
+    image = user.window.screen().grabWindow(user.window.winId()).toImage()
+    at = user.canvas.viewport().mapTo(user.window, user.pixel(place))
+    return image.pixelColor(at * image.devicePixelRatio())
+
+
+def test_a_dragged_point_reaches_the_screen_though_no_fit_does(user, monkeypatch):
+    monkeypatch.setattr(user.workspace.live, "request", lambda *_, **__: None)
+    user.workspace.select(np.array([0]))
+    for place in (EMPTY, (-3.0, -2.2)):
+        before = on_screen(user, place)
+        offsets = dict(zip(("x1", "x2"), place - user.points[0], strict=True))
+        user.workspace.edit_data(shift_rows(user.workspace.dataset, np.array([0]), offsets), "move")
+        user.wait(lambda place=place, before=before: on_screen(user, place) != before)
+        assert user.canvas.layers.selected.points[0] == pytest.approx(place)
+        assert on_screen(user, place) == colour_at(user, place)
+
+
+def test_the_layers_cover_the_view_after_every_change_of_it(user):
+    canvas = user.canvas
+    for change in (
+        lambda: canvas.zoom(0.4),
+        lambda: canvas.pan(QPointF(90, -40)),
+        lambda: user.window.resize(user.window.width() + 80, user.window.height() - 50),
+    ):
+        change()
+        user.settle()
+        assert all(item.boundingRect() == canvas.box.viewRect() for item in canvas.layers.stack)

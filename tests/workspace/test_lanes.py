@@ -76,3 +76,21 @@ def test_an_idle_lane_has_no_thread(lane, mailbox):
     mailbox.settle(lane)
     assert lane.join()
     assert "test" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_hurrying_ends_the_rest_even_of_a_job_that_still_waits(lane, mailbox):
+    results = []
+    first = Held(results, "first")
+
+    def rest_and_refine(job):
+        job.rest(3600)
+        job.begin_refining()
+        job.deliver(results.append, "refined")
+
+    lane.submit(first, results.append)
+    first.started.wait()
+    lane.submit(rest_and_refine, results.append)
+    lane.hurry()
+    first.released.set()
+    mailbox.settle(lane)
+    assert results == ["first", "refined"]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.true_boundary import boundary_pixels, pixel_distance
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.samples import Sample
 from svmstudio.learn.fit import fit
@@ -55,6 +56,17 @@ def test_regions_and_their_outlines_follow_the_prediction(kernel, multiclass):
     vertices = np.concatenate(scene.boundaries)
     distances = np.linalg.norm(changes[:, None] - vertices, axis=2).min(axis=1)
     assert distances.max() <= 1.001 * (grid[0, 1, 0] - grid[0, 0, 0])
+
+
+@pytest.mark.parametrize("cell", [SHARP_CELL, 6.0, 8.0])
+@pytest.mark.parametrize("settings", [{}, {"multiclass": "ova"}, {"kernel": "linear"}])
+def test_even_a_draft_is_within_two_pixels_where_classes_meet(settings, cell):
+    model = fit(Sample("blobs", 2000, classes=5).dataset(), Recipe(gamma=1.0, **settings)).model
+    corner, pixel = np.array([-6.0, -4.5]), 1 / 70
+    view = View(PLANE, Viewport((-6.0, 6.0), (-4.5, 4.5), 840, 630))
+    truth = boundary_pixels(lambda pixels: model.predict(corner + pixels * pixel), 840, 630)
+    lines = build_scene(model, view, cell, Task()).boundaries
+    assert pixel_distance([(line - corner) / pixel for line in lines], truth) < 2
 
 
 def test_a_tie_of_votes_is_shaded_as_it_is_predicted():

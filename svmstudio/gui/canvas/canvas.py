@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.data.phrases import count_of
 from svmstudio.gui.canvas.layers import Layers
@@ -59,6 +60,9 @@ class Canvas(Plot):
         )
         self.setAcceptDrops(False)  # the window takes dropped files
         self.setMinimumSize(320, 240)
+        for side in ("left", "bottom"):
+            # Each frame touches the axes, and would lay out their labels again.
+            self.getAxis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.layers = Layers(self.box, workspace, appearance)
         self.row_card = RowCard(workspace, self)
         self.box.sigRangeChanged.connect(self._report_viewport)

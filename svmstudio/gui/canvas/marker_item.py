@@ -49,7 +49,6 @@ class MarkerItem(ViewItem):
         ):
             self.markers, self.choice, self.opacities, self._theme = markers, choice, opacity, theme
             self.points = points
-            self.set_blank(not len(points))
             (self._on_change or self.update)()
         self.move_markers(points)
 

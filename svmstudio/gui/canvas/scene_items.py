@@ -22,21 +22,22 @@ _DRAFT_PIECE = 32
 
 
 def boundary_pen(theme: Theme) -> QPen:
-    pen = QPen(QColor(theme.ink), 2.2 * theme.scale)
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    return pen
+    return QPen(_line_pen(theme.ink, 2.2 * theme.scale))
 
 
 def margin_pen(theme: Theme) -> QPen:
-    pen = QPen(QColor(theme.ink), theme.scale**1.5)
-    pen.setDashPattern([5, 4])
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    return pen
+    return QPen(_line_pen(theme.ink, theme.scale**1.5, 5, 4))
 
 
 def ghost_pen(theme: Theme) -> QPen:
-    pen = QPen(QColor(theme.error), 2.6 * theme.scale)
-    pen.setDashPattern([2.5, 1.2])
+    return QPen(_line_pen(theme.error, 2.6 * theme.scale, 2.5, 1.2))
+
+
+@lru_cache(maxsize=16)
+def _line_pen(colour: str, width: float, *dashes: float) -> QPen:
+    pen = QPen(QColor(colour), width)
+    if dashes:
+        pen.setDashPattern(dashes)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap)
     return pen
 
@@ -84,7 +85,6 @@ class ContourItem(ViewItem):
     ) -> None:
         self.shown, self._theme, self._margins, self._boundary = scene, theme, margins, boundary
         self.update()
-        self.set_blank(scene is None)
 
     def paint(self, painter: QPainter, *_: object) -> None:
         if (scene := self.shown) is None:

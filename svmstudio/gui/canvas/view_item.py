@@ -5,11 +5,8 @@ from collections.abc import Callable
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QGraphicsItem
 
 from svmstudio.workspace.view import Points
-
-_BLANK = QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
 
 
 class ViewItem(pg.GraphicsObject):
@@ -31,10 +28,6 @@ class ViewItem(pg.GraphicsObject):
         super().viewTransformChanged()
         self.viewRangeChanged()
         self.update()
-
-    def set_blank(self, blank: bool) -> None:
-        """Qt does not call `paint` on a blank item."""
-        self.setFlag(_BLANK, blank)
 
 
 def use_pixels(painter: QPainter) -> Callable[[Points], Points]:

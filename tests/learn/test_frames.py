@@ -1,0 +1,48 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+
+from svmstudio.data.edits import shift_rows
+from svmstudio.data.samples import Sample
+from svmstudio.engine.compiler import compile_now
+from svmstudio.engine.effort import Scratch
+from svmstudio.learn.fit import fit
+from svmstudio.learn.recipe import Recipe
+
+
+@pytest.fixture(autouse=True)
+def _compiled():
+    compile_now()
+
+
+def points_of(dataset):
+    return np.column_stack([column.values for column in dataset.columns])
+
+
+@pytest.mark.parametrize("sample", [Sample("moons", 2500), Sample("blobs", 700, classes=4)])
+def test_what_scratch_memory_held_never_reaches_a_fit(sample):
+    dataset, recipe, scratch = sample.dataset(), Recipe(gamma=1.0), Scratch()
+    last = fit(dataset, recipe)
+    for gamma in (1.0, 1.0, 3.0, 0.3):
+        dataset = shift_rows(dataset, np.flatnonzero(last.free)[:1], {"x1": 0.3})
+        settings = {"warm": last, "deadline": math.inf}
+        plain = fit(dataset, replace(recipe, gamma=gamma), **settings)
+        last = fit(dataset, replace(recipe, gamma=gamma), scratch=scratch, **settings)
+        assert np.array_equal(last.alpha, plain.alpha)
+        assert scratch.buffer.size
+        scratch.buffer[:100_000] = np.nan
+
+
+def test_frames_of_a_polynomial_agree_with_svc_far_from_the_data():
+    settings = {"kernel": "poly", "gamma": 1.0, "coef0": 1.0}
+    dataset, recipe = Sample("moons", 400).dataset(), Recipe(**settings)
+    far = np.array([[4.0, -3.5], [-4.0, 3.5], [0.0, 3.5]])
+    last = fit(dataset, recipe)
+    for _ in range(6):
+        dataset = shift_rows(dataset, np.flatnonzero(last.free)[:1], {"x2": 0.02})
+        last = fit(dataset, recipe, warm=last, deadline=math.inf, hold_scale=True)
+        peer = SVC(tol=1e-9, **settings).fit(points_of(dataset), dataset.labels)
+        assert last.model.scores(far) == pytest.approx(peer.decision_function(far), rel=2e-3)
