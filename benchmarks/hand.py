@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from svmstudio.gui.canvas.scene_items import ContourItem
 from svmstudio.gui.window import MainWindow
 from svmstudio.workspace.live import Outcome
-from svmstudio.workspace.scene import SHARP_CELL
 
 MOUSE_HERTZ = 250
 _PATIENCE_SECONDS = 30
@@ -84,7 +83,7 @@ def drag(window: MainWindow, widget: QWidget, path: np.ndarray, seconds: float) 
 
     def is_sharp(outcome: Outcome) -> bool:
         final = outcome.settled and outcome.document == workspace.document
-        return final and outcome.scene.cell == SHARP_CELL
+        return final and outcome.scene.is_sharp
 
     _after_painting.append(note)
     try:

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 from hand import MOUSE_HERTZ, Recording, drag, settle
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QWidget
 from true_boundary import boundary_pixels, pixel_distance
 from usual_way import SVC_KERNELS, fit_svc, frames_per_second, points_of
 
@@ -58,6 +59,7 @@ def perform(window: MainWindow, case: Case, seconds: float) -> Recording:
     window.workspace.open(replace(document, recipe=replace(document.recipe, **case.settings)))
     settle(window)
     widget, path = _along_slider(window, case) if case.slider else _across_margin(window)
+    QApplication.sendEvent(window.stage.canvas, QEvent(QEvent.Type.Leave))
     recording = drag(window, widget, path, seconds)
     settle(window)
     return recording

@@ -141,7 +141,12 @@ class LiveFit:
         self, document: Document, fitted: Document, fit: Fit, job: Job, *, settled: bool
     ) -> Outcome:
         verdicts = judge_tests(fitted, fit.model, job, hurried=not settled) if fit.model else None
-        scene = self._draft(fit, self.view, job)
+        view = self.view
+        if settled and fit.model and view and self._pace.is_quick_at(SHARP_CELL):
+            # Sharp at once, before the work that waits for a settled fit takes the cores.
+            scene: Scene | None = build_scene(fit.model, view, SHARP_CELL, job)
+        else:
+            scene = self._draft(fit, view, job)
         return Outcome(document, fit, scene, settled, None, fitted is not document, verdicts)
 
     def _draft(self, fit: Fit, view: View | None, job: Job) -> Scene | None:
@@ -170,7 +175,7 @@ class LiveFit:
         self.outcome = outcome if scene is outcome.scene else replace(outcome, scene=None)
         self.solver_ready |= not outcome.unfinished
         self._drawing.cancel()
-        if outcome.settled or scene is None or scene.view != self.view:
+        if scene is None or scene.view != self.view or (outcome.settled and not scene.is_sharp):
             self._redraw()
         self._on_change()
 

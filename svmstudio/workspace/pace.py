@@ -4,6 +4,7 @@
 FRAME_SECONDS = 0.025
 _LONGEST_FRAME = 0.1
 _LIGHT_SECONDS = 0.012
+_QUICK_SECONDS = 0.2
 # Each draft's cell in pixels, and the seconds that it may take before the next replaces it.
 # Beyond 8 pixels a boundary may visibly stray, which only a slow frame is worth.
 _DRAFTS = ((6.0, 0.005), (8.0, 0.014), (11.0, 0.024), (16.0, 0.024), (24.0, _LONGEST_FRAME))
@@ -16,11 +17,16 @@ class Pace:
         self.seconds = FRAME_SECONDS
         self.is_light = True
         self._level = 0
+        self._seconds_at_one_pixel = 0.0
         self._recent: list[float] = []
 
     @property
     def cell(self) -> float:
         return _DRAFTS[self._level][0]
+
+    def is_quick_at(self, cell: float) -> bool:
+        """Whether a scene like the last, but with this cell, is not worth a draft."""
+        return self._seconds_at_one_pixel / cell**2 < _QUICK_SECONDS
 
     def note_fit(self, seconds: float) -> None:
         # On a hard problem, fewer true boundaries are worth more than many wrong ones.
@@ -28,6 +34,7 @@ class Pace:
         self.is_light = seconds < _LIGHT_SECONDS
 
     def note_scene(self, seconds: float) -> None:
+        self._seconds_at_one_pixel = seconds * self.cell**2
         # The fastest of a few frames tells the grid's cost; the others met a busy machine.
         self._recent.append(seconds)
         if seconds > _LONGEST_FRAME or len(self._recent) >= 4:

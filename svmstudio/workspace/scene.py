@@ -38,6 +38,10 @@ class Scene:
     boundaries: tuple[Points, ...]
     margins: tuple[Points, ...]
 
+    @property
+    def is_sharp(self) -> bool:
+        return self.cell <= SHARP_CELL
+
 
 def build_scene(model: Model, view: View, cell: float, task: Task) -> Scene:
     width, height = view.viewport.width, view.viewport.height

@@ -45,4 +45,4 @@ def test_frames_of_a_polynomial_agree_with_svc_far_from_the_data():
         dataset = shift_rows(dataset, np.flatnonzero(last.free)[:1], {"x2": 0.02})
         last = fit(dataset, recipe, warm=last, deadline=math.inf, hold_scale=True)
         peer = SVC(tol=1e-9, **settings).fit(points_of(dataset), dataset.labels)
-        assert last.model.scores(far) == pytest.approx(peer.decision_function(far), rel=2e-3)
+        assert last.model.scores(far) == pytest.approx(peer.decision_function(far), abs=0.01)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
 from svmstudio.gui.theme import LIGHT, Theme
-from svmstudio.workspace.scene import SHADES, SHARP_CELL, Scene
+from svmstudio.workspace.scene import SHADES, Scene
 from svmstudio.workspace.view import Points
 
 _FAINTEST, _STRONGEST = 0.06, 0.32
@@ -63,7 +63,7 @@ class ShadingItem(ViewItem):
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
         viewport = scene.view.viewport
         (left, bottom), (right, top) = use_pixels(painter)(np.transpose([viewport.x, viewport.y]))
-        zoom = round(scene.cell / _DRAFT_BLOCK) if scene.cell > SHARP_CELL else 1
+        zoom = 1 if scene.is_sharp else round(scene.cell / _DRAFT_BLOCK)
         if zoom > 1:
             image = image.scaledToWidth(columns * zoom, Qt.TransformationMode.SmoothTransformation)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom == 1)
@@ -96,7 +96,7 @@ class ContourItem(ViewItem):
             (scene.boundaries if self._boundary else (), self._pen(self._theme)),
         ):
             painter.setPen(pen)
-            in_pieces = scene.cell > SHARP_CELL and pen.style() == Qt.PenStyle.SolidLine
+            in_pieces = not scene.is_sharp and pen.style() == Qt.PenStyle.SolidLine
             for line in map(to_pixels, lines):
                 for piece in _pieces(line) if in_pieces else (line,):
                     painter.drawPolyline(polygon_of(piece))
