@@ -91,6 +91,7 @@ class _BlasLimit:
                 self._controller = ThreadpoolController().select(user_api="blas")
             if self._users == 0:
                 self._limit = self._controller.limit(limits=1)
+                self._give_up_control()
             self._users += 1
         try:
             yield
@@ -99,6 +100,13 @@ class _BlasLimit:
                 self._users -= 1
                 if self._users == 0:
                     self._limit.restore_original_limits()
+                    self._give_up_control()
+
+    def _give_up_control(self) -> None:
+        """Since threadpoolctl 3.8, other threads' limits are ignored until the first does this."""
+        for library in self._controller.lib_controllers:
+            if hasattr(library, "clear_controlling_thread"):
+                library.clear_controlling_thread()
 
 
 # Idle BLAS threads spin, and take the cores from `share` and from the window.
