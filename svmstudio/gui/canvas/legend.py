@@ -127,7 +127,8 @@ class Legend(QWidget):
 
     def _stacked(self) -> list[tuple[Entry, QRectF]]:
         scale, metrics = self._appearance.theme.scale, QFontMetricsF(self.font())
-        entries, placed, top = [*self.rows[0], *self.rows[1]], [], 2.0
+        entries, top = [*self.rows[0], *self.rows[1]], 2.0
+        placed: list[tuple[Entry, QRectF]] = []
         room, gap = QRectF(2 * _EDGE, 0, self.width() - 3 * _EDGE, 0), 5 * scale
         for index, (symbol, text) in enumerate(entries):
             beside = room.adjusted(_symbol_width(symbol) * scale, 0, 0, 1000)
