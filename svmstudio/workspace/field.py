@@ -14,7 +14,8 @@ Grid = NDArray[np.float64]
 
 # Many classes mean thousands of machines, so the grid is evaluated in strips of this many values.
 _STRIP_VALUES = 2_000_000
-_HUGE = 1e30
+# Low enough that sums of votes and differences of neighbours stay finite.
+_HUGE = 1e300
 # Below this f is rounding error, and its zeros are no boundary.
 FLAT = 1e-10
 
@@ -51,8 +52,8 @@ def evaluate_field(model: Model, view: View, columns: int, rows: int, task: Task
         task.check()
         with np.errstate(over="ignore", invalid="ignore"):
             decisions = decide(model, view.plane, xs, ys, slice(start, start + strip), task)
-        if not np.isfinite(decisions).all():  # a steep kernel, far from the data
-            decisions = np.nan_to_num(decisions, posinf=_HUGE, neginf=-_HUGE)
+        if not np.abs(decisions).max() < _HUGE:  # a steep kernel, far from the data
+            decisions = np.nan_to_num(decisions).clip(-_HUGE, _HUGE)
         if strip >= rows:
             return Field.of(model, xs, ys, decisions)
         strips.append(reduce(model, decisions))

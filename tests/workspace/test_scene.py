@@ -88,3 +88,14 @@ def test_one_column_gives_an_upright_boundary():
     dataset = Dataset.from_points(np.arange(6.0)[:, None], np.repeat([0, 1], 3), "AB")
     _, scene = draw(dataset, Recipe(kernel="linear"), Slice((Axis("x1"), Axis())))
     assert np.concatenate(scene.boundaries)[:, 0] == pytest.approx(2.5, abs=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("multiclass", ["ovo", "ova"])
+def test_a_kernel_that_overflows_far_out_still_gives_finite_lines(multiclass):
+    dataset = Sample("blobs", 40, classes=4).dataset()
+    model = fit(dataset, Recipe(kernel="exp(linear)", multiclass=multiclass)).model
+    view = View(PLANE, Viewport((-600.0, 600.0), (-600.0, 600.0), 500, 500))
+    assert np.isfinite(
+        np.concatenate(build_scene(model, view, SHARP_CELL, Task()).boundaries)
+    ).all()
