@@ -72,3 +72,14 @@ def test_it_says_what_it_cannot_show(user):
     user.sample("Blobs")
     assert "two classes" in strip.note.text()
     assert user.canvas.layers.shows("boundary")
+
+
+def test_an_unscored_line_has_no_margin_and_nothing_to_reveal(user):
+    strip = begin(user)
+    user.workspace.aids.adjust("own_line", scored=False, revealed=True)
+    user.settle()
+    titles = {getattr(s, "title", "") for s in user.workspace.aids.sketches["own_line"].shapes}
+    assert titles == {"", "your line", "wrong side"}
+    assert strip.equation.text() == "f(x) = 1·x1 + 0·x2 + 0"
+    assert not strip.reveal.isVisible()
+    assert not user.canvas.layers.shows("boundary")

@@ -32,6 +32,7 @@ class Attempt:
     flat: Flat
     handles: Points
     score: Score
+    scored: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,11 +133,15 @@ class Trial:
 
     def _plan_attempt(self) -> "partial[Attempt] | None":
         flat, through = self._flat.result, self.through
-        return partial(_attempt, flat, through) if flat and through else None
+        chosen = self._workspace.aids.chosen.own_line
+        return (
+            partial(_attempt, flat, through, chosen.scored) if flat and through and chosen else None
+        )
 
     def _plan_answer(self) -> "partial[Answer] | None":
         flat, chosen = self._flat.result, self._workspace.aids.chosen.own_line
-        return partial(_answer, flat) if flat and chosen and chosen.revealed else None
+        wanted = chosen and chosen.scored and chosen.revealed
+        return partial(_answer, flat) if flat and wanted else None
 
     def _refresh(self) -> None:
         if self._flat.result is None:
@@ -169,13 +174,13 @@ def _two_classes(document: Document, plane: Plane, task: Task) -> Flat:
     return flat
 
 
-def _attempt(flat: Flat, through: Through, task: Task) -> Attempt:
+def _attempt(flat: Flat, through: Through, scored: bool, task: Task) -> Attempt:
     handles = np.array(through, float)
     line = Line.through(*flat.from_plane(handles))
     if not np.isfinite(line.normal).all():
         raise SVMStudioError("The line lies too far from these points. Start again.")
     score = score_line(line, flat.points, flat.signs, flat.weights, flat.recipe)
-    return Attempt(flat, handles, score)
+    return Attempt(flat, handles, score, scored)
 
 
 def _answer(flat: Flat, task: Task) -> Answer:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from svmstudio.learn.insight.lines import Line, Score
+from svmstudio.learn.insight.lines import Line, Score, slack_allowed
 from svmstudio.learn.insight.polygons import clip
 from svmstudio.workspace.aids.flat import Flat
-from svmstudio.workspace.aids.sketch import Area, Dots, Label, Lines, Segments, Shape, Sketch
+from svmstudio.workspace.aids.sketch import Area, Dots, Halos, Label, Lines, Segments, Shape, Sketch
 from svmstudio.workspace.view import Layer, Points, Viewport
 
 if TYPE_CHECKING:
@@ -32,7 +32,11 @@ def sketch_trial(
 ) -> Sketch:
     flat, score = attempt.flat, attempt.score
     window = _Window(flat, viewport)
-    shapes = [*_line(window, score), *_mistakes(window, score), *_normal(window, score.line)]
+    shapes = list(_sides(window, score.line))
+    if attempt.scored:
+        shapes += _margin(window, score)
+    shapes.append(Lines((window.across(score.line),), "violet", 3.0, title="your line"))
+    shapes += [*_mistakes(window, score), *_normal(window, score.line)]
     shapes.append(Dots(attempt.handles, HANDLE_RADIUS, "violet", filled=True))
     if probed is not None:
         shapes += _distance(flat, score.line, probed)
@@ -74,15 +78,21 @@ class _Window:
         return self.flat.to_plane(part[np.argsort(line.distances(part))[:2]])
 
 
-def _line(window: _Window, score: Score) -> Iterator[Shape]:
-    flat, line, clearance = window.flat, score.line, score.clearance
-    sides = Line(line.place, -line.normal), line
-    for side, ink in zip(sides, flat.inks, strict=True):
+def _both_ways(line: Line) -> tuple[Line, Line]:
+    return Line(line.place, -line.normal), line
+
+
+def _sides(window: _Window, line: Line) -> Iterator[Shape]:
+    for side, ink in zip(_both_ways(line), window.flat.inks, strict=True):
         yield Area((window.beyond(side),), ink, 0.13)
+
+
+def _margin(window: _Window, score: Score) -> Iterator[Shape]:
+    flat, sides, clearance = window.flat, _both_ways(score.line), score.clearance
     band = window.beyond(*(side.shifted(-clearance) for side in sides))
     yield Area((band,), "violet", 0.22, title="out to the nearest point")
-    yield Lines((window.across(line),), "violet", 3.0, title="your line")
-    if score.length and flat.recipe.loss != "logistic":
+    # Under a hard margin, f = ±1 are the band's own edges.
+    if score.length and flat.recipe.loss != "logistic" and slack_allowed(flat.recipe) != 0:
         edges = tuple(window.across(side.shifted(1 / score.length)) for side in sides)
         yield Lines(edges, "violet", 1.5, "dashed", title="its f = ±1")
     nearest = np.flatnonzero(np.abs(score.margins) <= clearance * (1 + 1e-6))[:_MOST_RINGS]
@@ -92,7 +102,8 @@ def _line(window: _Window, score: Score) -> Iterator[Shape]:
 def _mistakes(window: _Window, score: Score) -> Iterator[Shape]:
     places = window.flat.to_plane(window.flat.points[score.margins <= 0])
     if len(places) <= _MOST_RINGS:
-        yield Dots(places, 7.5, "error", title="wrong side")
+        # Discs, because a ring could be taken for the selection's.
+        yield Halos(places, 9.0, "error", filled=True, title="wrong side")
     else:
         arms = 5 * window.pixel * np.array([[[1, 1]], [[1, -1]]])
         starts, ends = np.vstack(places - arms), np.vstack(places + arms)

@@ -29,11 +29,14 @@ def equation(attempt: Attempt) -> str:
     first, second, last = (
         f"{'−' if value < 0 else '+'} {abs(value):.{digits}g}" for value in (*slopes, constant)
     )
-    return f"{first.removeprefix('+').replace(' ', '')}·{names[0]} {second}·{names[1]} {last} = 0"
+    left = f"{first.removeprefix('+').replace(' ', '')}·{names[0]} {second}·{names[1]} {last}"
+    return f"{left} = 0" if attempt.scored else f"f(x) = {left}"
 
 
 def own_score(attempt: Attempt) -> str:
     score, recipe = attempt.score, attempt.flat.recipe
+    if not attempt.scored:
+        return f"Wrong side: {score.wrong:,} of {len(score.margins):,} points"
     return f"Yours: {_merit(score.loss, score.width, recipe)}{_errors(score)}"
 
 
@@ -50,7 +53,9 @@ def remark(attempt: Attempt, answer: Answer | None) -> str:
     """The aim of the game, and once it is revealed, what the best line is the best of."""
     flat = attempt.flat
     recipe, budget = flat.recipe, slack_allowed(flat.recipe)
-    if answer is not None and not is_the_fit(flat):
+    if not attempt.scored:
+        text = "Drag a handle to turn the line, or the line itself to shift it."
+    elif answer is not None and not is_the_fit(flat):
         if not flat.plane.is_whole:
             text = "Best means the best line in this view; the model has more columns."
         elif recipe.kernel != "linear":

@@ -34,6 +34,7 @@ class TrialStrip(QFrame):
         self._workspace, self._appearance, self._canvas = workspace, appearance, stage.canvas
         self.trial = trial = Trial(workspace, self._show)
         self.equation, self.note = ElidedLabel(), ElidedLabel("muted")
+        self.equation.setProperty("role", "prose")
         self.own, self.best = emphasised(ElidedLabel()), emphasised(ElidedLabel("good"))
         self.nudges = {
             sign: tool_button(sign, name, f"{name}.", partial(nudge, trial, stage.canvas, *move))
@@ -86,6 +87,8 @@ class TrialStrip(QFrame):
         chosen, trial = self._workspace.aids.chosen.own_line, self.trial
         attempt, answer = trial.attempt, trial.answer
         self.setVisible(chosen is not None)
+        for part in (self.best, self.reveal):
+            part.setVisible(bool(chosen and chosen.scored))
         self.reveal.setChecked(bool(chosen and chosen.revealed))
         for button in (*self.nudges.values(), self.swap, self.reveal):
             button.setEnabled(attempt is not None or not trial.problem)
