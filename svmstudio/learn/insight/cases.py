@@ -11,6 +11,8 @@ from svmstudio.learn.insight.terms import Terms
 
 CaseKey = Literal["outside", "free", "touching", "inside", "misclassified", "right", "unsettled"]
 _ROUNDING = 1e-9
+# Where a bound row just touches the margin, y·f is exact only to the square root of the gap.
+_TOUCHING = 1e-5
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def cases_of(terms: Terms, tolerance: float) -> Cases:
     else:
         bound = alpha >= terms.costs
         kinds = _HARD if terms.hard else _HINGE
-        by_margin = np.where(margins > 1 - _ROUNDING, 2, 3 + wrong)
+        by_margin = np.where(margins > 1 - _TOUCHING, 2, 3 + wrong)
         of_row = np.where(bound, by_margin, alpha > 0)
         off = np.maximum(np.where(bound, 0.0, 1 - margins), np.where(alpha > 0, margins - 1, 0.0))
     if terms.status is Status.stopped_early:

@@ -28,6 +28,7 @@ NAMES: dict[Symbol, str] = {
     "half_width": "the half-width M",
     "norm": "‖w‖",
 }
+NO_GAMMA = "This kernel has no γ."
 _NO_FIT = "This needs a fit."
 _FAMILIES: dict[type[Kernel], str] = {RBF: "rbf", Laplace: "laplace", ThinPlate: "thin_plate"}
 
@@ -142,9 +143,7 @@ def _has_gamma(kernel: Kernel) -> bool:
 def _scales(recipe: Recipe, derived: float | None) -> dict[Symbol, Entry]:
     families, fixed = _gammas(recipe)
     if not families:
-        return dict.fromkeys(
-            ("gamma", "sigma", "sigma_plain"), Entry(excuse="This kernel has no γ.")
-        )
+        return dict.fromkeys(("gamma", "sigma", "sigma_plain"), Entry(excuse=NO_GAMMA))
     gamma, excuse = derived if recipe.gamma == "scale" else recipe.gamma, ""
     if fixed is not None:
         gamma, excuse = getattr(fixed, "gamma", None), "The kernel's expression fixes γ."

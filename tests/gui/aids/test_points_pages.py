@@ -135,3 +135,23 @@ def test_an_edit_ends_the_search_for_a_margin(user):
     page.notating.set("width", 1.0, page.terms)
     edit(user, C=7.0)
     assert user.workspace.recipe.C == 7
+
+
+def test_notation_has_a_column_for_gamma_only_where_there_is_one(user):
+    page = opened(user, "Notation")
+    for kernel in ("linear", "rbf"):
+        edit(user, kernel=kernel)
+        assert page.rows["gamma"].isVisible() == (kernel == "rbf")
+
+
+def test_a_magnified_table_takes_spare_room_and_gives_it_back(user):
+    sheet = opened(user, "Points").view.sheet
+    normal = sheet.font().pointSizeF()
+    user.window.drawer.enlarge.click()
+    user.window.appearance.magnify(1.15)
+    user.settle()
+    assert sheet.font().pointSizeF() > 1.2 * normal
+    assert sheet.horizontalScrollBar().maximum() == 0
+    user.window.appearance.magnify(1.0)
+    user.settle()
+    assert sheet.font().pointSizeF() == normal

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
 
 from svmstudio.errors import SVMStudioError
+from svmstudio.gui.aids.large_type import LargeType
 from svmstudio.gui.aids.notation.symbols import GROUPS, NOT_GAUSSIAN, Wording
 from svmstudio.gui.aids.page import View
 from svmstudio.gui.aids.points.machine import MachineChoice
@@ -23,7 +24,7 @@ from svmstudio.gui.widgets import (
     scrolling,
     set_tone,
 )
-from svmstudio.learn.insight.notation import Entry, Symbol, is_gaussian, notation
+from svmstudio.learn.insight.notation import NO_GAMMA, Entry, Symbol, is_gaussian, notation
 from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
@@ -36,6 +37,9 @@ from svmstudio.workspace.workspace import Workspace
 
 _MORAL = "A larger budget B is a smaller cost C: more slack, a larger λ and a wider margin."
 _STRETCHES = (10, 7, 6)
+_KERNEL_COLUMN = list(GROUPS).index("Kernel")
+# The room that the page needs, without and with the kernel's column.
+_DIGITS, _DIGITS_WITH_KERNEL, _LINES = 62, 84, 12
 
 
 def _terms(document: Document, fit: Fit, sampled: bool, machine: int, task: Task) -> Terms:
@@ -99,13 +103,15 @@ class NotationPage(View):
         self._excuse = ""
 
         sheet = QWidget()
-        grid = QGridLayout(sheet)
+        self._grid = grid = QGridLayout(sheet)
+        self._headings: list[QWidget] = []
         grid.setContentsMargins(14, 8, 14, 6)
         grid.setHorizontalSpacing(20)
         grid.setVerticalSpacing(4)
         for column, (heading, symbols) in enumerate(GROUPS.items()):
             grid.setColumnStretch(column, _STRETCHES[column])
-            grid.addWidget(emphasised(plain_label(heading, tone="info"), heading=True), 0, column)
+            self._headings.append(emphasised(plain_label(heading, tone="info"), heading=True))
+            grid.addWidget(self._headings[-1], 0, column)
             for row, symbol in enumerate(symbols, 1):
                 self.rows[symbol] = SymbolRow(workspace, partial(self._set, symbol))
                 grid.addWidget(self.rows[symbol], row, column)
@@ -116,6 +122,7 @@ class NotationPage(View):
             foot.addWidget(widget, stretch)
         grid.addLayout(foot, 4, 1, 1, 2)
         column_layout(self.content).addWidget(scrolling(sheet))
+        self._type = LargeType(self.content, appearance, _DIGITS_WITH_KERNEL, _LINES)
         self.follow(Change.OUTCOME | Change.AIDS, self._plan, self._take)
         workspace.watch(Change.RECIPE | Change.OUTCOME | Change.PROGRESS, self._show)
         appearance.watch(self._follow_theme)
@@ -163,11 +170,19 @@ class NotationPage(View):
         for symbols in GROUPS.values():
             for symbol, wording in symbols.items():
                 self.rows[symbol].show_entry(reworded.get(symbol, wording), self.entries[symbol])
+        self._show_kernel(self.entries["gamma"].excuse != NO_GAMMA)
         self.machine.show_terms(self.terms)
         self.cancel.setVisible(self.notating.search.running)
         text, tone = self._remark()
         self.note.setText(text)
         set_tone(self.note, tone)
+
+    def _show_kernel(self, shown: bool) -> None:
+        """A kernel with no γ leaves its column's room to the others."""
+        for part in (self._headings[_KERNEL_COLUMN], *map(self.rows.__getitem__, GROUPS["Kernel"])):
+            part.setVisible(shown)
+        self._grid.setColumnStretch(_KERNEL_COLUMN, _STRETCHES[_KERNEL_COLUMN] * shown)
+        self._type.need(_DIGITS_WITH_KERNEL if shown else _DIGITS, _LINES)
 
     def _remark(self) -> tuple[str, str]:
         if self.notating.search.running:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from svmstudio.data.edits import Ids
 from svmstudio.data.phrases import count_of
+from svmstudio.gui.aids.large_type import LargeType
 from svmstudio.gui.aids.page import View
 from svmstudio.gui.aids.points.machine import MachineChoice
 from svmstudio.gui.aids.points.summary import CASE_TONES, Summary
@@ -29,6 +30,8 @@ from svmstudio.workspace.workspace import Workspace
 _WIDEST = {"alpha": "0.00000", "cost": "0.000", "margin": "−0.000", "slack": "0.000"}
 # Repainting the table takes half a frame, and nobody reads it sixty times a second.
 _DRAFT_SECONDS = 0.1
+# The room that the view needs, and what a column of each row's own C adds.
+_DIGITS, _LINES, _COST_DIGITS = 72, 13.5, 6
 
 
 class PointSheet(RowSheet):
@@ -116,6 +119,7 @@ class RowsView(View):
         layout.setSpacing(0)
         layout.addLayout(left, 1)
         layout.addWidget(self.summary)
+        self._type = LargeType(self, appearance, _DIGITS, _LINES)
         self.follow(Change.OUTCOME | Change.AIDS, self._plan, self._show)
         workspace.watch(Change.SELECTION, self._follow_selection)
 
@@ -138,6 +142,8 @@ class RowsView(View):
         if table is None:
             self._arranged = ()
             return
+        has_costs = any(field.key == "cost" for field in table.listing.fields)
+        self._type.need(_DIGITS + _COST_DIGITS * has_costs, _LINES)
         self.machine.show_terms(table.terms)
         self.only.offer(table.filters.items(), table.only)
         self.sheet.show_table(table, self.workspace.selection)

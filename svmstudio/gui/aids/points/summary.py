@@ -39,10 +39,10 @@ class Summary(QWidget):
         self._figures.setColumnStretch(1, 1)
         self._figures.setColumnStretch(3, 1)
         self.note = plain_label(tone="muted", wrap=True)
-        layout = column_layout(self, spacing=10)
+        layout = column_layout(self, spacing=14)
         layout.setContentsMargins(10, 10, 8, 4)
         for grid in (self._cases, self._figures):
-            grid.setVerticalSpacing(3)
+            grid.setVerticalSpacing(6)
             grid.setHorizontalSpacing(8)
             layout.addLayout(grid)
         layout.addWidget(self.note)
