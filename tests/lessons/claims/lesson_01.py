@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+from tests.lessons.claims.linear import (
+    fitted,
+    formula,
+    lay_line,
+    margins,
+    move,
+    own_line,
+    reading,
+    selected,
+    strip,
+)
+
+
+def wrong(user):
+    count = int((margins(user, own_line(user)) <= 0).sum())
+    assert strip(user, "Trial").own.text() == f"Wrong side: {count} of 16 points"
+    return count
+
+
+def examples(user):
+    dataset, toolbar = user.workspace.dataset, user.window.toolbar
+    assert dataset.classes == ("A", "B")
+    assert not user.canvas.layers.shows("boundary")
+    for label, place in ((1, (7.5, 3.1)), (0, (2.0, 2.0))):
+        user.press(toolbar.widgetForAction(toolbar.classes.actions()[label]))
+        user.click(place)
+        user.settle()
+        assert user.workspace.dataset.labels[-1] == label
+    assert len(user.workspace.dataset) == len(dataset) + 2
+
+
+def rule(user):
+    assert wrong(user) == 3
+    shapes = user.workspace.aids.sketches["own_line"].shapes
+    assert [len(s.points) for s in shapes if getattr(s, "title", "") == "wrong side"] == [3]
+    lay_line(user, (6.8, 0.8), (4.0, 4.7))
+    assert wrong(user) == 0
+
+
+def sign(user):
+    line, trial = own_line(user), strip(user, "Trial")
+    assert trial.equation.text() == "f(x) = 0.8·x1 + 0.6·x2 − 6"
+    assert line.numbers == pytest.approx([0.8, 0.6, -6])
+    assert ((line.f(user.points) > 0) == (user.workspace.dataset.labels == 1)).all()
+    assert wrong(user) == 0
+    user.press(trial.swap)
+    assert wrong(user) == 16
+    assert trial.equation.text() == "f(x) = −0.8·x1 − 0.6·x2 + 6"
+
+
+def turn_and_shift(user):
+    before, trial = own_line(user), strip(user, "Trial")
+    assert before.numbers == pytest.approx([0.8, 0.6, -6])
+    shapes = user.workspace.aids.sketches["own_line"].shapes
+    (arrow,) = ((s.ends - s.starts)[0] for s in shapes if getattr(s, "arrows", "") == "end")
+    assert arrow / np.linalg.norm(arrow) == pytest.approx(before.w)
+    user.drag((5.4, 2.8), (6.2, 2.8))
+    assert own_line(user).b < before.b - 0.5
+    assert trial.equation.text().startswith("f(x) = 0.8·x1 + 0.6·x2 − 6.")
+    user.drag(trial.trial.through[1], (6.0, 5.9))
+    after = own_line(user)
+    assert after.angle_to(before) > 10
+    assert trial.equation.text().startswith(f"f(x) = {after.w[0]:.3g}·x1")
+
+
+def distance(user):
+    line, trial = own_line(user), strip(user, "Trial").trial
+    assert user.points[selected(user)] == pytest.approx([7, 4])
+    along = np.linspace(*trial.through, 2001)
+    assert np.linalg.norm(along - (7, 4), axis=1).min() == pytest.approx(2, abs=1e-4)
+    assert [line.f((7, 4)), trial.distance] == pytest.approx([2, 2])
+    move(user, (7, 4), (5.4, 2.8))
+    assert trial.distance == pytest.approx(0, abs=0.03)
+    move(user, (5.4, 2.8), (4.4, 2.4))
+    assert trial.distance == pytest.approx(line.f((4.4, 2.4)), abs=0.05)
+    assert trial.distance < 0
+
+
+def divided(user):
+    line = fitted(user)
+    assert line.numbers == pytest.approx([1.6, 1.2, -12], abs=1e-4)
+    assert all(number in formula(user) for number in ("1.6", "1.2", "12"))
+    assert user.points[selected(user)] == pytest.approx([7, 4])
+    assert line.f((7, 4)) == pytest.approx(4, abs=1e-4)
+    for place in (7, 4), (2, 2), (8, 5.8):
+        assert reading(user, place) == pytest.approx(line.f(place) / np.array([1, 2]), abs=0.04)
+
+
+def many_lines(user):
+    row = selected(user)
+    room = margins(user, own_line(user))
+    assert wrong(user) == 0
+    assert room[row] == room.min() < 0.2
+    move(user, user.points[row], user.points[row] - (0.35, 0))
+    assert wrong(user) == 1
+    assert margins(user, lay_line(user, (6.8, 0.6), (3.4, 5.4))).min() > room.min()
+
+
+CLAIMS = {
+    "Each point is an example": examples,
+    "A line makes a rule": rule,
+    "The sign of f gives the class": sign,
+    "w turns the line, b shifts it": turn_and_shift,
+    "f measures distance": distance,
+    "Distance is f divided by ‖w‖": divided,
+    "Many lines get all points right": many_lines,
+}

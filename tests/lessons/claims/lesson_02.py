@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+
+from svmstudio.engine.status import Status
+from tests.lessons.claims.linear import (
+    delete,
+    figure,
+    fitted,
+    formula,
+    lay_line,
+    least_slack,
+    margins,
+    move,
+    own_line,
+    selected,
+    strip,
+)
+
+RINGED_B = 5.5, 4.0
+
+
+def own_width(user):
+    width = 2 * margins(user, own_line(user)).min()
+    assert f"margin width {width:.4g}," in strip(user, "Trial").own.text()
+    return width
+
+
+def room(user):
+    assert 0 < own_width(user) < 1.4
+    assert not user.canvas.layers.shows("boundary")
+    lay_line(user, (6.9, 0.7), (3.6, 5.3))
+    assert own_width(user) > 1.4
+
+
+def most_room(user):
+    best = fitted(user)
+    assert best.width == pytest.approx(1.6)
+    assert strip(user, "Trial").best.text() == "Best: margin width 1.6, 0 wrong"
+    touching = np.isclose(margins(user, best), 1)
+    assert sorted(user.workspace.dataset.labels[touching]) == [0, 0, 1]
+    lay_line(user, (6.975, 0.7), (3.525, 5.3))
+    assert 1.55 < own_width(user) <= 1.6 + 1e-9
+    for button in strip(user, "Trial").nudges.values():
+        user.press(button)
+        assert own_width(user) <= 1.6 + 1e-9
+
+
+def width(user):
+    line, overlays = fitted(user), strip(user, "Overlays")
+    assert (line.norm, margins(user, line).min()) == pytest.approx((1.25, 1))
+    assert "‖w‖ = 1.25, margin width 2/‖w‖ = 1.6" in overlays.text()
+    move(user, RINGED_B, (5.1, 3.7))
+    after = fitted(user)
+    assert after.width == pytest.approx(1.6 - 0.5, abs=0.05)
+    assert overlays.overlaying.drawn("normal").numbers["width"] == pytest.approx(after.width)
+
+
+def shortest(user):
+    line = fitted(user)
+    assert margins(user, line).min() == pytest.approx(1)
+    assert f"{line.norm**2 / 2:.5g}" in formula(user)
+    move(user, RINGED_B, (6.0, 4.4))
+    after = fitted(user)
+    assert figure(user, "Margin width") > 1.8
+    assert after.norm < line.norm
+    assert f"{after.norm**2 / 2:.5g}" in formula(user)
+
+
+def link(user):
+    line, gap = fitted(user), strip(user, "Overlays").hulls.picture.gaps[0, 1]
+    assert (gap.width, figure(user, "Margin width")) == pytest.approx((line.width,) * 2, rel=1e-3)
+    assert sorted(line.f(gap.ends)) == pytest.approx([-1, 1], abs=2e-3)
+    return gap.width
+
+
+def spans(user):
+    assert link(user) == pytest.approx(1.6)
+    move(user, RINGED_B, (5.6, 2.8))
+    assert link(user) < 1.2
+
+
+def no_line(user):
+    assert least_slack(user) > 0.1
+    assert user.window.result.status.text() == "Not separable"
+    assert user.workspace.fit.model is None
+    assert len(strip(user, "Overlays").hulls.picture.overlaps[0, 1]) >= 3
+    for x, apart in ((4.7, False), (5.2, True)):
+        move(user, user.points[selected(user)], (x, 2.1))
+        assert bool(strip(user, "Overlays").hulls.picture.gaps) == apart
+        assert (user.workspace.fit.model is not None) == apart == (least_slack(user) < 1e-9)
+
+
+def twins(user):
+    same = (user.points == user.points[selected(user)]).all(axis=1)
+    assert sorted(user.workspace.dataset.labels[same]) == [0, 1]
+    assert "equal to a point with the other label" in user.messages
+    for kernel in ("rbf", "linear"):
+        user.workspace.edit_recipe({"kernel": kernel}, "")
+        assert user.settle().status is Status.not_separable
+    delete(user)
+    assert (fitted(user).width, figure(user, "Margin width")) == pytest.approx((1.6, 1.6))
+
+
+CLAIMS = {
+    "Leave room on both sides": room,
+    "One line has the most room": most_room,
+    "The margin is 2/‖w‖ wide": width,
+    "Widest means shortest w": shortest,
+    "The margin spans the gap": spans,
+    "Sometimes no line will do": no_line,
+    "Twins cannot be parted": twins,
+}
