@@ -40,8 +40,6 @@ class DiagramChart(Chart):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.getPlotItem().layout.setContentsMargins(4, 6, 12, 6)
         self.axis("bottom").setStyle(maxTickLevel=1, maxTextLevel=1)
-        self.axis("left").setStyle(maxTickLevel=1, maxTextLevel=1)
-        self.axis("left").setTickDensity(0.4)
         appearance.watch(self._recolour)
         workspace.watch(Change.SELECTION, self._show_marks)
 
@@ -101,7 +99,7 @@ class DiagramChart(Chart):
     def _show_marks(self) -> None:
         selection, theme = self._workspace.selection, self.theme
         self.marks = marks = (self.diagram.marks or _NO_MARKS).thinned(selection)
-        radius = 0.85 * point_radius(len(marks.ids)) * theme.scale
+        radius = point_radius(len(marks.ids)) * theme.scale
         labels, choice = np.unique(marks.labels, return_inverse=True)
         shapes = tuple(Marker("point", radius, label) for label in labels.tolist())
         self._points.show_markers(marks.points, shapes, choice, theme)
@@ -149,10 +147,11 @@ class Notes(QWidget):
             label.setVisible(bool(text))
 
 
-def side_by_side(parent: QWidget, *parts: tuple[QWidget, int]) -> None:
+def side_by_side(parent: QWidget, *parts: tuple[QWidget, int]) -> QHBoxLayout:
     """Each widget with its share of the width."""
     layout = QHBoxLayout(parent)
     layout.setContentsMargins(2, 0, 0, 0)
     layout.setSpacing(0)
     for widget, share in parts:
         layout.addWidget(widget, share)
+    return layout

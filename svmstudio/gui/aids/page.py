@@ -46,12 +46,15 @@ class View(QWidget):
         def on_change() -> None:
             problem = self._followers[0].problem
             self.excuse.setText(problem or "")
-            self._stack.setCurrentWidget(self.excuse if problem else self.content)
+            self.show_excuse(bool(problem))
             show(follower.result)
 
         follower = Follower(self.workspace, type(self).__name__, changes, plan, on_change)
         self._followers.append(follower)
         return follower
+
+    def show_excuse(self, shown: bool) -> None:
+        self._stack.setCurrentWidget(self.excuse if shown else self.content)
 
     def showEvent(self, event: QShowEvent) -> None:
         for follower in self._followers:

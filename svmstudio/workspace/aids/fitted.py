@@ -2,15 +2,17 @@
 
 import time
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.terms import Terms, terms_of
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job
+from svmstudio.workspace.live import Outcome
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -31,6 +33,24 @@ class Fitted:
     sampled: bool
     settled: bool
 
+    @classmethod
+    def of(cls, outcome: Outcome) -> Self:
+        """An outcome that has no Fit raises its problem."""
+        if outcome.fit is None:
+            raise SVMStudioError(outcome.problem or "There is no fit.")
+        return cls(outcome.document, outcome.fit, outcome.sampled, outcome.settled)
+
+    @classmethod
+    def with_model(cls, outcome: Outcome | None) -> Self:
+        """Without a model, it raises the reason."""
+        if outcome is None:
+            raise SVMStudioError("The model is being fitted.")
+        work = cls.of(outcome)
+        if work.fit.model is None:
+            reason = work.fit.notices[0].message if work.fit.notices else outcome.problem
+            raise SVMStudioError(reason or "There is no fit.")
+        return work
+
     @property
     def dataset(self) -> Dataset:
         return (self.document.visible if self.sampled else self.document).training
@@ -39,15 +59,14 @@ class Fitted:
     def recipe(self) -> Recipe:
         return self.document.recipe
 
+    def terms(self, position: int | None = 0) -> Terms:
+        """For a worker. The rows are positions in `dataset`."""
+        return terms_of(self.dataset, self.recipe, self.fit, position)
+
 
 def latest_fit(workspace: "Workspace") -> Fitted | None:
     """None before the first outcome. One that has no Fit raises its problem."""
-    outcome = workspace.outcome
-    if outcome is None:
-        return None
-    if outcome.fit is None:
-        raise SVMStudioError(outcome.problem or "There is no fit.")
-    return Fitted(outcome.document, outcome.fit, outcome.sampled, outcome.settled)
+    return Fitted.of(workspace.outcome) if workspace.outcome else None
 
 
 def paced(result: Result, work: Fitted, task: Task) -> Result:

@@ -128,3 +128,17 @@ def test_a_slow_path_is_shown_as_it_grows_from_nothing(monkeypatch):
         diagrams = [pictures.margin_diagram(path, 1.0), pictures.terms_diagram(path, np.inf)]
         diagrams += [pictures.alpha_diagram(path, 0.0, path.ids[:1], on) for on in (True, False)]
         assert all(np.diff(diagram.y) > 0 for diagram in diagrams)
+
+
+def test_the_path_ends_where_the_solver_stops_early_and_says_so():
+    # Unscaled, the cubic kernel's values reach 1e33, beyond what float64 can certify.
+    points = np.arange(1, 5)[:, None] * (1e5, 0)
+    dataset = Dataset.from_points(points, np.arange(4) % 2, "AB")
+    *_, path = cost_path(dataset, Recipe(kernel="poly", gamma=1.0), 0, Task())
+    assert path.complete
+    assert path.stalled_at == COSTS[len(path.costs)]
+    assert len(path.alphas) == len(path.losses) == len(path.costs)
+    note = pictures.path_note(path, replace(from_sample(Sample()), dataset=dataset))
+    assert note == f"It ends at C = {path.stalled_at:.3g}, where the solver stopped early."
+    for diagram in (pictures.terms_diagram(path, 1.0), pictures.margin_diagram(path, 1.0)):
+        assert np.isfinite(diagram.y).all()

@@ -19,6 +19,7 @@ from svmstudio.learn.insight.similarity import KernelRows, bump, kernel_matrix
 from svmstudio.learn.recipe import Recipe
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.kernel import parts
+from svmstudio.workspace.aids.kernel.spectrum import verdict_words
 
 MOONS = Sample(size=80).dataset()
 NO_IDS = np.empty(0, np.intp)
@@ -119,3 +120,17 @@ def test_each_rule_acts_on_the_whole_kernel_and_keeps_it_psd(text):
         kernel = parse_kernel(parts.with_rule(rule, text))
         assert kernel.psd
         assert kernel.between(x[:, None], x) == pytest.approx(values)
+
+
+def test_a_row_that_the_solvers_sample_misses_makes_the_verdict_doubtful():
+    # This kernel is convex on two places far apart, and on no three.
+    places = np.repeat([0.0, -0.5, 3.0], [2200, 1, 800])[:, None] * (1, 0)
+    dataset = Dataset.from_points(places, (places[:, 0] > 1).astype(np.intp), "AB")
+    rows = rows_for(dataset, fitted=False, kernel="poly(gamma=1, degree=2, coef0=-1)")
+    matrix = kernel_matrix(rows, Task(), including=np.array([2200]))
+    values = pairwise.polynomial_kernel(places[matrix.ids], None, 2, 1, -1)
+    least = eigvalsh(KernelCenterer().fit_transform(values))[0]
+    assert least < -0.1
+    assert matrix.centred_eigenvalues[-1] == pytest.approx(least)
+    assert matrix.verdict == "doubtful"
+    assert verdict_words(matrix).heading == "Close to breaking"

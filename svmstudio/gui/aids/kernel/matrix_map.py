@@ -64,10 +64,17 @@ class MatrixMap(QWidget):
         self.update()
 
     @property
-    def square(self) -> QRectF:
+    def _surround(self) -> tuple[int, int]:
+        """The room for the classes' bands, and for the key."""
         metrics = self.fontMetrics()
-        band = metrics.height() + 2
-        key = 2 * _GAP + _KEY_WIDTH + metrics.horizontalAdvance("−0.000")
+        return metrics.height() + 2, 2 * _GAP + _KEY_WIDTH + metrics.horizontalAdvance("−0.000")
+
+    def width_to_fill(self, height: int) -> int:
+        return height - _GAP + self._surround[1]
+
+    @property
+    def square(self) -> QRectF:
+        band, key = self._surround
         side = max(min(self.height() - band - 2 * _GAP, self.width() - band - _GAP - key), 20)
         return QRectF(max((self.width() - side - key + band) // 2, band), band + _GAP, side, side)
 

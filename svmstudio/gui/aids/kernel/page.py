@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from svmstudio.data.edits import rows_of
 from svmstudio.gui.aids.diagram_chart import DiagramChart, Notes, side_by_side
@@ -24,6 +25,7 @@ from svmstudio.workspace.workspace import Workspace
 
 # Among the fit's own rings and crosses, two more rings would be lost.
 _CLUTTER: frozenset[Layer] = frozenset({"support", "errors"})
+_WIDEST_MAP = 0.43
 
 
 class MatrixView(View):
@@ -32,8 +34,15 @@ class MatrixView(View):
         self.map = MatrixMap(workspace, appearance, self._read_cell)
         self.chart = SpectrumChart(workspace, appearance)
         self.notes = Notes(self.chart.centred)
-        side_by_side(self.content, (self.map, 10), (self.chart, 10), (self.notes, 10))
+        self._row = side_by_side(self.content, (self.map, 1), (self.chart, 1), (self.notes, 1))
         self.follower = self.follow(Change.OUTCOME | Change.SELECTION, self._plan, self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The matrix is as wide as the page's height lets it be, and the others share the rest."""
+        own = min(self.map.width_to_fill(self.height()), round(_WIDEST_MAP * self.width()))
+        rest = self.width() - own
+        for position, width in enumerate((own, 0.56 * rest, 0.44 * rest)):
+            self._row.setStretch(position, round(width))
 
     def _plan(self) -> "partial[KernelMatrix] | None":
         work = latest_fit(self.workspace)

@@ -57,7 +57,7 @@ def paint_axes(
             painter.setPen(pen(theme.muted, theme.scale))
             painter.drawLine(QLineF(*pixel, *(pixel + 4 * outward)))
             depth = max(depth, labels.put(text, pixel + 5 * outward, outward, theme.muted))
-        title_at = ends.mean(axis=0) + (8 + depth) * outward
+        title_at = ends.mean(axis=0) + (0.5 * labels.line + depth) * outward
         labels.put(axis.title, title_at, outward, theme.ink, always=True, upright=index == 2)
 
 

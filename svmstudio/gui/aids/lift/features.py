@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.engine.kernels import Polynomial
-from svmstudio.gui.aids.lift.view import LiftView, say
+from svmstudio.gui.aids.lift.view import CHANGES, LiftView, say
 from svmstudio.gui.charts import Chart, translucent
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import column_layout, emphasised, plain_label, plain_tip, scrolling
@@ -55,7 +55,9 @@ class FeaturesView(LiftView):
             "Change the model to (⟨x, z⟩ + 1)², whose features can be listed.",
             lambda: POLYNOMIAL,
         )
-        self.follower = self.keep_up(partial(plan_features, workspace, Starts()), self._show)
+        self.follower = self.follow(
+            CHANGES, partial(plan_features, workspace, Starts()), self._show
+        )
 
     def _show(self, explicit: Explicit | None) -> None:
         fit = self.workspace.fit

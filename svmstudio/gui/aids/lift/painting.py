@@ -30,8 +30,16 @@ def plane_colour(theme: Theme, strength: float) -> QColor:
 
 class ReliefPainter:
     def __init__(
-        self, painter: QPainter, relief: Relief, screen: Screen, theme: Theme, selection: Ids
+        self,
+        painter: QPainter,
+        relief: Relief,
+        screen: Screen,
+        theme: Theme,
+        selection: Ids,
+        hidden: frozenset[str],
     ) -> None:
+        """The margins and the support vectors' rings are `hidden` with the canvas's."""
+        self._hidden = hidden
         self._painter, self._relief, self._screen, self._theme = painter, relief, screen, theme
         self._camera = screen.camera
         self._selected = np.isin(relief.crowd.ids, selection)
@@ -44,11 +52,18 @@ class ReliefPainter:
         beyond = camera.beyond(relief.cut, relief.places)
         covered = camera.covered(relief, relief.places)
         fading = 0.3 * self._presence * min(1.0, abs(self._openness) / _GLANCING)
-        swarm = Swarm(relief, self._screen, theme, self._selected, 1 - fading * beyond)
+        swarm = Swarm(
+            relief,
+            self._screen,
+            theme,
+            self._selected,
+            1 - fading * beyond,
+            ringed="support" not in self._hidden,
+        )
         cut_pen = boundary_pen(theme)
         cut_pen.setColor(QColor(boundary_colour))
         curves = [
-            *self._curves(relief.margins, margin_pen(theme)),
+            *self._curves(() if "margins" in self._hidden else relief.margins, margin_pen(theme)),
             *self._curves(relief.boundaries, cut_pen),
         ]
         far_cells = (relief.positive != (self._openness >= 0)) & (relief.cut is not None)

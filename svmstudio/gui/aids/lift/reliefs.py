@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from svmstudio.gui.aids.lift.turntable import Turntable
-from svmstudio.gui.aids.lift.view import LiftView, push_button, say
+from svmstudio.gui.aids.lift.view import CHANGES, LiftView, push_button, say
 from svmstudio.gui.sliders import Slider
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import TextField, column_layout, described, labelled, plain_label
@@ -19,6 +19,7 @@ from svmstudio.workspace.workspace import Workspace
 
 _TERMS = ("x1^2 + x2^2", "x1^2", "x2^2", "x1*x2", "x1^2*x2^2", "x1^3", "sin(x1)")
 _STEPS = 100
+_CRUMB = 1e-6
 
 
 def _row(*widgets: QWidget) -> QHBoxLayout:
@@ -30,6 +31,8 @@ def _row(*widgets: QWidget) -> QHBoxLayout:
 
 
 class _ReliefView(LiftView):
+    side_width = 280
+
     def __init__(self, workspace: Workspace, appearance: Appearance, *, rises: bool) -> None:
         super().__init__(workspace, appearance)
         self.turntable = Turntable(workspace, appearance, rises=rises)
@@ -92,7 +95,7 @@ class PointsView(_ReliefView):
         self.controls.insertLayout(1, _row(plain_label("Flat"), self.rise, plain_label("Lifted")))
         self.controls.addWidget(self.adopt)
         self._shown_term = ""
-        self.follower = self.keep_up(partial(plan_lift, workspace, Memory()), self._show)
+        self.follower = self.follow(CHANGES, partial(plan_lift, workspace, Memory()), self._show)
         workspace.watch(Change.AIDS, self._show_choices)
 
     def _commit(self) -> None:
@@ -143,7 +146,7 @@ class PointsView(_ReliefView):
 class SurfaceView(_ReliefView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, rises=False)
-        self.follower = self.keep_up(partial(plan_surface, workspace, Memory()), self._show)
+        self.follower = self.follow(CHANGES, partial(plan_surface, workspace, Memory()), self._show)
 
     def _show(self, surface: Surface | None) -> None:
         self.show_context(surface)
@@ -158,7 +161,7 @@ class SurfaceView(_ReliefView):
         say(
             self.words,
             f"The height is f. The boundary is where the surface meets the level {level}, and "
-            "the dashed margins are at f = ±1.",
+            "the margins are at f = ±1.",
         )
 
 
@@ -168,8 +171,12 @@ def _equation(lifted: Lifted) -> str:
     normal, intercept = lifted.plane
     *floor, term = (axis.title for axis in lifted.relief.axes)
     names = (*floor, f"({term})" if set(term) & set("+−") or term[0].isdigit() else term, "")
+    box = lifted.relief.box
+    # How far each term moves f within the picture. Rounding leaves crumbs where 0 belongs.
+    sways = (*(abs(normal) * (box.high - box.low)), abs(intercept))
     parts = (
         f"{'−' if weight < 0 else '+'} {abs(weight):.2g} {name}"
-        for weight, name in zip((*normal, intercept), names, strict=True)
+        for weight, name, sway in zip((*normal, intercept), names, sways, strict=True)
+        if sway > _CRUMB
     )
-    return f"f = {' '.join(parts).removeprefix('+ ').strip()}".replace("= − ", "= −")
+    return f"f = {' '.join(parts).removeprefix('+ ').strip() or 0}".replace("= − ", "= −")

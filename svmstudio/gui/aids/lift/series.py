@@ -7,7 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.data.phrases import count_of
-from svmstudio.gui.aids.lift.view import LiftView, say
+from svmstudio.gui.aids.lift.view import CHANGES, LiftView, say
 from svmstudio.gui.charts import Chart, pen
 from svmstudio.gui.sliders import NumberSlider, Span
 from svmstudio.gui.theme import Appearance, Theme
@@ -21,6 +21,8 @@ from svmstudio.workspace.workspace import Workspace
 
 
 class SeriesView(LiftView):
+    side_width = 250
+
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
         self.profile = Chart(
@@ -47,7 +49,6 @@ class SeriesView(LiftView):
             chart.addItem(item)
         self.profile.show_titles("z, from the centre", "K(x, z)")
         self.errors.show_titles("Terms k", "Largest error in K")
-        self.errors.show_ranges((0, MOST_TERMS + 1), (-0.05, 1.08))
         charts = QHBoxLayout(self.picture)
         charts.setContentsMargins(0, 0, 0, 0)
         charts.addWidget(self.profile, 3)
@@ -69,14 +70,14 @@ class SeriesView(LiftView):
             "Change the model's kernel to RBF.",
             lambda: choose_kernel(workspace.document, "rbf"),
         )
-        self.follower = self.keep_up(partial(plan_series, workspace, Starts()), self._show)
+        self.follower = self.follow(CHANGES, partial(plan_series, workspace, Starts()), self._show)
         workspace.watch(Change.AIDS, lambda: self.terms.show_value(self.chosen.series_terms))
         appearance.watch(self._recolour)
 
     def _recolour(self, theme: Theme) -> None:
-        self._true.setPen(pen(theme.ink, 2 * theme.scale))
+        self._true.setPen(pen(theme.ink, 2.5 * theme.scale))
         self._cut.setPen(pen(theme.violet, 3 * theme.scale))
-        self._errors.setPen(pen(theme.muted, 2 * theme.scale))
+        self._errors.setPen(pen(theme.muted, 2.5 * theme.scale))
         self._now.setPen(None)
         self._now.setBrush(theme.violet)
         self._now.setSize(11 * theme.scale)
@@ -101,6 +102,8 @@ class SeriesView(LiftView):
         self._cut.setData(series.along, series.cut)
         self.profile.show_ranges((series.along[0], series.along[-1]), (-0.15, 1.08))
         self._errors.setData(np.arange(1, MOST_TERMS + 1), series.errors)
+        reach = min(max(2 * series.needed, series.terms + 2), MOST_TERMS)
+        self.errors.show_ranges((0, reach + 1), (-0.05, 1.08))
         self._now.setData([series.terms], [series.errors[series.terms - 1]])
 
 

@@ -26,17 +26,20 @@ class Swarm:
         theme: Theme,
         selected: NDArray[np.bool_],
         opacity: Points,
+        *,
+        ringed: bool,
     ) -> None:
         crowd, self._theme = relief.crowd, theme
-        shrink = round(min(max(screen.zoom / _FULL_ZOOM, 0.7), 1.0), 1)
-        radius = point_radius(len(crowd.ids)) * shrink * theme.scale**0.7
+        shrink = round(min(max(screen.zoom / _FULL_ZOOM, 0.9), 1.0), 1)
+        radius = point_radius(len(crowd.ids)) * shrink * theme.scale
         labels, kinds = np.unique(crowd.labels, return_inverse=True)
         self._markers = (
             *(Marker(kind, radius) for kind in _RINGS),
             *(Marker(kind, radius, label) for label in labels.tolist() for kind in _BODIES),
         )
         bodies = len(_RINGS) + len(_BODIES) * kinds + np.where(crowd.held_out, 2, crowd.idle)
-        rings = [np.flatnonzero(marked) for marked in (crowd.bound, crowd.free, selected)]
+        marks = crowd.bound & ringed, crowd.free & ringed, selected
+        rings = [np.flatnonzero(marked) for marked in marks]
         rows = np.concatenate([np.arange(len(bodies)), *rings])
         choice = np.append(bodies, np.repeat(np.arange(len(rings)), list(map(len, rings))))
         # Being stable, the sort leaves each ring just after its point.

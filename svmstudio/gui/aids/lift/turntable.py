@@ -48,7 +48,7 @@ class Turntable(QWidget):
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         appearance.watch(lambda theme: self.update())
-        workspace.watch(Change.AIDS | Change.SELECTION, self.update)
+        workspace.watch(Change.AIDS | Change.SELECTION | Change.LOOK, self.update)
 
     def show_relief(self, relief: Relief | None, caption: str = "", *, aside: bool = False) -> None:
         """`caption` names the plane. One that is `aside` from the model cuts in its own colour."""
@@ -77,7 +77,7 @@ class Turntable(QWidget):
         )
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, relief = self._appearance.theme, self.relief
+        theme, relief, work = self._appearance.theme, self.relief, self._workspace
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.canvas))
             if relief is None:
@@ -85,7 +85,9 @@ class Turntable(QWidget):
             screen, room = self.projection, QRectF(self.rect())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             paint_axes(painter, relief, screen, theme, room)
-            scene = ReliefPainter(painter, relief, screen, theme, self._workspace.selection)
+            scene = ReliefPainter(
+                painter, relief, screen, theme, work.selection, work.viewing.look.hidden
+            )
             # Lifted points matter more than the surface that they lie on.
             scene.paint(theme.violet if self._aside else theme.ink, 0.42 if self._rises else 0.68)
             self._paint_caption(painter)

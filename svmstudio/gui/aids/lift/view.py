@@ -1,7 +1,7 @@
 """What the views of the Lift page share: a picture, and controls with words at its side."""
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
@@ -11,14 +11,12 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.gui.aids.page import View
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import Choice, column_layout, described, plain_label, scrolling
-from svmstudio.workspace.aids.follower import Follower, Plan
 from svmstudio.workspace.aids.lift.crowd import Contest
 from svmstudio.workspace.aids.settings import LiftChoices
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
-Result = TypeVar("Result")
-_CHANGES = Change.OUTCOME | Change.VIEW | Change.VIEWPORT | Change.AIDS | Change.SELECTION
+CHANGES = Change.OUTCOME | Change.VIEW | Change.VIEWPORT | Change.AIDS | Change.SELECTION
 
 
 class Finding(Protocol):
@@ -99,17 +97,8 @@ class LiftView(View):
         except SVMStudioError as error:
             self.workspace.report(error)
 
-    def keep_up(
-        self, plan: Plan[Result], show: Callable[[Result | None], None]
-    ) -> Follower[Result]:
-        def on_change() -> None:
-            self.excuse.setText(follower.problem or "")
-            self._main.setCurrentWidget(self._apology if follower.problem else self.picture)
-            show(follower.result)
-
-        follower = Follower(self.workspace, type(self).__name__, _CHANGES, plan, on_change)
-        self._followers.append(follower)
-        return follower
+    def show_excuse(self, shown: bool) -> None:
+        self._main.setCurrentWidget(self._apology if shown else self.picture)
 
     def show_context(self, result: Finding | None) -> None:
         contest = result.contest if result else None

@@ -27,6 +27,8 @@ from svmstudio.workspace.view import Points, View
 _CELL = 5
 # A label would hide a contour that is fewer pixels across.
 _LABELLED_FROM = 60
+# Labels keep this many pixels from the points, unless there are too many to avoid.
+_CLEARANCE, _FEW_ROWS = 36, 300
 _LEVELS = (-0.75, -0.5, -0.25, 0.25, 0.5, 0.75)
 
 
@@ -46,12 +48,13 @@ def bump_picture(work: Fitted, selection: Indices, view: View | None, task: Task
         place = view.plane.locate(
             rows.dataset.take(rows_of(rows.dataset, np.array([found.row_id])))
         )
-        sketch = _sketch(found, place, view, task)
+        others = view.plane.locate(rows.dataset) if len(rows.dataset) <= _FEW_ROWS else place
+        sketch = _sketch(found, place, others, view, task)
     words = _words(found, work, whole=view is None or view.plane.is_whole)
     return paced(BumpPicture(found, sketch, _diagram(found, work), words), work, task)
 
 
-def _sketch(found: Bump, place: Points, view: View, task: Task) -> Sketch:
+def _sketch(found: Bump, place: Points, others: Points, view: View, task: Task) -> Sketch:
     port = view.viewport
     columns, rows = (max(pixels // _CELL, 8) + 1 for pixels in (port.width, port.height))
     field = evaluate_field(found.model, view, columns, rows, task)
@@ -66,14 +69,21 @@ def _sketch(found: Bump, place: Points, view: View, task: Task) -> Sketch:
     for order, share in enumerate(_LEVELS):
         if lines := cast(list[Points], tracer.lines(share * peak)):
             first = not any(isinstance(shape, Lines) for shape in shapes)
-            shapes.append(Lines(tuple(lines), "violet", 1.2, title=name if first else ""))
+            shapes.append(Lines(tuple(lines), "violet", 1.5, title=name if first else ""))
             # Each label lies another way round, so that close contours keep theirs apart.
             longest = max(lines, key=len)
-            x, y = longest[len(longest) * (order % 3 + 1) * 3 // 10]
             if (np.ptp(longest, axis=0) * pixels_in_a_unit).max() > _LABELLED_FROM:
+                spots = np.roll(longest, -(len(longest) * (order % 3 + 1) * 3 // 10), axis=0)
+                x, y = spots[_first_clear(spots * pixels_in_a_unit, others * pixels_in_a_unit)]
                 shapes.append(Label((x, y), figure(share * peak), "violet"))
     shapes.append(Dots(place, 11.0, "violet"))
     return Sketch(tuple(shapes), frozenset({"shading", "margins", "errors"}))
+
+
+def _first_clear(spots: Points, points: Points) -> int:
+    """The first spot with room for a label, or else the one with the most."""
+    gaps = np.linalg.norm(spots[:, None] - points, axis=2)
+    return int(np.fmin.reduce(gaps, axis=1, initial=_CLEARANCE).argmax())
 
 
 def _diagram(found: Bump, work: Fitted) -> Diagram:
@@ -82,7 +92,7 @@ def _diagram(found: Bump, work: Fitted) -> Diagram:
     heights = [found.similarities, np.array([0.0, found.own])]
     distances = far * np.linspace(0, 1, 120) ** 2
     if (profile := found.profile(distances)) is not None:
-        shapes.append(Lines((np.column_stack([distances, profile]),), "violet", 2.0))
+        shapes.append(Lines((np.column_stack([distances, profile]),), "violet", 3.0))
         heights.append(profile)
     every = np.concatenate(heights)
     scaled = "" if work.recipe.scale == "none" else ", in scaled columns"

@@ -109,11 +109,12 @@ def spectrum_diagram(matrix: KernelMatrix, centred: bool) -> Diagram:
         if ink == "error" or len(tips) < 30:
             shapes.append(Dots(tips, 1.5, ink, filled=True))
     positive, negative = int((values > 0).sum()), int((values < 0).sum())
-    summary = f"{positive} positive, {len(values) - positive - negative} zero"
+    zero = len(values) - positive - negative
+    summary = f"{positive} positive" + f", {zero} zero" * bool(zero)
     shapes.append(Label((0.99 * x[1], y[1] - 0.06 * (y[1] - y[0])), summary, "accent"))
     if negative:
-        text = f"{negative} negative,\ndown to {figure(least)}"
-        shapes.append(Label((0.25 * x[1], heights[-1] / 2), text, "error", (0, 8)))
+        text = f"{negative} negative,\nto {figure(least)}"
+        shapes.append(Label((0.2 * x[1], heights[-1] / 2), text, "error", (0, 8)))
     stride = math.ceil((y[1] - y[0]) / 5)
     ticks = [(0.0, "0")]
     for exponent in range(smallest + stride, math.ceil(math.log10(top)) + 1, stride):

@@ -8,7 +8,7 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.status import Status
 from svmstudio.learn.insight.losses import LOSSES
-from svmstudio.learn.insight.terms import Terms, terms_of
+from svmstudio.learn.insight.terms import Terms
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.diagram import Diagram, Marks, Words, figure, thinning_note, upright
 from svmstudio.workspace.aids.fitted import Fitted, paced
@@ -57,8 +57,7 @@ class Paid:
 
 
 def paid(work: Fitted, position: int, task: Task) -> Paid:
-    dataset = work.dataset
-    terms = terms_of(dataset, work.recipe, work.fit, position)
+    dataset, terms = work.dataset, work.terms(position)
     return paced(Paid(terms, dataset.labels[terms.rows], work.sampled, work.settled), work, task)
 
 
@@ -72,42 +71,40 @@ def losses_diagram(found: Paid, curves: frozenset[Curve], selection: Indices) ->
     x = _span(margins)
     top = max(math.ceil(losses[margins >= x[0]].max(initial=0.0)), 3) + 0.3
     y = (-0.09 * top, top)
-    shapes: list[Shape] = [upright(0.0, y), upright(1.0, y)]
-    shapes += [Label((at, 0.92 * top), text, "muted") for at, text in enumerate(_LANDMARKS)]
+    shapes: list[Shape] = []
+    # These stop short of the top, which is left to the curves' names.
+    for at, text in enumerate(_LANDMARKS):
+        shapes.append(upright(at, (y[0], 0.7 * top), width=1.5))
+        shapes.append(Label((at, 0.7 * top), text, "muted", (12.0, -8.0)))
     grid = np.union1d(np.linspace(*x, 80), (0.0, 1e-9, 1.0))
     picked = margins[np.isin(terms.ids, selection[:1])]
     for curve in sorted(curves | {terms.loss}, key=lambda curve: (curve == terms.loss, curve)):
         loss, ink, used = LOSSES[curve], _INKS[curve], curve == terms.loss
-        shapes.append(Lines((np.column_stack([grid, loss(grid)]),), ink, 3.5 if used else 1.5))
-        shapes.append(_name(curve, used, x, top))
+        shapes.append(Lines((np.column_stack([grid, loss(grid)]),), ink, 4.5 if used else 2.8))
+        shapes.append(_name(curve, x, top))
         if not used:
-            shapes.append(Dots(np.column_stack([picked, loss(picked)]), 3.0, ink, filled=True))
+            shapes.append(Dots(np.column_stack([picked, loss(picked)]), 4.0, ink, filled=True))
     marks = Marks(np.column_stack([margins, losses]), found.labels, terms.ids)
     ticks = tuple((at, figure(at)) for at in range(math.ceil(x[0]), math.ceil(x[1])))
     return Diagram("y·f", "loss", x, y, tuple(shapes), marks, ticks)
 
 
-def _name(curve: Curve, used: bool, x: Range, top: float) -> Label:
+def _name(curve: Curve, x: Range, top: float) -> Label:
     """Each lies on a stretch where its curve is clear of the others."""
     at = {
         "hinge": 0.8 * max(x[0], 1 - top),
-        "squared_hinge": max(1 - math.sqrt(0.7 * top), 0.6 * x[0]),
+        "squared_hinge": max(1 - math.sqrt(0.93 * top), 0.6 * x[0]),
         "logistic": 1.9,
         "zero_one": 0.87 * x[0],
     }[curve]
     offset = {
-        "hinge": (44.0, -8.0),
+        "hinge": (26.0, -16.0),
         "logistic": (0.0, -20.0),
-        "squared_hinge": (62.0, 0.0),
-        "zero_one": (0.0, 12.0),
+        "squared_hinge": (58.0, 0.0),
+        "zero_one": (0.0, 14.0),
     }
     place = (at, float(LOSSES[curve](np.array(at))))
-    return Label(
-        place,
-        TITLES[curve] + (" (in use)" if used else ""),
-        _INKS[curve],
-        offset.get(curve, (0, 0)),
-    )
+    return Label(place, TITLES[curve], _INKS[curve], offset[curve])
 
 
 def losses_words(found: Paid, selection: Indices) -> Words:

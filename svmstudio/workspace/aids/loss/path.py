@@ -34,9 +34,10 @@ if TYPE_CHECKING:
 
 LOG_COSTS: Range = (math.log10(COSTS[0]), math.log10(COSTS[-1]))
 MOST_PATHS = 160
-_MOST_STRESSED = 8
+_FEW_PATHS, _MOST_STRESSED = 50, 8
 _X = padded(*LOG_COSTS, 0.015)
 _MOST_DECADES = 8
+_NAME_OFFSETS = (0, -16), (30, 24), (-24, -20)
 # The latest whole path, which two views show.
 _last: WeakKeyDictionary[Dataset, tuple[object, CostPath]] = WeakKeyDictionary()
 
@@ -120,7 +121,11 @@ def _alpha_paths(
         # Most strokes lie on one another, along a bound.
         strokes = np.concatenate([nodes[:-1], nodes[1:]], axis=-1).reshape(-1, 4)
         strokes = np.unique(strokes.round(3), axis=0)
-        backdrop.append(Segments(strokes[:, :2], strokes[:, 2:], label, 1.0))
+        backdrop.append(
+            Segments(
+                strokes[:, :2], strokes[:, 2:], label, 2.0 if len(drawn) <= _FEW_PATHS else 1.0
+            )
+        )
     return heights, y, ticks, tuple(backdrop)
 
 
@@ -135,7 +140,8 @@ def terms_diagram(path: CostPath, cost: float | None) -> Diagram:
     penalty: tuple[str, Ink, Floats] = ("penalty ½‖w‖²", "violet", path.penalties)
     loss: tuple[str, Ink, Floats] = ("Σ loss", "good", path.losses)
     charged: tuple[str, Ink, Floats] = ("C × Σ loss", "warning", path.costs * path.losses)
-    return _curves("", path, cost, loss, penalty, charged)
+    diagram = _curves("", path, cost, loss, penalty, charged)
+    return replace(diagram, x_ticks=decade_ticks(_X, 8))
 
 
 def _curves(
@@ -151,14 +157,12 @@ def _curves(
     shapes: list[Shape] = []
     for order, (title, ink, values) in enumerate(curves):
         heights = np.log10(np.clip(values, 10.0 ** (y[0] - 1), 10.0 ** (y[1] + 1)))
-        shapes.append(Lines((np.column_stack([logs, heights]),), ink, 2.5))
+        shapes.append(Lines((np.column_stack([logs, heights]),), ink, 3.5))
         if cost and len(logs) and logs[0] <= (at := math.log10(cost)) <= logs[-1]:
-            shapes.append(Dots(np.array([[at, np.interp(at, logs, heights)]]), 3.5, ink, True))
+            shapes.append(Dots(np.array([[at, np.interp(at, logs, heights)]]), 4.5, ink, True))
         if title and len(seen := np.flatnonzero(heights > y[0])):
             step = seen[int(len(seen) * (0.1, 0.2, 0.85)[order])]
-            shapes.append(
-                Label((logs[step], heights[step]), title, ink, (0, (-14, 22, -20)[order]))
-            )
+            shapes.append(Label((logs[step], heights[step]), title, ink, _NAME_OFFSETS[order]))
     return _along_cost(up, y, decade_ticks(y), shapes, cost)
 
 
@@ -171,7 +175,7 @@ def _along_cost(
         text = f"← {text}" if cost < COSTS[0] else f"{text} →" if cost > COSTS[-1] else text
         marker = Label((at, y[1] - 0.01 * (y[1] - y[0])), text)
         shapes = [upright(at, y, "ink", 1.5), *shapes, marker]
-    return Diagram("cost C", up, _X, y, tuple(shapes), None, decade_ticks(_X, 8), ticks)
+    return Diagram("cost C", up, _X, y, tuple(shapes), None, decade_ticks(_X), ticks)
 
 
 def path_words(path: CostPath | None, workspace: "Workspace") -> Words:
