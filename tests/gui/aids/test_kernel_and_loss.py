@@ -3,8 +3,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from svmstudio.data.edits import delete_rows
 from svmstudio.data.samples import Sample
@@ -160,3 +161,28 @@ def test_every_view_works_or_says_why_not(user):
                 assert workspace.failure is None
                 words = view.notes.words
                 assert view.excuse.text() or words.heading or words.body, (document.recipe, name)
+
+
+def test_opening_a_view_flashes_up_no_window(user):
+    windows = []
+
+    class Spy(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                windows.append(type(watched).__name__)
+            return False
+
+    spy, application = Spy(), QApplication.instance()
+    application.installEventFilter(spy)
+    try:
+        for title, views in (VIEWS | {"Lift": ("points", "surface", "features", "series")}).items():
+            for view in views:
+                show(user, title, view)
+    finally:
+        application.removeEventFilter(spy)
+    assert not windows
+
+
+def test_the_matrix_fills_the_height_of_its_page(user):
+    view = show(user, "Kernel", "matrix")
+    assert view.map.square.bottom() == pytest.approx(view.height(), abs=10)

@@ -39,7 +39,10 @@ def paint_axes(
         if length < 1.5 * labels.line:
             continue
         outward = (ends[1] - ends[0])[::-1] * (1, -1) / length
-        if outward @ (ends.mean(axis=0) - corners.mean(axis=0) + (0, 1e-3)) < 0:
+        away = ends.mean(axis=0) - corners.mean(axis=0) + (0, 1e-3)
+        if index < 2 and abs(camera.tilt) <= 1:  # A floor seen edge on has its labels below.
+            away = np.array([0.0, 1.0])
+        if outward @ away < 0:
             outward = -outward
         low, high, axis = relief.box.low[index], relief.box.high[index], relief.axes[index]
         spacing = (1.6 if index == 2 else 7 if axis.is_date or axis.levels else 2.6) * labels.line

@@ -58,8 +58,6 @@ class LiftView(View):
         self.remedies.addStretch()
         self.excuse.show()
         self._main = QStackedLayout()
-        self._main.addWidget(self.picture)
-        self._main.addWidget(self._apology)
 
         self.machine = described(
             Choice(lambda index: self.adjust(machine=index)),
@@ -84,6 +82,9 @@ class LiftView(View):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addLayout(self._main, 1)
+        # Any sooner, and the picture would flash up as a window and take the keyboard.
+        self._main.addWidget(self.picture)
+        self._main.addWidget(self._apology)
         layout.addWidget(self.side)
         appearance.watch(self._fit_side)
 

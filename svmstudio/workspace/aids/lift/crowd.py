@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids, look_up, rows_of
 from svmstudio.engine.status import Status
-from svmstudio.errors import SVMStudioError
 from svmstudio.learn.model import Model
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
@@ -125,15 +124,6 @@ def thinned(dataset: Dataset, keep: Ids | None = None, most: int = MOST_ROWS) ->
 
 def why_no_model(fit: Fit) -> str:
     return fit.notices[0].message
-
-
-def fit_of(outcome: Outcome) -> Fit:
-    """The outcome's Fit if it has a model. Otherwise the error says why not."""
-    if outcome.fit is None:
-        raise SVMStudioError(outcome.problem or "There is no fit.")
-    if outcome.fit.model is None:
-        raise SVMStudioError(why_no_model(outcome.fit))
-    return outcome.fit
 
 
 def stopped_early(outcome: Outcome) -> bool:

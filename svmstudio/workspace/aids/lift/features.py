@@ -14,8 +14,9 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.feature_map import feature_counts, mapped, written_features
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.lift.comparing import Entrants, Starts, many
-from svmstudio.workspace.aids.lift.crowd import Contest, fit_of
+from svmstudio.workspace.aids.lift.crowd import Contest
 from svmstudio.workspace.aids.lift.tracing import trace
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch
 from svmstudio.workspace.document import Document
@@ -76,7 +77,7 @@ def why_no_map(model: Model) -> str | None:
 
 def plan_features(workspace: "Workspace", starts: Starts) -> "partial[Explicit] | None":
     outcome = workspace.outcome
-    model = fit_of(outcome).model if outcome else None
+    model = Fitted.with_model(outcome).fit.model if outcome else None
     if outcome is None or model is None:
         return None
     if reason := why_no_map(model):

@@ -13,8 +13,9 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.series import CutSeries, terms_needed, worst_errors
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.lift.comparing import Entrants, Starts
-from svmstudio.workspace.aids.lift.crowd import Contest, fit_of
+from svmstudio.workspace.aids.lift.crowd import Contest
 from svmstudio.workspace.aids.lift.tracing import trace
 from svmstudio.workspace.aids.settings.lift import MOST_TERMS
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch
@@ -63,7 +64,7 @@ def why_no_series(model: Model) -> str | None:
 
 def plan_series(workspace: "Workspace", starts: Starts) -> "partial[Truncated] | None":
     outcome, chosen = workspace.outcome, workspace.aids.chosen.lift
-    model = fit_of(outcome).model if outcome else None
+    model = Fitted.with_model(outcome).fit.model if outcome else None
     if outcome is None or model is None:
         return None
     if reason := why_no_series(model):

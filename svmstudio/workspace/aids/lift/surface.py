@@ -10,6 +10,7 @@ from svmstudio.data.edits import Ids
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.lift import crowd as crowds
 from svmstudio.workspace.aids.lift.crowd import Contest, Crowd
 from svmstudio.workspace.aids.lift.points import Memory
@@ -41,7 +42,7 @@ def plan_surface(workspace: "Workspace", memory: Memory) -> "partial[Surface] | 
         return None
     document, machine = outcome.document, workspace.aids.chosen.lift.machine
     keep = workspace.selection if len(document.dataset) > crowds.MOST_ROWS else None
-    fit, early = crowds.fit_of(outcome), crowds.stopped_early(outcome)
+    fit, early = Fitted.with_model(outcome).fit, crowds.stopped_early(outcome)
     return partial(surface, document, fit, early, view.plane, machine, keep, memory)
 
 

@@ -62,7 +62,7 @@ def paid(work: Fitted, position: int, task: Task) -> Paid:
 
 
 def _span(margins: Floats) -> Range:
-    low = max(min(math.floor(margins.min()), -2), -_FARTHEST)
+    low = max(min(math.floor(margins.min() - 0.2), -2), -_FARTHEST)
     return low - 0.15, min(max(math.ceil(margins.max()), 3), _FARTHEST) + 0.15
 
 
