@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.engine.kernels import Polynomial
+from svmstudio.gui.aids.large_type import LargeType
 from svmstudio.gui.aids.lift.view import CHANGES, LiftView, say
 from svmstudio.gui.charts import Chart, translucent
 from svmstudio.gui.theme import Appearance
@@ -48,6 +49,7 @@ class FeaturesView(LiftView):
         area.setBackgroundRole(QPalette.ColorRole.Base)
         sheet.setBackgroundRole(QPalette.ColorRole.Base)
         column_layout(self.picture).addWidget(area)
+        LargeType(self.picture, appearance, digits=52, lines=12)
         self.growth = Growth(appearance)
         self.controls.addWidget(self.growth)
         self.offer = self.offer_kernel(

@@ -1,0 +1,112 @@
+from kit import drawing, step, with_model
+from spacing import unbroken
+
+from svmstudio.workspace.aids.settings import KernelChoices, LiftChoices
+from svmstudio.workspace.project.snapshot import Lesson
+
+# A is an island off the origin. The first point of each class has round coordinates.
+A = [(1.0, 0.5), (0.3, -0.4), (0.2, 0.5), (1.1, -0.5), (1.7, 0.1)]
+B = [(2.0, 1.5), (0.6, 1.7), (-0.8, 1.3), (-1.1, 0.3), (-1.1, -0.6), (-0.4, -1.5), (1.0, -1.7)]
+B += [(2.4, -1.2), (3.0, 0.2), (-1.9, -0.1)]
+RANGES = (-3.5, 4.5), (-2.2, 2.2)
+
+
+def lesson() -> Lesson:
+    square = drawing(A, B, kernel="poly", degree=2, coef0=1.0, C=10.0)
+    rbf = with_model(square, kernel="rbf", gamma=0.3)
+    few = drawing(
+        [(-1.6, -0.9), (0.6, 1.1), (2.6, -0.9)], [(-1.6, 1.1), (0.6, -0.9)], gamma=2.0, C=10.0
+    )
+    features = LiftChoices(view="features")
+    steps = (
+        step(
+            "A kernel skips the lift",
+            "The dual uses points only through inner products. After a lift Φ, it needs "
+            "that of Φ(x) and Φ(z), for each pair x and z. A kernel K gives that number directly: "
+            "(⟨x, z⟩ + 1)² equals the inner product of the six features shown.",
+            "Drag the point x about. The two results change, and stay equal.",
+            square,
+            hidden=["support", "margins"],
+            ranges=RANGES,
+            page="Lift",
+            lift=features,
+        ),
+        step(
+            "Two routes, one boundary",
+            "The solid curve is fitted from values of K alone. The dotted one is a linear SVM "
+            "on the features Φ, written out. They coincide. At degree d = 3 there are 10 "
+            "features, yet K is still one inner product and one power.",
+            "Raise the degree to 5. There are 21 features, and the curves still agree.",
+            with_model(square, degree=3),
+            controls="degree",
+            hidden=["support", "margins"],
+            ranges=RANGES,
+            page="Lift",
+            lift=features,
+        ),
+        step(
+            "c keeps the lower powers",
+            "In (γ⟨x, z⟩ + c)², γ weighs the squares and c the lower powers. With c = 0, "
+            "scikit-learn's default, only x₁², x₂² and x₁x₂ are left. The boundary must then be "
+            "symmetric about the origin, and misses the island of A.",
+            "Set c to 1, as textbooks do. The lower powers return and the errors go.",
+            with_model(square, coef0=0.0),
+            controls="coef0 misclassified",
+            hidden=["support", "margins"],
+            ranges=RANGES,
+            page="Lift",
+            lift=features,
+        ),
+        step(
+            "RBF has endless features",
+            "The RBF kernel is exp(−γ‖x − z‖²), where γ sets its scale. In one dimension its "
+            "features are exp(−γx²) times 1, x, x² and so on for ever, each with a "
+            "weight. The first k terms make a rough copy; here k is 2.",
+            "Raise k to 10. The series closes in on the kernel, and its boundary on the RBF's.",
+            rbf,
+            hidden=["support", "margins"],
+            ranges=RANGES,
+            selection=[len(A)],
+            page="Lift",
+            lift=LiftChoices(view="series", series_terms=2),
+        ),
+        step(
+            "A kernel is a similarity",
+            "You need not picture those features. Hold one point still, and the RBF kernel is a "
+            "bump around it: 1 at the point itself, fading towards 0 with distance. Near "
+            "points are alike, and far ones are unrelated.",
+            "Drag the selected point. Its bump goes with it and keeps its shape.",
+            rbf,
+            hidden=["support", "boundary"],
+            ranges=RANGES,
+            selection=[1],
+            page="Kernel",
+            kernel=KernelChoices(view="bump"),
+        ),
+        step(
+            "One bump per support vector",
+            "The fitted f is a constant b plus one bump for each support vector, scaled by its "
+            "weight α. Bumps point up for B and down for A. Five support vectors make two "
+            "hills and three hollows. This is the representer theorem.",
+            "Click an empty spot at the top right. The new point gets a bump of its own.",
+            few,
+            controls="support_vectors",
+            hidden=["margins"],
+            ranges=RANGES,
+            page="Lift",
+            lift=LiftChoices(view="surface", turn=15.0, tilt=15.0),
+        ),
+        step(
+            "To predict, add the bumps",
+            "At any place x, f(x) = b + Σ αᵢyᵢK(xᵢ, x), where yᵢ is −1 for A and +1 for B. "
+            "The sum runs over the ringed support vectors xᵢ, and its sign is the class. "
+            "The features are never computed: that is the kernel trick.",
+            "Move the pointer from the island out to B. The terms shift, and f changes sign.",
+            with_model(rbf, gamma=0.5),
+            overlays=["contributions"],
+            hidden=["margins"],
+            ranges=((-2.5, 3.5), (-2.2, 2.2)),
+            selection=[0],
+        ),
+    )
+    return unbroken(Lesson("The kernel trick", steps))

@@ -1,0 +1,122 @@
+import numpy as np
+import pytest
+from scipy.spatial import Delaunay
+
+from tests.lessons.claims.second_opinion import (
+    drag_across,
+    enter,
+    f_at,
+    open_view,
+    pick,
+    second_opinion,
+    signs,
+    wrong,
+)
+
+
+def lifted_by(user, term):
+    """The heights, with w and b of the plane, once the model and the page agree with an SVC."""
+
+    def lift(points):
+        return np.column_stack([points, term(*points.T)])
+
+    svc = second_opinion(user, lambda x, z: lift(x) @ lift(z).T)
+    normal = svc.dual_coef_[0] @ lift(user.points)[svc.support_]
+    shown = open_view(user).follower.result
+    assert shown.is_model
+    assert shown.plane[0] == pytest.approx(normal, abs=0.01)
+    assert wrong(user) == 0
+    return term(*user.points.T), normal, svc.intercept_[0]
+
+
+def fails_with(user, title):
+    view = open_view(user)
+    pick(user, view.term, title)
+    errors = int(view.follower.result.fit.misclassified.sum())
+    assert errors >= 3
+    assert f"gets {errors} wrong." in view.words.text()
+
+
+def bowl(x1, x2):
+    return x1**2 + x2**2
+
+
+def no_line(user):
+    inner, outer = (user.points[signs(user) == sign] for sign in (-1, 1))
+    assert (Delaunay(outer).find_simplex(inner) >= 0).all()
+    assert int(user.figure("Misclassified")) >= 5
+    drag_across(user, user.window.model.cost.slider, 0.1, 1.0)
+    assert user.workspace.recipe.C == 1e4
+    assert int(user.figure("Misclassified")) >= 5
+
+
+def a_height(user):
+    heights, *_ = lifted_by(user, bowl)
+    assert heights[signs(user) > 0].min() > heights[signs(user) < 0].max()
+    view = open_view(user)
+    for start, end in ((0.9, 0.0), (0.2, 1.0)):
+        drag_across(user, view.rise, start, end)
+        assert view.turntable.camera.height == end
+    turn = view.turntable.camera.turn
+    drag_across(user, view.turntable, 0.4, 0.6)
+    assert abs(view.turntable.camera.turn - turn) > 20
+
+
+def flat_cut(user):
+    _, normal, intercept = lifted_by(user, bowl)
+    view = open_view(user)
+    relief = view.turntable.relief
+    assert view.turntable.camera.openness(relief.cut) == pytest.approx(0, abs=1e-6)
+    centre = -normal[:2] / (2 * normal[2])
+    radius = np.sqrt(centre @ centre - intercept / normal[2])
+    circle = centre + radius * np.column_stack([np.cos(np.arange(9)), np.sin(np.arange(9))])
+    assert f_at(user, circle) == pytest.approx(0, abs=0.01)
+    user.press(view.above)
+    assert view.turntable.camera.tilt == 90
+    box = relief.box
+    cut = box.low + (np.vstack(relief.boundaries) + 1) / 2 * (box.high - box.low)
+    assert f_at(user, cut[:, :2]) == pytest.approx(0, abs=0.03)
+
+
+def parabola(user):
+    _, normal, intercept = lifted_by(user, lambda x1, x2: x1**2)
+    x1 = np.linspace(-2, 2, 9)
+    x2 = -(normal[0] * x1 + normal[2] * x1**2 + intercept) / normal[1]
+    assert f_at(user, np.column_stack([x1, x2])) == pytest.approx(0, abs=0.02)
+    fails_with(user, "x₂²")
+
+
+def saddle(user):
+    heights, normal, _ = lifted_by(user, np.multiply)
+    assert (np.sign(heights) == signs(user)).all()
+    assert normal[:2] == pytest.approx(0, abs=1e-3)
+    assert open_view(user).turntable.caption == f"f = {normal[2]:.2g} x₁x₂"
+    fails_with(user, "x₁² + x₂²")
+
+
+def corners(user):
+    heights, *_ = lifted_by(user, lambda x1, x2: (x1 * x2) ** 2)
+    assert heights[signs(user) < 0].max() < 0.3 < 2 < heights[signs(user) > 0].min()
+    products = user.points.prod(axis=1)
+    sunk = user.points[products < products[signs(user) < 0].min()]
+    assert len(np.unique(np.sign(sunk), axis=0)) == 2
+    fails_with(user, "x₁x₂")
+
+
+def every_power(user):
+    second_opinion(user, lambda x, z: (x @ z.T + 1) ** 2)
+    assert int(user.figure("Misclassified")) >= 2
+    enter(user, user.window.model.degree, 3)
+    second_opinion(user, lambda x, z: (x @ z.T + 1) ** 3)
+    assert user.figure("Misclassified") == "0"
+
+
+CLAIMS = {
+    "No line will do": no_line,
+    "Give each point a height": a_height,
+    "A flat cut, a round boundary": flat_cut,
+    "x₁² gives a parabola": parabola,
+    "A product makes a saddle": saddle,
+    "Each shape needs its feature": corners,
+    "Or take every power": every_power,
+}

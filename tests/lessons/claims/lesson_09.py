@@ -1,0 +1,155 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy import ndimage
+from scipy.spatial.distance import pdist
+
+from svmstudio.gui.aids.overlays.strip import OverlaysStrip
+from svmstudio.gui.aids.play.strip import PlayStrip
+from tests.lessons.claims.second_opinion import (
+    enter,
+    f_at,
+    gaussian,
+    move_row,
+    open_page,
+    open_view,
+    second_opinion,
+    signs,
+    strip,
+    wrong,
+)
+
+GRID = np.stack(np.meshgrid(np.linspace(-4, 4, 81), np.linspace(-3, 3, 61)), -1).reshape(-1, 2)
+
+
+def percent(text):
+    return float(text.split()[0])
+
+
+def training_error(user, gamma):
+    svc, used = second_opinion(user, gaussian(gamma)), ~user.workspace.document.held_out
+    error = 100 * (1 - svc.score(user.points[used], signs(user)[used]))
+    assert percent(user.figure("Training error")) == pytest.approx(error, abs=0.06)
+    return error
+
+
+def regions_of_b(user):
+    return ndimage.label(f_at(user, GRID).reshape(61, 81) > 0)[1]
+
+
+def straightness(user):
+    """The share of the canvas on which a straight line gives the same class."""
+    f, columns = f_at(user, GRID), np.column_stack([GRID, np.ones(len(GRID))])
+    return np.mean((columns @ np.linalg.lstsq(columns, f)[0] > 0) == (f > 0))
+
+
+def has_width(user, sigma):
+    distances, similarities = open_view(user).chart.marks.points.T
+    assert similarities == pytest.approx(np.exp(-(distances**2) / (2 * sigma**2)))
+    assert user.window.model.gamma.note.text() == f"σ = {sigma}"
+
+
+def reach(user):
+    assert user.workspace.recipe.gamma == 0.5
+    has_width(user, 1)
+    assert open_view(user).follower.result.bump.profile(np.ones(1)) == pytest.approx(0.6, abs=0.01)
+    enter(user, user.window.model.gamma, 2)
+    has_width(user, 0.5)
+
+
+def two_sigmas(user):
+    rows, before = open_page(user).rows, f_at(user, GRID) > 0
+    shown = [float(rows[name].field.text()) for name in ("gamma", "sigma", "sigma_plain")]
+    assert shown == pytest.approx([0.5, 1, 1.41], abs=0.005)
+    enter(user, rows["sigma_plain"], 1)
+    assert rows["gamma"].field.text() == "1"
+    second_opinion(user, gaussian(1.0))
+    assert np.mean(before != (f_at(user, GRID) > 0)) > 0.02
+
+
+def too_stiff(user):
+    assert np.exp(-0.01 * pdist(user.points).max() ** 2) > 0.4
+    assert straightness(user) > 0.95
+    error = training_error(user, 0.01)
+    enter(user, user.window.model.gamma, 0.5)
+    assert straightness(user) < 0.9
+    assert training_error(user, 0.5) <= error / 2 + 1e-9
+
+
+def memorises(user):
+    neighbours = np.sort(gaussian(30)(user.points, user.points))[:, -2]
+    assert np.median(neighbours) < 0.25
+    assert training_error(user, 30) == 0
+    assert int(user.figure("Support vectors")) > 0.9 * len(user.points)
+    assert regions_of_b(user) > 5
+    lone = int(np.where(signs(user) > 0, user.points[:, 1], -np.inf).argmax())
+    move_row(user, lone, (-3.0, 2.5))
+    around = user.points[lone] + [(0, 0), (0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7)]
+    assert np.sign(f_at(user, around)).tolist() == [1, -1, -1, -1, -1]
+    assert wrong(user) == 0
+
+
+def sweep(user):
+    player = strip(user, PlayStrip)
+    assert straightness(user) > 0.95
+    assert wrong(user) > 0
+    user.press(player.play)
+    user.wait(lambda: user.workspace.recipe.gamma > 0.012)
+    user.press(player.play)
+    assert not player.is_playing
+    player.scrubber.setFocus()
+    user.keys("End")
+    assert training_error(user, 30) == 0
+    assert regions_of_b(user) > 5
+
+
+def errors(user, gamma):
+    """The Bayes error and the true one. The latter is checked on other fresh points."""
+    fresh = replace(user.workspace.document.source.sample, size=20_000, seed=99).dataset()
+    points = np.column_stack([column.values for column in fresh.columns])
+    measured = 1 - second_opinion(user, gaussian(gamma)).score(points, 2 * fresh.labels - 1)
+    numbers = strip(user, OverlaysStrip).overlaying.drawn("bayes").numbers
+    assert numbers["true_error"] == pytest.approx(measured, abs=0.012)
+    return numbers["bayes_error"], numbers["true_error"]
+
+
+def bayes(user):
+    least, true = errors(user, 30)
+    assert true > 2 * least
+    assert training_error(user, 30) == 0
+    enter(user, user.window.model.gamma, 0.5)
+    assert training_error(user, 0.5) > 0
+    assert least < errors(user, 0.5)[1] < least + 0.03
+
+
+def held_out_error(user, gamma):
+    held = user.workspace.document.held_out
+    error = 1 - second_opinion(user, gaussian(gamma)).score(user.points[held], signs(user)[held])
+    assert percent(user.window.result.test_error.value.text()) == pytest.approx(
+        100 * error, abs=0.06
+    )
+    return error
+
+
+def held_out_rows(user):
+    held = user.workspace.document.held_out
+    assert held.sum() == 30
+    assert not user.workspace.fit.alpha[held].any()
+    assert training_error(user, 30) == 0
+    spiky = held_out_error(user, 30)
+    enter(user, user.window.model.gamma, 0.5)
+    between = held_out_error(user, 0.5)
+    enter(user, user.window.model.gamma, 0.01)
+    assert between < min(spiky, held_out_error(user, 0.01))
+
+
+CLAIMS = {
+    "γ sets a point's reach": reach,
+    "Books differ about σ": two_sigmas,
+    "A small γ is too stiff": too_stiff,
+    "A large γ memorises": memorises,
+    "From stiff to spiky": sweep,
+    "The best possible boundary": bayes,
+    "Test rows reveal overfitting": held_out_rows,
+}
