@@ -13,12 +13,18 @@ from svmstudio.tasks import Task
 
 
 def majority(train: Dataset, test: Dataset) -> Predictions:
-    """Always the commonest training class. Its probabilities are the classes' shares."""
+    """Always the commonest class. Its probabilities are the classes' shares in training.
+
+    The class is counted over both parts, so that every fold guesses the same one. Of equal
+    classes, a fold's training rows alone would always favour the one that its test rows lack.
+    """
     totals = np.bincount(train.labels, train.weights)
     known = np.flatnonzero(totals)
     shares = np.tile(totals[known] / totals.sum(), (len(test), 1))
+    overall = (totals + np.bincount(test.labels, test.weights, len(totals))[: len(totals)])[known]
+    commonest = np.isclose(overall, overall.max(), rtol=1e-9, atol=0).argmax()
     # Scoring by the shares would rank the rows of one fold above those of another.
-    scores = np.where(np.arange(len(known)) == shares[0].argmax(), 1.0, -1.0)
+    scores = np.where(np.arange(len(known)) == commonest, 1.0, -1.0)
     return from_scores(test, known, np.tile(scores, (len(test), 1)), shares)
 
 

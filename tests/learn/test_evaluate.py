@@ -202,3 +202,10 @@ def test_the_logistic_baseline_stops_between_two_steps():
     dataset = blobs()[2]
     with pytest.raises(Cancelled):
         baselines.logistic(dataset, dataset, RECIPE, Impatient())
+
+
+@pytest.mark.parametrize(("sizes", "guess"), [((23, 23), 0), ((23, 24), 1)])
+def test_the_majority_guesses_one_class_in_every_fold(sizes, guess):
+    majority = cross_validate(blobs(sizes)[2], RECIPE, folds=5).majority
+    assert set(majority.predicted) == {guess}
+    assert measure(majority).balanced_accuracy.value == 0.5
