@@ -5,11 +5,13 @@ import pytest
 from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
 from svmstudio.data import edits
 from svmstudio.data.samples import Sample
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.search import Plan
 from svmstudio.workspace.aids.overlays.overlaying import Overlaying
 from svmstudio.workspace.aids.settings import Overlays
 from svmstudio.workspace.aids.sketch import Area, Dots, Lines, Segments, Wash
@@ -18,6 +20,7 @@ from svmstudio.workspace.document import TestRows, empty_drawing, from_sample
 from svmstudio.workspace.view import Viewport
 
 EVERY = ("slack", "normal", "alpha", "probability", "bayes", "machines", "without", "contributions")
+EVERY += ("folds",)
 CLOUDS, BLOBS = Sample("overlapping", size=60), Sample("blobs", size=60, noise=0.6, classes=4)
 
 
@@ -333,3 +336,23 @@ def test_nothing_is_left_without_points_or_when_switched_off(bench):
 def test_bad_settings_are_refused(bad):
     with pytest.raises(SVMStudioError):
         Overlays(**bad)
+
+
+def test_the_folds_are_the_searchs_own_and_one_that_is_gone_means_the_first(bench):
+    workspace = bench.workspace
+    workspace.tuning.plan = Plan(folds=4, seed=7)
+    bench.show("folds", sample=BLOBS)
+    X, y = bench.xy
+    folds = StratifiedKFold(4, shuffle=True, random_state=7)
+    scores = cross_val_score(
+        SVC(gamma=1, break_ties=True), X, y, cv=folds, scoring="balanced_accuracy"
+    )
+    for chosen, fold in ((2, 2), (9, 0)):
+        workspace.aids.adjust("overlays", fold=chosen)
+        bench.settle()
+        ringed = np.concatenate([dots.points for dots in bench.shapes("folds", Dots)[:2]])
+        assert sorted(ringed.tolist()) == sorted(X[list(folds.split(X, y))[fold][1]].tolist())
+        assert bench.numbers("folds")["score"] == pytest.approx(scores[fold])
+        assert bench.numbers("folds")["mean"] == pytest.approx(scores.mean())
+    with pytest.raises(SVMStudioError, match="fold"):
+        Overlays(fold=-1)

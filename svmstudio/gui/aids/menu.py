@@ -21,6 +21,7 @@ OVERLAYS: dict[Overlay, tuple[str, str]] = {
     "bayes": ("Bayes boundary", "The best boundary there can be, for generated points."),
     "machines": ("Single machines and ties", "With many classes, each two-class boundary."),
     "without": ("Boundary without the selection", "Fit again without the selected points."),
+    "folds": ("One fold held back", "Ring one fold's points, and fit on the other folds."),
     "contributions": (
         "Contributions at the cursor",
         "Show f, the signed distance, and the support vectors that add most to f there.",

@@ -30,6 +30,9 @@ class OverlaysStrip(QWidget):
             "Draw all the two-class machines, or one with its margins and support vectors.",
         )
         self.machine.setMinimumContentsLength(12)
+        self.fold = described(
+            Choice(lambda fold: aids.adjust("overlays", fold=fold)), "Fold", "Which to hold back."
+        )
         self.pin_again = described(
             QPushButton("Pin again"), "Pin again", "Pin the present boundary in place of the old."
         )
@@ -43,10 +46,11 @@ class OverlaysStrip(QWidget):
         for line in self.lines:
             line.setAccessibleName("What the overlays show")
             notes.addWidget(line)
-        for control in (self.machine, self.pin_again, self.unpin):
+        for control in (self.machine, self.fold, self.pin_again, self.unpin):
             layout.addWidget(control)
         stage.add_strip(self)
         workspace.watch(Change.AIDS | Change.SKETCH, self._show_notes)
+        workspace.watch(Change.AIDS | Change.SKETCH, self._show_folds)
         workspace.watch(Change.AIDS | Change.OUTCOME, self._show_controls)
 
     @property
@@ -75,6 +79,14 @@ class OverlaysStrip(QWidget):
             line.setToolTip(plain_tip(" ".join([line.text(), *details])))
             set_tone(line, "warning" if all(map(self.overlaying.refuses, names)) else "")
             line.show()
+
+    def _show_folds(self) -> None:
+        chosen, drawn = self._workspace.aids.chosen.overlays, self.overlaying.drawn("folds")
+        self.fold.setVisible("folds" in chosen.shown)
+        # A fold that has no model must not take away the choice of the others.
+        count = int(drawn.numbers["folds"]) if drawn else self._workspace.tuning.plan.folds
+        folds = [(fold, f"Fold {fold + 1}") for fold in range(count)]
+        self.fold.offer(folds, chosen.fold if chosen.fold < count else 0)
 
     def _show_controls(self) -> None:
         workspace, aids = self._workspace, self._workspace.aids

@@ -9,9 +9,10 @@ from svmstudio.data.densities import fresh_points, log_densities
 from svmstudio.data.samples import Sample
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.fitted import paced
-from svmstudio.workspace.aids.overlays.grids import Grid
+from svmstudio.workspace.aids.overlays.grids import Grid, label_place
+from svmstudio.workspace.aids.overlays.probability import LEVELS
 from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled
-from svmstudio.workspace.aids.sketch import Lines
+from svmstudio.workspace.aids.sketch import Label, Lines, Shape
 from svmstudio.workspace.view import Points, View
 
 _CELL, _FRESH_POINTS, _CHUNK = 4.0, 20_000, 4000
@@ -33,15 +34,21 @@ class _Truth:
 
 @dataclass(frozen=True, eq=False)
 class BayesMemory:
-    lines: Memo[Lines] = field(default_factory=Memo)
+    lines: Memo[tuple[Shape, ...]] = field(default_factory=Memo)
     truth: Memo[_Truth] = field(default_factory=Memo)
     error: Memo[float] = field(default_factory=Memo)
 
 
 def draw_bayes(
-    sample: Sample, fitted: Modelled | None, view: View, memory: BayesMemory, task: Task
+    sample: Sample,
+    fitted: Modelled | None,
+    view: View,
+    chances: bool,
+    memory: BayesMemory,
+    task: Task,
 ) -> Drawn:
-    lines = memory.lines.get((sample, view), lambda: _boundary(sample, view, task))
+    """With `chances`, two classes also get lines of their true probability."""
+    lines = memory.lines.get((sample, view, chances), lambda: _lines(sample, view, chances, task))
     truth = memory.truth.get(sample, lambda: _truth(sample, task))
     numbers = {"bayes_error": max(0.0, float(1 - truth.masses.max(axis=1).sum()))}
     note = f"Bayes error, the least possible: about {100 * numbers['bayes_error']:.1f} %."
@@ -49,7 +56,7 @@ def draw_bayes(
         error = memory.error.get(fitted.model, lambda: _true_error(fitted, truth, task))
         numbers["true_error"] = error
         note += f" This model's true error: about {100 * error:.1f} %."
-    drawn = Drawn(note, (lines,), numbers=numbers, detail=_DETAIL)
+    drawn = Drawn(note, lines, numbers=numbers, detail=_DETAIL)
     return paced(drawn, fitted, task) if fitted else drawn
 
 
@@ -62,7 +69,7 @@ def _densities(sample: Sample, points: Points, task: Task) -> Points:
     return np.nan_to_num(np.concatenate(parts), nan=-_HUGE, neginf=-_HUGE)
 
 
-def _boundary(sample: Sample, view: View, task: Task) -> Lines:
+def _lines(sample: Sample, view: View, chances: bool, task: Task) -> tuple[Shape, ...]:
     grid = Grid.over(view.viewport, _CELL)
     order = slice(None, None, 1 if view.plane.axes[0].title == "x1" else -1)
     densities = _densities(sample, grid.places[:, order], task).T
@@ -74,7 +81,13 @@ def _boundary(sample: Sample, view: View, task: Task) -> Lines:
             rivals = np.delete(_densities(sample, line[:, order], task), label, axis=1)
             edges = np.diff(rivals.argmax(axis=1) >= label, prepend=False, append=False)
             lines += [line[start:end] for start, end in np.flatnonzero(edges).reshape(-1, 2)]
-    return Lines(tuple(lines), "violet", 3.0, "dashed", "Bayes boundary")
+    shapes: list[Shape] = [Lines(tuple(lines), "violet", 3.0, "dashed", "Bayes boundary")]
+    for name, log_odds in LEVELS.items() if chances and len(densities) == 2 else ():
+        if level := grid.lines((densities[1] - densities[0]).reshape(len(grid.ys), -1), log_odds):
+            shapes.append(Lines(level, "violet", 1.6, "dashed"))
+            place = label_place(level, view.viewport, (-0.3, -1.0))
+            shapes.append(Label(place, f"true {name}", "violet"))
+    return tuple(shapes)
 
 
 def _truth(sample: Sample, task: Task) -> _Truth:

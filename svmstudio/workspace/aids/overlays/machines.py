@@ -2,17 +2,24 @@
 
 import numpy as np
 
+from svmstudio.data.edits import Ids, rows_of
 from svmstudio.data.phrases import count_of
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.insight.machines import tie_depths
+from svmstudio.learn.insight.machines import signs_in, tie_depths
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
-from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, evenly, machine_title, short
+from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid, label_place
+from svmstudio.workspace.aids.overlays.subject import (
+    Drawn,
+    Subject,
+    evenly,
+    machine_title,
+    short,
+)
 from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Lines, Shape
-from svmstudio.workspace.view import Layer, Points, Viewport
+from svmstudio.workspace.view import Layer
 
 _MOST_LABELS, _MOST_LINES, _MOST_RINGS = 10, 45, 2000
-_LABEL_REACH = 0.38  # from the middle, as a share of the viewport's shorter side
+_MOST_TALLIED = 5
 _VOTE_TIES: tuple[tuple[str, str, Ink], ...] = (("tied", "tied votes", "error"),)
 _CLAIM_TIES: tuple[tuple[str, str, Ink], ...] = (
     ("unclaimed", "claimed by none", "muted"),
@@ -20,7 +27,7 @@ _CLAIM_TIES: tuple[tuple[str, str, Ink], ...] = (
 )
 
 
-def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
+def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -> Drawn:
     """`radius` is that of a plain point. The numbers are shares of the picture."""
     fitted, view, chosen = subject.fitted, subject.view, subject.machine
     model, count = fitted.model, len(fitted.model.pairs)
@@ -38,6 +45,10 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
             shapes += Area(outlines, ink, 0.08), Area(outlines, ink, 0.7, True, title)
     rule = "the largest f" if against_all else "the larger sum of f"
     ties = f"Where it is hatched, {rule} decides." if shapes else "No ties are in sight."
+    if len(selection) == 1:
+        shapes += _tally(subject, selection)
+
+    points = view.plane.locate(fitted.document.visible.dataset)
 
     def boundary(machine: int, width: float, title: str) -> list[Shape]:
         ink: Ink = fitted.ink_of(model.pairs[machine][1]) if against_all else "violet"
@@ -46,13 +57,17 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
         if lines and (count <= _MOST_LABELS or chosen is not None):
             name = machine_title(model, machine)
             drawn.append(
-                Label(_place_on(lines, view.viewport), name, "ink" if against_all else ink)
+                Label(
+                    label_place(lines, view.viewport, clear_of=points),
+                    name,
+                    "ink" if against_all else ink,
+                )
             )
         return drawn
 
     if chosen is None:
         for machine in range(count if count <= _MOST_LINES else 0):
-            shapes += boundary(machine, 2.2 if against_all else 1.5, "one machine's f = 0")
+            shapes += boundary(machine, 2.6 if against_all else 2.0, "one machine's f = 0")
         note = f"{count:,} machines, one for each {'class' if against_all else 'pair'}. {ties}"
         if count > _MOST_LABELS:
             note += f" Too many to {'label' if count <= _MOST_LINES else 'draw'}: choose one."
@@ -78,11 +93,28 @@ def draw_machines(subject: Subject, radius: float, task: Task) -> Drawn:
     return Drawn(f"{note}. {ties}", tuple(shapes), tuple(riders), hidden, numbers)
 
 
-def _place_on(lines: tuple[Points, ...], viewport: Viewport) -> tuple[float, float]:
-    """Away from the middle, where the lines meet, and high up, so that it does not jump about."""
-    places, ranges = np.concatenate(lines), np.array([viewport.x, viewport.y])
-    size = np.array([viewport.width, viewport.height])
-    offsets = (places - ranges.mean(axis=1)) / np.ptp(ranges, axis=1) * size / size.min()
-    misfit = np.abs(np.hypot(*offsets.T) - _LABEL_REACH) - 0.1 * offsets @ (0.3, 1.0)
-    across, up = places[misfit.argmin()].tolist()
-    return across, up
+def _tally(subject: Subject, ids: Ids) -> list[Shape]:
+    """What the machines say of one row, the winner first."""
+    model, dataset = subject.fitted.model, subject.fitted.document.dataset
+    row = dataset.take(rows_of(dataset, ids))
+    if not len(row):
+        return []
+    decisions = model.decide(model.preparation.apply(row.columns))
+    backing = signs_in(model, np.arange(len(model.classes))) * decisions
+    scores = model.combine(decisions)[:, 0]
+    lines = ["At the selected point"]
+    for label in np.argsort(-scores, kind="stable")[:_MOST_TALLIED].tolist():
+        if model.pairs[0][0] is None:
+            said = f"f = {_signed(scores[label])}"
+        else:
+            total = _signed(backing[:, label].sum())
+            said = f"{count_of(round(scores[label]), 'vote')}, Σf = {total}"
+        lines.append(f"{short(model.classes[label])}: {said}")
+    # Beside the point it would cover the very ties that it explains.
+    (left, right), (bottom, top) = subject.view.viewport.x, subject.view.viewport.y
+    corner = left + 0.01 * (right - left), bottom + 0.01 * (top - bottom)
+    return [Label(corner, "\n".join(lines), "ink", (76.0, -8.0 * len(lines)))]
+
+
+def _signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")

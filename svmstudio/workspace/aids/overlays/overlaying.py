@@ -12,6 +12,7 @@ from svmstudio.workspace.aids.follower import Follower
 from svmstudio.workspace.aids.overlays.alpha import draw_alpha
 from svmstudio.workspace.aids.overlays.bayes import BayesMemory, draw_bayes
 from svmstudio.workspace.aids.overlays.contributions import draw_contributions
+from svmstudio.workspace.aids.overlays.folds import Rounds, draw_folds
 from svmstudio.workspace.aids.overlays.machines import draw_machines
 from svmstudio.workspace.aids.overlays.normal import draw_normal
 from svmstudio.workspace.aids.overlays.pinned import draw_pinned
@@ -53,6 +54,7 @@ class Overlaying:
         self._bayes_memory = BayesMemory()
         self._pinned_memory: Memo[Fit] = Memo()
         self._without_memory: Memo[tuple[Fit, float | None]] = Memo()
+        self._folds_memory: Memo[Rounds] = Memo()
         self._followers: dict[str, Follower[Drawn]] = {}
         self._calibration: Follower[Calibration] = Follower(
             workspace, "calibration", Change.OUTCOME, self._plan_calibration, self._calibrated
@@ -63,7 +65,8 @@ class Overlaying:
             "contributions": (self._plan_contributions, Change.SELECTION | Change.READING),
             "without": (self._plan_without, Change.SELECTION),
             "pinned": (self._plan_pinned, _PICTURE),
-            "machines": (lambda: self._on_subject(draw_machines, self._radius), _PICTURE),
+            "machines": (self._plan_machines, Change.SELECTION),
+            "folds": (self._plan_folds, Change.TUNING),
             "probability": (self._plan_probability, _PICTURE),
             "bayes": (self._plan_bayes, _PICTURE),
             "normal": (partial(self._on_subject, draw_normal), _PICTURE),
@@ -124,6 +127,8 @@ class Overlaying:
             self._settled = None
         if "without" not in wanted:
             self._without_memory = Memo()
+        if "folds" not in wanted:
+            self._folds_memory = Memo()
         self._calibration.set_active("probability" in wanted)
         for name, follower in self._followers.items():
             if name in outdated:
@@ -180,6 +185,19 @@ class Overlaying:
             partial(draw_alpha, subject.fitted, subject.machine, self._radius) if subject else None
         )
 
+    def _plan_machines(self) -> Work:
+        return self._on_subject(draw_machines, self._radius, self._workspace.selection[:2])
+
+    def _plan_folds(self) -> Work:
+        if (subject := self._subject) is None:
+            return None
+        tuning, fold = self._workspace.tuning, self._workspace.aids.chosen.overlays.fold
+        group = next((c for c in tuning.group_columns if c.name == tuning.group), None)
+        shown = subject.fitted, subject.view
+        return partial(
+            draw_folds, *shown, tuning.plan, group, fold, self._radius, self._folds_memory
+        )
+
     def _plan_calibration(self) -> partial[Calibration] | None:
         fitted = self._fitted
         if fitted is None or fitted.settled:
@@ -206,7 +224,9 @@ class Overlaying:
             raise SVMStudioError(reason)
         if view and not all(axis.title for axis in view.plane.axes):
             raise SVMStudioError("The Bayes boundary needs both columns on the axes.")
-        return partial(draw_bayes, sample, self._fitted, view, self._bayes_memory) if view else None
+        chances = "probability" in self._workspace.aids.chosen.overlays.shown
+        memory = self._bayes_memory
+        return partial(draw_bayes, sample, self._fitted, view, chances, memory) if view else None
 
     def _plan_pinned(self) -> Work:
         pinned, view = self._workspace.aids.pinned, self._workspace.live.view

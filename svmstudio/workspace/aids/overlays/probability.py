@@ -1,5 +1,6 @@
 """Shading by probability, from the model's own sigmoids or from ones fitted for the purpose."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,12 +10,14 @@ from svmstudio.engine.arrays import Floats, sigmoid
 from svmstudio.engine.effort import Effort
 from svmstudio.errors import SVMStudioError
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid
+from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid, label_place
 from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, Subject, figure, short
-from svmstudio.workspace.aids.sketch import Ink, Lines, Wash
+from svmstudio.workspace.aids.sketch import Ink, Label, Lines, Shape, Wash
 from svmstudio.workspace.lanes import Job
 
 _STRONGEST = 0.5
+# The probabilities that have a line besides 50 %, with their log-odds.
+LEVELS = {"10 %": -math.log(9), "90 %": math.log(9)}
 _DETAIL = (
     "Platt scaling fits a sigmoid to cross-validated values of f; the logistic loss needs none, "
     "as its f is the log-odds. The predicted class comes from f, so close to the boundary it can "
@@ -70,6 +73,7 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
         note = "P by the last settled fit's sigmoid"
     numbers, steps = {}, np.linspace(0, _STRONGEST, 8).tolist()
     ramp: list[tuple[Ink, float]]
+    levels: list[Shape] = []
     if count == 2:
         title = f"P({short(model.classes[1])}), 0 to 1"
         ramp = [(inks[0], step) for step in steps[:0:-1]] + [(inks[1], step) for step in steps]
@@ -77,6 +81,10 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
         numbers = {"A": slope, "B": offset}
         # Traced on f, in which the line is smooth however steep the sigmoid is.
         halves = grid.lines(decisions[0], -offset / slope) if slope else ()
+        for name, log_odds in LEVELS.items() if slope else ():
+            if lines := grid.lines(decisions[0], -(offset + log_odds) / slope):
+                levels.append(Lines(lines, "good", 2.0, "dotted"))
+                levels.append(Label(label_place(lines, view.viewport), name, "good"))
         note += f": 50 % at f = {figure(-offset / slope)}." if slope else ": the same everywhere."
         note += f" The boundary f = {figure(model.threshold)} decides the class, not P."
     else:
@@ -86,12 +94,5 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
     wash = Wash(
         view.viewport, inks, chances.argmax(axis=0), _STRONGEST * sureness, title, tuple(ramp)
     )
-    shapes = wash, Lines(halves, "good", 3.6, "dotted", "P = 50 %")
-    return Drawn(
-        note,
-        shapes,
-        (),
-        frozenset({"shading"} if count == 2 else {"shading", "margins"}),
-        numbers,
-        _DETAIL,
-    )
+    shapes = wash, Lines(halves, "good", 3.6, "dotted", "P = 50 %"), *levels
+    return Drawn(note, shapes, (), frozenset({"shading", "margins"}), numbers, _DETAIL)
