@@ -27,6 +27,13 @@ def translucent(colour: str, opacity: float) -> QColor:
     return faded
 
 
+def dress_legend(legend: Any, theme: Theme, colour: str, size: float = 1.0) -> None:
+    """`size` is that of its words beside the chart's other text."""
+    for _, label in legend.items:
+        label.setText(label.text, color=colour, size=f"{size * theme.font().pointSizeF()}pt")
+    legend.updateSize()
+
+
 class Chart(pg.PlotWidget):
     """A plot in the theme's colours, with fixed ranges, plain-text titles and no context menu.
 

@@ -50,6 +50,14 @@ class RowSheet(Sheet):
             self._widths = {}
         self.show_selection(selection)
         self.refresh(len(listing.order), len(listing.fields))
+        self._size_columns(listing)
+
+    def measure(self) -> None:
+        self._widths = {}
+        if self.listing:
+            self._size_columns(self.listing)
+
+    def _size_columns(self, listing: Listing) -> None:
         lines = range(min(len(listing.order), _MEASURED_ROWS))
         for place, field in enumerate(listing.fields[:_MEASURED_COLUMNS]):
             width = self._widths.get(field.key) or self.width_for(

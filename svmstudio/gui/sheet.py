@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     QTimer,
 )
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
 from svmstudio.gui.theme import Appearance, Theme
@@ -130,6 +130,9 @@ class Sheet(QTableView):
     def row_heading(self, row: int) -> Cell:
         return Cell("")
 
+    def measure(self) -> None:
+        """Called when the type changes size, to give the columns their widths again."""
+
     def refresh(self, rows: int, columns: int) -> None:
         """With the shape unchanged, the place, the selection and the widths stay."""
         if (rows, columns) != self._model.shape:
@@ -149,9 +152,12 @@ class Sheet(QTableView):
             part.viewport().update()
 
     def width_for(self, *texts: str, most: int = 220) -> int:
-        widest = max(self.fontMetrics().horizontalAdvance(text[:60]) for text in texts)
-        return min(widest + 16, most)
+        metrics = QFontMetrics(self.theme.font())
+        widest = max(metrics.horizontalAdvance(text[:60]) for text in texts)
+        return min(widest + 16, round(most * self.theme.scale))
 
     def _follow_theme(self, theme: Theme) -> None:
-        self.theme = theme
+        resized, self.theme = theme.scale != self.theme.scale, theme
+        if resized:
+            self.measure()
         self.repaint_cells()

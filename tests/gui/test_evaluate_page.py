@@ -232,3 +232,14 @@ def test_the_matrix_follows_a_change_in_the_number_of_classes_and_fits_its_room(
         assert sheet.horizontalHeader().length() <= sheet.viewport().width()
         assert not sheet.horizontalScrollBar().isVisible()
         assert user.workspace.failure is None
+
+
+def test_larger_type_widens_the_metrics_and_moves_them_among_the_tabs(user):
+    page = evaluated(user, table()[2])
+    width = page.metrics.columnWidth(1)
+    for scale, tab in ((1.35, 0), (1, -1)):
+        user.window.appearance.magnify(scale)
+        user.settle()
+        assert page.details.indexOf(page.metrics) == tab
+        assert page.metrics.isVisible()
+        assert page.metrics.columnWidth(1) == pytest.approx(scale * width, rel=0.1)

@@ -1,3 +1,4 @@
+import math
 import threading
 from dataclasses import replace
 
@@ -184,7 +185,7 @@ def test_options_set_the_plan_and_refuse_nonsense(user, page, tuning):
 
 
 def test_the_learning_curve_and_the_ranking_of_kernels(user, page, tuning):
-    open_tab(page, 1)
+    open_tab(page, 2)
     user.settle()
     assert page.learning.validation.yData[-1] == pytest.approx(tuning.result.winner.score)
     user.press(page.compare)
@@ -255,3 +256,31 @@ def test_a_plain_fit_is_diagnosed_and_the_button_mends_it(user):
 def test_axis_labels():
     assert tick_labels([1e-5, 0.001, 0.32, 1e4]) == ["10⁻⁵", "0.001", "0.32", "10⁴"]
     assert tick_labels([2**-15, 0.5, 8]) == ["2⁻¹⁵", "2⁻¹", "2³"]
+
+
+def test_the_curves_pass_through_a_refined_cell(user, page, tuning):
+    tuning.refine((1, 10), (0.1, 1), None)
+    user.settle()
+    cell = tuning.result.by_setting[Setting(3.2, 0.32)]
+    tuning.apply(cell)
+    for axis, chart in page.sections.items():
+        shown = dict(zip(*chart.validation.getData(), strict=True))
+        assert shown[math.log10(cell.setting.along(axis))] == cell.score
+        assert len(chart.nearby[0].xData) >= len(tuning.result.first.values(axis))
+
+
+def test_a_presentation_gives_the_room_to_one_thing_at_a_time(user, page):
+    before = page.map.width(), page.details.width()
+    user.window.appearance.magnify(1.35)
+    assert page.details.width() > 1.2 * before[1]
+    assert page.sections["C"].validation.opts["pen"].widthF() == pytest.approx(2.7)
+    user.window.appearance.magnify(1)
+    user.window.lessons.present.trigger()
+    user.settle()
+    assert (page.map.isVisible(), page.sections["C"].isVisible()) == (True, False)
+    assert page.tabs.tabRect(3).right() <= page.tabs.width()
+    page.tabs.setCurrentIndex(1)
+    assert (page.map.isVisible(), page.sections["C"].isVisible()) == (False, True)
+    user.window.lessons.present.trigger()
+    user.settle()
+    assert (page.map.isVisible(), page.sections["C"].isVisible()) == (True, True)

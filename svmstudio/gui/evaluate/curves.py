@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from svmstudio.engine.arrays import Floats
-from svmstudio.gui.charts import Chart, pen, translucent
+from svmstudio.gui.charts import Chart, dress_legend, pen, translucent
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.learn.curves import Curve
 from svmstudio.learn.evaluation import Evaluation
@@ -40,8 +40,8 @@ class _Comparison(Chart):
     ) -> None:
         super().__init__(appearance, name, tip)
         self.lines = [pg.PlotCurveItem(antialias=True) for _ in names]
-        self.dots = pg.ScatterPlotItem(size=8)
-        self._legend = pg.LegendItem(verticalSpacing=-6, horSpacing=6, labelTextSize="8pt")
+        self.dots = pg.ScatterPlotItem()
+        self._legend = pg.LegendItem(verticalSpacing=-6, horSpacing=6)
         self.getPlotItem().layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignBottom)
         self._legend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._legend.setEnabled(False)  # A click on it would hide a line.
@@ -58,11 +58,11 @@ class _Comparison(Chart):
         for line, colour, width, style in zip(
             self.lines, colours, (2, 1.2, 1), _STYLES, strict=True
         ):
-            line.setPen(pen(colour, width, style))
+            line.setPen(pen(colour, width * theme.scale, style))
         self.dots.setBrush(theme.accent)
         self.dots.setPen(theme.canvas)
-        for _, label in self._legend.items:
-            label.setText(label.text, color=theme.ink)
+        self.dots.setSize(8 * theme.scale)
+        dress_legend(self._legend, theme, theme.ink, 0.9)
 
 
 class CurveChart(_Comparison):
@@ -137,4 +137,4 @@ class CalibrationChart(_Comparison):
 
     def _colour(self, theme: Theme) -> None:
         super()._colour(theme)
-        self._intervals.setPen(pen(theme.accent))
+        self._intervals.setPen(pen(theme.accent, theme.scale))

@@ -89,10 +89,15 @@ class MetricSheet(Sheet):
         self.setSelectionMode(Sheet.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().setStretchLastSection(True)
+        self.measure()
+
+    def measure(self) -> None:
         figure = self.width_for(_WIDEST_FIGURE) - 6
         names = self.width_for(*(name for name, _ in _METRICS)) - 6
-        self._widths = (names, figure, figure, self.width_for("Majority"))
-        self.setFixedWidth(sum(self._widths) + 4)
+        widths = (names, figure, figure, self.width_for("Majority"))
+        self.setFixedWidth(sum(widths) + 4)
+        for column, width in enumerate((*widths[:-1], 10)):  # The last takes the rest.
+            self.setColumnWidth(column, width)
 
     def show_figures(self, shown: Evaluation, report: Report) -> None:
         compared = zip((shown.model, shown.logistic, shown.majority), report.traces, strict=True)
@@ -101,9 +106,7 @@ class MetricSheet(Sheet):
         self._rows = _METRICS + _MEANS if len(shown.classes) > 2 else _METRICS
         self.refresh(len(self._rows), 1 + len(_CLASSIFIERS))
         self._fill()
-        for column, width in enumerate(self._widths[:-1]):
-            self.setColumnWidth(column, width)
-        self.setColumnWidth(len(_CLASSIFIERS), 10)  # It takes the rest.
+        self.measure()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -152,7 +155,10 @@ class ConfusionSheet(Sheet):
     def show_figures(self, said: Predictions) -> None:
         self._classes, self._counts = said.classes, said.confusion()
         self.refresh(*self._counts.shape)
-        self.verticalHeader().setFixedWidth(self.width_for(*said.classes, most=84))
+        self.measure()
+
+    def measure(self) -> None:
+        self.verticalHeader().setFixedWidth(self.width_for("", *self._classes, most=84))
         self._fill()
 
     def cell(self, row: int, column: int) -> Cell:

@@ -28,7 +28,10 @@ class ImportanceSheet(Sheet):
     def show_importances(self, found: tuple[Importance, ...]) -> None:
         self._found = found
         self.refresh(len(found), 2)
-        names = (each.column for each in found[:50])
+        self.measure()
+
+    def measure(self) -> None:
+        names = (each.column for each in self._found[:50])
         self.setColumnWidth(0, self.width_for("Shuffled column", *names, most=170))
 
     def cell(self, row: int, column: int) -> Cell:

@@ -60,6 +60,7 @@ class EvaluatePage(QWidget):
         layout = column_layout(self, spacing=0)
         layout.addWidget(self.controls)
         layout.addWidget(scrolling(below), 1)
+        appearance.watch(lambda theme: self.figures.arrange())
         workspace.watch(Change.EVALUATION, self._show)
         workspace.watch(Change.PROGRESS, self._show_caption)
         workspace.watch(Change.SELECTION | Change.EVALUATION, self._show_selected)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QFontMetrics, QMouseEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QWidget
 
 from svmstudio.data.phrases import quote
@@ -88,11 +88,12 @@ class ScoreChart(Chart):
 
     def _colour(self, theme: Theme) -> None:
         for spread, name, label in zip(self._spreads, self._names, self._labels, strict=True):
-            spread.setPen(pen(theme.class_colour(label)))
+            spread.setPen(pen(theme.class_colour(label), theme.scale))
             spread.setBrush(translucent(theme.class_colour(label), 0.35))
+            name.setFont(theme.font())
             name.setColor(theme.class_colour(label))
-        self.line.setPen(pen(theme.ink, 2))
-        self._best.setPen(pen(theme.good, 1.5, Qt.PenStyle.DotLine))
+        self.line.setPen(pen(theme.ink, 2 * theme.scale))
+        self._best.setPen(pen(theme.good, 1.5 * theme.scale, Qt.PenStyle.DotLine))
 
 
 class ThresholdView(QWidget):
@@ -109,7 +110,7 @@ class ThresholdView(QWidget):
         self.value.setDecimals(_DECIMALS)
         self.value.setSingleStep(0.05)
         self.value.setKeyboardTracking(False)
-        self.value.setFixedWidth(self.fontMetrics().horizontalAdvance("-00.000") + 26)
+        appearance.watch(self._fit_value)
         self.value.valueChanged.connect(evaluating.try_threshold)
         tip = "Move the threshold to where it does best on the out-of-fold scores."
         self.suggestions = described(Choice(self._suggest), "Suggested thresholds", tip)
@@ -135,6 +136,9 @@ class ThresholdView(QWidget):
         offers = [(report.best_thresholds[g], f"Best for {name}") for g, name in _GOALS.items()]
         self.suggestions.offer([(0.0, "The usual 0"), *offers], threshold)
         self.use.setEnabled(threshold != self._workspace.recipe.threshold)
+
+    def _fit_value(self, theme: Theme) -> None:
+        self.value.setFixedWidth(QFontMetrics(theme.font()).horizontalAdvance("-00.000") + 28)
 
     def _suggest(self, threshold: float) -> None:
         self._evaluating.try_threshold(threshold)

@@ -7,10 +7,10 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
-from svmstudio.gui.charts import Chart, pen, translucent
+from svmstudio.gui.charts import Chart, dress_legend, pen, translucent
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.tune.scales import tick_labels
-from svmstudio.learn.search import Cell, SearchResult
+from svmstudio.learn.search import Cell, SearchResult, Setting
 from svmstudio.learn.search.grid import AXES, SYMBOLS, Axis
 
 _MOST_TICKS = 4
@@ -24,9 +24,17 @@ class ScoreChart(Chart):
         self.validation, self.training = (pg.PlotCurveItem(antialias=True) for _ in range(2))
         self._limits = pg.PlotCurveItem(), pg.PlotCurveItem()
         self._band = pg.FillBetweenItem(*self._limits)
-        self._dots = pg.ScatterPlotItem(size=5, pen=None)
+        self._dots = pg.ScatterPlotItem(pen=None)
         self._marker = pg.InfiniteLine(angle=90)
-        for item in (self._band, self._marker, self.training, self.validation, self._dots):
+        self.nearby = [pg.PlotCurveItem(antialias=True) for _ in range(2)]
+        for item in (
+            self._band,
+            self._marker,
+            *self.nearby,
+            self.training,
+            self.validation,
+            self._dots,
+        ):
             self.addItem(item)
         self._legend = pg.LegendItem(offset=(-4, -2), verSpacing=-6)
         self._legend.setParentItem(self.box)
@@ -64,66 +72,107 @@ class ScoreChart(Chart):
         self.box.setYRange(min(ends) - 0.15 * room, max(ends) + 0.05 * room, padding=0)
 
     def show_legend(self) -> None:
+        self._legend.clear()
         self._legend.addItem(self.training, "training")
         self._legend.addItem(self.validation, "validation")
         self._recolour(self.theme)
 
     def _recolour(self, theme: Theme) -> None:
-        self.validation.setPen(pen(theme.accent, 2))
-        self.training.setPen(pen(theme.warning, 1.5, Qt.PenStyle.DashLine))
+        pens = (
+            pen(theme.accent, 2 * theme.scale),
+            pen(theme.warning, 2 * theme.scale, Qt.PenStyle.DashLine),
+        )
+        for curve, nearby, line in zip(
+            (self.validation, self.training), self.nearby, pens, strict=True
+        ):
+            curve.setPen(line)
+            nearby.setPen(line)
+            nearby.setOpacity(0.35)
+        self._dots.setSize(5 * theme.scale)
         self._band.setBrush(translucent(theme.accent, 0.22))
         self._dots.setBrush(theme.accent)
-        self._marker.setPen(pen(theme.muted, 1, Qt.PenStyle.DotLine))
-        for _, label in self._legend.items:
-            label.setText(label.text, color=theme.muted)
+        self._marker.setPen(pen(theme.muted, 1.3 * theme.scale, Qt.PenStyle.DotLine))
+        dress_legend(self._legend, theme, theme.muted)
 
 
 class SectionChart(ScoreChart):
-    """A cut through the map along one axis."""
+    """A cut through one cell of the map along one axis.
+
+    A finer grid's line is short, so the nearest line of the coarse grid shows faintly behind it.
+    """
 
     def __init__(self, appearance: Appearance, axis: Axis) -> None:
         symbol = SYMBOLS[axis]
         tip = f"The training score (dashed) and the validation score ± its error along {symbol}."
         super().__init__(appearance, f"Scores along {symbol}", tip)
         self._along: Axis = axis
-        # The two stand side by side, and share one scale and one legend.
-        if axis == "C":
-            self.show_legend()
-        else:
-            self.axis("left").setStyle(showValues=False)
+        if axis != "C":  # Scores fall away at a large γ, into the legend's usual corner.
+            self._legend.setOffset((4, -2))
+        self._share(True)
         self._shown: object = None
 
     def stand_alone(self, metric: str) -> None:
         """As a figure, it needs the scale and the legend that it otherwise shares."""
-        if self._along != "C":
-            self.show_legend()
-            self.axis("left").setStyle(showValues=True)
+        self._share(False)
         self.show_titles(self._titles[0], metric)
+
+    def _share(self, sharing: bool) -> None:
+        """Side by side, the chart along γ does with the scale and the legend of that along C."""
+        borrows = sharing and self._along != "C"
+        self.axis("left").setStyle(showValues=not borrows)
+        if borrows:
+            self._legend.clear()
+        else:
+            self.show_legend()
+
+    def mark(self, value: float) -> None:
+        self._marker.setValue(math.log10(value))
 
     def show_section(self, result: SearchResult | None, through: Cell | None) -> None:
         if (result, through) == self._shown:
             return
         self._shown, axis = (result, through), self._along
+        self._share(result is None or len(result.first.costs) > 1)
         if result is None or through is None:
+            self._show_nearby([])
             self.show_cells([], [], None)
             self.make_room_for([])
             self.show_titles(SYMBOLS[axis], "")
             self.axis("bottom").setTicks([[]])
             return
-        cells = result.section(axis, through.setting)
+        cells = _line_through(result, axis, through.setting)
+        coarse = result.section(axis, through.setting)
+        self._show_nearby([] if coarse == cells else coarse)
         places = [math.log10(cell.setting.along(axis)) for cell in cells]
         self.show_cells(places, cells, math.log10(through.setting.along(axis)))
-        self.make_room_for([c for each in AXES for c in result.section(each, through.setting)])
+        lines = [result.section(each, through.setting) for each in AXES]
+        lines += [_line_through(result, each, through.setting) for each in AXES]
+        self.make_room_for([cell for line in lines for cell in line])
         values = result.grids[0].values(axis) or (1.0,)
         logs = [math.log10(value) for value in values]
         ticks = list(zip(logs, tick_labels(values), strict=True))
-        self.axis("bottom").setTicks([ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]])
+        most = _MOST_TICKS * (1 if len(result.first.costs) > 1 else 3)
+        self.axis("bottom").setTicks([ticks[:: math.ceil(len(ticks) / most)]])
         room = 0.11 * (logs[-1] - logs[0]) or 1.0
         self.box.setXRange(logs[0] - room, logs[-1] + room, padding=0)
         fixed = cells[0].setting.values if cells else {}
-        other = "gamma" if axis == "C" else "C"
-        at = f"  (at {SYMBOLS[other]} = {fixed[other]:.4g})" if other in fixed else ""
-        self.show_titles(SYMBOLS[axis] + at, "")
+        other: Axis = "gamma" if axis == "C" else "C"
+        at = f"{SYMBOLS[other]} = {fixed[other]:.4g}" if other in fixed else ""
+        if coarse and coarse != cells:
+            at += f"; faint: {coarse[0].setting.along(other):.4g}"
+        self.show_titles(SYMBOLS[axis] + (at and f"  (at {at})"), "")
+
+    def _show_nearby(self, cells: Sequence[Cell]) -> None:
+        scored = [cell for cell in cells if cell.scored]
+        places = [math.log10(cell.setting.along(self._along)) for cell in scored]
+        self.nearby[0].setData(places, [cell.score for cell in scored])
+        self.nearby[1].setData(places, [cell.training_score for cell in scored])
+
+
+def _line_through(result: SearchResult, axis: Axis, setting: Setting) -> list[Cell]:
+    other: Axis = "gamma" if axis == "C" else "C"
+    line = setting.degree, setting.along(other)
+    return [c for c in result.cells if (c.setting.degree, c.setting.along(other)) == line]
 
 
 class LearningChart(ScoreChart):

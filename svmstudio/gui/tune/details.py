@@ -1,5 +1,6 @@
 """The figures of one cell, and the ways to an honest score for the winner."""
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from svmstudio.gui.widgets import column_layout, described, emphasised, form_layout, plain_label
@@ -40,6 +41,7 @@ class Details(QWidget):
         self.test.clicked.connect(lambda: tuning.followups.test())
         self.nest.clicked.connect(lambda: tuning.followups.nest())
         form, buttons = form_layout(), QHBoxLayout()
+        self._form = form
         form.setVerticalSpacing(1)
         for name, figure in self.figures.items():
             form.addRow(plain_label(name, tone="muted"), described(figure, name, _FIGURES[name]))
@@ -53,9 +55,19 @@ class Details(QWidget):
         layout.addStretch()
         layout.addWidget(self.honesty)
         layout.addLayout(buttons)
-        self.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("Support vectors   00,000 of 00,000")
-        )
+        self._fit_width()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_width()
+
+    def _fit_width(self) -> None:
+        widest = "Support vectors   00,000 of 00,000"
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(widest))
+
+    def set_brief(self, brief: bool) -> None:
+        for name in ("Support vectors", "Logistic"):
+            self._form.setRowVisible(self.figures[name], not brief)
 
     def show_cell(self, cell: Cell | None) -> None:
         tuning, result = self._tuning, self._tuning.result

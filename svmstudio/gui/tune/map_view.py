@@ -99,9 +99,9 @@ class MapView(QWidget):
             if self._tuning.stale:
                 self._veil(painter, cells.area)
             if self._box is not None:
-                outline(painter, self._box)
+                outline(painter, self._box, theme.scale)
             elif self.pointed is not None and self.pointed.setting in cells.finest:
-                outline(painter, cells.finest[self.pointed.setting])
+                outline(painter, cells.finest[self.pointed.setting], theme.scale)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         cells = self.cells

@@ -13,6 +13,7 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.gui.widgets import Choice, TextField, described, form_layout, plain_label
 from svmstudio.learn.search.grid import spaced
 from svmstudio.learn.search.scorers import METRICS
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 _PRESETS = (
@@ -53,7 +54,6 @@ class Options(QFrame):
         self._form.addRow("", self.refine)
         self.problem = plain_label(tone="error", wrap=True)
         self._form.addRow(self.problem)
-        self.setMinimumWidth(46 * self.fontMetrics().horizontalAdvance("x"))
         self._show_plan()
         self.folds.valueChanged.connect(lambda folds: self._change(folds=folds))
         self.seed.valueChanged.connect(lambda seed: self._change(seed=seed))
@@ -61,6 +61,7 @@ class Options(QFrame):
 
     def pop_up(self, anchor: QWidget) -> None:
         self._show_plan()
+        self.setMinimumWidth(46 * self.fontMetrics().horizontalAdvance("x"))
         self.adjustSize()
         corner = anchor.mapToGlobal(anchor.rect().topLeft())
         top = self.screen().availableGeometry().top()
@@ -98,6 +99,7 @@ class Options(QFrame):
 
     def _choose_group(self, name: str | None) -> None:
         self._tuning.choose_group(name)
+        self._workspace.emit(Change.TUNING)
         self._show_choices()
 
     def _read_list(self, name: str) -> None:
@@ -117,6 +119,7 @@ class Options(QFrame):
         else:
             self._form.setRowVisible(self.problem, False)
             self._show_choices()
+            self._workspace.emit(Change.TUNING)
 
     def _complain(self, message: str) -> None:
         self.problem.setText(message)

@@ -1,5 +1,6 @@
 """Puts the parts of the Tune page together."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QHBoxLayout,
@@ -22,6 +23,7 @@ from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 _VIEWS = {
+    "Map": "The score of each setting.",
     "Curves": "Training against validation, along C and along γ.",
     "Learning": "The scores against the number of training rows.",
     "Kernels": "The kernels at their best, beside the baselines.",
@@ -29,8 +31,11 @@ _VIEWS = {
 
 
 class TunePage(QWidget):
+    """In a lesson or a presentation it shows one thing at a time, and the map has a tab too."""
+
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
+        self._workspace = workspace
         self._tuning = tuning = workspace.tuning
         self.map = MapView(workspace, appearance)
         self.start = _button("Search", "Score a grid by cross-validation, and apply the best cell.")
@@ -49,6 +54,8 @@ class TunePage(QWidget):
         self.options = Options(workspace, self)
         self._views = QStackedWidget()
         self._shown: object = None
+        self._top = QWidget()
+        self._occasion: object = None
         self._arrange()
 
         self.start.clicked.connect(lambda: tuning.start())
@@ -58,6 +65,7 @@ class TunePage(QWidget):
         self.map.pointing.connect(self._show)
         edits = Change.DATA | Change.RECIPE | Change.OUTCOME
         workspace.watch(Change.TUNING | Change.PROGRESS | edits, self._show)
+        workspace.watch(Change.LESSON | Change.AIDS, self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
@@ -76,7 +84,8 @@ class TunePage(QWidget):
             pair.addWidget(chart, stretch)
         for view in (sections, self.learning, self.ranking):
             self._views.addWidget(view)
-        top, body = QHBoxLayout(), QHBoxLayout()
+        top, body = QHBoxLayout(self._top), QHBoxLayout()
+        top.setContentsMargins(0, 0, 0, 0)
         for control in (self.start, self.configure, self.compare, self.degree):
             top.addWidget(control)
         top.addWidget(self.status, 1)
@@ -86,28 +95,55 @@ class TunePage(QWidget):
             body.addWidget(part, stretch)
         layout = column_layout(self, spacing=4)
         layout.setContentsMargins(8, 2, 8, 6)
-        layout.addLayout(top)
+        layout.addWidget(self._top)
         layout.addLayout(body, 1)
 
     def _compare(self) -> None:
         self._tuning.compare()
-        self.tabs.setCurrentIndex(self._views.indexOf(self.ranking))
+        self.tabs.setCurrentIndex(self._views.indexOf(self.ranking) + 1)
 
     def _choose_view(self, place: int) -> None:
-        self._views.setCurrentIndex(place)
+        self._views.setCurrentIndex(place - 1)
         self._show()
+
+    def _share_room(self) -> None:
+        workspace, result = self._workspace, self._tuning.result
+        course, presenting = workspace.teaching.course, workspace.aids.presenting
+        spare = presenting or course is not None
+        # A search along one axis is better told by its curves than by a strip of cells.
+        one_axis = result is not None and len(result.first.costs) == 1 < len(result.first.gammas)
+        occasion = spare, spare and one_axis, course and course.position
+        if occasion != self._occasion:
+            self._occasion = occasion
+            with QSignalBlocker(self.tabs):
+                self.tabs.setTabVisible(0, spare)
+                self.tabs.setTabText(0, self.tabs.tabText(0))  # Only this lays the tabs out anew.
+                self.tabs.setCurrentIndex(0 if spare and not one_axis else 1)
+            self._views.setCurrentIndex(0)
+            self.details.set_brief(spare)
+        on_map = self.tabs.currentIndex() == 0
+        for part in (self.map, self.details):
+            part.setVisible(on_map or not spare)
+        self._views.setVisible(not on_map)
+        on_stage = presenting and course is not None
+        for control in (self.start, self.configure, self.compare, self.tabs):
+            control.setVisible(not on_stage or result is None)
+        several_degrees = result is not None and len(result.first.degrees) > 1
+        news = bool(self._tuning.running or self._tuning.stale)
+        self._top.setVisible(not on_stage or result is None or several_degrees or news)
 
     def _show(self) -> None:
         if not self.isVisible():
             return
+        self._share_room()
         tuning, view = self._tuning, self._views.currentWidget()
-        if view is self.learning:
+        if view is self.learning and view.isVisible():
             tuning.followups.trace_learning()
         result, running = tuning.result, tuning.running
         self.status.refresh()
         cell, followups = self.map.pointed or tuning.focus, tuning.followups
         found = followups.learning.result, followups.honest.result
-        shown = result, cell, tuning.stale, self.map.degree, view, running, found
+        shown = result, cell, tuning.stale, self.map.degree, view, running, found, tuning.current
         if shown == self._shown:  # as on each frame of a drag
             return
         self._shown = shown
@@ -118,9 +154,14 @@ class TunePage(QWidget):
         self.degree.setVisible(len(degrees) > 1)
         self.details.show_cell(cell)
         self.learning.show_curve(followups.learning.result or {}, result)
+        free = [a for a in AXES if result is None or len(result.first.values(a)) > 1] or ["C"]
         for axis, chart in self.sections.items():
-            chart.setVisible(axis == "C" or result is None or len(result.first.gammas) > 1)
+            chart.setVisible(axis in free)
             chart.show_section(result, cell)
+            if result and len(free) == 1 and axis in free:
+                chart.stand_alone(result.study.metric.title)
+                if cell and tuning.current:
+                    chart.mark((cell.setting if self.map.pointed else tuning.current).along(axis))
 
 
 def _button(name: str, tip: str) -> QPushButton:

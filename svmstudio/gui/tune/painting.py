@@ -33,11 +33,11 @@ def paint_map(
     _paint_marks(painter, layout, theme, sliders)
 
 
-def outline(painter: QPainter, box: QRectF) -> None:
+def outline(painter: QPainter, box: QRectF, scale: float) -> None:
     """A frame that shows on any colour."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for colour, width in ((_DARK, 3.2), (_LIGHT, 1.5)):
-        painter.setPen(QPen(colour, width))
+        painter.setPen(QPen(colour, width * scale))
         painter.drawRect(box)
 
 
@@ -111,7 +111,7 @@ def _paint_marks(
         (_star, "best", [cell.setting for cell in shown if cell is result.best]),
         (_dot, "within 1 SE", [c.setting for c in shown if c.setting in result.near_best]),
         (_cross, "not converged", [cell.setting for cell in shown if not cell.converged]),
-        (_ring, "sliders", [sliders] if sliders and sliders.degree == layout.degree else []),
+        (_ring, "in use", [sliders] if sliders and sliders.degree == layout.degree else []),
     ]
     for mark, _, settings in reversed(kinds):
         for setting in settings:
@@ -152,7 +152,7 @@ def _star(painter: QPainter, centre: QPointF, size: float) -> None:
 def _dot(painter: QPainter, centre: QPointF, size: float) -> None:
     painter.setPen(QPen(_LIGHT, size / 10))
     painter.setBrush(_DARK)
-    painter.drawEllipse(centre, size / 3.6, size / 3.6)
+    painter.drawEllipse(centre, size / 2.9, size / 2.9)
 
 
 def _cross(painter: QPainter, centre: QPointF, size: float) -> None:
