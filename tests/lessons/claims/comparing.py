@@ -1,0 +1,61 @@
+"""What the lessons that compare models read from the window, and fit again with scikit-learn."""
+
+import numpy as np
+from sklearn.svm import SVC
+
+from svmstudio.workspace.aids.sketch import Label, Lines
+
+
+def strip(user):
+    return user.window.aids.strips["Overlays"]
+
+
+def numbers(user, overlay):
+    return strip(user).overlaying.drawn(overlay).numbers
+
+
+def shapes(user, overlay, kind):
+    return [shape for shape in user.workspace.aids.sketches[overlay].shapes if type(shape) is kind]
+
+
+def line(user, overlay, title):
+    drawn = [shape for shape in shapes(user, overlay, Lines) if shape.title.startswith(title)]
+    return np.concatenate([part for shape in drawn for part in shape.lines])
+
+
+def labels(user, overlay):
+    return {label.text: label.place for label in shapes(user, overlay, Label)}
+
+
+def rows(user):
+    """The places and classes of the training points."""
+    training = user.workspace.document.training
+    kept = (training.weights > 0) & (training.labels >= 0)
+    return user.points[kept], training.labels[kept]
+
+
+def svc(user, **changes):
+    recipe = user.workspace.recipe
+    settings = {"kernel": recipe.kernel, "C": recipe.C, "gamma": recipe.gamma, "tol": 1e-6}
+    return SVC(**settings | changes)
+
+
+def f_at(user, places):
+    model = user.workspace.fit.model
+    return model.decide(user.workspace.plane.embed(model.preparation, np.array(places, float)))[0]
+
+
+def set_slider(user, name, value):
+    user.type(getattr(user.window.model, name).field, str(value))
+    return user.settle()
+
+
+def choose(user, name, title):
+    user.choose(getattr(user.window.model.more, name), title)
+    return user.settle()
+
+
+def move(user, row, place):
+    user.drag(user.points[row], place)
+    user.settle()
+    assert np.allclose(user.points[row], place, atol=0.05)
