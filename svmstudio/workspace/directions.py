@@ -70,27 +70,51 @@ def model_pairs(
     """Planes that may show how the model separates `rows`, on which it gives `scores`.
 
     The first follows the linear trend of the scores. The next is spanned by the gradients of f
-    near the boundary, and can show a ring, which has no trend.
+    near the boundary, and can show a ring, which has no trend. Fits that differ only within the
+    solver's tolerance get the same planes, so that a saved zoom finds its place again.
     """
     centred = rows - rows.mean(axis=0)
     # With every row at the same distance, a few far ones cannot claim the second direction.
     bulk = Spread.of(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-300))
+
+    def plane(directions: Points) -> Points:
+        across, up = bulk.completed(directions)
+        return np.array([across, _upright(up, centred)])
+
     normal = model.machines[0].normal
     if isinstance(model.kernel, Linear) and len(model.machines) == 1 and normal is not None:
-        return [bulk.completed(normal[None])]
+        return [plane(normal[None])]
     if not len(spread.variances):
         return [spread.widest_pair()]
     trends = _trends(spread, centred, scores.reshape(len(rows), -1))
-    pairs = [bulk.completed(trends)]
+    pairs = [plane(trends)]
     affordable = _GRADIENT_BUDGET // (evaluation_cost(model) * rows.shape[1])
     affordable = min(affordable, _MOST_NUDGED_CELLS // rows.shape[1] ** 2, _MOST_GRADIENTS)
     if affordable >= _FEWEST_GRADIENTS:
-        if scores.ndim == 1:
-            rows = rows[np.argsort(np.abs(scores))[: max(len(rows) // 3, _FEWEST_GRADIENTS)]]
         step = 1e-4 * float(np.sqrt(np.median(spread.variances)))
-        steepest = _steepest(model, evenly(rows, affordable), step, task)
-        pairs.append(bulk.completed(steepest * (-1 if steepest[0] @ trends[0] < 0 else 1)))
+        steepest = _steepest(model, _near_boundary(rows, scores, affordable), step, task)
+        pairs.append(plane(steepest * (-1 if steepest[0] @ trends[0] < 0 else 1)))
     return pairs
+
+
+def _upright(direction: Points, centred: Points) -> Points:
+    """This way or the opposite, whichever has the rows' longer tail."""
+    heights = centred @ direction
+    heights /= max(np.abs(heights).max(), 1e-300)
+    lean = np.sum(heights**3)
+    if abs(lean) <= 1e-6 * np.sum(heights**2):  # The rows are symmetric: go by a heavy column.
+        lean = direction[np.argmax(np.abs(direction) >= 0.9 * np.abs(direction).max())]
+    return -direction if lean < 0 else direction
+
+
+def _near_boundary(rows: Points, scores: Points, most: int) -> Points:
+    """Thinned before they are ranked, so that two rows which swap ranks change no others."""
+    if scores.ndim > 1:
+        return evenly(rows, most)
+    rows, scores = evenly(rows, 3 * most), evenly(scores, 3 * most)
+    # Rounded, because only the solver's last digits would rank the rows on the margin.
+    ranked = np.argsort(np.abs(scores).round(2), kind="stable")
+    return rows[ranked[: max(len(rows) // 3, _FEWEST_GRADIENTS)]]
 
 
 def _trends(spread: Spread, centred: Points, scores: Points) -> Points:

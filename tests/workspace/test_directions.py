@@ -1,0 +1,29 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from svmstudio.data.read import read_file
+from svmstudio.learn.fit import fit
+from svmstudio.learn.recipe import Recipe
+from svmstudio.tasks import Task
+from svmstudio.workspace.directions import Spread, model_pairs
+
+
+def planes(dataset, recipe):
+    model = fit(dataset, recipe).model
+    rows = model.preparation.apply(dataset.columns)
+    return rows, model_pairs(model, Spread.of(rows), rows, model.scores(rows), Task())
+
+
+@pytest.mark.parametrize("name", ["credit-g.arff", "Heart.csv", "wine.data"])
+@pytest.mark.parametrize(("kernel", "C"), [("rbf", 0.32), ("rbf", 100), ("linear", 1)])
+def test_fits_within_the_tolerance_get_the_same_planes(shared_data, name, kernel, C):
+    dataset = read_file(shared_data / "untidy" / name).dataset()
+    recipe = Recipe(scale="standard", kernel=kernel, C=C, class_weight="balanced")
+    rows, rough = planes(dataset, recipe)
+    _, exact = planes(dataset, replace(recipe, tol=1e-7))
+    assert len(rough) == (1 if kernel == "linear" and len(dataset.classes) == 2 else 2)
+    assert np.array(rough) == pytest.approx(np.array(exact), abs=0.01)
+    for _, up in rough:
+        assert np.sum(((rows - rows.mean(axis=0)) @ up) ** 3) > 0
