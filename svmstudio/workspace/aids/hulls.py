@@ -100,7 +100,7 @@ def _gap_shapes(flat: Flat, gaps: list[Gap]) -> list[Shape]:
         across, up = np.abs(gap.ends[1] - gap.ends[0])
         rising = np.prod(np.sign(end - start)) > 0
         beside = (30.0 * up / gap.width, (20.0 if rising else -20.0) * across / gap.width)
-        x, y = ((start + end) / 2).tolist()
+        x, y = ((3 * start + end) / 4).tolist()  # The boundary crosses at the middle.
         shapes.append(Label((x, y), f"{gap.width:.4g}", "violet", beside))
     return shapes
 

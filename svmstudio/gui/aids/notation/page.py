@@ -39,7 +39,7 @@ _MORAL = "A larger budget B is a smaller cost C: more slack, a larger λ and a w
 _STRETCHES = (10, 7, 6)
 _KERNEL_COLUMN = list(GROUPS).index("Kernel")
 # The room that the page needs, without and with the kernel's column.
-_DIGITS, _DIGITS_WITH_KERNEL, _LINES = 62, 84, 12
+_DIGITS, _DIGITS_WITH_KERNEL, _LINES = 62, 90, 12
 
 
 def _terms(document: Document, fit: Fit, sampled: bool, machine: int, task: Task) -> Terms:

@@ -97,7 +97,7 @@ class PlayStrip(QFrame):
         transport.addWidget(self.scrubber, 1)
         words.setSpacing(6)
         words.addWidget(self.caption, 1)
-        trailing: tuple[QWidget, ...] = (*self._range, self.machine, self.save, self.dismiss)
+        trailing: tuple[QWidget, ...] = (*self._range, self.save, self.dismiss)
         for widget in trailing:
             words.addWidget(widget)
         rows = QVBoxLayout()
@@ -105,6 +105,7 @@ class PlayStrip(QFrame):
         rows.addStretch()
         rows.addLayout(words)
         rows.addLayout(transport)
+        rows.addWidget(self.machine)
         rows.addStretch()
         upper = QHBoxLayout()
         upper.setSpacing(12)

@@ -30,8 +30,8 @@ from svmstudio.workspace.workspace import Workspace
 _WIDEST = {"alpha": "0.00000", "cost": "0.000", "margin": "−0.000", "slack": "0.000"}
 # Repainting the table takes half a frame, and nobody reads it sixty times a second.
 _DRAFT_SECONDS = 0.1
-# The room that the view needs, and what a column of each row's own C adds.
-_DIGITS, _LINES, _COST_DIGITS = 72, 13.5, 6
+# The room that the view needs, apart from what varies with the table.
+_DIGITS, _LINES = 71, 13.5
 
 
 class PointSheet(RowSheet):
@@ -91,6 +91,13 @@ class PointSheet(RowSheet):
             self.setColumnWidth(place, width + spare)
 
 
+def _digits_across(table: PointTable) -> int:
+    dataset = table.listing.dataset
+    costs = any(field.key == "cost" for field in table.listing.fields) * (len(_WIDEST["cost"]) + 1)
+    names = min(max(map(len, dataset.classes)), 16)
+    return _DIGITS + costs + names + 2 * len(f"{dataset.next_id:,}")
+
+
 class RowsView(View):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
@@ -142,8 +149,7 @@ class RowsView(View):
         if table is None:
             self._arranged = ()
             return
-        has_costs = any(field.key == "cost" for field in table.listing.fields)
-        self._type.need(_DIGITS + _COST_DIGITS * has_costs, _LINES)
+        self._type.need(_digits_across(table), _LINES)
         self.machine.show_terms(table.terms)
         self.only.offer(table.filters.items(), table.only)
         self.sheet.show_table(table, self.workspace.selection)
