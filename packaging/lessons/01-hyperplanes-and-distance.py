@@ -71,8 +71,8 @@ def lesson() -> Lesson:
         step(
             "f measures distance",
             "The length of w is ‖w‖ = √(w₁² + w₂²). Here it is 1, and then f is the distance from "
-            "the line, with a sign for the side. The selected point, (7, 4), has f = 0.8·7 + "
-            "0.6·4 − 6 = 2.",
+            "the line, with a sign for the side. The selected point, ringed at (7, 4), has f = "
+            "0.8·7 + 0.6·4 − 6 = 2.",
             "Drag the selected point across the line. Its distance falls to 0, then turns "
             "negative.",
             points,

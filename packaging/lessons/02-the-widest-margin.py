@@ -7,7 +7,7 @@ from spacing import unbroken
 from svmstudio.workspace.aids.settings import OwnLine, PointsChoices
 from svmstudio.workspace.project.snapshot import Lesson
 
-NARROW = (6.5, 0.7), (4.1, 5.3)
+NARROW = (6.6, 0.7), (4.6, 5.3)
 EXTRA = [len(A) + len(B)]
 
 
@@ -85,9 +85,9 @@ def lesson() -> Lesson:
         ),
         step(
             "Twins cannot be parted",
-            "Here an A and a B have the very same measurements. No boundary of any shape can put "
-            "one place on two sides. The hard margin is at the mercy of single points: the next "
-            "lesson shows which ones.",
+            "Under the selected B lies an A with the very same measurements. No boundary of any "
+            "shape can put one place on two sides. The hard margin is at the mercy of single "
+            "points: the next lesson shows which ones.",
             "Press Delete to remove the selected twin. The margin of 1.6 is back.",
             parted([A[-1]]),
             controls="status margin_width notices",

@@ -69,9 +69,9 @@ def lesson() -> Lesson:
         ),
         step(
             "A budget caps the slack",
-            "Instead of a price, set a budget B: the widest margin with Σξ ≤ B. B = 0 is the hard "
-            "margin, but these points need at least 3.4. From B = 20, twice the size of the "
-            "smaller class, w = 0 will do.",
+            "Instead of a price, set a budget B, and seek the widest margin with Σξ ≤ B. A budget "
+            "of 0 is the hard margin, but these points need at least 3.4. From 20 on, twice the "
+            "size of the smaller class, even w = 0 is within budget.",
             "Type 3 for the budget: there is no solution. Type 20: the boundary is gone.",
             with_model(points, budget=5.0),
             controls="C status total_slack",
@@ -81,9 +81,9 @@ def lesson() -> Lesson:
         ),
         step(
             "More budget is less cost",
-            "A budget gives the same line as the cost C at which Σξ = B. Beware: the textbook ISL "
-            "calls the budget C, though it works the other way round. Others use a penalty λ "
-            "(lambda) on ‖w‖², which also grows as C falls.",
+            "A budget gives the same line as the cost C at which Σξ = B. Beware: An Introduction "
+            "to Statistical Learning (ISL) writes C for the budget, though it works the other way "
+            "round. A penalty λ (lambda) on ‖w‖² also grows as the cost falls.",
             "Type 8 for the budget B below. C falls, while both λ and the margin grow.",
             points,
             hidden=["support"],
@@ -94,7 +94,7 @@ def lesson() -> Lesson:
             "Weights multiply C",
             "Some mistakes matter more. A weight multiplies C for a class or a single point. With "
             "class B at 5, the line leaves its pinned place and gets every B right. A point of "
-            "weight 0 counts as absent.",
+            "weight 0 counts as absent. The next lesson shows how a fit is found.",
             "Give the selected point a weight of 0. The line no longer reaches out for it.",
             with_model(points, class_weight=(("A", 1.0), ("B", 5.0))),
             controls="weights",

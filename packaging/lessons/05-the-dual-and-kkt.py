@@ -23,7 +23,7 @@ def lesson() -> Lesson:
             "The dual asks for α",
             "The problem in w and b is the primal. Its dual seeks one weight α for each point, "
             "from 0 to the cost C, and then w = Σαyx. Points enter only through their dot "
-            "products K. The hard margin just drops the cap C.",
+            "products, K = ⟨x, z⟩. The hard margin just drops the cap C.",
             "Lower C to 0.1. The largest α are held down to it, and more points share the load.",
             mixed,
             controls="C",
@@ -50,7 +50,7 @@ def lesson() -> Lesson:
             "The dual gives w = (1, 0.5), but not b. A free support vector lies on the edge, "
             "where f equals its label y. The selected one, (6, 3), gives b = 1 − (6 + 0.5·3) = "
             "−6.5. The SVM averages this over all free ones.",
-            "Point at the three points on the dashed lines. The bottom bar shows f at about ±1.",
+            "Rest the cursor on each point on a dashed line. The bottom bar shows f at about ±1.",
             mixed,
             controls="readout",
             selection=[len(A) + 1],
@@ -75,7 +75,7 @@ def lesson() -> Lesson:
             "At C = 0.25 both support vectors are bound, so neither fixes b. Any line between "
             "them, parallel to the SVM’s, meets the KKT conditions and has the same loss, 0.375. "
             "The SVM takes the middle one.",
-            "Shift your line with − and +. Its loss stays 0.375 until it passes a ringed point.",
+            "Hold − or + to shift your line. Its loss stays 0.375 until it passes a ringed point.",
             with_model(far, C=0.25),
             own_line=OwnLine(((5.5, 0.6), (5.5, 3.9)), revealed=True),
             ranges=RANGES,

@@ -81,6 +81,8 @@ def no_slack(user):
         user.type(user.window.model.cost.field, cost)
         assert user.settle().alpha.max() == pytest.approx(alpha)
         assert cases(user) == {"outside": 4, case: 2}
+        user.window.lessons.reset.trigger()
+        assert cases(user) == {"outside": 4, "touching": 2}
 
 
 def midway(user):
