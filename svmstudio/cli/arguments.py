@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib.metadata import version
 from pathlib import Path
 
@@ -26,7 +27,7 @@ _FROM_A_MODEL = {"predict": add_predict_arguments, "export": add_export_argument
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     """`command` is None for the window. Wrong usage exits with status 2."""
     if not argv or argv[0] not in _COMMANDS:
-        return _window_parser().parse_args(argv)
+        return _parse_for_window(argv)
     command = argv[0]
     parser = _command_parser(command)
     arguments = parser.parse_args(argv[1:])
@@ -40,6 +41,14 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     except SVMStudioError as error:
         parser.error(str(error))
     return arguments
+
+
+def _parse_for_window(argv: Sequence[str]) -> Namespace:
+    parser = _window_parser()
+    arguments, others = parser.parse_known_args(argv)
+    if others and arguments.file and (near := get_close_matches(argv[0], _COMMANDS, 1)):
+        parser.error(f"there is no command {argv[0]!r}. Did you mean {near[0]}?")
+    return parser.parse_args(argv)
 
 
 def _window_parser() -> ArgumentParser:

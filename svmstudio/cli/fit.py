@@ -3,8 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from svmstudio.cli.model_output import check_output, save_output
-from svmstudio.cli.printing import print_aligned, print_json, print_notices
+from svmstudio.cli.model_files import check_output, save_output
+from svmstudio.cli.model_options import idle_options
+from svmstudio.cli.printing import print_aligned, print_json, print_notices, written
 from svmstudio.cli.tables import read_labelled, read_test
 from svmstudio.data.dataset import Dataset
 from svmstudio.learn.diagnose import diagnose_fit
@@ -28,7 +29,8 @@ def run_fit(arguments: Namespace) -> None:
     result = fit(dataset, arguments.recipe)
     save_output(arguments, result, table)
     diagnosis = diagnose_fit(dataset, arguments.recipe, result)
-    notices = [*table.notices, *result.notices, *diagnosis, *test_notices]
+    idle = idle_options(arguments, arguments.recipe, len(usable_rows(dataset).classes))
+    notices = [*idle, *table.notices, *result.notices, *diagnosis, *test_notices]
     tested = None
     if result.model is not None and test is not None:
         tested = predict_rows(result.model, test)
@@ -39,7 +41,7 @@ def run_fit(arguments: Namespace) -> None:
         print_json(report, notices)
     require_model(result)
     if not arguments.json:
-        _print_report(report)
+        print_aligned([*_lines(report), *written(arguments.output)])
         print_notices(notices)
 
 
@@ -62,14 +64,13 @@ def _report(dataset: Dataset, result: Fit, tested: Predictions | None) -> dict[s
     }
 
 
-def _print_report(report: dict[str, Any]) -> None:
+def _lines(report: dict[str, Any]) -> list[tuple[str, str]]:
     shown = {**report, "classes": ", ".join(report["classes"]), "features": len(report["features"])}
     formats = {"objective": "{:.7g}", "duality_gap": "{:.1e}"}
     formats |= {key: "{:.3%}" for key in report if key.endswith("accuracy")}
-    print_aligned(
-        [
-            (key.replace("_", " "), formats.get(key, "{}").format(value))
-            for key, value in shown.items()
-            if value is not None
-        ]
-    )
+    formats |= dict.fromkeys(("rows", "features", "support_vectors", "test_rows"), "{:,}")
+    return [
+        (key.replace("_", " "), formats.get(key, "{}").format(value))
+        for key, value in shown.items()
+        if value is not None
+    ]

@@ -4,9 +4,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmstudio.errors import SVMStudioError
+from svmstudio.cli.figures import require_qt
 from svmstudio.export.atomic import require_writable, write_atomically
-from svmstudio.gui.system import why_qt_cannot_start
 from svmstudio.learn.search import SearchResult
 from svmstudio.learn.search.table import as_csv
 
@@ -15,8 +14,8 @@ def check_destinations(arguments: Namespace) -> None:
     """Before the search, so that a slip in a name does not waste a long one."""
     for path in arguments.save_grid:
         require_writable(path, (arguments.data, arguments.test))
-        if _is_picture(path) and (problem := why_qt_cannot_start({"QT_QPA_PLATFORM": "offscreen"})):
-            raise SVMStudioError(" ".join(problem.split()))
+        if _is_picture(path):
+            require_qt()
 
 
 def save_grid(result: SearchResult, paths: Sequence[Path]) -> None:

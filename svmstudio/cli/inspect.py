@@ -37,9 +37,12 @@ def _report(table: Table) -> dict[str, Any]:
                 "kind": column.kind,
                 "used": role == "feature" and column.kind != "text",
                 "role": role,
-                "missing": int(np.count_nonzero(np.isnan(column.values))),
+                "missing": int(np.count_nonzero(np.isnan(column.values))) - typed.unreadable,
+                "unreadable": typed.unreadable,
             }
-            for column, role in zip(table.columns, table.roles, strict=True)
+            for column, role, typed in zip(
+                table.columns, table.roles, table.reading.typed, strict=True
+            )
         ],
         "sheets": table.sheets,
         "read_as": {name: getattr(table.options, name) for name in _GUESSES},
@@ -54,18 +57,19 @@ def _print_report(report: dict[str, Any]) -> None:
     if "header" in guesses:
         guesses["header"] = "yes" if guesses["header"] else "no"
     classes = ", ".join(f"{name} ({count:,})" for name, count in report["classes"].items())
+    gaps = ["missing", "unreadable"] if report["unreadable_cells"] else ["missing"]
     print_aligned(
         [
             ("rows", f"{report['rows']:,}"),
             ("target", report["target"] or "none found"),
             ("classes", classes),
-            ("missing cells", f"{report['missing_cells']:,}"),
+            *((f"{gap} cells", f"{report[f'{gap}_cells']:,}") for gap in gaps),
             *((name.replace("_", " "), str(value)) for name, value in guesses.items()),
         ]
     )
     print()
     columns = [
-        (str(position), c["name"], c["kind"], c["role"], f"{c['missing']:,}")
+        (str(position), c["name"], c["kind"], c["role"], *(f"{c[gap]:,}" for gap in gaps))
         for position, c in enumerate(report["columns"], 1)
     ]
-    print_aligned([("#", "column", "kind", "role", "missing"), *columns])
+    print_aligned([("#", "column", "kind", "role", *gaps), *columns])

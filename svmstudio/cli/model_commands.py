@@ -26,7 +26,7 @@ def add_export_arguments(parser: ArgumentParser) -> None:
 
 def add_output(parser: ArgumentParser, metavar: str, purpose: str, required: bool = False) -> None:
     parser.add_argument(
-        "-o", dest="output", type=Path, metavar=metavar, help=purpose, required=required
+        "-o", "--output", type=Path, metavar=metavar, help=purpose, required=required
     )
 
 

@@ -1,19 +1,22 @@
 """The options that make a Recipe."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
-from svmstudio.engine.expression import parse_kernel
+from svmstudio.engine.expression import open_parameters, parse_kernel
+from svmstudio.errors import Notice
 from svmstudio.learn.recipe import Loss, Multiclass, Recipe, Scale
+
+_USUAL = Recipe(scale="standard")
 
 
 def add_model_options(parser: ArgumentParser, *, searched: bool) -> None:
     """If they are `searched`, C, gamma and the degree take lists, and stay out of the Recipe."""
-    usual = Recipe()
-    group = parser.add_argument_group("model")
+    usual = _USUAL
+    group = parser.add_argument_group("model", argument_default=SUPPRESS)
     group.add_argument(
         "--kernel",
         help="linear, poly, rbf, laplace, thin_plate, sigmoid, or an expression such as "
@@ -36,13 +39,12 @@ def add_model_options(parser: ArgumentParser, *, searched: bool) -> None:
         "--class-weight",
         type=_class_weight,
         metavar="WEIGHTS",
-        help="balanced, or pairs such as yes=5,no=1",
+        help="balanced, none, or pairs such as yes=5,no=1",
     )
     group.add_argument(
         "--scale",
         choices=get_args(Scale),
-        default="standard",
-        help="mean 0 and variance 1, from -1 to 1, or as they are (default: standard)",
+        help=f"mean 0 and variance 1, from -1 to 1, or as they are (default: {usual.scale})",
     )
     group.add_argument(
         "--tol", type=float, help=f"the largest KKT violation allowed (default: {usual.tol:g})"
@@ -51,6 +53,7 @@ def add_model_options(parser: ArgumentParser, *, searched: bool) -> None:
 
 def _add_single_values(group: _ArgumentGroup, usual: Recipe) -> None:
     slack = group.add_mutually_exclusive_group()
+    slack.argument_default = SUPPRESS
     slack.add_argument(
         "--C", type=float, help=f"the cost of slack; inf is a hard margin (default: {usual.C:g})"
     )
@@ -88,11 +91,37 @@ def _list_of(read: Callable[[str], object], example: str, text: str) -> tuple[ob
         raise ArgumentTypeError(f"give a list such as {example}, not {text!r}") from None
 
 
-def recipe_from(arguments: Namespace) -> Recipe:
-    given = {field.name: getattr(arguments, field.name, None) for field in fields(Recipe)}
-    recipe = Recipe(**{name: value for name, value in given.items() if value is not None})
+def recipe_from(arguments: Namespace, before: Recipe = _USUAL) -> Recipe:
+    """Only the options that were given replace those of `before`."""
+    given = _given(arguments)
+    if "C" in given:
+        given["budget"] = None
+    recipe = replace(before, **given)
     parse_kernel(recipe.kernel)  # A misspelt kernel is wrong usage, found before any reading.
     return recipe
+
+
+def idle_options(arguments: Namespace, recipe: Recipe, class_count: int) -> list[Notice]:
+    """A warning for each option that was given and changes nothing."""
+    given = set(_given(arguments))
+    given |= {name for name in ("gamma", "degree") if getattr(arguments, f"{name}s", ())}
+    reasons = {
+        name: f"the kernel {recipe.kernel!r} has no {name} to set"
+        for name in ("gamma", "degree", "coef0")
+        if name not in open_parameters(recipe.kernel)
+    }
+    if class_count > 2:
+        reasons["threshold"] = f"it needs two classes, and there are {class_count}"
+    return [
+        Notice("option_ignored", f"--{name} is ignored: {reason}.")
+        for name, reason in reasons.items()
+        if name in given
+    ]
+
+
+def _given(arguments: Namespace) -> dict[str, Any]:
+    names = {field.name for field in fields(Recipe)}
+    return {name: value for name, value in vars(arguments).items() if name in names}
 
 
 def _gamma(text: str) -> float | Literal["scale"]:

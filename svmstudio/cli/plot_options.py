@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
+from svmstudio.cli.figures import FIGURE_SUFFIXES
 from svmstudio.cli.model_options import add_model_options
 from svmstudio.cli.reading_options import add_reading_options
 
@@ -14,11 +15,10 @@ def add_plot_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", type=_figure, required=True, metavar="FIGURE", help=".png, .svg or .pdf"
     )
     add_model_options(parser, searched=False)
-    parser.set_defaults(scale=None)  # A project has a scaling of its own.
     add_reading_options(parser)
 
 
 def _figure(text: str) -> Path:
-    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf"):
+    if Path(text).suffix.lower() not in FIGURE_SUFFIXES:
         raise ArgumentTypeError(f"end the name in .png, .svg or .pdf, not {text!r}")
     return Path(text)

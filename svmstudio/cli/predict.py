@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.cli.printing import print_aligned, print_json, print_notices
+from svmstudio.cli.model_files import read_model
+from svmstudio.cli.printing import print_aligned, print_json, print_notices, written
+from svmstudio.data.phrases import quote
 from svmstudio.errors import SVMStudioError
 from svmstudio.export.atomic import require_writable
-from svmstudio.export.model_file import open_model
 from svmstudio.export.predict import Predicted, predict_file
 from svmstudio.learn.metrics import Metrics, measure
 
@@ -22,7 +23,7 @@ def run_predict(arguments: Namespace) -> None:
     output = arguments.output
     if output is not None:
         require_writable(output, (arguments.model, arguments.data))
-    saved = open_model(arguments.model)
+    saved = read_model(arguments)
     predicted = predict_file(saved, arguments.data, arguments.read_options)
     report = {"status": str(saved.status), **_report(predicted)}
     if output is not None:
@@ -34,7 +35,7 @@ def run_predict(arguments: Namespace) -> None:
     if output is None:
         _print_rows(predicted)
     with redirect_stdout(sys.stdout if output else sys.stderr):
-        _print_report(report)
+        print_aligned([*_lines(report, predicted.classes), *written(output)])
         print_notices(predicted.notices)
 
 
@@ -62,11 +63,14 @@ def _report(predicted: Predicted) -> dict[str, Any]:
     }
 
 
-def _print_report(report: dict[str, Any]) -> None:
+def _lines(report: dict[str, Any], classes: tuple[str, ...]) -> list[tuple[str, str]]:
     counts = ", ".join(f"{name}: {count:,}" for name, count in report["predicted"].items())
     lines = [("rows", f"{report['rows']:,}"), ("predicted", counts)]
     if report["labelled_rows"]:
         lines.append(("labelled rows", f"{report['labelled_rows']:,}"))
-        defined = [name for name in _METRICS if not np.isnan(report[name])]
-        lines += [(name.replace("_", " "), f"{report[name]:.3%}") for name in defined]
-    print_aligned(lines)
+        whose = f" for {quote(classes[1])}" if len(classes) == 2 else " (mean)"
+        for name in _METRICS:
+            if not np.isnan(report[name]):
+                title = name.replace("_", " ") if name.endswith("accuracy") else name + whose
+                lines.append((title, f"{report[name]:.3%}"))
+    return lines

@@ -5,6 +5,7 @@ import math
 import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from svmstudio.errors import Fix, Notice
 
@@ -24,6 +25,20 @@ def print_aligned(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
     for row in shown:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def written(*paths: Path | None) -> list[tuple[str, str]]:
+    """A line of a report for each file."""
+    return [("wrote", str(path)) for path in paths if path is not None]
+
+
+def as_flags(settings: Mapping[str, object]) -> str:
+    """Those that a flag with one word can give."""
+    return " ".join(
+        f"--{name.replace('_', '-')} {f'{value:.10g}' if isinstance(value, float) else value}"
+        for name, value in settings.items()
+        if isinstance(value, str | int | float) and not isinstance(value, bool)
+    )
 
 
 def print_notices(notices: Sequence[Notice]) -> None:
@@ -53,15 +68,7 @@ def _advice(fix: Fix) -> str:
         "widen": "a wider range in --C and --gamma",
         None: "",
     }
-    return _as_flags(fix.changes) or actions[fix.action]
-
-
-def _as_flags(changes: Mapping[str, object]) -> str:
-    return " ".join(
-        f"--{name.replace('_', '-')} {value}"
-        for name, value in changes.items()
-        if isinstance(value, str | int | float) and not isinstance(value, bool)
-    )
+    return as_flags(fix.changes) or actions[fix.action]
 
 
 def _printable(text: str) -> str:

@@ -9,12 +9,14 @@ from argparse import (
 )
 from typing import get_args
 
+from svmstudio.cli.projects import refuse_project
 from svmstudio.data import missing
 from svmstudio.data.dataset import Kind
 from svmstudio.data.grid import ColumnFinder
 from svmstudio.data.options import WHITESPACE, Format, ReadOptions, Role
 from svmstudio.data.read import read_file
 from svmstudio.data.table import Table
+from svmstudio.errors import SVMStudioError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "whitespace": WHITESPACE}
 
@@ -96,7 +98,11 @@ def read_options_from(arguments: Namespace) -> ReadOptions:
 def read_data(arguments: Namespace) -> Table:
     """The table DATA. A misspelt column in an option is an error, not a guess."""
     options = arguments.read_options
-    table = read_file(arguments.data, options)
+    try:
+        table = read_file(arguments.data, options)
+    except SVMStudioError:
+        refuse_project(arguments.data, "a table", "Points as CSV")
+        raise
     finder = ColumnFinder([column.name for column in table.columns])
     for key in (*options.kinds, *options.roles):
         finder.require(key)

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import get_args
 
+from svmstudio.cli.figures import FIGURE_SUFFIXES
 from svmstudio.learn.search.plan import Plan, Preset
 from svmstudio.learn.search.scorers import METRICS
 
-_GRID_SUFFIXES = (".csv", ".png", ".svg", ".pdf")
+_GRID_SUFFIXES = (".csv", *FIGURE_SUFFIXES)
 
 
 def add_search_options(parser: ArgumentParser) -> None:

@@ -2,14 +2,23 @@
 
 import time
 from argparse import Namespace
+from collections import deque
 from concurrent.futures import Executor
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from svmstudio.cli.grid_files import check_destinations, save_grid
-from svmstudio.cli.model_output import check_output, save_output
-from svmstudio.cli.printing import print_aligned, print_error, print_json, print_notices
+from svmstudio.cli.model_files import check_output, save_output
+from svmstudio.cli.model_options import idle_options
+from svmstudio.cli.printing import (
+    as_flags,
+    print_aligned,
+    print_error,
+    print_json,
+    print_notices,
+    written,
+)
 from svmstudio.cli.progress import progress
 from svmstudio.cli.tables import read_labelled, read_test
 from svmstudio.data.dataset import Dataset
@@ -60,7 +69,8 @@ def run_tune(arguments: Namespace) -> None:
     fitted, tested, fit_notices = _fit_the_winner(result, test)
     save_output(arguments, fitted, table)
     report = {**_report(result), "seconds": seconds, **extras, **tested}
-    notices = [*table.notices, *test_notices, *remarks(result), *fit_notices]
+    idle = idle_options(arguments, arguments.recipe, len(study.rows.classes))
+    notices = [*idle, *table.notices, *test_notices, *remarks(result), *fit_notices]
     if test is None and not arguments.nested:
         message = (
             "The best cell's score is optimistic, because the same folds chose it. "
@@ -70,7 +80,7 @@ def run_tune(arguments: Namespace) -> None:
     if arguments.json:
         print_json(report, notices)
     else:
-        _print_report(report, result)
+        _print_report(report, result, written(arguments.output, *arguments.save_grid))
         print_notices(notices)
 
 
@@ -88,12 +98,12 @@ def _study(arguments: Namespace, table: Table) -> Study:
 
 
 def _search(arguments: Namespace, study: Study, executor: Executor | None) -> SearchResult:
-    so_far: list[Any] = [None]
+    so_far: deque[Any] = deque(maxlen=1)
     try:
-        with progress("Searching", lambda partial: so_far.__setitem__(0, partial)) as task:
+        with progress("Searching", so_far.append) as task:
             return search_study(study, task, executor)
     except KeyboardInterrupt:
-        kept: SearchResult | None = so_far[0]
+        kept: SearchResult | None = so_far[0] if so_far else None
         if kept is not None and kept.best is not None:
             save_grid(kept, arguments.save_grid)
             cells = count_of(len(kept.cells), "cell")
@@ -153,10 +163,10 @@ def _report(result: SearchResult) -> Report:
     }
 
 
-def _print_report(report: Report, result: SearchResult) -> None:
+def _print_report(report: Report, result: SearchResult, files: list[tuple[str, str]]) -> None:
     best, metric = result.winner, result.study.metric.title
     lines = [
-        ("best", _as_flags(best.setting.values)),
+        ("best", as_flags(best.setting.values)),
         (metric, f"{best.score:.4f} ± {best.error:.4f} in {report['folds']} folds"),
         ("on training rows", f"{best.training_score:.4f}"),
         ("logistic regression", f"{report['logistic_score']:.4f}"),
@@ -171,9 +181,8 @@ def _print_report(report: Report, result: SearchResult) -> None:
             lines.append((f"test {metric}", f"{report['test_score']:.4f}"))
         lines.append(("test accuracy", f"{report['test_accuracy']:.3%}"))
     near = f"{len(result.near_best)} within one standard error of the best"
-    print_aligned(
-        [*lines, ("cells", f"{len(result.cells)}, {near}"), ("seconds", f"{report['seconds']:.2f}")]
-    )
+    lines += [("cells", f"{len(result.cells)}, {near}"), ("seconds", f"{report['seconds']:.2f}")]
+    print_aligned([*lines, *files])
     if report["kernels"]:
         print()
         print_aligned([("model", metric, "best"), *map(_kernel_line, report["kernels"])])
@@ -183,8 +192,4 @@ def _kernel_line(entry: Report) -> tuple[str, str, str]:
     if entry["score"] is None:
         return entry["name"], "could not be fitted", ""
     score = f"{entry['score']:.4f} ± {entry['standard_error']:.4f}"
-    return entry["name"], score, _as_flags(entry["setting"]) if entry["setting"] else "(baseline)"
-
-
-def _as_flags(values: dict[str, Any]) -> str:
-    return " ".join(f"--{name} {value:.10g}" for name, value in values.items())
+    return entry["name"], score, as_flags(entry["setting"]) if entry["setting"] else "(baseline)"

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from sklearn.datasets import load_svmlight_file
@@ -178,3 +179,53 @@ def test_inspect_as_a_module_loads_neither_qt_nor_numba(saved):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "class" in done.stdout
     assert not any(heavy in done.stderr for heavy in ("PySide6", "numba", "sklearn"))
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "ignored"),
+    [
+        ("fit", "--kernel linear --gamma 2 --degree 2 --coef0 0", "gamma degree coef0"),
+        ("fit", "--gamma 2 --degree 2", "degree"),
+        ("fit", "--kernel rbf(gamma=3) --gamma 2", "gamma"),
+        ("fit", "--kernel poly --gamma 2 --degree 2 --coef0 1 --threshold 1", ""),
+        ("fit", "--kernel linear", ""),
+        ("fit", "--target w --threshold 1", "threshold"),
+        ("tune", "--kernel linear --C 1 --gamma 1,2 --no-refine", "gamma"),
+        ("tune", "--C 1 --gamma 1,2 --degree 2,3 --no-refine", "degree"),
+    ],
+)
+def test_an_option_that_changes_nothing_is_named(report, saved, command, options, ignored):
+    notices = report(command, saved(), *options.split())["notices"]
+    named = [n["message"].split()[0] for n in notices if n["code"] == "option_ignored"]
+    assert named == [f"--{name}" for name in ignored.split()]
+
+
+def test_inspects_totals_are_the_sums_of_its_columns(run, report, saved):
+    path = saved(TABLE.replace("0,0.00", "0,oops", 1).replace("3.01", "").replace("3.03", "?"))
+    found = report("inspect", path)
+    assert (found["missing_cells"], found["unreadable_cells"]) == (2, 1)
+    assert [sum(c[gap] for c in found["columns"]) for gap in ("missing", "unreadable")] == [2, 1]
+    lines = [line.split() for line in run("inspect", path)[1].splitlines()]
+    assert ["unreadable", "cells", "1"] in lines
+    assert ["2", "x", "number", "feature", "2", "1"] in lines
+
+
+def test_reports_name_the_files_written_and_the_class_measured(run, saved, tmp_path):
+    model, rows = tmp_path / "m.json", tmp_path / "p.csv"
+    assert f"wrote {model}" in " ".join(run("fit", saved(), "--output", model)[1].split())
+    said = " ".join(run("predict", model, saved(), "--output", rows)[1].split())
+    assert f"wrote {rows}" in said
+    assert "recall for 'b' 100.000%" in said
+
+
+def test_a_project_is_told_from_a_table_and_a_model(run, saved):
+    project = Path(__file__).parents[1] / "workspace" / "projects" / "version-1.svmstudio"
+    status, _, error = run("fit", project)
+    assert (status, "is a project, not a table" in error) == (1, True)
+    status, _, error = run("predict", project, saved())
+    assert (status, "Export ▸ Save the model" in error) == (1, True)
+
+
+def test_a_misspelt_command_gets_a_suggestion(run, saved):
+    status, _, error = run("predcit", "model.json", saved())
+    assert (status, "Did you mean predict?" in error) == (2, True)

@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,6 +10,13 @@ import pytest
 from PySide6.QtGui import QImage
 
 from svmstudio.cli import main
+from svmstudio.data.samples import Sample
+from svmstudio.workspace.aids.settings import Aids
+from svmstudio.workspace.aids.settings.overlays import Overlays
+from svmstudio.workspace.aids.settings.trial import OwnLine
+from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.project.file import write_project
+from svmstudio.workspace.project.snapshot import Snapshot
 
 PROJECT = Path(__file__).parents[1] / "workspace" / "projects" / "version-1.svmstudio"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -88,3 +96,47 @@ def test_what_cannot_be_drawn_writes_nothing(table, tmp_path, capsys):
     assert plot(table, figure, "--kernel", "linear", "--C", "inf") == 1
     assert "not separable" in capsys.readouterr().err.splitlines()[-1]
     assert list(tmp_path.iterdir()) == [table]
+
+
+def project(folder, recipe=(), **parts):
+    document = from_sample(Sample())
+    document = replace(document, recipe=replace(document.recipe, **dict(recipe)))
+    write_project(folder / "p.svmstudio", Snapshot(document, **parts))
+    return folder / "p.svmstudio"
+
+
+@pytest.mark.parametrize(
+    ("parts", "title"),
+    [
+        ({"aids": Aids(overlays=Overlays(frozenset({"slack"})))}, "slack"),
+        ({"aids": Aids(overlays=Overlays(frozenset({"hulls"})))}, "hull"),
+        ({"aids": Aids(own_line=OwnLine())}, "your"),
+        ({"pinned": from_sample(Sample())}, "pinned"),
+    ],
+)
+def test_a_project_is_drawn_with_its_aids(tmp_path, parts, title):
+    figure = tmp_path / "f.svg"
+    assert plot(project(tmp_path), figure) == 0
+    assert title not in texts(figure).lower()
+    assert plot(project(tmp_path, **parts), figure) == 0
+    assert title in texts(figure).lower()
+
+
+def test_what_has_no_effect_on_the_picture_is_named(tmp_path, capsys):
+    source = project(tmp_path, aids=Aids(overlays=Overlays(frozenset({"without"}))))
+    assert plot(source, tmp_path / "f.svg", "--degree", "2") == 0
+    said = capsys.readouterr().out
+    assert "--degree is ignored" in said
+    assert "An overlay is left out. Select a point" in said
+
+
+def test_a_projects_class_weights_can_be_taken_off(tmp_path):
+    def picture(source, *options):
+        assert plot(source, tmp_path / "f.png", *options) == 0
+        return (tmp_path / "f.png").read_bytes()
+
+    plain = picture(project(tmp_path))
+    first = from_sample(Sample()).dataset.classes[0]
+    weighted = project(tmp_path, {"class_weight": ((first, 20.0),)})
+    assert picture(weighted) != plain
+    assert picture(weighted, "--class-weight", "none") == plain

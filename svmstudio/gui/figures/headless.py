@@ -8,18 +8,32 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.gui.canvas.markers import point_radius
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.figures.canvas import canvas_figure
 from svmstudio.gui.figures.formats import Page, start_without_display
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.scoring import require_model
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.hulls import Hulls
+from svmstudio.workspace.aids.overlays.overlaying import Overlaying
+from svmstudio.workspace.aids.trial import Trial
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import empty_drawing
 from svmstudio.workspace.project.snapshot import Snapshot
 from svmstudio.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+
+def _draw_aids(workspace: Workspace) -> Overlaying:
+    """What the window's strips would put on the canvas. The workspace keeps them as watchers."""
+    overlaying = Overlaying(workspace, point_radius)
+    Hulls(workspace)
+    Trial(workspace, lambda: None).start()
+    workspace.emit(Change.AIDS)
+    return overlaying
 
 
 def plot(snapshot: Snapshot, page: Page) -> tuple[bytes, tuple[Notice, ...]]:
@@ -35,14 +49,20 @@ def plot(snapshot: Snapshot, page: Page) -> tuple[bytes, tuple[Notice, ...]]:
         stage.resize(page.width, page.height)
         owner.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         owner.show()
-        workspace.saving.restore(snapshot, None)
+        workspace.saving.take_up(snapshot, None)
+        overlaying = _draw_aids(workspace)
         while workspace.busy:
             calls.get()()
         if workspace.failure or workspace.fit is None:
             problem = workspace.outcome.problem if workspace.outcome else None
             raise SVMStudioError(problem or "The figure could not be made.")
         require_model(workspace.fit)
-        return canvas_figure(workspace, stage, page)(Task()), workspace.notices
+        absent = (
+            Notice("overlay_not_drawn", f"An overlay is left out. {overlaying.note(name)}", "info")
+            for name in overlaying.active
+            if overlaying.refuses(name)
+        )
+        return canvas_figure(workspace, stage, page)(Task()), (*workspace.notices, *absent)
     finally:
         workspace.close(timeout=1.0)
         owner.deleteLater()

@@ -1,12 +1,22 @@
-"""The -o of `fit` and `tune`."""
+"""The -o of `fit` and `tune`, and the MODEL of `predict` and `export`."""
 
 from argparse import Namespace
 
+from svmstudio.cli.projects import refuse_project
 from svmstudio.data.table import Table
+from svmstudio.errors import SVMStudioError
 from svmstudio.export.atomic import require_writable
-from svmstudio.export.model_file import save_model
+from svmstudio.export.model_file import open_model, save_model
 from svmstudio.export.saved import SavedModel
 from svmstudio.learn.result import Fit
+
+
+def read_model(arguments: Namespace) -> SavedModel:
+    try:
+        return open_model(arguments.model)
+    except SVMStudioError:
+        refuse_project(arguments.model, "a model", "Save the model")
+        raise
 
 
 def check_output(arguments: Namespace) -> None:
