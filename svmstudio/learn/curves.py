@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.engine.arrays import Floats
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.metrics import Estimate, proportion
 from svmstudio.learn.predictions import Predictions
 from svmstudio.tasks import Task
 
-Floats = NDArray[np.float64]
 Goal = Literal["balanced_accuracy", "f1", "accuracy"]
 RESAMPLES = 200
 _BAND_POINTS = 101

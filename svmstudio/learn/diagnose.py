@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.data.dataset import Column, Dataset
+from svmstudio.data.dataset import Dataset
 from svmstudio.data.phrases import listing, quote
 from svmstudio.engine import parallel
-from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.arrays import Indices
 from svmstudio.engine.defaults import default_gamma
 from svmstudio.engine.kernels import RBF, Laplace
 from svmstudio.engine.status import Status
 from svmstudio.errors import Fix, Notice, SVMStudioError
 from svmstudio.learn import baselines
+from svmstudio.learn.column_checks import giveaways, unequal_scales
 from svmstudio.learn.fit import fit
 from svmstudio.learn.metrics import measure
 from svmstudio.learn.predictions import Predictions
@@ -30,7 +31,6 @@ _ENOUGH_ROWS = 30
 _SAMPLE_ROWS = 2000
 _FOLDS = 3
 _NEARLY_ALL = 0.9
-_UNEQUAL_SPREAD = 50
 _SEARCH = Fix("Search for better settings", action="search")
 
 
@@ -70,9 +70,9 @@ def _on_columns(rows: Dataset, recipe: Recipe, task: Task, *, drawn: bool) -> It
     rows = rows.take(_sample(rows.labels)[0])
     columns = [c for c in rows.columns if c.kind != "text" and (not wanted or c.name in wanted)]
     if recipe.scale == "none":
-        yield from _unequal_scales(columns)
+        yield from unequal_scales(columns)
     if not drawn and len(columns) > 1:
-        yield from _giveaways(columns, rows.labels, task)
+        yield from giveaways(columns, rows.labels, task)
 
 
 def _missed_classes(training: Training, recipe: Recipe, result: Fit) -> Iterator[Notice]:
@@ -135,15 +135,10 @@ def _beside_baselines(rows: Dataset, recipe: Recipe, task: Task) -> Iterator[Not
     if np.bincount(rows.labels[chosen]).min() < 2 * _FOLDS:
         return
     sample, folds = rows.take(chosen), places % _FOLDS
-    weights = recipe.class_weight
-    if isinstance(weights, tuple):
-        weights = tuple(pair for pair in weights if pair[0] in rows.classes)
     # Fewer rows need a larger C, or a smaller budget, to make as flexible a model.
     share = len(sample) / len(rows) * (1 - 1 / _FOLDS)
     budget = recipe.budget and recipe.budget * share
-    own = replace(
-        recipe, C=recipe.C / share, budget=budget, class_weight=weights, probability=False
-    )
+    own = replace(recipe.among(rows.classes), C=recipe.C / share, budget=budget, probability=False)
     tested, plain = [], []
     try:
         for fold in range(_FOLDS):
@@ -171,60 +166,3 @@ def _sample(labels: Indices) -> tuple[Indices, Indices]:
     places[order] = np.arange(len(labels)) - (sizes.cumsum() - sizes)[labels[order]]
     chosen = np.flatnonzero(places < sizes[labels] * _SAMPLE_ROWS / len(labels))
     return chosen, places[chosen]
-
-
-def _unequal_scales(columns: list[Column]) -> Iterator[Notice]:
-    spreads = {c.name: _spread(c.values) for c in columns if c.kind == "number"}
-    varying = sorted((spread, name) for name, spread in spreads.items() if spread > 0)
-    if varying and (ratio := varying[-1][0] / varying[0][0]) > _UNEQUAL_SPREAD:
-        message = (
-            f"The columns are on very different scales: {quote(varying[-1][1])} spreads "
-            f"{float(f'{ratio:.2g}'):,g} times as far as {quote(varying[0][1])}, which the model "
-            "can then hardly see."
-        )
-        fix = Fix("Standardise the columns", {"scale": "standard"})
-        yield Notice("unequal_scales", message, fix=fix)
-
-
-def _spread(values: Floats) -> float:
-    known = values[~np.isnan(values)]
-    if not len(known) or known.min() == known.max():
-        return 0.0
-    size = np.abs(known).max()
-    return float((known / size).std() * size)
-
-
-def _giveaways(columns: list[Column], labels: Indices, task: Task) -> Iterator[Notice]:
-    sizes = np.bincount(labels)
-    # Measured against guessing, or any column would do for a rare class.
-    to_explain = len(labels) - sizes.max()
-    if to_explain < _ENOUGH_ROWS / 3:
-        return
-    telling = []
-    for column in columns:
-        task.check()
-        if _errors_from_alone(column, labels, len(sizes)) <= 0.01 * to_explain:
-            telling.append(column.name)
-    # Where most columns tell the label, the problem is merely easy.
-    if telling and len(telling) <= len(columns) / 2:
-        message = (
-            f"The column {quote(telling[0])} gives the label away: it alone tells the class of "
-            "practically every row. If it will not be known when predicting, leave it out."
-        )
-        others = tuple(column.name for column in columns if column.name != telling[0])
-        fix = Fix("Leave that column out", {"features": others}, column=telling[0])
-        yield Notice("label_leak", message, fix=fix)
-
-
-def _errors_from_alone(column: Column, labels: Indices, classes: int) -> float:
-    """Of a lookup by value if there are few values, else of one interval for each class."""
-    values, codes = np.unique(column.values, return_inverse=True)
-    counts = np.bincount(codes * classes + labels, minlength=len(values) * classes)
-    counts = counts.reshape(len(values), classes)
-    errors = len(labels) - int(counts.max(axis=1).sum())
-    if len(values) <= len(labels) / 10:
-        return errors
-    if column.kind != "number":
-        return math.inf
-    # A stray value inside another class's interval makes two changes of class.
-    return errors + (np.count_nonzero(np.diff(counts.argmax(axis=1))) - (classes - 1)) / 2

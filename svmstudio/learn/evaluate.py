@@ -139,10 +139,7 @@ class _Run:
 
     def _fit(self, train: Dataset, test: Dataset, recipe: Recipe) -> tuple[Trial, Predictions]:
         self._task.report(self._done / self._fits)
-        if isinstance(recipe.class_weight, tuple):  # It may name a class that has no rows.
-            weights = tuple(pair for pair in recipe.class_weight if pair[0] in train.classes)
-            recipe = replace(recipe, class_weight=weights)
-        result = fit(train, recipe, task=Part(self._task))
+        result = fit(train, recipe.among(train.classes), task=Part(self._task))
         model = require_model(result)
         self._done += 1
         self._unfinished += result.status == "stopped_early"

@@ -1,9 +1,10 @@
 """Everything that the user chooses about a model."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from svmstudio.data.prepare import Scale
 from svmstudio.engine.choices import Loss, Multiclass
@@ -65,6 +66,12 @@ class Recipe:
             self._require("loss", self.loss == "hinge", "hinge when there is a slack budget")
         elif self.loss == "logistic":
             self._require("C", math.isfinite(self.C), "finite for the logistic loss")
+
+    def among(self, classes: Container[str]) -> Self:
+        """For a part of the rows, which may lack a class that has a weight."""
+        if not isinstance(self.class_weight, tuple):
+            return self
+        return replace(self, class_weight=tuple(p for p in self.class_weight if p[0] in classes))
 
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:

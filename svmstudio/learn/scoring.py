@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from svmstudio.learn.result import Fit
 
 BALANCE = Fix("Balance the class weights", {"class_weight": "balanced"})
+# A class is rare below this part of an equal share: 20 % of the rows, with two classes.
+RARE = 0.4
 _ROWS_BETWEEN_CHECKS = 4096
 
 
@@ -137,4 +139,4 @@ def missed_classes(predictions: Predictions, recipe: Recipe) -> list[Notice]:
 
 def is_rare(class_sizes: NDArray[Any]) -> bool:
     """Whether the smallest class has well under half of an equal share."""
-    return bool(class_sizes.min() < 0.4 * class_sizes.mean())
+    return bool(class_sizes.min() < RARE * class_sizes.mean())

@@ -7,16 +7,15 @@ from svmstudio.errors import Notice
 from svmstudio.learn.metrics import measure
 from svmstudio.learn.predictions import Predictions
 from svmstudio.learn.recipe import Recipe
-from svmstudio.learn.scoring import BALANCE, missed_classes
+from svmstudio.learn.scoring import BALANCE, RARE, missed_classes
 
-# A class is rare below this part of an equal share: 20 % of the rows, with two classes.
-_RARE = 0.4
 # A class is neglected when its recall is below this part of the accuracy.
 _NEGLECTED = 0.7
 
 
 def judge(model: Predictions, logistic: Predictions, recipe: Recipe) -> list[Notice]:
-    return missed_classes(model, recipe) or [*_uneven(model, recipe), *_beaten(model, logistic)]
+    missed = missed_classes(model, recipe)
+    return missed or [*_uneven(model, recipe), *_beaten(model, logistic, recipe)]
 
 
 def _uneven(model: Predictions, recipe: Recipe) -> list[Notice]:
@@ -26,7 +25,7 @@ def _uneven(model: Predictions, recipe: Recipe) -> list[Notice]:
     rarest = int(present[totals[present].argmin()])
     share, metrics = totals[rarest] / totals.sum(), measure(model, rarest)
     neglected = metrics.recall.value < _NEGLECTED * metrics.accuracy.value
-    if share * len(present) >= (1 if neglected and len(present) == 2 else _RARE):
+    if share * len(present) >= (1 if neglected and len(present) == 2 else RARE):
         return []
     message = (
         f"Only {share:.1%} of the rows are {quote(model.classes[rarest])}, and the model finds "
@@ -37,12 +36,13 @@ def _uneven(model: Predictions, recipe: Recipe) -> list[Notice]:
     return [Notice("rare_class", message, "warning" if neglected else "info", fix)]
 
 
-def _beaten(model: Predictions, logistic: Predictions) -> list[Notice]:
+def _beaten(model: Predictions, logistic: Predictions, recipe: Recipe) -> list[Notice]:
     own, plain = measure(model).balanced_accuracy, measure(logistic).balanced_accuracy
     if plain.value <= own.high:
         return []
+    advice = "scaling the columns, or tuning" if recipe.scale == "none" else "tuning"
     message = (
         f"Plain logistic regression does better: balanced accuracy {plain.value:.1%} against "
-        f"{own.value:.1%}. Try scaling the columns, or tuning C and γ."
+        f"{own.value:.1%}. Try {advice} the model."
     )
     return [Notice("baseline_better", message)]
