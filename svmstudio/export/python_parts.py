@@ -14,6 +14,7 @@ were learnt are at the end.
 import csv
 import itertools
 import math
+import os
 import re
 import sys
 import unicodedata
@@ -205,7 +206,7 @@ def main(path):
     else:
         rows = rows[1:]
     if any(any(row[len(header) :]) for row in rows):
-        raise ValueError("A row has more cells than the header.")
+        raise ValueError("A row has more cells than the header. The file must be plain CSV.")
     rows = [(row + [""] * len(header))[: len(header)] for row in rows]
     columns = {name: [row[i] for row in rows] for i, name in enumerate(header)}
     for column in COLUMNS:
@@ -241,6 +242,8 @@ if __name__ == "__main__":
         sys.exit(f"usage: python {sys.argv[0]} data.csv")
     try:
         main(sys.argv[1])
+    except BrokenPipeError:  # The reader has gone, as `head` does.
+        os._exit(1)
     except (OSError, ValueError, csv.Error) as error:
         sys.exit(str(error))
 """

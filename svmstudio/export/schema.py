@@ -1,4 +1,4 @@
-"""Version 1 of the model file, as docs/models.md describes it.
+"""Version 1 of the model file, as docs/model-format.md describes it.
 
 Files in this form must open for good, so nothing here may change or follow the engine's classes.
 Every field is required: a damaged key must not quietly become a default.

@@ -23,7 +23,7 @@ from svmstudio.workspace.evaluating import Evaluating
 from svmstudio.workspace.exporting import EXPORTED, Exporting
 from svmstudio.workspace.model_exports import Fitted
 from svmstudio.workspace.report import Report
-from svmstudio.workspace.row_tables import alpha_csv, points_csv
+from svmstudio.workspace.row_tables import alpha_csv, points_csv, points_remarks
 from svmstudio.workspace.workspace import Workspace
 
 _CSV = {".csv": "CSV table"}
@@ -74,7 +74,9 @@ class Exports:
     def save_points(self) -> None:
         def write(path: Path) -> None:
             document = self._workspace.document
-            self._exporting.write(path, lambda task: points_csv(document))
+            self._exporting.write(
+                path, lambda task: points_csv(document), *points_remarks(document)
+            )
 
         stem = suggested_path(self._workspace, "-edited")
         if self._workspace.document.is_drawing:
@@ -127,7 +129,7 @@ class Exports:
         """All is taken now, so that an edit during the evaluation cannot mix two models."""
         workspace, evaluating, now = self._workspace, self._evaluating, self._fitted()
         workspace.remark()  # Those on the last action are no part of the work.
-        notices, request = workspace.notices, evaluating.request
+        notices, request, positive = workspace.notices, evaluating.request, evaluating.positive
         known = None if evaluating.stale else evaluating.report
         untried = evaluating.threshold == now.document.recipe.threshold
         importances = evaluating.importances if known and untried else None
@@ -139,7 +141,7 @@ class Exports:
                 found = known.evaluation.at_threshold(now.document.recipe.threshold)
                 return replace(known, evaluation=found)
             try:
-                return Report.of(request, request.evaluate(task), None, task)
+                return Report.of(request, request.evaluate(task), positive, task)
             except SVMStudioError as error:
                 return str(error)
 

@@ -117,7 +117,8 @@ def _settings(document: Document, fit: Fit) -> list[tuple[str, str]]:
         rows.append(("Classes", "one-vs-one" if recipe.multiclass == "ovo" else "one-vs-all"))
     else:
         rows.append(("Threshold on f", f"{recipe.threshold:g}"))
-    rows.append(("Probabilities", "Platt scaling" if recipe.probability else "none"))
+    source = "Platt scaling" if recipe.probability else "from the logistic loss"
+    rows.append(("Probabilities", source if fit.model and fit.model.calibrated else "none"))
     return [*rows, ("Tolerance", f"{recipe.tol:g}")]
 
 

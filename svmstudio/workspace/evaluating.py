@@ -36,7 +36,7 @@ class Evaluating:
         self.importances: tuple[Importance, ...] | None = None
         self.test_selection = NO_ROWS  # ids in the second file
         self._folds, self._on_test_rows = 5, True
-        self._positive: str | None = None
+        self.positive: str | None = None
         self._trial_threshold: float | None = None
         self._attempted: Request | None = None
         self._document = workspace.document
@@ -80,7 +80,7 @@ class Evaluating:
         self.start()
 
     def choose_positive(self, name: str) -> None:
-        self._positive = name
+        self.positive = name
         if self.batch.running and self._attempted and (self.stale or self.report is None):
             self.start()
         elif report := self.report:
@@ -165,7 +165,7 @@ class Evaluating:
         self.setting_aside.start(title, work, finish)
 
     def _start(self, title: str, request: Request, evaluate: Callable[[Task], Evaluation]) -> None:
-        positive = self._positive
+        positive = self.positive
 
         def work(task: Task) -> Report | str:
             try:
@@ -196,7 +196,7 @@ class Evaluating:
             return
         self._document = now
         if now.source is not before.source:
-            self.report = self._attempted = self._positive = None
+            self.report = self._attempted = self.positive = None
             self.setting_aside.cancel()
             self.batch.cancel()
         if now.test is not before.test:

@@ -50,6 +50,17 @@ class Fitted:
         document = self.document
         return SavedModel.of(self.fit, document.dataset.label_name, document.source.table)
 
+    @property
+    def left_out(self) -> list[Notice]:
+        """For a model that leaves the window, where nothing shows the test rows any more."""
+        if not (count := int(self.document.held_out.sum())):
+            return []
+        message = (
+            f"The model has not learnt from the {count_of(count, 'held-out row')}. "
+            "To fit all rows, set Test rows to None on the Evaluate page and export again."
+        )
+        return [Notice("rows_held_out", message, "info")]
+
 
 @dataclass(frozen=True)
 class Text:
@@ -62,7 +73,8 @@ class Text:
 def save(path: Path, fitted: Fitted, task: Task) -> list[Notice]:
     require_writable(path, fitted.inputs)
     save_model(saved := fitted.saved(), path)
-    return [wrote(path, more="svmstudio predict and load_model read it."), *saved.notices]
+    told = wrote(path, more="svmstudio predict and load_model read it.")
+    return [told, *saved.notices, *fitted.left_out]
 
 
 def export_as(name: str, path: Path, fitted: Fitted, task: Task) -> list[Notice]:
@@ -70,7 +82,7 @@ def export_as(name: str, path: Path, fitted: Fitted, task: Task) -> list[Notice]
     receipt = export(name, saved, path, fitted.document.dataset, task, fitted.inputs)
     doubts = saved.notices
     remarks = [remark for remark in receipt.remarks if all(remark != n.message for n in doubts)]
-    notices = [wrote(*receipt.paths, more=receipt.verdict), *doubts]
+    notices = [wrote(*receipt.paths, more=receipt.verdict), *doubts, *fitted.left_out]
     return notices + [Notice("export_limit", " ".join(remarks), "info")] * bool(remarks)
 
 
@@ -117,6 +129,8 @@ def texts(fitted: Fitted) -> dict[str, Text]:
 
 def _code(fitted: Fitted, write: Callable[[Path], str]) -> Text:
     try:
+        # The model's own obstacles come first: no change to the rows would remove those.
+        write(Path())
         path = _file_with_the_rows(fitted)
         remark = "It fits this model again from the file."
         if fitted.document.is_drawing:
@@ -130,7 +144,9 @@ def _file_with_the_rows(fitted: Fitted) -> Path:
     """Code that read other rows would give another model, and must not be offered."""
     document, dataset = fitted.document, fitted.document.dataset
     if document.held_out.any():
-        raise SVMStudioError("Code would also fit the held-out rows. Drop the test rows first.")
+        raise SVMStudioError(
+            "Code would also fit the held-out rows. Set Test rows to None on the Evaluate page."
+        )
     if (table := document.source.table) is None:
         if (dataset.weights != 1).any():
             raise SVMStudioError("Code would not give the points their weights.")

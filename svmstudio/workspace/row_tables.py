@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from svmstudio.data.dataset import NO_LABEL, Column
+from svmstudio.data.phrases import listing
+from svmstudio.errors import Notice
 from svmstudio.export.csv_text import csv_pieces
 from svmstudio.learn.result import Fit
 from svmstudio.learn.scoring import require_model
@@ -17,6 +19,17 @@ _Columns = dict[str, Iterable[object]]
 
 def points_csv(document: Document) -> Iterator[bytes]:
     return _csv(_own(document), _marks(document))
+
+
+def points_remarks(document: Document) -> list[Notice]:
+    """The reader would take the added columns for features, or for the label."""
+    if not (names := list(_marks(document))):
+        return []
+    message = (
+        f"If you open this file, set the role of {listing(names)} under File ▸ Import options, "
+        "or the model will take that for data."
+    )
+    return [Notice("added_columns", message, "info")]
 
 
 def alpha_csv(document: Document, fit: Fit) -> Iterator[bytes]:

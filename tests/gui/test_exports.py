@@ -235,3 +235,38 @@ def test_opening_the_export_menu_imports_nothing_slow():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert not {"numba", "scipy", "sklearn"} & set(ended.stdout.split())
+
+
+def test_what_leaves_the_window_tells_of_the_held_out_rows(user, table, tmp_path):
+    def codes():
+        return {notice.code for notice in user.workspace.notices}
+
+    export(user, "Save the model", tmp_path / "all.json")
+    assert "rows_held_out" not in codes()
+    export(user, "Points", tmp_path / "all.csv")
+    assert "added_columns" not in codes()
+    user.window.evaluating.hold_out(0.2)
+    user.settle()
+    export(user, "Save the model", tmp_path / "some.json")
+    assert any("not learnt from the 10 held-out" in n.message for n in user.workspace.notices)
+    export(user, "Points", tmp_path / "some.csv")
+    assert any("role of 'test_row'" in n.message for n in user.workspace.notices)
+
+
+def test_code_names_the_obstacle_that_other_rows_would_not_remove(user, table):
+    user.workspace.edit_recipe({"kernel": "laplace"}, "kernel")
+    user.window.evaluating.hold_out(0.2)
+    user.settle()
+    pick(user, "Code")
+    user.settle()
+    assert "but not laplace" in user.window.exports.code_dialog.remark.text()
+    user.window.exports.code_dialog.accept()
+
+
+def test_the_report_keeps_the_positive_class_and_names_the_probabilities(user, table, tmp_path):
+    user.window.evaluating.choose_positive(SCRIPT)
+    user.workspace.edit_recipe({"loss": "logistic"}, "loss")
+    export(user, "Report", tmp_path / "r.html")
+    text = Page(tmp_path / "r.html").text
+    assert f"Positive class: '{SCRIPT}'" in text
+    assert "Probabilities|from the logistic loss" in text
