@@ -5,6 +5,7 @@ from scipy.linalg import lapack
 
 from svmstudio.engine import parallel
 from svmstudio.engine.arrays import EPSILON
+from svmstudio.engine.gram import aligned_empty
 from svmstudio.engine.problem import Rows
 from svmstudio.tasks import Task
 
@@ -31,12 +32,18 @@ def _sample_is_convex(rows: Rows, size: int, task: Task) -> bool:
         outwards = np.argsort(np.square(rows.points - rows.points.mean(axis=0)).sum(axis=1))
         inner = np.linspace(0, len(rows) - size // 2 - 1, size // 2).astype(np.intp)
         sample = np.concatenate([outwards[inner], outwards[-(size // 2) :]])
-    matrix = rows.gram.take(sample).rows(np.arange(len(sample)), task)
+    gram, count = rows.gram.take(sample), len(sample)
+    # LAPACK would copy a part of the padded matrix, so it gets all, with the identity as padding.
+    whole = aligned_empty(gram.padded_size, gram.padded_size)
+    gram.store_rows(np.arange(count), np.arange(count), whole, task)
+    whole[count:] = whole[:, count:] = 0.0
+    np.fill_diagonal(whole[count:, count:], 1.0)
+    matrix = whole[:count, :count]
     rows.space.require_finite(matrix)
     means = matrix.mean(axis=0)
     matrix -= means
     matrix -= (means - means.mean())[:, None]
-    matrix[np.diag_indices(len(sample))] += 32 * len(sample) * EPSILON * rows.magnitude
+    matrix[np.diag_indices(count)] += 32 * count * EPSILON * rows.magnitude
     task.check()
     with parallel.single_threaded_blas():
-        return bool(lapack.dpotrf(matrix.T, overwrite_a=True)[1] == 0)
+        return bool(lapack.dpotrf(whole.T, overwrite_a=True, clean=False)[1] == 0)

@@ -68,7 +68,7 @@ class Space:
             return self._working_kernel.between(points, points)
 
     def require_finite(self, values: Floats) -> None:
-        if np.abs(values).max(initial=0.0) < _LARGEST_VALUE:
+        if values.max(initial=0.0) < _LARGEST_VALUE and values.min(initial=0.0) > -_LARGEST_VALUE:
             return
         if self.kernel.contains(Features):
             raise SVMStudioError(
