@@ -122,7 +122,7 @@ def test_logistic_shading_is_scikit_learns_probability(bench):
     chances = (
         LogisticRegression(tol=1e-9).fit(*bench.xy).predict_proba(np.dstack(grid).reshape(-1, 2))
     )
-    shown = 0.5 + np.where(wash.choice, wash.opacity, -wash.opacity)
+    shown = 0.5 + np.where(wash.choice, wash.opacity, -wash.opacity) / (2 * wash.ramp[-1][1])
     assert np.abs(shown.ravel() - chances[:, 1]).max() < 1e-3
 
 

@@ -55,7 +55,7 @@ def hold_one_fold_back(user):
         kept, held = splits[fold]
         model = svc(user).fit(X[kept], y[kept])
         right = model.predict(X[held]) == y[held]
-        good, bad = shapes(user, "folds", Dots)
+        good, bad, _ = shapes(user, "folds", Dots)
         assert np.array_equal(good.points, X[held[right]])
         assert np.array_equal(bad.points, X[held[~right]])
         assert np.abs(model.decision_function(line(user, "folds", "fit on"))).max() < 0.05

@@ -84,7 +84,7 @@ def _lines(sample: Sample, view: View, chances: bool, task: Task) -> tuple[Shape
     shapes: list[Shape] = [Lines(tuple(lines), "violet", 3.0, "dashed", "Bayes boundary")]
     for name, log_odds in LEVELS.items() if chances and len(densities) == 2 else ():
         if level := grid.lines((densities[1] - densities[0]).reshape(len(grid.ys), -1), log_odds):
-            shapes.append(Lines(level, "violet", 1.6, "dashed"))
+            shapes.append(Lines(level, "violet", 2.0, "dashed"))
             place = label_place(level, view.viewport, (-0.3, -1.0))
             shapes.append(Label(place, f"true {name}", "violet"))
     return tuple(shapes)

@@ -20,7 +20,7 @@ from svmstudio.tasks import Part
 from svmstudio.workspace.aids.fitted import paced
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP
 from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, evenly, figure, short
-from svmstudio.workspace.aids.sketch import Dots, Halos, Lines, Wash
+from svmstudio.workspace.aids.sketch import Dots, Lines, Wash
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.scene import build_scene
 from svmstudio.workspace.view import Layer, View
@@ -102,7 +102,7 @@ def draw_folds(
     riders = (
         (np.setdiff1d(ringed, missed), Dots(nowhere, 2.2 * radius, "violet", title="held back")),
         (missed, Dots(nowhere, 2.2 * radius, "error", title="held back, wrong")),
-        (missed, Halos(nowhere, 3.0 * radius, "error", True, opacity=0.35)),
+        (missed, Dots(nowhere, 3.0 * radius, "error")),  # One ring would pass for the selection.
     )
     note = f"Fold {fold + 1} of {count}: {right:,} of {len(one.held):,} right."
     note += _scaling(one.model, fitted)

@@ -15,7 +15,7 @@ from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, Subject, 
 from svmstudio.workspace.aids.sketch import Ink, Label, Lines, Shape, Wash
 from svmstudio.workspace.lanes import Job
 
-_STRONGEST = 0.5
+_STRONGEST = 0.42
 # The probabilities that have a line besides 50 %, with their log-odds.
 LEVELS = {"10 %": -math.log(9), "90 %": math.log(9)}
 _DETAIL = (
@@ -83,7 +83,7 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
         halves = grid.lines(decisions[0], -offset / slope) if slope else ()
         for name, log_odds in LEVELS.items() if slope else ():
             if lines := grid.lines(decisions[0], -(offset + log_odds) / slope):
-                levels.append(Lines(lines, "good", 2.0, "dotted"))
+                levels.append(Lines(lines, "good", 2.7, "dotted"))
                 levels.append(Label(label_place(lines, view.viewport), name, "good"))
         note += f": 50 % at f = {figure(-offset / slope)}." if slope else ": the same everywhere."
         note += f" The boundary f = {figure(model.threshold)} decides the class, not P."
@@ -94,5 +94,5 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
     wash = Wash(
         view.viewport, inks, chances.argmax(axis=0), _STRONGEST * sureness, title, tuple(ramp)
     )
-    shapes = wash, Lines(halves, "good", 3.6, "dotted", "P = 50 %"), *levels
+    shapes = wash, Lines(halves, "good", 4.6, "dotted", "P = 50 %"), *levels
     return Drawn(note, shapes, (), frozenset({"shading", "margins"}), numbers, _DETAIL)

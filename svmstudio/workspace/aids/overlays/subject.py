@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from svmstudio.data.edits import Ids, look_up
-from svmstudio.learn.insight.terms import Terms, terms_of
+from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.model import Model
 from svmstudio.learn.training import Training
 from svmstudio.workspace.aids.fitted import Fitted
@@ -29,8 +29,8 @@ class Modelled(Fitted):
     def training(self) -> Training:
         return _training(self)
 
-    def terms(self, machine: int) -> Terms:
-        return _terms(self, machine)
+    def terms(self, position: int | None = 0) -> Terms:
+        return _terms(self, position)
 
     def ink_of(self, label: int) -> int:
         """The colour of the class at this position in the model's."""
@@ -43,8 +43,8 @@ def _training(fitted: Modelled) -> Training:
 
 
 @lru_cache(maxsize=1)
-def _terms(fitted: Modelled, machine: int) -> Terms:
-    return terms_of(fitted.dataset, fitted.recipe, fitted.fit, machine)
+def _terms(fitted: Modelled, position: int | None) -> Terms:
+    return Fitted.terms(fitted, position)
 
 
 @dataclass(frozen=True)
