@@ -20,7 +20,7 @@ def lesson() -> Lesson:
             "Slack is the hinge loss",
             "Let y be −1 for A and +1 for B, so y·f is positive on a point's own side. "
             "Its slack is max(0, 1 − y·f), the hinge loss. Beyond the margin a point pays "
-            "nothing; from there the price rises in a straight line.",
+            "nothing; short of it, the price rises in a straight line.",
             "Drag the selected stray to the far left. It slides down the hinge and pays 0.",
             hinge,
             hidden=["support"],

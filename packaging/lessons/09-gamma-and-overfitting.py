@@ -47,8 +47,8 @@ def lesson() -> Lesson:
         step(
             "A small γ is too stiff",
             "At γ = 0.01 each bump spans all the data, and the boundary is almost straight. It "
-            "cannot follow the bends between the classes. Even the training error, on the points "
-            "it learnt from, is high. This is underfitting.",
+            "cannot follow the bends between the classes: this is underfitting. The training "
+            "error is the share of these points that it gets wrong.",
             "Raise γ to 0.5. The boundary finds the bends, and the training error falls.",
             stiff,
             controls="gamma training_error",
@@ -60,7 +60,7 @@ def lesson() -> Lesson:
             "At γ = 30 a bump barely reaches the next point. Nearly every point is a support "
             "vector, and strays get islands of their own. The training error is 0, but the "
             "model has learnt the noise. This is overfitting.",
-            "Drag a lone B point to the top left. Its island goes with it, and the error stays 0.",
+            "Drag a lone B point to the top left. Its island goes too, and the error stays at 0.",
             spiky,
             controls="training_error support_vectors",
             hidden=PLAIN,

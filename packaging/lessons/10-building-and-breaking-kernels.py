@@ -28,7 +28,7 @@ def lesson() -> Lesson:
             "The kernel matrix holds K for every pair of points. A symmetric K is an inner "
             "product of features exactly when this matrix never has a negative eigenvalue. Such a "
             "kernel is positive semi-definite, or PSD, and makes the SVM's problem convex.",
-            "Slide γ from end to end. The matrix changes, but no eigenvalue drops below 0.",
+            "Slide γ from end to end. The matrix changes, but no eigenvalue turns negative.",
             rbf,
             controls="gamma",
             hidden=PLAIN,
@@ -91,6 +91,7 @@ def lesson() -> Lesson:
             "means. With σ = 1/γ twice the data's diameter, that is PSD here.",
             "Tick Centre the matrix. The negative eigenvalue goes: the problem is convex.",
             with_model(rbf, kernel="thin_plate", gamma=0.08),
+            controls="gamma",
             hidden=PLAIN,
             ranges=RANGES,
             page="Kernel",

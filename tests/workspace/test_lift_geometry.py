@@ -100,3 +100,10 @@ def test_the_box_holds_still_until_it_no_longer_suits():
     assert Box.around(1.03 * points, box) is box
     for changed in (1.5 * points, 0.5 * points):
         assert 0.8 < np.abs(Box.around(changed, box).to_cube(changed)).max() < 1
+
+
+def test_the_surface_stays_whole_where_f_is_zero_everywhere():
+    level = np.zeros(len(NODES) ** 2)
+    shown = Relief.of(CUBE, (Axis(),) * 3, None, np.zeros((1, 3)), level, (np.zeros(3), 0.0))
+    assert len(shown.cells) == (len(NODES) - 1) ** 2
+    assert not shown.positive.any()

@@ -38,7 +38,7 @@ class DiagramChart(Chart):
             self.addItem(item)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.getPlotItem().layout.setContentsMargins(4, 6, 12, 6)
+        self.getPlotItem().layout.setContentsMargins(6, 6, 12, 6)
         self.axis("bottom").setStyle(maxTickLevel=1, maxTextLevel=1)
         appearance.watch(self._recolour)
         workspace.watch(Change.SELECTION, self._show_marks)

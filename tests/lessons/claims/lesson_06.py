@@ -4,6 +4,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmstudio.workspace.aids.sketch import Label, Lines
+from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     drag_across,
     enter,
@@ -13,7 +14,6 @@ from tests.lessons.claims.second_opinion import (
     open_view,
     pick,
     second_opinion,
-    signs,
     wrong,
 )
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial import Delaunay
 
+from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     drag_across,
     enter,
@@ -9,7 +10,6 @@ from tests.lessons.claims.second_opinion import (
     open_view,
     pick,
     second_opinion,
-    signs,
     wrong,
 )
 
@@ -34,6 +34,7 @@ def fails_with(user, title):
     pick(user, view.term, title)
     errors = int(view.follower.result.fit.misclassified.sum())
     assert errors >= 3
+    assert len(view.turntable.relief.cells)
     assert f"gets {errors} wrong." in view.words.text()
 
 

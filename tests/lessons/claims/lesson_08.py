@@ -5,6 +5,7 @@ import pytest
 from sklearn.svm import SVC
 
 from svmstudio.gui.aids.overlays.strip import OverlaysStrip
+from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     enter,
     f_at,
@@ -12,7 +13,6 @@ from tests.lessons.claims.second_opinion import (
     move_row,
     open_view,
     second_opinion,
-    signs,
     strip,
     wrong,
 )

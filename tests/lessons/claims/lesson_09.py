@@ -7,6 +7,7 @@ from scipy.spatial.distance import pdist
 
 from svmstudio.gui.aids.overlays.strip import OverlaysStrip
 from svmstudio.gui.aids.play.strip import PlayStrip
+from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     enter,
     f_at,
@@ -15,7 +16,6 @@ from tests.lessons.claims.second_opinion import (
     open_page,
     open_view,
     second_opinion,
-    signs,
     strip,
     wrong,
 )

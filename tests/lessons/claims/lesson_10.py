@@ -8,6 +8,7 @@ from sklearn.preprocessing import KernelCenterer
 
 from svmstudio.engine.status import Status
 from svmstudio.workspace.aids.sketch import Label
+from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     drag_across,
     enter,
@@ -16,7 +17,6 @@ from tests.lessons.claims.second_opinion import (
     open_view,
     pick,
     second_opinion,
-    signs,
     wrong,
 )
 

@@ -5,9 +5,7 @@ from PySide6.QtCore import QPoint
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-
-def signs(user):
-    return 2 * user.workspace.dataset.labels - 1
+from tests.lessons.claims.linear import signs
 
 
 def f_at(user, places=None):

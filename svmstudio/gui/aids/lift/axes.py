@@ -60,7 +60,8 @@ def paint_axes(
             painter.setPen(pen(theme.muted, theme.scale))
             painter.drawLine(QLineF(*pixel, *(pixel + 4 * outward)))
             depth = max(depth, labels.put(text, pixel + 5 * outward, outward, theme.muted))
-        title_at = ends.mean(axis=0) + (0.5 * labels.line + depth) * outward
+        gap = (0.75 if index == 2 else 0.5) * labels.line
+        title_at = ends.mean(axis=0) + (gap + depth) * outward
         labels.put(axis.title, title_at, outward, theme.ink, always=True, upright=index == 2)
 
 

@@ -128,7 +128,8 @@ class ReliefPainter:
         order = np.argsort(cells.mean(axis=1)[:, :2] @ self._camera.frame[2, :2], kind="stable")
         paper = _channels(theme.canvas)
         inks = np.array([_channels(theme.class_colour(label)) for label in relief.labels])
-        tints = (paper + 0.42 * (inks - paper))[relief.positive[chosen].astype(np.intp)]
+        strength = 0.42 if paper.mean() > 128 else 0.6
+        tints = (paper + strength * (inks - paper))[relief.positive[chosen].astype(np.intp)]
         light = self._camera.brightness(relief.slopes[chosen])[:, None]
         lamp = (0.62 + 0.5 * light) if paper.mean() > 128 else (0.25 + 1.05 * light)
         red, green, blue = np.clip(tints * lamp, 0, 255).astype(np.int64)[order].T

@@ -19,7 +19,7 @@ from svmstudio.workspace.workspace import Workspace
 
 _TERMS = ("x1^2 + x2^2", "x1^2", "x2^2", "x1*x2", "x1^2*x2^2", "x1^3", "sin(x1)")
 _STEPS = 100
-_CRUMB = 1e-6
+_CRUMB = 1e-4
 
 
 def _row(*widgets: QWidget) -> QHBoxLayout:

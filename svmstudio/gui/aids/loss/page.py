@@ -32,6 +32,7 @@ class LossesView(MachineView):
         grid = QGridLayout(switches)
         grid.setContentsMargins(0, 2, 0, 2)
         grid.setColumnStretch(1, 1)
+        grid.setHorizontalSpacing(12)
         self.boxes: dict[Curve, QCheckBox] = {}
         for place, (curve, title) in enumerate(TITLES.items()):
             self.boxes[curve] = box = described(QCheckBox(title), f"Show {title}", _TIPS[curve])

@@ -110,7 +110,7 @@ def _words(found: Bump, work: Fitted, *, whole: bool) -> Words:
     heading = f"Row {found.row_id + 1:,}"
     if not found.was_selected:
         heading += ", the strongest support vector"
-    body = f"K with itself is {figure(found.own)}. "
+    body = f"K with itself is {figure(found.own)}.\n"
     if found.model.kernel.depends_on_origin:
         body += "This kernel depends on more than distance. "
     if found.alpha:

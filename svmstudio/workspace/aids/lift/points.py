@@ -119,7 +119,7 @@ def lift(
         if own is None:
             decide = partial(contest.decide, model, task=task)
             lines = trace(decide, preparation, View(_FLOOR, view.viewport))
-            title = f"Plane in (x₁, x₂, {typeset(term)})"
+            title = f"Plane in (x₁, x₂, {typeset(term)})" if lines else ""
             sketch = Sketch((Lines(lines, "violet", 3.0, title=title),))
     relief = Relief.of(
         box,

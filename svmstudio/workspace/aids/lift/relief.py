@@ -128,7 +128,8 @@ class Relief:
             cut = Cut(plane[0] * box.half, float(plane[0] @ box.middle + plane[1]))
             values = cut(cells)
             above, upper = clip(cells, values)
-            below, lower = clip(cells, -values)
+            # Where f is 0 throughout, the model gives the negative class.
+            below, lower = clip(cells, np.where(values.any(axis=1, keepdims=True), -values, 1.0))
             cells, slopes = _joined(below, above), np.concatenate([slopes[lower], slopes[upper]])
             positive, sheet = np.arange(len(cells)) >= len(below), cut.outline()
             boundaries, margin_lines = _curves(nodes, cut, [0.0]), _curves(nodes, cut, margins)
