@@ -103,7 +103,7 @@ def test_the_box_holds_still_until_it_no_longer_suits():
 
 
 def test_the_surface_stays_whole_where_f_is_zero_everywhere():
-    level = np.zeros(len(NODES) ** 2)
+    level = np.zeros(len(CUBE.floor_nodes()))
     shown = Relief.of(CUBE, (Axis(),) * 3, None, np.zeros((1, 3)), level, (np.zeros(3), 0.0))
-    assert len(shown.cells) == (len(NODES) - 1) ** 2
+    assert floor_area(shown.cells) == pytest.approx(4)
     assert not shown.positive.any()
