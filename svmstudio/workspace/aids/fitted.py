@@ -59,7 +59,7 @@ class Fitted:
     def recipe(self) -> Recipe:
         return self.document.recipe
 
-    def terms_at(self, position: int | None = 0) -> Terms:
+    def terms(self, position: int | None = 0) -> Terms:
         """For a worker. The rows are positions in `dataset`."""
         return terms_of(self.dataset, self.recipe, self.fit, position)
 

@@ -15,4 +15,4 @@ def fitted(outcome: Outcome | None) -> tuple[Document, Fit, bool]:
 
 def machine_terms(document: Document, fit: Fit, sampled: bool, position: int | None = 0) -> Terms:
     """For a worker. If `sampled`, the rows are positions in `document.visible`."""
-    return Fitted(document, fit, sampled, settled=True).terms_at(position)
+    return Fitted(document, fit, sampled, settled=True).terms(position)

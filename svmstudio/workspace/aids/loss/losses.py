@@ -57,7 +57,7 @@ class Paid:
 
 
 def paid(work: Fitted, position: int, task: Task) -> Paid:
-    dataset, terms = work.dataset, work.terms_at(position)
+    dataset, terms = work.dataset, work.terms(position)
     return paced(Paid(terms, dataset.labels[terms.rows], work.sampled, work.settled), work, task)
 
 
