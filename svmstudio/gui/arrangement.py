@@ -29,8 +29,11 @@ class Arrangement(QSplitter):
         self._gathered = self._with_column = False
         self._settings = (window.data, window.model)
         progress = (window.search, window.loading, window.writing)
-        self._results = (window.recovery, window.result, *progress, window.notices)
-        self._left, self._right = SideColumn(*self._settings), SideColumn(*self._results)
+        self._results = (window.result, *progress, window.notices)
+        self._left, self._right = (
+            SideColumn(*self._settings),
+            SideColumn(window.recovery, *self._results),
+        )
         self._letter = self.fontMetrics().horizontalAdvance("x")
         for column in (self._left, self._right):
             column.setMinimumWidth(_SIDE * self._letter)
@@ -50,7 +53,11 @@ class Arrangement(QSplitter):
 
         window = self._window
         column = LessonColumn(
-            self._workspace, window.lessons, window.explain.actions, window.project.save
+            self._workspace,
+            window.appearance,
+            window.lessons,
+            window.explain.actions,
+            window.project.save,
         )
         self.insertWidget(0, column)
         self.setCollapsible(0, False)
@@ -106,7 +113,7 @@ class Arrangement(QSplitter):
             self.lesson.host(self._settings, self._results)
         else:
             self._left.hold(*self._settings)
-            self._right.hold(*self._results)
+            self._right.hold(self._window.recovery, *self._results)
         self._left.setVisible(not gathered)
         self._right.setVisible(not gathered)
 

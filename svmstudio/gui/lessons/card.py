@@ -1,5 +1,7 @@
 """A step's words, and the buttons that lead through the lesson."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
@@ -9,6 +11,13 @@ from svmstudio.gui.widgets import column_layout, emphasised, plain_label, set_to
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
+_SPACE_IN_A_FORMULA = re.compile(r" (?=[=≤≥<>+−×] |%)|(?<= [=≤≥<>+−×]) |(?<=\d,) (?=[\d.−]+\))")
+
+
+def _tied(text: str) -> str:
+    """So that a formula or a percentage stays on one line."""
+    return _SPACE_IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+
 
 class StepCard(QWidget):
     def __init__(self, workspace: Workspace) -> None:
@@ -17,8 +26,8 @@ class StepCard(QWidget):
         self.place = plain_label(tone="muted", wrap=True)
         self.title = emphasised(plain_label(wrap=True))
         self.text, self.attempt = plain_label(wrap=True), plain_label(wrap=True)
-        for label, role in ((self.title, "title"), (self.text, "prose"), (self.attempt, "prose")):
-            label.setProperty("role", role)
+        self.title.setProperty("role", "title")
+        self.place.setProperty("role", "aside")
         self._box = QFrame()
         self._box.setObjectName("card")
         set_tone(self._box, "info")
@@ -36,8 +45,8 @@ class StepCard(QWidget):
             steps = len(course.lesson.steps)
             self.place.setText(f"{course.lesson.title} · {course.position + 1} of {steps}")
             self.title.setText(course.step.title)
-            self.text.setText(course.step.text)
-            self.attempt.setText(course.step.attempt)
+            self.text.setText(_tied(course.step.text))
+            self.attempt.setText(_tied(course.step.attempt))
             self._box.setVisible(bool(course.step.attempt.strip()))
 
 

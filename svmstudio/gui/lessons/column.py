@@ -10,6 +10,7 @@ from svmstudio.gui.lessons.card import Navigation, StepCard
 from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.lessons.controls import Switches
 from svmstudio.gui.lessons.editor import LessonEditor
+from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import SideColumn, column_layout
 from svmstudio.workspace.workspace import Workspace
 
@@ -18,6 +19,7 @@ class LessonColumn(QWidget):
     def __init__(
         self,
         workspace: Workspace,
+        appearance: Appearance,
         commands: LessonCommands,
         switches: Mapping[str, QAction],
         save: Callable[[], None],
@@ -32,6 +34,7 @@ class LessonColumn(QWidget):
         self._layout.addWidget(self.panels, 1)
         self._layout.addWidget(self.navigation)
         self._editing = False
+        appearance.watch(self._set_type)
 
     @cached_property
     def editor(self) -> LessonEditor:
@@ -42,6 +45,17 @@ class LessonColumn(QWidget):
     def host(self, settings: Sequence[QWidget], results: Sequence[QWidget]) -> None:
         """Put these panels of the window under the step's words."""
         self.panels.hold(self.card, *settings, self.switches, *results)
+
+    def _set_type(self, theme: Theme) -> None:
+        """Larger than the window's, for the step's figures and controls as for its words."""
+        size = theme.font().pointSizeF()
+        self.panels.setStyleSheet(
+            f"""
+            QWidget {{ font-size: {1.2 * size:.4g}pt; }}
+            QLabel[role="title"] {{ font-size: {1.45 * size:.4g}pt; }}
+            QLabel[role="aside"] {{ font-size: {size:.4g}pt; }}
+            """
+        )
 
     def show_editor(self, editing: bool) -> None:
         if editing != self._editing:
