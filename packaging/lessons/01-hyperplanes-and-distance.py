@@ -3,7 +3,6 @@
 import math
 
 from kit import drawing, step
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import OwnLine, PointsChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -108,4 +107,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("Hyperplanes and distance", steps))
+    return Lesson("Hyperplanes and distance", steps)

@@ -2,7 +2,6 @@
 
 from kit import step
 from parted import RANGES, A, B, parted
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import OwnLine, PointsChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -95,4 +94,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("The widest margin", steps))
+    return Lesson("The widest margin", steps)

@@ -2,7 +2,6 @@
 
 from kit import step
 from parted import RANGES, SUPPORT, A, B, parted
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import PointsChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -88,4 +87,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("Support vectors and the outlier", steps))
+    return Lesson("Support vectors and the outlier", steps)

@@ -1,7 +1,6 @@
 """Slack, and the ways to ration it. At C = 1 these points give f = x₁ + 0.5x₂ − 6.5."""
 
 from kit import drawing, step, with_model
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import Play, PointsChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -104,4 +103,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("Soft margin, cost and budget", steps))
+    return Lesson("Soft margin, cost and budget", steps)

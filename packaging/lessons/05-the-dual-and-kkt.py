@@ -1,7 +1,6 @@
 """The problem in α. At C = 0.8 the mixed points give f = x₁ + 0.5x₂ − 6.5, with every KKT case."""
 
 from kit import drawing, step, with_model
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import OwnLine, Play, PointsChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -101,4 +100,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("The dual and KKT", steps))
+    return Lesson("The dual and KKT", steps)

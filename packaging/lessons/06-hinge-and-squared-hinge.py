@@ -1,5 +1,4 @@
 from kit import drawing, step, with_model
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import LossChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -106,4 +105,4 @@ def lesson() -> Lesson:
             page="Points",
         ),
     )
-    return unbroken(Lesson("Hinge and squared hinge", steps))
+    return Lesson("Hinge and squared hinge", steps)

@@ -1,7 +1,6 @@
 import math
 
 from kit import Place, drawing, step, with_model
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import LiftChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -133,4 +132,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("Lifting features", steps))
+    return Lesson("Lifting features", steps)

@@ -1,5 +1,4 @@
 from kit import drawing, step, with_model
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import KernelChoices, LiftChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -109,4 +108,4 @@ def lesson() -> Lesson:
             selection=[0],
         ),
     )
-    return unbroken(Lesson("The kernel trick", steps))
+    return Lesson("The kernel trick", steps)

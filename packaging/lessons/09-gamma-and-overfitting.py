@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 from kit import sample, step, with_model
-from spacing import unbroken
 
 from svmstudio.data.samples import Sample
 from svmstudio.workspace.aids.settings import KernelChoices, Play
@@ -103,4 +102,4 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
     )
-    return unbroken(Lesson("γ and overfitting", steps))
+    return Lesson("γ and overfitting", steps)

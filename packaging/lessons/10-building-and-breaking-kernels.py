@@ -1,7 +1,6 @@
 import math
 
 from kit import Place, drawing, step, with_model
-from spacing import unbroken
 
 from svmstudio.workspace.aids.settings import KernelChoices
 from svmstudio.workspace.project.snapshot import Lesson
@@ -110,4 +109,4 @@ def lesson() -> Lesson:
             kernel=KernelChoices(centred=True),
         ),
     )
-    return unbroken(Lesson("Building and breaking kernels", steps))
+    return Lesson("Building and breaking kernels", steps)

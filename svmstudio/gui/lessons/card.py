@@ -11,11 +11,14 @@ from svmstudio.gui.widgets import column_layout, emphasised, plain_label, set_to
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
-_SPACE_IN_A_FORMULA = re.compile(r" (?=[=≤≥<>+−×] |%)|(?<= [=≤≥<>+−×]) |(?<=\d,) (?=[\d.−]+\))")
+_SPACE_IN_A_FORMULA = re.compile(
+    r" (?=[=≤≥<>+−×] |%)|(?<= [=≤≥<>+−×]) |(?<=\d,) (?=[\d.−]+\))|(?<=,) (?=\w+⟩)"
+)
 
 
 def _tied(text: str) -> str:
     """So that a formula or a percentage stays on one line."""
+    text = re.sub(r"(?<=\S)/(?=\S)", "/\N{WORD JOINER}", text)
     return _SPACE_IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
 
 
