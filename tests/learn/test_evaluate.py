@@ -113,6 +113,13 @@ def test_a_model_that_loses_to_the_baseline_is_told_so():
     assert "baseline_better" in codes(cross_validate(blobs()[2], Recipe(gamma=0.01), folds=3))
 
 
+@pytest.mark.parametrize(("scale", "gamma"), [("none", 0.01), ("standard", 30.0)])
+def test_scaling_is_advised_only_for_unscaled_columns(scale, gamma):
+    notices = cross_validate(blobs()[2], Recipe(gamma=gamma, scale=scale), folds=3).notices
+    (notice,) = [notice for notice in notices if notice.code == "baseline_better"]
+    assert ("scaling" in notice.message) == (scale == "none")
+
+
 def test_small_classes():
     few = cross_validate(blobs((20, 3))[2], RECIPE)
     assert (len(few.trials), "fewer_folds" in codes(few)) == (3, True)
