@@ -86,6 +86,10 @@ class Lane:
         with self._lock:
             return bool(self._open) or self._waiting is not None
 
+    @property
+    def has_waiting(self) -> bool:
+        return self._waiting is not None
+
     def submit(
         self,
         work: Callable[[Job], None],

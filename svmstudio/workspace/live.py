@@ -76,6 +76,11 @@ class LiveFit:
         plane = self._plane
         return View(plane, self.viewport) if plane else None
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether an edit is still waiting for the solver, so that another would replace it."""
+        return self._fitting.has_waiting
+
     def request(self, document: Document, *, dragging: bool) -> None:
         self._completing.cancel()
         self._being_completed = None

@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.data.edits import shift_rows
+from svmstudio.data.samples import Sample
 from svmstudio.gui.theme import DARK, LIGHT
+from svmstudio.workspace.document import from_sample
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 EMPTY = (3.0, 2.2)
@@ -216,3 +219,17 @@ def test_the_layers_cover_the_view_after_every_change_of_it(user):
         change()
         user.settle()
         assert all(item.boundingRect() == canvas.box.viewRect() for item in canvas.layers.stack)
+
+
+def test_in_a_crowd_a_point_catches_up_with_the_mouse_while_the_solver_is_behind(user, monkeypatch):
+    user.workspace.open(from_sample(Sample(size=1200)))
+    user.settle()
+    monkeypatch.setattr(type(user.workspace.live), "is_behind", True)
+    viewport, left = user.canvas.viewport(), Qt.MouseButton.LeftButton
+    row = user.points[:, 0].argmin()
+    QTest.mousePress(viewport, left, pos=user.pixel(user.points[row]))
+    QTest.mouseMove(viewport, user.pixel(EMPTY))
+    user.wait(lambda: np.abs(user.points[row] - EMPTY).max() < 2 * PIXEL)
+    QTest.mouseMove(viewport, user.pixel((1, 1)))
+    QTest.mouseRelease(viewport, left, pos=user.pixel((1, 1)))
+    assert user.points[row] == pytest.approx((1, 1), abs=2 * PIXEL)

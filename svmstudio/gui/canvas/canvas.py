@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
 
@@ -35,6 +35,8 @@ _ARROWS: dict[int, QPointF] = {
     Qt.Key.Key_Down: QPointF(0, 1),
 }
 _KEY_STEP = 10
+# Among this many points, following every report of a fast mouse would starve the solver.
+_CROWD, _MOVE_MS = 1000, 12
 
 
 class Canvas(Plot):
@@ -64,6 +66,9 @@ class Canvas(Plot):
             # Each frame touches the axes, and would lay out their labels again.
             self.getAxis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.layers = Layers(self.box, workspace, appearance)
+        self._held_move = QPointF()
+        self._move_due = QTimer(self, singleShot=True, interval=_MOVE_MS)
+        self._move_due.timeout.connect(lambda: self._move_to(self._held_move))
         self.row_card = RowCard(workspace, self)
         self.box.sigRangeChanged.connect(self._report_viewport)
         self.box.sigResized.connect(self._report_viewport)
@@ -100,9 +105,12 @@ class Canvas(Plot):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._gesture is not None:
-            self._gesture.move(event.position())
-        self._point_at(event.position())
+        self._held_move = event.position()
+        crowded = self._gesture is not None and len(self.layers.places) > _CROWD
+        if not (crowded and self._workspace.live.is_behind):
+            self._move_to(event.position())
+        elif not self._move_due.isActive():
+            self._move_due.start()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture is not None and event.button() == self._button:
@@ -166,6 +174,12 @@ class Canvas(Plot):
             for arm in _ARROWS.values():
                 painter.drawLine(self._pointer + arm * 4, self._pointer + arm * 14)
 
+    def _move_to(self, pixel: QPointF) -> None:
+        self._move_due.stop()
+        if self._gesture is not None:
+            self._gesture.move(pixel)
+        self._point_at(pixel)
+
     def _begin(self, at: QPointF, event: QMouseEvent | QKeyEvent, *, pan: bool) -> None:
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         press = Press(self._workspace, self, at, shift)
@@ -184,6 +198,7 @@ class Canvas(Plot):
     def _abandon_gesture(self) -> None:
         if self._gesture is not None:
             self._gesture = None
+            self._move_due.stop()
             self._workspace.end_drag()
             self.viewport().update()
 
