@@ -11,9 +11,7 @@ from PySide6.QtGui import QImage
 
 from svmstudio.cli import main
 from svmstudio.data.samples import Sample
-from svmstudio.workspace.aids.settings import Aids
-from svmstudio.workspace.aids.settings.overlays import Overlays
-from svmstudio.workspace.aids.settings.trial import OwnLine
+from svmstudio.workspace.aids.settings import Aids, Overlays, OwnLine
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.project.file import write_project
 from svmstudio.workspace.project.snapshot import Snapshot

@@ -11,7 +11,7 @@ from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.machine_terms import machine_terms
-from svmstudio.workspace.aids.settings.points import PointsChoices, RowFilter
+from svmstudio.workspace.aids.settings import PointsChoices, RowFilter
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.listing import Arrangement, Field, Listing
 

@@ -13,7 +13,7 @@ from svmstudio.learn.insight.lines import Best, Line, Score, best_line, score_li
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.flat import Flat, flatten
 from svmstudio.workspace.aids.follower import Follower
-from svmstudio.workspace.aids.settings.trial import Through
+from svmstudio.workspace.aids.settings import Through
 from svmstudio.workspace.aids.sketch import Sketch
 from svmstudio.workspace.aids.trial_sketch import CONCEALED, sketch_trial
 from svmstudio.workspace.change import Change

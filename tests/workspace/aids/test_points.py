@@ -98,7 +98,7 @@ def test_the_filter_and_the_order():
     support = set(terms.rows[terms.alpha > 0])
     assert table.listing.order.tolist() == [row for row in by_margin if row in support]
     assert tabled(PointsChoices(only="support"), loss="logistic")[0].only == "all"
-    with pytest.raises(SVMStudioError, match="only must be"):
+    with pytest.raises(SVMStudioError, match="kind of rows must be"):
         PointsChoices(only="some")
 
 

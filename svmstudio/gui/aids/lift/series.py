@@ -14,7 +14,7 @@ from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import plain_label
 from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
 from svmstudio.workspace.aids.lift.series import CLOSE_ENOUGH, Truncated, plan_series, why_no_series
-from svmstudio.workspace.aids.settings.lift import MOST_TERMS
+from svmstudio.workspace.aids.settings import MOST_TERMS
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import choose_kernel
 from svmstudio.workspace.workspace import Workspace

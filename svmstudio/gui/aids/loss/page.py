@@ -12,7 +12,7 @@ from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.aids.loss.losses import TITLES, losses_diagram, losses_words, paid
 from svmstudio.workspace.aids.loss.platt import WAITING, PlattPicture, platt_picture
-from svmstudio.workspace.aids.settings.loss import Curve
+from svmstudio.workspace.aids.settings import Curve
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 

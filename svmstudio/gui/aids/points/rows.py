@@ -23,7 +23,7 @@ from svmstudio.gui.widgets import Choice, ElidedLabel, control_row, described, s
 from svmstudio.workspace.aids.caveats import caveat
 from svmstudio.workspace.aids.machine_terms import fitted
 from svmstudio.workspace.aids.point_table import PointTable, point_table
-from svmstudio.workspace.aids.settings.points import PointsChoices
+from svmstudio.workspace.aids.settings import PointsChoices
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 

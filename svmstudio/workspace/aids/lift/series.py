@@ -17,7 +17,7 @@ from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.lift.comparing import Entrants, Starts
 from svmstudio.workspace.aids.lift.crowd import Contest
 from svmstudio.workspace.aids.lift.tracing import trace
-from svmstudio.workspace.aids.settings.lift import MOST_TERMS
+from svmstudio.workspace.aids.settings import MOST_TERMS
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Points, View

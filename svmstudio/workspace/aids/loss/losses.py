@@ -12,7 +12,7 @@ from svmstudio.learn.insight.terms import Terms
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.diagram import Diagram, Marks, Words, figure, thinning_note, upright
 from svmstudio.workspace.aids.fitted import Fitted, paced
-from svmstudio.workspace.aids.settings.loss import Curve
+from svmstudio.workspace.aids.settings import Curve
 from svmstudio.workspace.aids.sketch import Dots, Ink, Label, Lines, Shape
 from svmstudio.workspace.view import Range
 
