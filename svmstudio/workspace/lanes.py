@@ -79,6 +79,7 @@ class Lane:
         self._thread: threading.Thread | None = None
         # The jobs that are running or whose results may still be on their way.
         self._open: list[Job] = []
+        self._closed = False
 
     @property
     def busy(self) -> bool:
@@ -97,6 +98,8 @@ class Lane:
         on_progress: Callable[[float, object], None] | None = None,
     ) -> None:
         with self._lock:
+            if self._closed:
+                return
             self._waiting = Job(work, on_error, self._post, on_progress)
             for job in self._open:
                 job.supersede()
@@ -111,6 +114,11 @@ class Lane:
             for job in self._open:
                 job.cancel()
                 job.supersede()
+
+    def close(self) -> None:
+        """Cancel, and take no more work: a closing window still gets events that ask for some."""
+        self._closed = True
+        self.cancel()
 
     def hurry(self) -> None:
         """No newer job is on its way, so those so far need not `rest`."""

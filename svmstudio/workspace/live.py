@@ -11,7 +11,7 @@ from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit as fit_model
 from svmstudio.learn.result import Fit
-from svmstudio.workspace.document import Document
+from svmstudio.workspace.document import Document, Source
 from svmstudio.workspace.lanes import Job, Lane, Post
 from svmstudio.workspace.pace import Pace
 from svmstudio.workspace.scene import SHARP_CELL, Scene, build_scene
@@ -69,6 +69,7 @@ class LiveFit:
         self._being_completed: Document | None = None
         # Each is touched by its own lane's thread alone.
         self._warm: Fit | None = None
+        self._warm_source: Source | None = None
         self._warm_on_all: Fit | None = None
 
     @property
@@ -120,6 +121,9 @@ class LiveFit:
     def _fit(self, document: Document, dragging: bool, job: Job) -> None:
         seconds = self._pace.seconds if dragging else PATIENCE_SECONDS
         started = time.monotonic()
+        if document.source is not self._warm_source:
+            # A file may open in mid-drag, and must not be held to the last one's scaling.
+            self._warm, self._warm_source = None, document.source
         visible = document.visible
         solve = partial(fit_model, visible.training, document.recipe, task=job)
         first = partial(solve, warm=self._warm, deadline=started + seconds, hold_scale=dragging)

@@ -93,7 +93,7 @@ class Workspace:
     def close(self, timeout: float | None = None) -> bool:
         """Cancel all work, wait for each thread, and tell whether all have ended."""
         for lane in self._lanes:
-            lane.cancel()
+            lane.close()
         return self.recovery.join(timeout) and all(lane.join(timeout) for lane in self._lanes)
 
     # State

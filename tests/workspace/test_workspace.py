@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from svmstudio.data import edits
+from svmstudio.data.read import read_text
 from svmstudio.data.samples import Sample
 from svmstudio.learn.fit import fit
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.document import from_sample, from_table
 from svmstudio.workspace.scene import SHARP_CELL
 from svmstudio.workspace.settings import choose_kernel, choose_margin
 from svmstudio.workspace.view import Viewport
@@ -110,3 +111,23 @@ def test_every_untidy_file_opens_with_a_picture(workspace, mailbox, shared_data)
             mailbox.settle(workspace)
             assert workspace.document.source.title == path.name
             assert workspace.outcome.scene is not None, path.name
+
+
+def test_a_table_that_opens_in_mid_drag_is_not_held_to_the_last_ones_columns(workspace, mailbox):
+    def table(heading):
+        rows = "".join(f"{i},{i * i % 7},{'pq'[i % 2]}\n" for i in range(12))
+        return from_table(read_text(f"{heading},y\n{rows}"), "cells")
+
+    workspace.open(table("a,b"))
+    mailbox.settle(workspace)
+    workspace.begin_drag()
+    workspace.open(table("c,d"))
+    mailbox.settle(workspace)
+    assert workspace.fit.model.preparation.feature_names == ("c", "d")
+
+
+def test_a_closed_workspace_starts_no_work(workspace):
+    assert workspace.close(60)
+    workspace.edit_recipe({"C": 3.0}, "change C")
+    assert not workspace.live.is_behind
+    assert workspace.close(0)

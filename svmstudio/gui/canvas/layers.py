@@ -18,6 +18,7 @@ from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem, ghost_pen
 from svmstudio.gui.canvas.sketch_item import SketchItem
 from svmstudio.gui.canvas.sketch_painting import ABOVE, BENEATH
 from svmstudio.gui.theme import Appearance
+from svmstudio.workspace.aids.sketch import Lines, Segments
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.verdicts import second_table
 from svmstudio.workspace.view import Layer, Points
@@ -32,6 +33,7 @@ _STYLES: tuple[tuple[Kind, float], ...] = (
     ("hollow", 1.0),
 )
 _TEST_STYLE = len(_STYLES) - 1
+_STROKES = Lines, Segments
 _CROWD, _THRONG = 800, 2500
 _GOLDEN_RATIO = 0.6180339887
 _MARKS: tuple[Kind, ...] = ("bound", "free", "wrong", "selected")
@@ -87,8 +89,10 @@ class Layers:
         for height, item in enumerate(self.stack):
             item.setZValue(height)
             box.addItem(item, ignoreBounds=True)
-        self._sketches = SketchItem(BENEATH), SketchItem(ABOVE)
-        for sketch, level in zip(self._sketches, (0.25, len(self.stack)), strict=True):
+        self._strokes = SketchItem(_STROKES)
+        fills = SketchItem(tuple(kind for kind in BENEATH if kind not in _STROKES))
+        self._sketches = fills, self._strokes, SketchItem(ABOVE)
+        for sketch, level in zip(self._sketches, (0.2, 0.3, len(self.stack)), strict=True):
             sketch.setZValue(level)
             box.addItem(sketch, ignoreBounds=True)
         self._concealed: set[Layer] = set()
@@ -112,7 +116,7 @@ class Layers:
     def toggle(self, layer: Layer) -> None:
         viewing = self._workspace.viewing
         viewing.look = replace(viewing.look, hidden=viewing.look.hidden ^ {layer})
-        self._show_fit()
+        self._workspace.emit(Change.LOOK)
 
     def _repaint_soon(self) -> None:
         if not self._repaint.isActive():
@@ -174,6 +178,7 @@ class Layers:
         self.radius = point_radius(count) * theme.scale
         # Lines pass under a few points, but a crowd would bury them.
         self.contours.setZValue(0.5 if count <= _CROWD else self.marks.zValue() + 1)
+        self._strokes.setZValue(self.contours.zValue() - 0.2)
         weights = dataset.weights
         self._styles = (weights > 0).astype(np.intp) + (weights >= 1) + (weights > 1)
         self._styles[document.held_out] = _TEST_STYLE

@@ -43,7 +43,7 @@ class Marker:
             return 1.5 * self.radius + 0.5
         if self.kind == "hollow":
             return 1.7 * self.radius + 0.5
-        return self._ring + (4 if self.kind == "selected" else 1.5)
+        return self._ring + max(1.5, 0.2 * self.radius) + (3 if self.kind == "selected" else 0)
 
     @property
     def _ring(self) -> float:
@@ -75,7 +75,8 @@ class Marker:
         painter.drawPolygon(QPolygonF([QPointF(corner.real, corner.imag) for corner in corners]))
 
     def _paint_cross(self, painter: QPainter, theme: Theme) -> None:
-        arm = 0.8 * self.radius
+        # Where there is room it reaches past the point, or it would turn a circle into a square.
+        arm = (1.3 if self.radius >= 4 else 0.8) * self.radius
         pen = QPen(QColor(theme.ink), 0.25 * self.radius)
         pen.setCapStyle(Qt.PenCapStyle.RoundCap)
         painter.setPen(pen)
@@ -87,7 +88,7 @@ class Marker:
         if self.kind == "selected":
             ring += 2.5
             halo = QColor(theme.error)
-            painter.setPen(QPen(halo, 2))
+            painter.setPen(QPen(halo, 2 * theme.scale**0.5))
             halo.setAlpha(45)
             painter.setBrush(halo)
         elif self.kind == "free":
@@ -96,8 +97,8 @@ class Marker:
             painter.setPen(QPen(QColor(theme.ink), max(1.2, 0.36 * self.radius)))
         else:
             # Bound support vectors come in crowds, which must not hide the boundary.
-            _fade(painter, min(0.6, 0.035 * self.radius**2))
-            painter.setPen(QPen(QColor(theme.ink), 0.9))
+            _fade(painter, min(0.6 * theme.scale**0.5, 0.035 * self.radius**2))
+            painter.setPen(QPen(QColor(theme.ink), 0.9 * theme.scale))
         painter.drawEllipse(QPointF(), ring, ring)
 
 
@@ -107,7 +108,7 @@ def _fade(painter: QPainter, opacity: float) -> None:
 
 def point_radius(points: int) -> float:
     """Smaller in a crowd, in steps, so that adding one point rarely changes the rest."""
-    sizes = ((300, 5.0), (800, 4.0), (2500, 3.0), (10_000, 2.3))
+    sizes = ((60, 6.0), (300, 5.0), (800, 4.0), (2500, 3.0), (10_000, 2.3))
     return next((radius for most, radius in sizes if points <= most), 1.7)
 
 

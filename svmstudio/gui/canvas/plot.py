@@ -11,6 +11,8 @@ from svmstudio.gui.canvas.axis import AxisItem
 from svmstudio.gui.theme import Theme
 from svmstudio.workspace.view import Plane, Points, Range, Viewport, ranges_around
 
+_HEIGHT_FOR_TITLES = 340
+
 
 class Plot(pg.PlotWidget):
     def __init__(self) -> None:
@@ -78,6 +80,10 @@ class Plot(pg.PlotWidget):
         self.box.translateBy(x=across, y=up)
 
     @property
+    def magnification(self) -> float:
+        return self._theme.scale if self._theme else 1.0
+
+    @property
     def area(self) -> QRectF:
         """The part of the widget inside the axes."""
         return QRectF(self.box.mapRectToScene(self.box.rect()))
@@ -121,8 +127,10 @@ class Plot(pg.PlotWidget):
             return
         lengths = self.width(), self.height()
         for side, axis, length in zip(("bottom", "left"), self._plane.axes, lengths, strict=True):
-            if axis.title:
-                item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
+            item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
+            if self._plane.equal_axes and self.height() < _HEIGHT_FOR_TITLES * self._theme.scale:
+                item.showLabel(False)  # A drawing's say little, and a low plot needs the room.
+            elif axis.title:
                 title = self.fontMetrics().elidedText(axis.title, elide, length - 60)
                 size = f"{self._theme.font().pointSizeF()}pt"
                 item.setLabel(html.escape(title), color=self._theme.ink, **{"font-size": size})

@@ -75,7 +75,6 @@ class Stage(QWidget):
 
     def toggle_layer(self, layer: Layer) -> None:
         self.canvas.layers.toggle(layer)
-        self.legend.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.allow_hint(self._hint_allowed)

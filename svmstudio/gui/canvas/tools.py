@@ -21,10 +21,10 @@ _SPRAY_SPACING = 7.0
 _rng = np.random.default_rng()
 
 
-def nearest_within_reach(pixels: Points, at: QPointF) -> Ids:
+def nearest_within_reach(pixels: Points, at: QPointF, magnification: float = 1.0) -> Ids:
     """The position of the point under `at`, if there is one."""
     distances = np.hypot(*(pixels - at.toTuple()).T)
-    near = np.flatnonzero(distances <= _GRAB_RADIUS)
+    near = np.flatnonzero(distances <= _GRAB_RADIUS * magnification)
     return near[np.argsort(distances[near])[:1]]
 
 
@@ -52,7 +52,8 @@ class Press:
 
     def grabbed(self) -> Ids:
         """The id of the point under the press, if there is one."""
-        return self.rows.row_ids[nearest_within_reach(self.row_pixels(), self.at)]
+        near = nearest_within_reach(self.row_pixels(), self.at, self.plot.magnification)
+        return self.rows.row_ids[near]
 
     def add_points(self, points: Points, action: str) -> None:
         if section := self.workspace.viewing.editable_slice():
