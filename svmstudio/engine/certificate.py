@@ -1,12 +1,15 @@
 """How good an iterate is: its KKT violation, and the primal and dual values that enclose it."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.problem import Iterate, Problem
+
+# An α this near a bound, as a share of the largest α, is at it but for rounding.
+CRUMB = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +35,9 @@ class Certificate:
 
 def certify(problem: Problem, iterate: Iterate) -> Certificate:
     problem.rows.space.require_finite(iterate.outputs)
-    beta = iterate.beta
     lower, upper = problem.bounds
+    iterate = iterate if problem.loss == "logistic" else _swept(problem, iterate)
+    beta = iterate.beta
     gradient = problem.gradient(iterate)
     can_rise, can_fall = beta < upper, beta > lower
     highest = float(np.where(can_rise, gradient, -np.inf).max())
@@ -49,6 +53,21 @@ def certify(problem: Problem, iterate: Iterate) -> Certificate:
     plain = _values(problem, iterate, bias, violation)
     stretched = _stretched(problem, plain) if problem.loss == "hinge" else None
     return stretched if stretched is not None and stretched.gap < plain.gap else plain
+
+
+def _swept(problem: Problem, iterate: Iterate) -> Iterate:
+    """With no free row, b has a range. A row that only seems free would pin it to one end."""
+    beta, (lower, upper) = iterate.beta, problem.bounds
+    rows = np.flatnonzero(problem.free(beta))
+    below, above = beta[rows] - lower[rows], upper[rows] - beta[rows]
+    distance = np.minimum(below, above)
+    crumbs = distance < CRUMB * np.abs(beta).max()
+    # On ill-scaled data even so small an α may shape f.
+    if not crumbs.any() or distance[crumbs].sum() * problem.rows.magnitude > 1e-9:
+        return iterate
+    beta = beta.copy()
+    beta[rows[crumbs]] = np.where(below < above, lower[rows], upper[rows])[crumbs]
+    return replace(iterate, beta=beta)
 
 
 def _values(problem: Problem, iterate: Iterate, bias: float, violation: float) -> Certificate:

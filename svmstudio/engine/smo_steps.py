@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.engine import simd
 from svmstudio.engine.arrays import Floats, Indices
+from svmstudio.engine.certificate import CRUMB
 from svmstudio.engine.compiler import compiled, helper
 from svmstudio.engine.simd import LANES, if_above, load, maximum, spread, store
 from svmstudio.engine.simd_maths import Vector
@@ -241,10 +242,17 @@ def change_cost(state: Floats, weights: Floats, cost: float) -> None:
 @compiled("(f8[:, ::1],)")
 def bias(state: Floats) -> float:
     """The free rows' mean gradient; with none, the middle of what the others allow."""
+    crumb = 0.0
+    for k in range(state.shape[1]):
+        crumb = max(crumb, CRUMB * abs(state[BETA, k]))
     total, count, highest, lowest = 0.0, 0, -np.inf, np.inf
     for k in range(state.shape[1]):
-        highest = max(highest, state[GRADIENT, k] + state[RISE_GATE, k])
-        lowest = min(lowest, state[GRADIENT, k] - state[FALL_GATE, k])
-        if state[RISE_GATE, k] + state[FALL_GATE, k] == 0:
+        can_rise = state[UPPER, k] - state[BETA, k] > crumb
+        can_fall = state[BETA, k] - state[LOWER, k] > crumb
+        if can_rise:
+            highest = max(highest, state[GRADIENT, k])
+        if can_fall:
+            lowest = min(lowest, state[GRADIENT, k])
+        if can_rise and can_fall:
             total, count = total + state[GRADIENT, k], count + 1
     return total / count if count else (highest + lowest) / 2

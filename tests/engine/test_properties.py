@@ -8,7 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from svmstudio import SVMClassifier, SVMStudioError
+from svmstudio.data.samples import Sample
 from svmstudio.engine.expression import parse_kernel
+from svmstudio.learn.fit import fit
+from svmstudio.learn.recipe import Recipe
 
 PROBES = np.random.default_rng(0).normal(size=(30, 2))
 seeds = st.integers(0, 10_000)
@@ -152,3 +155,14 @@ def test_extreme_numbers_end_in_a_model_or_a_clear_error(seed, kernel, posed, ga
         return
     assert np.isfinite(fitted.decision_function(points * size)).all()
     assert fitted.status_ != "optimal" or fitted.duality_gap_ <= 1e-4
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_with_no_free_support_vector_b_does_not_depend_on_the_way_there(seed):
+    """Rounding leaves an α a hair from its bound, which must not pin b to one end of its range."""
+    points, warm = Sample("overlapping", 60, 0.45, seed).dataset(), None
+    for cost in (3.0, 0.0631, 0.7, 0.0137, 0.21, 0.003):
+        recipe = Recipe(kernel="laplace", gamma=0.1, C=cost)
+        warm, cold = fit(points, recipe, warm=warm), fit(points, recipe)
+        assert warm.model.machines[0].bias == pytest.approx(cold.model.machines[0].bias, abs=1e-6)
+        assert warm.free.sum() == cold.free.sum()
