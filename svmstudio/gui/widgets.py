@@ -13,8 +13,10 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLineEdit,
+    QPushButton,
     QScrollArea,
     QSizePolicy,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -51,6 +53,26 @@ def plain_label(text: str = "", *, tone: str = "", wrap: bool = False) -> QLabel
         label.setWordWrap(True)
         label.setMinimumWidth(1)  # one long word must not widen the panel
     return label
+
+
+def tool_button(text: str, name: str, tip: str, on_press: Callable[[], None]) -> QToolButton:
+    """A flat one, as in a strip under the canvas."""
+    button = described(QToolButton(), name, tip)
+    button.setText(text)
+    button.clicked.connect(lambda: on_press())
+    return button
+
+
+def push_button(title: str, tip: str, on_press: Callable[[], None]) -> QPushButton:
+    button = described(QPushButton(title), title, tip)
+    button.clicked.connect(lambda: on_press())
+    return button
+
+
+def say(label: QLabel, text: str) -> None:
+    """A label with nothing to say takes no room."""
+    label.setText(text)
+    label.setVisible(bool(text))
 
 
 def emphasised(widget: Widget, *, heading: bool = False) -> Widget:

@@ -10,8 +10,9 @@ from sklearn.svm import SVC
 from svmstudio.data.phrases import quote
 from svmstudio.data.samples import Sample
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.wording import many, scientific
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
+from svmstudio.workspace.aids.lift.comparing import Starts
 from svmstudio.workspace.aids.lift.features import plan_features
 from svmstudio.workspace.aids.lift.points import Memory, plan_lift
 from svmstudio.workspace.aids.lift.series import plan_series

@@ -3,7 +3,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from svmstudio.workspace.aids.lift.camera import Camera
-from svmstudio.workspace.aids.lift.relief import Box, Cut, Relief, clip
+from svmstudio.workspace.aids.lift.clipping import clip
+from svmstudio.workspace.aids.lift.relief import Box, Cut, Relief
 from svmstudio.workspace.view import Axis
 
 RNG = np.random.default_rng(0)

@@ -1,9 +1,9 @@
-"""Shows a Diagram, and the Words beside it."""
+"""Shows a Diagram."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QGraphicsItem, QHBoxLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
 from svmstudio.gui.canvas.marker_item import MarkerItem
 from svmstudio.gui.canvas.markers import Marker, point_radius
@@ -11,8 +11,7 @@ from svmstudio.gui.canvas.sketch_item import SketchItem
 from svmstudio.gui.canvas.sketch_painting import ABOVE, BENEATH
 from svmstudio.gui.charts import Chart
 from svmstudio.gui.theme import Appearance, Theme
-from svmstudio.gui.widgets import column_layout, emphasised, plain_label, scrolling, set_tone
-from svmstudio.workspace.aids.diagram import Diagram, Marks, Words
+from svmstudio.workspace.aids.diagram import Diagram, Marks
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.view import Points
 from svmstudio.workspace.workspace import Workspace
@@ -113,47 +112,3 @@ class DiagramChart(Chart):
             np.concatenate([np.full(len(lit), len(shapes)), choice[lit]]),
             theme,
         )
-
-
-class Notes(QWidget):
-    """Controls, then a few words that scroll if they must. It never changes the charts' size."""
-
-    def __init__(self, *controls: QWidget) -> None:
-        super().__init__()
-        self.words = Words()
-        self.heading = emphasised(plain_label(wrap=True), heading=True)
-        self.body, self.aside = plain_label(wrap=True), plain_label(tone="muted", wrap=True)
-        sheet = QWidget()
-        column = column_layout(sheet, spacing=4)
-        for widget in (self.heading, self.body, *controls, self.aside):
-            column.addWidget(widget)
-        column.addStretch()
-        area = scrolling(sheet)
-        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        sheet.setAutoFillBackground(False)
-        area.viewport().setAutoFillBackground(False)
-        layout = column_layout(self)
-        layout.setContentsMargins(6, 8, 6, 2)
-        layout.addWidget(area)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-
-    def show_words(self, words: Words | None) -> None:
-        self.words = words = words or Words()
-        set_tone(self.heading, words.tone)
-        for label, text in (
-            (self.heading, words.heading),
-            (self.body, words.body),
-            (self.aside, words.aside),
-        ):
-            label.setText(text)
-            label.setVisible(bool(text))
-
-
-def side_by_side(parent: QWidget, *parts: tuple[QWidget, int]) -> QHBoxLayout:
-    """Each widget with its share of the width."""
-    layout = QHBoxLayout(parent)
-    layout.setContentsMargins(2, 0, 0, 0)
-    layout.setSpacing(0)
-    for widget, share in parts:
-        layout.addWidget(widget, share)
-    return layout

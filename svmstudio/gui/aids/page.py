@@ -122,3 +122,13 @@ class Page(QWidget):
         self._chooser.setVisible(not (in_lesson and self._workspace.aids.presenting))
         self._stack.setCurrentWidget(self.view)
         self.buttons[getattr(self._workspace.aids.chosen, self._aid).view].setChecked(True)
+
+
+def side_by_side(parent: QWidget, *parts: tuple[QWidget, int]) -> QHBoxLayout:
+    """Each widget with its share of the width."""
+    layout = QHBoxLayout(parent)
+    layout.setContentsMargins(2, 0, 0, 0)
+    layout.setSpacing(0)
+    for widget, share in parts:
+        layout.addWidget(widget, share)
+    return layout

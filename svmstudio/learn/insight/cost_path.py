@@ -11,6 +11,7 @@ from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import or_first
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
@@ -62,9 +63,7 @@ def cost_path(dataset: Dataset, recipe: Recipe, position: int, task: Task) -> It
     if not training.points.size:
         raise SVMStudioError("No column is left to learn from.")
     pairs = multiclass.pairs_for(len(training.classes), recipe.multiclass)
-    own, points, signs, weights = training.machine_rows(
-        pairs[position if 0 <= position < len(pairs) else 0]
-    )
+    own, points, signs, weights = training.machine_rows(pairs[or_first(position, len(pairs))])
     kernel, _ = resolve_kernel(training, recipe, task)
     rows = Rows.of(kernel, points, signs, weights, float(COSTS[-1]))
     series = Series(rows, None, Effort(recipe.tol, task, sharpen=False))

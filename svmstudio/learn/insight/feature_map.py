@@ -7,7 +7,8 @@ from itertools import combinations_with_replacement, islice
 
 from svmstudio.engine.arrays import Floats
 from svmstudio.engine.kernels import Features, Kernel, Linear, Polynomial, Powers
-from svmstudio.learn.insight.lifting import subscript, superscript, typeset
+from svmstudio.learn.insight.lifting import typeset
+from svmstudio.learn.insight.wording import subscript, superscript
 
 _MOST_SORTED = 100
 

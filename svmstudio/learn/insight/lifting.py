@@ -8,16 +8,7 @@ import numpy as np
 from svmstudio.engine.expression import ExpressionError, parse_kernel
 from svmstudio.engine.kernels import Features
 from svmstudio.errors import SVMStudioError
-
-_DIGITS, _BELOW, _ABOVE = "0123456789", "₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"
-
-
-def subscript(number: int | str) -> str:
-    return str(number).translate(str.maketrans(_DIGITS, _BELOW))
-
-
-def superscript(number: int | str) -> str:
-    return str(number).translate(str.maketrans(_DIGITS + "-", _ABOVE + "⁻"))
+from svmstudio.learn.insight.wording import ABOVE, BELOW, DIGITS, subscript, superscript
 
 
 def typeset(term: str) -> str:
@@ -29,8 +20,8 @@ def typeset(term: str) -> str:
 
 def as_typed(term: str) -> str:
     """The reverse of `typeset`, which also reads 2x1 and x1x2 as products."""
-    text = re.sub(f"[{_ABOVE}]+", lambda found: f"^{found[0]}", term.strip())
-    text = text.translate(str.maketrans(_BELOW + _ABOVE + "−·", 2 * _DIGITS + "-*"))
+    text = re.sub(f"[{ABOVE}]+", lambda found: f"^{found[0]}", term.strip())
+    text = text.translate(str.maketrans(BELOW + ABOVE + "−·", 2 * DIGITS + "-*"))
     return re.sub(r"(?<=[0-9)])\s*(?=x[0-9])", "*", text)
 
 

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, sigmoid
+from svmstudio.learn.insight.terms import slack_allowed
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
@@ -71,13 +72,6 @@ class Best:
     score: Score | None
     loss: float | None
     width: float
-
-
-def slack_allowed(recipe: Recipe) -> float | None:
-    """The bound on Σξ under which the widest margin wins, or None where the least loss does."""
-    if recipe.budget is not None:
-        return recipe.budget
-    return 0.0 if math.isinf(recipe.C) else None
 
 
 def score_line(line: Line, points: Floats, signs: Floats, weights: Floats, recipe: Recipe) -> Score:

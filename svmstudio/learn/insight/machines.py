@@ -1,13 +1,33 @@
-"""A fit's two-class machines one at a time: their normals, their largest terms and their ties."""
+"""A fit's two-class machines one at a time: their names, their normals and their ties."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.kernels import Linear
-from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.model import Model
+from svmstudio.learn.result import Fit
+
+
+def why_no_model(fit: Fit) -> str:
+    return fit.notices[0].message if fit.notices else "There is no fit."
+
+
+def or_first(position: int | None, count: int) -> int:
+    """A choice that is not among so many means the first."""
+    return position if position is not None and 0 <= position < count else 0
+
+
+def machine_name(model: Model, machine: int, write: Callable[[str], str] = str) -> str:
+    """The positive class comes first: "B against A", "C against the rest"."""
+    negative, positive = model.pairs[machine]
+    other = "the rest" if negative is None else write(model.classes[negative])
+    return f"{write(model.classes[positive])} against {other}"
+
+
+def machine_names(model: Model) -> tuple[str, ...]:
+    return tuple(machine_name(model, machine) for machine in range(len(model.pairs)))
 
 
 def normal_of(model: Model, machine: int) -> Floats | None:
@@ -51,28 +71,3 @@ def deciding_machine(model: Model, point: Floats) -> int:
         return int(winner)
     signs = signs_in(model, np.array([winner]))
     return int(np.where(signs != 0, signs * decisions, np.inf).argmin())
-
-
-@dataclass(frozen=True, eq=False)
-class Contributions:
-    """f = `b` + Σ `values` + `rest`. `values` has the largest αyK, of the dataset's `rows`."""
-
-    f: float
-    distance: float | None
-    b: float
-    rows: Indices
-    values: Floats
-    rest: float
-    others: int
-
-
-def contributions_at(model: Model, terms: Terms, point: Floats, most: int) -> Contributions:
-    support = np.flatnonzero(terms.alpha)
-    f = float(alone(model, terms.position).decide(point[None])[0, 0])
-    values = (terms.alpha * terms.y)[support] * terms.kernel.between(
-        terms.points[support], point[None]
-    )
-    largest, others = np.split(np.argsort(-np.abs(values), kind="stable"), [most])
-    distance = f * terms.half_width if terms.half_width and terms.norm_squared > 0 else None
-    rows, rest = terms.rows[support[largest]], float(values[others].sum())
-    return Contributions(f, distance, terms.b, rows, values[largest], rest, len(others))

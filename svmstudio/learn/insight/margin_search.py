@@ -11,6 +11,7 @@ from svmstudio.engine.effort import Effort
 from svmstudio.engine.problem import Problem, Rows
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import or_first
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
@@ -47,7 +48,7 @@ def cost_for_norm(
     if len(training.classes) < 2 or not training.points.shape[1]:
         raise SVMStudioError("A margin needs two classes and a column to learn from.")
     pairs = multiclass.pairs_for(len(training.classes), recipe.multiclass)
-    position = position if position < len(pairs) else 0
+    position = or_first(position, len(pairs))
     rows = Rows.of(
         resolve_kernel(training, recipe, task)[0], *training.machine_rows(pairs[position])[1:]
     )

@@ -11,6 +11,7 @@ from svmstudio.engine import multiclass
 from svmstudio.engine.arrays import EPSILON, Floats, Indices
 from svmstudio.engine.kernels import Kernel
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.sampling import by_class
 from svmstudio.learn.model import Model
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
@@ -18,7 +19,6 @@ from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
 
 MATRIX_ROWS = 200
-_GOLDEN = 0.6180339887498949
 
 # always: PSD by construction. here: PSD on these rows. conditional: only the centred matrix is.
 # pairwise: not on all the classes together, but on each pair, which is all that one-vs-one needs.
@@ -122,21 +122,8 @@ def kernel_matrix(
     )
 
 
-def spread_sample(ids: Indices, labels: Indices, size: int) -> Indices:
-    """About `size` positions, with every class. They go by id, so a drag does not change them."""
-    if len(ids) <= size:
-        return np.arange(len(ids))
-    lots = ids * _GOLDEN % 1.0
-    parts = []
-    for label in np.flatnonzero(np.bincount(labels)):
-        members = np.flatnonzero(labels == label)
-        quota = min(max(round(size * len(members) / len(ids)), 2), len(members))
-        parts.append(members[np.argpartition(lots[members], quota - 1)[:quota]])
-    return np.sort(np.concatenate(parts))
-
-
 def _sample(rows: KernelRows, including: Indices | None) -> Indices:
-    chosen = spread_sample(rows.ids, rows.labels, MATRIX_ROWS)
+    chosen = by_class(rows.ids, rows.labels, MATRIX_ROWS)
     if not rows.kernel.psd and len(chosen) < len(rows.ids):
         # Thin plate and sigmoid fail first on the outermost rows.
         points = rows.training.points

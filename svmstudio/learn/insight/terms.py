@@ -12,13 +12,16 @@ from svmstudio.engine.choices import Loss
 from svmstudio.engine.kernels import Kernel
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.model import Model
+from svmstudio.learn.insight.machines import machine_name, or_first, why_no_model
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
 
 if TYPE_CHECKING:
     from svmstudio.engine.machine import Machine
+
+# A row on the margin is there only to within the solver's tolerance.
+ON_MARGIN = 2e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,22 +109,12 @@ class Terms:
         return 1 / math.sqrt(self.norm_squared) if self.norm_squared > 0 else math.inf
 
 
-def machine_names(model: Model) -> tuple[str, ...]:
-    """The positive class comes first: "B against A", "C against the rest"."""
-    return tuple(
-        f"{model.classes[positive]} against "
-        + ("the rest" if negative is None else model.classes[negative])
-        for negative, positive in model.pairs
-    )
-
-
 def terms_of(dataset: Dataset, recipe: Recipe, fit: Fit, position: int | None = 0) -> Terms:
     """`dataset` is the one that was fitted. A position that has no machine means the first."""
     model = fit.model
     if model is None or fit.solutions is None:
-        raise SVMStudioError(fit.notices[0].message if fit.notices else "There is no fit.")
-    if position is None or not 0 <= position < len(model.pairs):
-        position = 0
+        raise SVMStudioError(why_no_model(fit))
+    position = or_first(position, len(model.pairs))
     pair = model.pairs[position]
     negative = None if pair[0] is None else model.classes[pair[0]]
     positive = model.classes[pair[1]]
@@ -134,11 +127,11 @@ def terms_of(dataset: Dataset, recipe: Recipe, fit: Fit, position: int | None = 
     order = np.argsort(own, kind="stable")
     rows = training.used[own[order]]
     # The solver reaches a hard margin as a hinge problem whose C no α comes up to.
-    hard = math.isinf(recipe.C) if recipe.budget is None else recipe.budget == 0
+    hard = slack_allowed(recipe) == 0
     machine = model.machines[position]
     return Terms(
         position=position,
-        name=machine_names(model)[position],
+        name=machine_name(model, position),
         positive=positive,
         negative=negative,
         machine=machine,
@@ -159,3 +152,10 @@ def terms_of(dataset: Dataset, recipe: Recipe, fit: Fit, position: int | None = 
         loss_term=0.0 if hard else solution.problem.total_loss(signs * found.decisions),
         dual=found.dual,
     )
+
+
+def slack_allowed(recipe: Recipe) -> float | None:
+    """The bound on Σξ under which the widest margin wins, or None where the least loss does."""
+    if recipe.budget is not None:
+        return recipe.budget
+    return 0.0 if math.isinf(recipe.C) else None

@@ -13,7 +13,7 @@ MOST_FEATURES = 15
 Monomial = tuple[int, ...]
 
 
-def normal_of(terms: Terms) -> Floats:
+def feature_weights(terms: Terms) -> Floats:
     """w, with f = b + ⟨w, Φ(x)⟩ for the kernel's own `lift`."""
     machine = terms.machine
     if machine.normal is not None:
@@ -31,7 +31,7 @@ def polynomial_of(terms: Terms) -> dict[Monomial, float] | None:
     present = multiples != 0
     powers = np.log2(kernel.lift(1 + np.eye(columns))[:, present] / multiples[present])
     found: dict[Monomial, float] = defaultdict(float, {(0,) * columns: terms.b})
-    weights = (normal_of(terms) * multiples)[present]
+    weights = (feature_weights(terms) * multiples)[present]
     for monomial, weight in zip(np.rint(powers.T).astype(int).tolist(), weights, strict=True):
         found[tuple(monomial)] += float(weight)
     return dict(sorted(found.items(), key=lambda item: (sum(item[0]), [-p for p in item[0]])))

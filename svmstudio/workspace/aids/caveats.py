@@ -4,6 +4,8 @@ from svmstudio.engine.status import Status
 from svmstudio.learn.insight.terms import Terms
 from svmstudio.workspace.live import Outcome
 
+STOPPED_EARLY = "The fit stopped early, so this is not the optimum."
+
 
 def caveat(terms: Terms, outcome: Outcome | None) -> str:
     """The gravest one, if any."""
@@ -11,7 +13,7 @@ def caveat(terms: Terms, outcome: Outcome | None) -> str:
         return f"Fitted on a sample of {len(terms.rows):,} rows, until all are solved."
     if terms.status is Status.stopped_early:
         going_on = outcome is not None and not outcome.settled
-        return f"{'Still solving' if going_on else 'The fit stopped early'}: not the optimum."
+        return "Still solving: not the optimum." if going_on else STOPPED_EARLY
     if not terms.convex:
         return "The kernel is not PSD: a stationary point, with no certificate."
     if terms.cost == 0:

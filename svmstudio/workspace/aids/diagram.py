@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.engine.arrays import Indices
-from svmstudio.learn.insight.similarity import spread_sample
+from svmstudio.learn.insight.sampling import by_class
+from svmstudio.learn.insight.wording import figure, power_of_ten
 from svmstudio.workspace.aids.sketch import Ink, Lines, Shape
 from svmstudio.workspace.view import Points, Range
 
 Ticks = tuple[tuple[float, str], ...]
 MOST_MARKS = 2000
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Marks:
         if len(self.ids) <= MOST_MARKS:
             return self
         selected = np.flatnonzero(np.isin(self.ids, selection))[:MOST_MARKS]
-        kept = np.union1d(spread_sample(self.ids, self.labels, MOST_MARKS), selected)
+        kept = np.union1d(by_class(self.ids, self.labels, MOST_MARKS), selected)
         return Marks(self.points[kept], self.labels[kept], self.ids[kept])
 
 
@@ -55,21 +55,6 @@ class Words:
     body: str = ""
     aside: str = ""
     tone: str = ""
-
-
-def figure(value: float, digits: int = 3) -> str:
-    if math.isinf(value):
-        return "∞" if value > 0 else "−∞"
-    whole = 10**digits <= abs(value) < 1e7
-    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
-
-
-def power_of_ten(exponent: int) -> str:
-    return f"{10.0**exponent:g}" if -2 <= exponent <= 2 else f"10{_raised(exponent)}"
-
-
-def _raised(exponent: int) -> str:
-    return str(exponent).translate(_RAISED)
 
 
 def decade_ticks(span: Range, most: int = 4) -> Ticks:

@@ -8,10 +8,11 @@ from svmstudio.data.prepare import NumberInput
 from svmstudio.engine.kernels import Features, Linear
 from svmstudio.export.equation import equations
 from svmstudio.learn.insight.terms import Terms
+from svmstudio.learn.insight.wording import short
 from svmstudio.learn.insight.written_out import (
     MOST_FEATURES,
     Monomial,
-    normal_of,
+    feature_weights,
     polynomial_of,
 )
 from svmstudio.learn.model import Model
@@ -28,16 +29,16 @@ def function_lines(terms: Terms, model: Model) -> list[Line]:
         lines = _linear(terms, model)
     elif isinstance(kernel, Features) and len(kernel.terms) <= MOST_FEATURES:
         features = [term_tex(term, as_factor=True) for _, term in kernel.terms]
-        lines = _weighted_sum(terms, model, terms.b, features, normal_of(terms).tolist())
+        lines = _weighted_sum(terms, model, terms.b, features, feature_weights(terms).tolist())
     elif polynomial := polynomial_of(terms):
         constant, *weights = polynomial.values()
         features = [_monomial(powers) for powers in polynomial][1:]
         lines = _weighted_sum(terms, model, constant, features, weights)
     else:
         lines = _expansion(terms, model)
-    other = "the rest" if terms.negative is None else _short(terms.negative)
+    other = "the rest" if terms.negative is None else short(terms.negative, _LONGEST_NAME)
     rule = (
-        (Words(_short(terms.positive), muted=False), Words("where")),
+        (Words(short(terms.positive, _LONGEST_NAME), muted=False), Words("where")),
         f"{_F} > {number(model.threshold)}",
         (Words(" and otherwise"), Words(other, muted=False)),
     )
@@ -47,7 +48,7 @@ def function_lines(terms: Terms, model: Model) -> list[Line]:
 def _linear(terms: Terms, model: Model) -> list[Line]:
     equation = equations(model)[terms.position]
     names, weights = zip(*equation.weights, strict=True)
-    sway = np.abs(normal_of(terms)) * terms.points.std(axis=0)
+    sway = np.abs(feature_weights(terms)) * terms.points.std(axis=0)
     shown = list(range(len(names)))
     if len(names) > _MOST_COLUMNS:
         shown = np.argsort(-sway, kind="stable")[:_MOST_COLUMNS].tolist()
@@ -61,7 +62,7 @@ def _linear(terms: Terms, model: Model) -> list[Line]:
     lines = [Line(pieces, "in own units" if _is_scaled(model) else "fitted")]
     solved: Pieces = ((r"\| \mathbf{w} \|", "=", live(math.sqrt(max(terms.norm_squared, 0.0)))),)
     if len(names) <= 4:
-        listed = r",\ ".join(live(weight) for weight in normal_of(terms).tolist())
+        listed = r",\ ".join(live(weight) for weight in feature_weights(terms).tolist())
         solved = ((r"\mathbf{w}", "=", f"({listed})"),)
     solved += ((AND, "b", "=", live(terms.b, digits)),)
     if _is_scaled(model):
@@ -73,7 +74,7 @@ def _weighted_sum(
     terms: Terms, model: Model, constant: float, features: list[str], weights: list[float]
 ) -> list[Line]:
     # Where large terms cancel, four digits of each would leave none of f.
-    size = np.abs(normal_of(terms) * terms.kernel.lift(terms.points.mean(axis=0)))
+    size = np.abs(feature_weights(terms) * terms.kernel.lift(terms.points.mean(axis=0)))
     lost = int(math.log10(np.nan_to_num(size, posinf=0.0).max(initial=1.0)))
     digits = min(4 + lost, 17)
     pieces: Pieces = (
@@ -82,7 +83,7 @@ def _weighted_sum(
     )
     names = model.preparation.output_names
     key: Pieces = tuple(
-        (f"x_{{{at + 1}}}", Words(f"is {_short(name)}  "))
+        (f"x_{{{at + 1}}}", Words(f"is {short(name, _LONGEST_NAME)}  "))
         for at, name in enumerate(names[:_MOST_COLUMNS])
         if name != f"x{at + 1}"
     )
@@ -132,13 +133,10 @@ def _factor(tex: str) -> tuple[str, ...]:
 def _column(name: str, position: int) -> Piece:
     if name == f"x{position + 1}":
         return f"x_{{{position + 1}}}"
-    return Words(_short(name) if name.isidentifier() else f"[{_short(name)}]", muted=False)
-
-
-def _short(name: str) -> str:
-    """On one line. The middle goes, since a category's level is at the end."""
-    name, half = " ".join(name.split()), _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
+    return Words(
+        short(name, _LONGEST_NAME) if name.isidentifier() else f"[{short(name, _LONGEST_NAME)}]",
+        muted=False,
+    )
 
 
 def _is_scaled(model: Model) -> bool:

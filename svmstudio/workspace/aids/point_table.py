@@ -8,11 +8,9 @@ from svmstudio.data.dataset import Column, Dataset
 from svmstudio.engine.arrays import Floats, Mask
 from svmstudio.learn.insight.cases import Cases, cases_of
 from svmstudio.learn.insight.terms import Terms
-from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.machine_terms import machine_terms
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.settings import PointsChoices, RowFilter
-from svmstudio.workspace.document import Document
 from svmstudio.workspace.listing import Arrangement, Field, Listing
 
 _FILTERS: dict[RowFilter, str] = {
@@ -61,12 +59,10 @@ class PointTable:
     figures: dict[str, Figure]
 
 
-def point_table(
-    document: Document, fit: Fit, sampled: bool, choices: PointsChoices, task: Task
-) -> PointTable:
-    terms = machine_terms(document, fit, sampled, choices.machine)
-    cases = cases_of(terms, document.recipe.tol)
-    dataset = (document.visible if sampled else document).dataset
+def point_table(fitted: Fitted, choices: PointsChoices, task: Task) -> PointTable:
+    terms = fitted.terms(choices.machine)
+    cases = cases_of(terms, fitted.recipe.tol)
+    dataset = (fitted.document.visible if fitted.sampled else fitted.document).dataset
     masks = _masks(terms, cases)
     only = choices.only if choices.only in masks else "all"
     fields = _fields(dataset, terms, cases)

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from svmstudio.learn.insight.wording import figure
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.follower import Follower
-from svmstudio.workspace.aids.machine_terms import fitted
 from svmstudio.workspace.aids.stepping_frames import NO_FIT, Frame, Run, draw_frame, record_run
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.settings import margin_of
@@ -76,7 +77,7 @@ class Stepping:
         if self.run is None:
             return ""
         trace, step = self.run.trace, self.position
-        return f"primal {trace.primal[step]:.5g}, dual {trace.dual[step]:.5g}".replace("inf", "∞")
+        return f"primal {figure(trace.primal[step], 5)}, dual {figure(trace.dual[step], 5)}"
 
     @property
     def note(self) -> str:
@@ -123,7 +124,7 @@ class Stepping:
         outcome, play = work.outcome, work.aids.chosen.play
         if not (play and outcome and outcome.settled and outcome.document == work.document):
             return None
-        return partial(record_run, *fitted(outcome), play.machine)
+        return partial(record_run, Fitted.with_model(outcome), play.machine)
 
     def _plan_frame(self) -> "partial[Frame] | None":
         view = self._workspace.live.view

@@ -8,10 +8,11 @@ import numpy as np
 
 from svmstudio.engine.arrays import Indices
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.machines import or_first
+from svmstudio.learn.insight.terms import slack_allowed
 from svmstudio.learn.model import Model
-from svmstudio.learn.result import Fit
-from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.sketch import Dots, Ink, Label, Lines, Shape, Sketch, Wash
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job
@@ -39,14 +40,6 @@ class Run:
     convex: bool
     sampled: bool
 
-    @property
-    def machine_names(self) -> list[str]:
-        names = self.model.classes
-        return [
-            f"{names[positive]} against {'the rest' if negative is None else names[negative]}"
-            for negative, positive in self.model.pairs
-        ]
-
 
 @dataclass(frozen=True, eq=False)
 class Frame:
@@ -55,23 +48,20 @@ class Frame:
     sketch: Sketch
 
 
-def record_run(document: Document, fit: Fit, sampled: bool, machine: int, job: Job) -> Run:
+def record_run(fitted: Fitted, machine: int, job: Job) -> Run:
     from svmstudio.learn.insight.smo_trace import trace_smo
 
     job.begin_refining()
-    assert fit.model is not None
-    assert fit.solutions is not None
-    machine = min(machine, len(fit.model.pairs) - 1)
-    solution, recipe = list(fit.solutions.values())[machine], document.recipe
+    model, recipe = fitted.model, fitted.recipe
+    machine = or_first(machine, len(model.pairs))
+    solution = list((fitted.fit.solutions or {}).values())[machine]
     if solution.problem.cost == 0:
         raise SVMStudioError("This budget allows w = 0, so SMO has nothing to do.")
-    dataset = (document.visible if sampled else document).training
-    training = Training.of_dataset(dataset, recipe, fit.model.preparation)
-    rows = training.machine_rows(fit.model.pairs[machine])[0]
-    hard = recipe.budget == 0 or (recipe.budget is None and np.inf == recipe.C)
-    trace = trace_smo(solution.problem, recipe.tol, job, hard=hard)
+    training = fitted.training
+    rows = training.machine_rows(model.pairs[machine])[0]
+    trace = trace_smo(solution.problem, recipe.tol, job, hard=slack_allowed(recipe) == 0)
     row_ids = training.row_ids[training.used[rows]]
-    return Run(document, fit.model, machine, row_ids, trace, solution.convex, sampled)
+    return Run(fitted.document, model, machine, row_ids, trace, solution.convex, fitted.sampled)
 
 
 def draw_frame(run: Run, step: int, view: View, task: Task) -> Frame:

@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.engine.expression import open_parameters
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.wording import figure
 from svmstudio.learn.training import Training
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.follower import Follower
@@ -92,7 +93,7 @@ class Sweeping:
     @property
     def caption(self) -> str:
         value = self.value
-        shown = "?" if value is None else f"{value:.4g}".replace("inf", "∞")
+        shown = "?" if value is None else figure(value, 4)
         return f"{_SYMBOLS[self.subject]} = {shown}"
 
     @property

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from svmstudio.learn.insight.lines import Line, Score, slack_allowed
+from svmstudio.learn.insight.lines import Line, Score
 from svmstudio.learn.insight.polygons import clip
+from svmstudio.learn.insight.terms import slack_allowed
+from svmstudio.learn.insight.wording import figure
 from svmstudio.workspace.aids.flat import Flat
 from svmstudio.workspace.aids.sketch import Area, Dots, Halos, Label, Lines, Segments, Shape, Sketch
 from svmstudio.workspace.view import Layer, Points, Viewport
@@ -127,5 +129,5 @@ def _distance(flat: Flat, line: Line, place: Points) -> Iterator[Shape]:
     foot = flat.to_plane(point - distance * line.normal)
     yield Lines((np.stack([place, foot]),), "ink", 2.0, "dotted")
     yield Dots(foot[None], 2.5, "ink", filled=True)
-    text = f"distance {distance:+.3g}".replace("-", "−")
+    text = f"distance {figure(distance, signed=True)}"
     yield Label((float(place[0]), float(place[1])), text, "ink", (0.0, -22.0))

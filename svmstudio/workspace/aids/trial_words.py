@@ -2,7 +2,9 @@
 
 import math
 
-from svmstudio.learn.insight.lines import Score, slack_allowed
+from svmstudio.learn.insight.lines import Score
+from svmstudio.learn.insight.terms import slack_allowed
+from svmstudio.learn.insight.wording import figure
 from svmstudio.learn.recipe import Recipe
 from svmstudio.workspace.aids.trial import Answer, Attempt
 from svmstudio.workspace.aids.trial_sketch import is_the_fit
@@ -75,11 +77,11 @@ def remark(attempt: Attempt, answer: Answer | None) -> str:
 def _merit(loss: float | None, width: float | None, recipe: Recipe) -> str:
     if width is None:
         return "over the budget" if recipe.budget else "does not separate"
-    margin = "width " + (f"{width:.4g}" if math.isfinite(width) else "∞")
+    margin = f"width {figure(width, 4)}"
     if loss is None:
         return f"margin {margin}"
-    figure = f"loss {loss:,.0f}" if 1e3 <= loss < 1e9 else f"loss {loss:.4g}"
-    return figure if recipe.loss == "logistic" else f"{figure}, {margin}"
+    paid = f"loss {figure(loss, 4)}"
+    return paid if recipe.loss == "logistic" else f"{paid}, {margin}"
 
 
 def _errors(score: Score) -> str:

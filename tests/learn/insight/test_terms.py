@@ -10,7 +10,8 @@ from sklearn.svm import SVC
 from svmstudio.data.dataset import Dataset
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit
-from svmstudio.learn.insight.terms import machine_names, terms_of
+from svmstudio.learn.insight.machines import machine_names
+from svmstudio.learn.insight.terms import terms_of
 from svmstudio.learn.recipe import Recipe
 
 

@@ -11,6 +11,7 @@ from svmstudio.data.samples import Sample
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.function_lines import function_lines
 from svmstudio.workspace.aids.point_table import point_table
 from svmstudio.workspace.aids.problem_lines import dual_lines, primal_lines
@@ -32,7 +33,8 @@ def tabled(choices=None, size=80, deadline=None, **settings):
     recipe = replace(document.recipe, **{"C": 2.0, "class_weight": (("B", 1.5),), **settings})
     document = replace(document, recipe=recipe, test=TestRows("tenth", np.arange(0, size, 10)))
     fitted = fit(document.training, recipe, deadline=deadline)
-    return point_table(document, fitted, False, choices or PointsChoices(), Task()), fitted.model
+    work = Fitted(document, fitted, sampled=False, settled=True)
+    return point_table(work, choices or PointsChoices(), Task()), fitted.model
 
 
 def as_python(tex):

@@ -8,9 +8,9 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from svmstudio.engine.expression import ExpressionError, parse_kernel
-from svmstudio.gui.aids.diagram_chart import Notes, side_by_side
 from svmstudio.gui.aids.kernel.spectrum import SpectrumChart
-from svmstudio.gui.aids.page import View
+from svmstudio.gui.aids.notes import Notes
+from svmstudio.gui.aids.page import View, side_by_side
 from svmstudio.gui.panels.expression import EXPRESSION_TIP, pointing_at
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import TextField, column_layout, described, plain_label

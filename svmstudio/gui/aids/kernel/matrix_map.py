@@ -12,7 +12,7 @@ from svmstudio.engine.arrays import Floats
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described
 from svmstudio.learn.insight.similarity import KernelMatrix
-from svmstudio.workspace.aids.diagram import figure
+from svmstudio.learn.insight.wording import figure
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 

@@ -7,14 +7,15 @@ import numpy as np
 from PySide6.QtGui import QResizeEvent
 
 from svmstudio.data.edits import rows_of
-from svmstudio.gui.aids.diagram_chart import DiagramChart, Notes, side_by_side
+from svmstudio.gui.aids.diagram_chart import DiagramChart
 from svmstudio.gui.aids.kernel.editor import EditorView
 from svmstudio.gui.aids.kernel.matrix_map import MatrixMap
 from svmstudio.gui.aids.kernel.spectrum import SpectrumChart
-from svmstudio.gui.aids.page import Page, View
+from svmstudio.gui.aids.notes import Notes
+from svmstudio.gui.aids.page import Page, View, side_by_side
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.insight.similarity import KernelMatrix
-from svmstudio.workspace.aids.diagram import figure
+from svmstudio.learn.insight.wording import figure
 from svmstudio.workspace.aids.fitted import latest_fit
 from svmstudio.workspace.aids.kernel.bump import BumpPicture, bump_picture
 from svmstudio.workspace.aids.kernel.spectrum import matrix_of, verdict_words
@@ -45,8 +46,8 @@ class MatrixView(View):
             self._row.setStretch(position, round(width))
 
     def _plan(self) -> "partial[KernelMatrix] | None":
-        work = latest_fit(self.workspace)
-        return partial(matrix_of, work, self.workspace.selection) if work else None
+        fitted = latest_fit(self.workspace)
+        return partial(matrix_of, fitted, self.workspace.selection) if fitted else None
 
     def _show(self, matrix: KernelMatrix | None) -> None:
         self.map.show_matrix(matrix)
@@ -82,9 +83,11 @@ class BumpView(View):
         self.follower = self.follow(changes, self._plan, self._show)
 
     def _plan(self) -> "partial[BumpPicture] | None":
-        work, workspace = latest_fit(self.workspace), self.workspace
+        fitted, workspace = latest_fit(self.workspace), self.workspace
         return (
-            partial(bump_picture, work, workspace.selection, workspace.live.view) if work else None
+            partial(bump_picture, fitted, workspace.selection, workspace.live.view)
+            if fitted
+            else None
         )
 
     def _show(self, picture: BumpPicture | None) -> None:

@@ -11,12 +11,19 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.engine.kernels import Polynomial
 from svmstudio.gui.aids.large_type import LargeType
-from svmstudio.gui.aids.lift.view import CHANGES, LiftView, say
+from svmstudio.gui.aids.lift.view import CHANGES, LiftView
 from svmstudio.gui.charts import Chart, translucent
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import column_layout, emphasised, plain_label, plain_tip, scrolling
-from svmstudio.learn.insight.lifting import superscript
-from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
+from svmstudio.gui.widgets import column_layout, emphasised, plain_label, plain_tip, say, scrolling
+from svmstudio.learn.insight.wording import (
+    figure,
+    figures,
+    many,
+    power_of_ten,
+    scientific,
+    superscript,
+)
+from svmstudio.workspace.aids.lift.comparing import Starts
 from svmstudio.workspace.aids.lift.features import POLYNOMIAL, Explicit, plan_features, why_no_map
 from svmstudio.workspace.view import Points
 from svmstudio.workspace.workspace import Workspace
@@ -124,34 +131,26 @@ class Growth(Chart):
         self.bars.setOpts(x=degrees, y0=-0.1, y1=powers, height=None, brushes=brushes, pen=None)
         top = max(math.ceil(powers[-1]), 1)
         decades = range(0, top + 1, math.ceil(top / 4))
-        self.axis("left").setTicks([[(power, _decade(power)) for power in decades]])
+        self.axis("left").setTicks([[(power, power_of_ten(power)) for power in decades]])
         marked = degrees[:: math.ceil(len(degrees) / 10)].tolist()
         self.axis("bottom").setTicks([[(each, str(each)) for each in marked]])
         self.show_titles("Polynomial's degree", "Features")
         self.show_ranges((0.4, len(counts) + 0.6), (-0.1, 1.07 * top))
 
 
-def _decade(power: int) -> str:
-    return f"{10**power:,}" if power < 4 else f"10{superscript(power)}"
-
-
-def _number(value: float, digits: int = 3) -> str:
-    return f"{value + 0.0:.{digits}g}".replace("-", "−")
-
-
 def _vector(values: Points) -> str:
-    return f"({', '.join(map(_number, values[:3]))}{', …' * (len(values) > 3)})"
+    return f"({figures(values[:3])}{', …' * (len(values) > 3)})"
 
 
 def _factor(value: float) -> str:
-    return f"({_number(value)})" if value < 0 else _number(value)
+    return f"({figure(value)})" if value < 0 else figure(value)
 
 
 def _worked_kernel(explicit: Explicit) -> str:
     if not isinstance(kernel := explicit.kernel, Polynomial):
         return ""
     power, inner = superscript(kernel.degree), _factor(explicit.pair[0] @ explicit.pair[1])
-    worked = f"({_number(kernel.gamma)} × {inner} + {_number(kernel.coef0)}){power}"
+    worked = f"({figure(kernel.gamma)} × {inner} + {figure(kernel.coef0)}){power}"
     return f"= (γ⟨x, z⟩ + c){power} = {worked}"
 
 
@@ -162,4 +161,4 @@ def _worked_product(mapped: Points) -> str:
 
 
 def _sum(value: float) -> str:
-    return f"=&nbsp;<b>{_number(value, 6)}</b>"
+    return f"=&nbsp;<b>{figure(value, 6)}</b>"

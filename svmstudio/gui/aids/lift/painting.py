@@ -5,12 +5,12 @@ On each side, whatever the surface covers comes before the surface, and the rest
 """
 
 import numpy as np
-from numpy.typing import NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from svmstudio.data.edits import Ids
+from svmstudio.engine.arrays import Mask
 from svmstudio.gui.aids.lift.screen import Screen
 from svmstudio.gui.aids.lift.swarm import Swarm
 from svmstudio.gui.canvas.scene_items import boundary_pen, margin_pen, polygon_of
@@ -19,7 +19,6 @@ from svmstudio.gui.theme import Theme
 from svmstudio.workspace.aids.lift.relief import Relief, runs
 from svmstudio.workspace.view import Points
 
-Mask = NDArray[np.bool_]
 # Within this cosine of edge on, the far side stops fading, as neither side is behind the other.
 _GLANCING = 0.12
 

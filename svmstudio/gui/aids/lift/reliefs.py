@@ -6,11 +6,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
 from svmstudio.gui.aids.lift.turntable import Turntable
-from svmstudio.gui.aids.lift.view import CHANGES, LiftView, push_button, say
+from svmstudio.gui.aids.lift.view import CHANGES, LiftView
 from svmstudio.gui.sliders import Slider
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import TextField, column_layout, described, labelled, plain_label
+from svmstudio.gui.widgets import (
+    TextField,
+    column_layout,
+    described,
+    labelled,
+    plain_label,
+    push_button,
+    say,
+)
 from svmstudio.learn.insight.lifting import as_typed, typeset
+from svmstudio.learn.insight.wording import figure
 from svmstudio.workspace.aids.lift.points import Lifted, Memory, plan_lift
 from svmstudio.workspace.aids.lift.surface import Surface, plan_surface
 from svmstudio.workspace.aids.settings import LiftChoices
@@ -154,7 +163,7 @@ class SurfaceView(_ReliefView):
             self.turntable.show_relief(None)
             self.words.hide()
             return
-        level = f"f = {surface.level:.3g}".replace("-", "−")
+        level = f"f = {figure(surface.level)}"
         self.turntable.show_relief(
             surface.relief, level + (", the threshold" * bool(surface.level))
         )

@@ -7,12 +7,13 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QHBoxLayout
 
 from svmstudio.data.phrases import count_of
-from svmstudio.gui.aids.lift.view import CHANGES, LiftView, say
+from svmstudio.gui.aids.lift.view import CHANGES, LiftView
 from svmstudio.gui.charts import Chart, pen
 from svmstudio.gui.sliders import NumberSlider, Span
 from svmstudio.gui.theme import Appearance, Theme
-from svmstudio.gui.widgets import plain_label
-from svmstudio.workspace.aids.lift.comparing import Starts, many, scientific
+from svmstudio.gui.widgets import plain_label, say
+from svmstudio.learn.insight.wording import many, scientific
+from svmstudio.workspace.aids.lift.comparing import Starts
 from svmstudio.workspace.aids.lift.series import CLOSE_ENOUGH, Truncated, plan_series, why_no_series
 from svmstudio.workspace.aids.settings import MOST_TERMS
 from svmstudio.workspace.change import Change

@@ -5,13 +5,20 @@ from typing import Any, Protocol
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QStackedLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedLayout, QWidget
 
 from svmstudio.errors import SVMStudioError
+from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.page import View
 from svmstudio.gui.theme import Appearance, Theme
-from svmstudio.gui.widgets import Choice, column_layout, described, plain_label, scrolling
-from svmstudio.workspace.aids.lift.crowd import Contest
+from svmstudio.gui.widgets import (
+    column_layout,
+    plain_label,
+    push_button,
+    say,
+    scrolling,
+)
+from svmstudio.workspace.aids.lift.contest import Contest
 from svmstudio.workspace.aids.settings import LiftChoices
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -25,17 +32,6 @@ class Finding(Protocol):
 
     @property
     def remarks(self) -> tuple[str, ...]: ...
-
-
-def push_button(title: str, tip: str, on_press: Callable[[], None]) -> QPushButton:
-    button = described(QPushButton(title), title, tip)
-    button.clicked.connect(lambda: on_press())
-    return button
-
-
-def say(label: QLabel, text: str) -> None:
-    label.setText(text)
-    label.setVisible(bool(text))
 
 
 class LiftView(View):
@@ -59,12 +55,7 @@ class LiftView(View):
         self.excuse.show()
         self._main = QStackedLayout()
 
-        self.machine = described(
-            Choice(lambda index: self.adjust(machine=index)),
-            "Machine",
-            "With three or more classes there are several machines. This is the one shown.",
-        )
-        self.machine.hide()
+        self.machine = MachineChoice(lambda at: self.adjust(machine=at))
         self.remarks = plain_label(tone="muted", wrap=True)
         side = QWidget()
         column = column_layout(side, spacing=5)
@@ -103,9 +94,10 @@ class LiftView(View):
 
     def show_context(self, result: Finding | None) -> None:
         contest = result.contest if result else None
-        if contest is not None:
-            self.machine.offer(enumerate(contest.titles), contest.index)
-        self.machine.setVisible(contest is not None and len(contest.titles) > 1)
+        if contest is None:
+            self.machine.hide()
+        else:
+            self.machine.show_names(contest.titles, contest.index)
         say(self.remarks, " ".join(result.remarks) if result else "")
 
     def offer_kernel(self, title: str, tip: str, changes: Callable[[], dict[str, Any]]) -> QWidget:

@@ -6,11 +6,10 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.gui.aids.diagram_chart import Notes
+from svmstudio.gui.aids.machine_choice import MachineChoice
+from svmstudio.gui.aids.notes import Notes
 from svmstudio.gui.aids.page import View
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import Choice, described
-from svmstudio.learn.insight.terms import machine_names
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.fitted import Fitted, latest_fit
 from svmstudio.workspace.aids.follower import Follower
@@ -25,11 +24,7 @@ class MachineView(View):
 
     def __init__(self, workspace: Workspace, appearance: Appearance, *controls: QWidget) -> None:
         super().__init__(workspace, appearance)
-        self.machine = described(
-            Choice(lambda position: workspace.aids.adjust("loss", machine=position)),
-            "Machine",
-            "With more than two classes the model is several two-class machines. Show this one.",
-        )
+        self.machine = MachineChoice(lambda at: workspace.aids.adjust("loss", machine=at))
         self.notes = Notes(self.machine, *controls)
         workspace.watch(Change.OUTCOME | Change.AIDS, self._offer_machines)
 
@@ -45,8 +40,4 @@ class MachineView(View):
         return self.follow(Change.OUTCOME | Change.AIDS, plan, show)
 
     def _offer_machines(self) -> None:
-        fit = self.workspace.fit
-        names = machine_names(fit.model) if fit and fit.model else ()
-        chosen = self.workspace.aids.chosen.loss.machine
-        self.machine.offer(enumerate(names), chosen if 0 <= chosen < len(names) else 0)
-        self.machine.setVisible(len(names) > 1)
+        self.machine.show_fit(self.workspace.fit, self.workspace.aids.chosen.loss.machine)

@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from svmstudio.gui.aids.diagram_chart import DiagramChart, side_by_side
+from svmstudio.gui.aids.diagram_chart import DiagramChart
 from svmstudio.gui.aids.loss.base import MachineView
 from svmstudio.gui.aids.loss.paths import PathView, TermsView
-from svmstudio.gui.aids.page import Page
+from svmstudio.gui.aids.page import Page, side_by_side
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.aids.loss.losses import TITLES, losses_diagram, losses_words, paid

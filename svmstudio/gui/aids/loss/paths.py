@@ -9,8 +9,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox
 
-from svmstudio.gui.aids.diagram_chart import STEPS, DiagramChart, side_by_side
+from svmstudio.gui.aids.diagram_chart import STEPS, DiagramChart
 from svmstudio.gui.aids.loss.base import MachineView
+from svmstudio.gui.aids.page import side_by_side
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.aids.diagram import Words

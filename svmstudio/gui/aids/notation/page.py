@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from svmstudio.errors import SVMStudioError
 from svmstudio.gui.aids.large_type import LargeType
+from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.notation.symbols import GROUPS, NOT_GAUSSIAN, Wording
 from svmstudio.gui.aids.page import View
-from svmstudio.gui.aids.points.machine import MachineChoice
 from svmstudio.gui.sliders import NumberField
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import (
@@ -21,18 +21,17 @@ from svmstudio.gui.widgets import (
     described,
     emphasised,
     plain_label,
+    push_button,
     scrolling,
     set_tone,
 )
 from svmstudio.learn.insight.notation import NO_GAMMA, Entry, Symbol, is_gaussian, notation
 from svmstudio.learn.insight.terms import Terms
-from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.caveats import caveat
-from svmstudio.workspace.aids.machine_terms import fitted, machine_terms
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.notating import Notating
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import Document
 from svmstudio.workspace.workspace import Workspace
 
 _MORAL = "A larger budget B is a smaller cost C: more slack, a larger λ and a wider margin."
@@ -42,8 +41,8 @@ _KERNEL_COLUMN = list(GROUPS).index("Kernel")
 _DIGITS, _DIGITS_WITH_KERNEL, _LINES = 62, 90, 12
 
 
-def _terms(document: Document, fit: Fit, sampled: bool, machine: int, task: Task) -> Terms:
-    return machine_terms(document, fit, sampled, machine)
+def _terms(fitted: Fitted, machine: int, task: Task) -> Terms:
+    return fitted.terms(machine)
 
 
 class _Field(NumberField):
@@ -94,12 +93,10 @@ class NotationPage(View):
         self.entries: dict[Symbol, Entry] = {}
         self.rows: dict[Symbol, SymbolRow] = {}
         self.notating = Notating(workspace, self._show)
-        self.machine = MachineChoice(workspace)
+        self.machine = MachineChoice(lambda at: workspace.aids.adjust("points", machine=at))
         self.note = plain_label(wrap=True)
-        self.cancel = described(
-            QPushButton("Cancel"), "Cancel", "Stop searching. C stays as it is."
-        )
-        self.cancel.clicked.connect(lambda: self.notating.search.cancel())
+        tip = "Stop searching. C stays as it is."
+        self.cancel = push_button("Cancel", tip, self.notating.search.cancel)
         self._excuse = ""
 
         sheet = QWidget()
@@ -147,12 +144,12 @@ class NotationPage(View):
 
     def _plan(self) -> partial[Terms] | None:
         try:
-            arguments = fitted(self.workspace.outcome)
+            fitted = Fitted.with_model(self.workspace.outcome)
         except SVMStudioError as reason:
             self._excuse = str(reason)
             return None
         self._excuse = ""
-        return partial(_terms, *arguments, self.workspace.aids.chosen.points.machine)
+        return partial(_terms, fitted, self.workspace.aids.chosen.points.machine)
 
     def _take(self, terms: Terms | None) -> None:
         self.terms = terms
@@ -171,7 +168,7 @@ class NotationPage(View):
             for symbol, wording in symbols.items():
                 self.rows[symbol].show_entry(reworded.get(symbol, wording), self.entries[symbol])
         self._show_kernel(self.entries["gamma"].excuse != NO_GAMMA)
-        self.machine.show_terms(self.terms)
+        self.machine.show_fit(fit, self.terms.position if self.terms else 0)
         self.cancel.setVisible(self.notating.search.running)
         text, tone = self._remark()
         self.note.setText(text)

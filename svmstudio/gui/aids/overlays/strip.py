@@ -1,14 +1,14 @@
 """What the overlays have to say, and their few controls, under the canvas."""
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.gui.canvas.markers import point_radius
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import Choice, ElidedLabel, described, plain_tip, set_tone
+from svmstudio.gui.widgets import Choice, ElidedLabel, described, plain_tip, push_button, set_tone
+from svmstudio.learn.insight.machines import machine_names
 from svmstudio.workspace.aids.hulls import Hulls
 from svmstudio.workspace.aids.overlays.overlaying import Overlaying
-from svmstudio.workspace.aids.overlays.subject import machine_title
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -33,12 +33,9 @@ class OverlaysStrip(QWidget):
         self.fold = described(
             Choice(lambda fold: aids.adjust("overlays", fold=fold)), "Fold", "Which to hold back."
         )
-        self.pin_again = described(
-            QPushButton("Pin again"), "Pin again", "Pin the present boundary in place of the old."
-        )
-        self.unpin = described(QPushButton("Unpin"), "Unpin", "Remove the pinned boundary.")
-        self.pin_again.clicked.connect(lambda: aids.pin(workspace.document))
-        self.unpin.clicked.connect(lambda: aids.pin(None))
+        tip = "Pin the present boundary in place of the old."
+        self.pin_again = push_button("Pin again", tip, lambda: aids.pin(workspace.document))
+        self.unpin = push_button("Unpin", "Remove the pinned boundary.", lambda: aids.pin(None))
         layout, notes = QHBoxLayout(self), QVBoxLayout()
         layout.setContentsMargins(8, 0, 8, 2)
         notes.setSpacing(0)
@@ -95,7 +92,7 @@ class OverlaysStrip(QWidget):
         self.machine.setVisible("machines" in aids.chosen.overlays.shown)
         self.machine.setEnabled(count > 1)
         if not self.machine.isHidden():
-            titles = [machine_title(model, i) for i in range(count)] if model and count > 1 else []
+            titles = machine_names(model) if model and count > 1 else ()
             chosen = self.overlaying.machine if titles else None
             self.machine.offer([(None, "All machines"), *enumerate(titles)], chosen)
         for button in (self.pin_again, self.unpin):

@@ -11,6 +11,7 @@ from svmstudio.gui.canvas.scene_items import polygon_of
 from svmstudio.gui.charts import pen, translucent
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
+from svmstudio.learn.insight.wording import figure
 
 if TYPE_CHECKING:
     from svmstudio.learn.insight.smo_trace import SmoTrace
@@ -49,7 +50,7 @@ class GapChart(QWidget):
             return ()
         primal, dual = (float(v[self._step]) for v in (self._trace.primal, self._trace.dual))
         gap = f"{100 * (primal - dual) / primal:z.1f} %" if 0 < primal < np.inf else "–"
-        return f"primal {primal:.4g}".replace("inf", "∞"), f"dual {dual:.4g}", f"gap {gap}"
+        return f"primal {figure(primal, 4)}", f"dual {figure(dual, 4)}", f"gap {gap}"
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (trace := self._trace) is None:
@@ -57,7 +58,7 @@ class GapChart(QWidget):
         low = min(0.0, float(trace.dual[0]))
         high = max(min(trace.primal.max(), _HEADROOM * trace.dual[-1]), trace.dual[-1], 1e-300)
         advance, line = self.fontMetrics().horizontalAdvance, self.fontMetrics().height()
-        ticks = f"{high:.3g}", f"{low:.3g}"
+        ticks = figure(high), figure(low)
         left, right = max(map(advance, ticks)) + 8, advance("primal 1.000e+000")
         room = QRectF(self.rect()).adjusted(left, line / 2, -right, -line - 2)
         with QPainter(self) as painter:

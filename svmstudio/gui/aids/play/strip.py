@@ -6,14 +6,22 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
+from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.play.chart import GapChart
-from svmstudio.gui.aids.trial.buttons import tool_button
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.icons import icon
 from svmstudio.gui.sliders import NumberField, Slider
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import Choice, ElidedLabel, described, emphasised, labelled, plain_tip
+from svmstudio.gui.widgets import (
+    ElidedLabel,
+    described,
+    emphasised,
+    labelled,
+    plain_tip,
+    tool_button,
+)
+from svmstudio.learn.insight.machines import machine_names
 from svmstudio.workspace.aids.playing import Playing
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -50,12 +58,7 @@ class PlayStrip(QFrame):
         self.start = self._end_field("start", "Sweep from", "The value that the sweep begins at.")
         self.stop = self._end_field("stop", "Sweep to", "The value that the sweep ends at.")
         self._range = (*labelled("from", self.start), *labelled("to", self.stop))
-        self.machine = described(
-            Choice(lambda index: workspace.aids.adjust("play", machine=index, step=0)),
-            "Machine",
-            "SMO solves for two classes at a time. Choose which.",
-        )
-        self.machine.setMinimumContentsLength(10)
+        self.machine = MachineChoice(lambda at: workspace.aids.adjust("play", machine=at, step=0))
         tip = "Save the whole animation as a GIF file. Nothing is changed."
         self.save = tool_button("GIF…", "Save as GIF", tip, self._ask_for_file)
         put_away = partial(workspace.aids.choose, play=None)
@@ -199,5 +202,5 @@ class PlayStrip(QFrame):
         self.chart.setVisible(not is_sweep)
         self.chart.show_step(run.trace if run else None, position)
         if run is not None:
-            self.machine.offer(enumerate(run.machine_names), run.machine)
+            self.machine.show_names(machine_names(run.model), run.machine)
         self.machine.setVisible(not is_sweep and self.machine.count() > 1)

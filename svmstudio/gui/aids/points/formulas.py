@@ -4,31 +4,26 @@ from collections.abc import Callable
 from functools import partial
 
 from svmstudio.gui.aids.formula import Formula
+from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.page import View
-from svmstudio.gui.aids.points.machine import MachineChoice
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import ElidedLabel, column_layout, control_row, set_tone
 from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.model import Model
-from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.caveats import caveat
-from svmstudio.workspace.aids.machine_terms import fitted, machine_terms
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.tex import Line
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import Document
 from svmstudio.workspace.workspace import Workspace
 
 Writer = Callable[[Terms, Model], list[Line]]
 Written = tuple[Terms, list[Line]]
 
 
-def _written(
-    write: Writer, document: Document, fit: Fit, sampled: bool, machine: int, task: Task
-) -> Written:
-    assert fit.model
-    terms = machine_terms(document, fit, sampled, machine)
-    return terms, write(terms, fit.model)
+def _written(write: Writer, fitted: Fitted, machine: int, task: Task) -> Written:
+    terms = fitted.terms(machine)
+    return terms, write(terms, fitted.model)
 
 
 class FormulaView(View):
@@ -38,7 +33,7 @@ class FormulaView(View):
         super().__init__(workspace, appearance)
         self.terms: Terms | None = None
         self._title, self._write = title, write
-        self.machine = MachineChoice(workspace)
+        self.machine = MachineChoice(lambda at: workspace.aids.adjust("points", machine=at))
         self.note = ElidedLabel("muted")
         self.formula = Formula(workspace, appearance, title)
         self.formula.setContentsMargins(20, 0, 14, 8)
@@ -51,13 +46,13 @@ class FormulaView(View):
 
     def _plan(self) -> partial[Written]:
         machine = self.workspace.aids.chosen.points.machine
-        return partial(_written, self._write, *fitted(self.workspace.outcome), machine)
+        return partial(_written, self._write, Fitted.with_model(self.workspace.outcome), machine)
 
     def _show(self, written: Written | None) -> None:
         self.terms, lines = written or (None, [])
         self.formula.show_lines(lines)
         if terms := self.terms:
-            self.machine.show_terms(terms)
+            self.machine.show_fit(self.workspace.fit, terms.position)
             warning = caveat(terms, self.workspace.outcome)
             about = f"{self._title} on {len(terms.rows):,} rows, with y = +1 for {terms.positive}."
             self.note.setText(warning or about)

@@ -13,15 +13,15 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout
 from svmstudio.data.edits import Ids
 from svmstudio.data.phrases import count_of
 from svmstudio.gui.aids.large_type import LargeType
+from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.page import View
-from svmstudio.gui.aids.points.machine import MachineChoice
 from svmstudio.gui.aids.points.summary import CASE_TONES, Summary
 from svmstudio.gui.rows import RowSheet
 from svmstudio.gui.sheet import Cell
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import Choice, ElidedLabel, control_row, described, set_tone
 from svmstudio.workspace.aids.caveats import caveat
-from svmstudio.workspace.aids.machine_terms import fitted
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.point_table import PointTable, point_table
 from svmstudio.workspace.aids.settings import PointsChoices
 from svmstudio.workspace.change import Change
@@ -106,7 +106,7 @@ class RowsView(View):
         self._shown_at = 0.0
         self._arranged: tuple[object, ...] = ()
         self.sheet = PointSheet(appearance, self._pick, self._sort)
-        self.machine = MachineChoice(workspace)
+        self.machine = MachineChoice(lambda at: workspace.aids.adjust("points", machine=at))
         self.only = described(
             Choice(lambda only: workspace.aids.adjust("points", only=only)),
             "Rows shown",
@@ -135,7 +135,7 @@ class RowsView(View):
         return self.workspace.aids.chosen.points
 
     def _plan(self) -> partial[PointTable]:
-        return partial(point_table, *fitted(self.workspace.outcome), self._choices)
+        return partial(point_table, Fitted.with_model(self.workspace.outcome), self._choices)
 
     def _show(self, table: PointTable | None) -> None:
         arranged = (table.terms.position, table.only, table.listing.arrangement) if table else ()
@@ -150,7 +150,7 @@ class RowsView(View):
             self._arranged = ()
             return
         self._type.need(_digits_across(table), _LINES)
-        self.machine.show_terms(table.terms)
+        self.machine.show_fit(self.workspace.fit, table.terms.position)
         self.only.offer(table.filters.items(), table.only)
         self.sheet.show_table(table, self.workspace.selection)
         self.summary.show_table(table)

@@ -6,12 +6,18 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
-from svmstudio.gui.aids.trial.buttons import tool_button
 from svmstudio.gui.aids.trial.gestures import grab, nudge
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.canvas.tools import Gesture, Press
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import ElidedLabel, column_layout, described, emphasised, plain_tip
+from svmstudio.gui.widgets import (
+    ElidedLabel,
+    column_layout,
+    described,
+    emphasised,
+    plain_tip,
+    tool_button,
+)
 from svmstudio.workspace.aids import trial_words
 from svmstudio.workspace.aids.trial import Trial
 from svmstudio.workspace.aids.trial_sketch import is_in_sight

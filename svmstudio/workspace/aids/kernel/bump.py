@@ -1,25 +1,18 @@
 """One point's similarity K(xᵢ, ·): on the canvas, against distance, and in words."""
 
 from dataclasses import dataclass
-from typing import cast
 
 import numpy as np
-from contourpy import LineType, contour_generator
 
 from svmstudio.data.edits import rows_of
 from svmstudio.engine.arrays import Indices
 from svmstudio.learn.insight.similarity import Bump, KernelRows, bump
+from svmstudio.learn.insight.wording import figure
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.diagram import (
-    Diagram,
-    Marks,
-    Words,
-    figure,
-    level,
-    padded,
-    thinning_note,
-)
-from svmstudio.workspace.aids.fitted import Fitted, paced
+from svmstudio.workspace.aids.contours import level_lines
+from svmstudio.workspace.aids.diagram import Diagram, Marks, Words, level, padded, thinning_note
+from svmstudio.workspace.aids.fitted import Fitted
+from svmstudio.workspace.aids.pacing import paced
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch, Wash
 from svmstudio.workspace.field import evaluate_field
 from svmstudio.workspace.view import Points, View
@@ -40,8 +33,8 @@ class BumpPicture:
     words: Words
 
 
-def bump_picture(work: Fitted, selection: Indices, view: View | None, task: Task) -> BumpPicture:
-    rows = KernelRows.of(work.dataset, work.recipe, work.fit, task)
+def bump_picture(fitted: Fitted, selection: Indices, view: View | None, task: Task) -> BumpPicture:
+    rows = KernelRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
     found = bump(rows, selection, task)
     sketch = None
     if view is not None:
@@ -50,8 +43,8 @@ def bump_picture(work: Fitted, selection: Indices, view: View | None, task: Task
         )
         others = view.plane.locate(rows.dataset) if len(rows.dataset) <= _FEW_ROWS else place
         sketch = _sketch(found, place, others, view, task)
-    words = _words(found, work, whole=view is None or view.plane.is_whole)
-    return paced(BumpPicture(found, sketch, _diagram(found, work), words), work, task)
+    words = _words(found, fitted, whole=view is None or view.plane.is_whole)
+    return paced(BumpPicture(found, sketch, _diagram(found, fitted), words), fitted, task)
 
 
 def _sketch(found: Bump, place: Points, others: Points, view: View, task: Task) -> Sketch:
@@ -63,13 +56,12 @@ def _sketch(found: Bump, place: Points, others: Points, view: View, task: Task) 
     peak = float(f"{max(np.abs(found.similarities).max(), abs(found.own)):.1g}") or 1.0
     opacity = 0.55 * np.minimum(field.lead / peak, 1.0)
     shapes: list[Shape] = [Wash(port, ("error", "violet"), field.winner, opacity)]
-    tracer = contour_generator(field.xs, field.ys, values, line_type=LineType.Separate)
     pixels_in_a_unit = (port.width, port.height) / np.ptp([port.x, port.y], axis=1)
     name = f"similarity to row {found.row_id + 1:,}"
     for order, share in enumerate(_LEVELS):
-        if lines := cast(list[Points], tracer.lines(share * peak)):
+        if lines := level_lines(field.xs, field.ys, values, share * peak):
             first = not any(isinstance(shape, Lines) for shape in shapes)
-            shapes.append(Lines(tuple(lines), "violet", 1.5, title=name if first else ""))
+            shapes.append(Lines(lines, "violet", 1.5, title=name if first else ""))
             # Each label lies another way round, so that close contours keep theirs apart.
             longest = max(lines, key=len)
             if (np.ptp(longest, axis=0) * pixels_in_a_unit).max() > _LABELLED_FROM:
@@ -86,7 +78,7 @@ def _first_clear(spots: Points, points: Points) -> int:
     return int(np.fmin.reduce(gaps, axis=1, initial=_CLEARANCE).argmax())
 
 
-def _diagram(found: Bump, work: Fitted) -> Diagram:
+def _diagram(found: Bump, fitted: Fitted) -> Diagram:
     far = float(found.distances.max()) or 1.0
     x, shapes = padded(0.0, far, 0.03), []
     heights = [found.similarities, np.array([0.0, found.own])]
@@ -95,7 +87,7 @@ def _diagram(found: Bump, work: Fitted) -> Diagram:
         shapes.append(Lines((np.column_stack([distances, profile]),), "violet", 3.0))
         heights.append(profile)
     every = np.concatenate(heights)
-    scaled = "" if work.recipe.scale == "none" else ", in scaled columns"
+    scaled = "" if fitted.recipe.scale == "none" else ", in scaled columns"
     return Diagram(
         f"distance from row {found.row_id + 1:,}{scaled}",
         "similarity K",
@@ -106,7 +98,7 @@ def _diagram(found: Bump, work: Fitted) -> Diagram:
     )
 
 
-def _words(found: Bump, work: Fitted, *, whole: bool) -> Words:
+def _words(found: Bump, fitted: Fitted, *, whole: bool) -> Words:
     heading = f"Row {found.row_id + 1:,}"
     if not found.was_selected:
         heading += ", the strongest support vector"
@@ -114,13 +106,13 @@ def _words(found: Bump, work: Fitted, *, whole: bool) -> Words:
     if found.model.kernel.depends_on_origin:
         body += "This kernel depends on more than distance. "
     if found.alpha:
-        several = len(work.fit.solutions or ()) > 1
+        several = len(fitted.fit.solutions or ()) > 1
         size = f"Its {'largest ' if several else ''}α is {figure(found.alpha)}."
         body += f"f is b plus α·y times such a bump for each support vector. {size}"
     elif found.alpha is not None:
         body += "Its α is 0, so this bump is no part of f."
     aside = thinning_note(len(found.ids))
-    if work.sampled:
+    if fitted.sampled:
         aside += "The rows are a sample of the table. "
     if not whole:
         aside += "The canvas cuts through the bump, and may miss its peak. "

@@ -8,9 +8,11 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.similarity import KernelMatrix, KernelRows, Verdict, kernel_matrix
+from svmstudio.learn.insight.wording import figure, power_of_ten
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.diagram import Diagram, Words, figure, level, padded, power_of_ten
-from svmstudio.workspace.aids.fitted import Fitted, Patient, paced
+from svmstudio.workspace.aids.diagram import Diagram, Words, level, padded
+from svmstudio.workspace.aids.fitted import Fitted
+from svmstudio.workspace.aids.pacing import Patient, paced
 from svmstudio.workspace.aids.sketch import Dots, Ink, Label, Segments, Shape
 from svmstudio.workspace.document import Document
 
@@ -55,12 +57,14 @@ _VERDICTS: dict[Verdict, Words] = {
 }
 
 
-def matrix_of(work: Fitted, selection: Indices, task: Task) -> KernelMatrix:
-    rows = KernelRows.of(work.dataset, work.recipe, work.fit, task)
-    matrix = kernel_matrix(rows, task, including=selection[:_MOST_SELECTED], thorough=work.settled)
-    if work.sampled:
-        matrix = replace(matrix, total=int(np.count_nonzero(work.document.training.weights)))
-    return paced(matrix, work, task)
+def matrix_of(fitted: Fitted, selection: Indices, task: Task) -> KernelMatrix:
+    rows = KernelRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
+    matrix = kernel_matrix(
+        rows, task, including=selection[:_MOST_SELECTED], thorough=fitted.settled
+    )
+    if fitted.sampled:
+        matrix = replace(matrix, total=int(np.count_nonzero(fitted.document.training.weights)))
+    return paced(matrix, fitted, task)
 
 
 @dataclass(frozen=True)

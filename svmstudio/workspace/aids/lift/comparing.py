@@ -1,7 +1,6 @@
 """What the views that compare two fits share: the rows that both are fitted on."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -9,10 +8,10 @@ import numpy as np
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids, rows_of
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.insight.lifting import superscript
 from svmstudio.learn.model import Model
 from svmstudio.learn.training import Training
-from svmstudio.workspace.aids.lift.crowd import Contest, thinned
+from svmstudio.workspace.aids.lift.contest import Contest
+from svmstudio.workspace.aids.lift.crowd import thinned
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Points
 
@@ -61,15 +60,3 @@ class Entrants:
         if len(self.ids) == self.total:
             return ""
         return f"Both fits are on a sample of {len(self.ids):,} of the {self.total:,} rows."
-
-
-def many(count: int) -> str:
-    return f"{count:,}" if count < 10**9 else scientific(count)
-
-
-def scientific(value: float) -> str:
-    """Two digits, with a power of ten where the number would be long."""
-    digits, _, power = f"{Decimal(value):.1e}".partition("e")
-    if value == 0 or -3 <= int(power) <= 1:
-        return f"{value:.2g}"
-    return f"{digits} × 10{superscript(int(power))}"

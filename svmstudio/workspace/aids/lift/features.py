@@ -12,11 +12,12 @@ from svmstudio.data.phrases import count_of
 from svmstudio.engine.kernels import Kernel, Polynomial
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.feature_map import feature_counts, mapped, written_features
+from svmstudio.learn.insight.wording import many
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.fitted import Fitted
-from svmstudio.workspace.aids.lift.comparing import Entrants, Starts, many
-from svmstudio.workspace.aids.lift.crowd import Contest
+from svmstudio.workspace.aids.lift.comparing import Entrants, Starts
+from svmstudio.workspace.aids.lift.contest import Contest
 from svmstudio.workspace.aids.lift.tracing import trace
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch
 from svmstudio.workspace.document import Document
@@ -77,9 +78,9 @@ def why_no_map(model: Model) -> str | None:
 
 def plan_features(workspace: "Workspace", starts: Starts) -> "partial[Explicit] | None":
     outcome = workspace.outcome
-    model = Fitted.with_model(outcome).fit.model if outcome else None
-    if outcome is None or model is None:
+    if outcome is None:
         return None
+    model = Fitted.of(outcome).model
     if reason := why_no_map(model):
         raise SVMStudioError(reason)
     machine, chosen = workspace.aids.chosen.lift.machine, workspace.selection[:2]

@@ -17,10 +17,14 @@ from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit as fit_model
 from svmstudio.learn.insight.lifting import lifted_kernel, typeset
+from svmstudio.learn.insight.machines import why_no_model
+from svmstudio.learn.insight.wording import figure
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.caveats import STOPPED_EARLY
 from svmstudio.workspace.aids.lift import crowd as crowds
-from svmstudio.workspace.aids.lift.crowd import Contest, Crowd
+from svmstudio.workspace.aids.lift.contest import Contest
+from svmstudio.workspace.aids.lift.crowd import Crowd
 from svmstudio.workspace.aids.lift.relief import Box, Relief
 from svmstudio.workspace.aids.lift.tracing import trace
 from svmstudio.workspace.aids.sketch import Lines, Sketch
@@ -135,9 +139,9 @@ def lift(
     if isinstance(canvas, Slice) and canvas.columns != document.features:
         changes["features"] = canvas.columns
     remarks = (
-        crowds.STOPPED_EARLY if model and settled and fit.status is Status.stopped_early else "",
+        STOPPED_EARLY if model and settled and fit.status is Status.stopped_early else "",
         _what_is_lifted(document, canvas),
-        f"The plane is at the threshold, f = {level:.3g}." if level else "",
+        f"The plane is at the threshold, f = {figure(level)}." if level else "",
         f"Fitted on a sample of {len(fit.row_ids):,}." if len(fit.row_ids) < crowd.total else "",
         crowd.remark,
     )
@@ -178,7 +182,7 @@ def _lifted(kernel: Features, prepared: Points, term: str) -> Points:
 
 def _verdict(fit: Fit, relief: Relief) -> str:
     if fit.model is None:
-        return crowds.why_no_model(fit)
+        return why_no_model(fit)
     several, wrong = len(fit.model.pairs) > 1, int(fit.misclassified.sum())
     if several:
         return f"One of {len(fit.model.pairs)} planes, which together get {wrong:,} wrong."

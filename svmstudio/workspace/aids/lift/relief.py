@@ -5,12 +5,13 @@ All its coordinates lie in the cube from −1 to 1, which stands for the ranges 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
-from contourpy import LineType, contour_generator
 from numpy.typing import NDArray
 
+from svmstudio.workspace.aids.contours import grid_places, level_lines
+from svmstudio.workspace.aids.lift.clipping import clip, joined
 from svmstudio.workspace.aids.lift.crowd import Crowd
 from svmstudio.workspace.view import Axis, Points
 
@@ -130,7 +131,7 @@ class Relief:
             above, upper = clip(cells, values)
             # Where f is 0 throughout, the model gives the negative class.
             below, lower = clip(cells, np.where(values.any(axis=1, keepdims=True), -values, 1.0))
-            cells, slopes = _joined(below, above), np.concatenate([slopes[lower], slopes[upper]])
+            cells, slopes = joined(below, above), np.concatenate([slopes[lower], slopes[upper]])
             positive, sheet = np.arange(len(cells)) >= len(below), cut.outline()
             boundaries, margin_lines = _curves(nodes, cut, [0.0]), _curves(nodes, cut, margins)
         shape = np.maximum(box.half[:2] / box.half[:2].max(), 0.3) if equal_axes else np.ones(2)
@@ -138,15 +139,6 @@ class Relief:
             box, axes, (float(shape[0]), float(shape[1])), crowd, box.to_cube(points), heights,
             cells, slopes, positive, labels, cut, sheet, boundaries, margin_lines,
         )  # fmt: skip
-
-
-def grid_places(xs: Points, ys: Points) -> Points:
-    return np.column_stack([grid.ravel() for grid in np.meshgrid(xs, ys)])
-
-
-def level_lines(xs: Points, ys: Points, values: Points, level: float) -> tuple[Points, ...]:
-    tracer = contour_generator(xs, ys, np.ma.masked_invalid(values), line_type=LineType.Separate)
-    return tuple(cast(list[Points], tracer.lines(level)))
 
 
 def height_at(heights: Points, xs: Points, ys: Points) -> Points:
@@ -163,41 +155,6 @@ def runs(line: Points, kept: NDArray[np.bool_]) -> list[Points]:
     """The stretches of a line whose corners are kept."""
     edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
     return [line[start:end] for start, end in edges.reshape(-1, 2) if end - start > 1]
-
-
-def clip(polygons: Points, values: Points) -> tuple[Points, NDArray[np.bool_]]:
-    """The parts where the corners' `values` are above 0, and which polygons have such a part.
-
-    All polygons have as many corners as the largest; the others repeat their last.
-    """
-    inside = values > 0
-    kept = np.asarray(inside.any(axis=1))
-    polygons, values, inside = polygons[kept], values[kept], inside[kept]
-    crossed = np.flatnonzero(~inside.all(axis=1))
-    if not len(crossed):
-        return polygons, kept
-    corners, values, inside = polygons[crossed], values[crossed], inside[crossed]
-    following, crosses = np.roll(corners, -1, axis=1), inside != np.roll(inside, -1, axis=1)
-    share = values / np.where(crosses, values - np.roll(values, -1, axis=1), np.inf)
-    crossings = corners + share[..., None] * (following - corners)
-    candidates = np.stack([corners, crossings], axis=2).reshape(len(corners), -1, 3)
-    distinct = (corners != following).any(axis=2)
-    wanted = np.stack([inside & distinct, crosses], axis=2).reshape(len(corners), -1)
-    counts = wanted.sum(axis=1, keepdims=True)
-    slots = np.minimum(np.arange(max(counts.max(), polygons.shape[1])), counts - 1)
-    order = np.take_along_axis(np.argsort(~wanted, axis=1, kind="stable"), slots, axis=1)
-    polygons = _widened(polygons, order.shape[1])
-    polygons[crossed] = np.take_along_axis(candidates, order[..., None], axis=1)
-    return polygons, kept
-
-
-def _widened(polygons: Points, corners: int) -> Points:
-    return np.asarray(polygons[:, np.minimum(np.arange(corners), polygons.shape[1] - 1)])
-
-
-def _joined(one: Points, other: Points) -> Points:
-    corners = max(one.shape[1], other.shape[1])
-    return np.concatenate([_widened(one, corners), _widened(other, corners)])
 
 
 def _cells(nodes: Points) -> tuple[Points, Points]:

@@ -15,7 +15,7 @@ from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.lift.comparing import Entrants, Starts
-from svmstudio.workspace.aids.lift.crowd import Contest
+from svmstudio.workspace.aids.lift.contest import Contest
 from svmstudio.workspace.aids.lift.tracing import trace
 from svmstudio.workspace.aids.settings import MOST_TERMS
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape, Sketch
@@ -64,9 +64,9 @@ def why_no_series(model: Model) -> str | None:
 
 def plan_series(workspace: "Workspace", starts: Starts) -> "partial[Truncated] | None":
     outcome, chosen = workspace.outcome, workspace.aids.chosen.lift
-    model = Fitted.with_model(outcome).fit.model if outcome else None
-    if outcome is None or model is None:
+    if outcome is None:
         return None
+    model = Fitted.of(outcome).model
     if reason := why_no_series(model):
         raise SVMStudioError(reason)
     return partial(

@@ -8,14 +8,14 @@ import numpy as np
 
 from svmstudio.data.edits import Ids
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.caveats import STOPPED_EARLY
 from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.lift import crowd as crowds
-from svmstudio.workspace.aids.lift.crowd import Contest, Crowd
+from svmstudio.workspace.aids.lift.contest import Contest
+from svmstudio.workspace.aids.lift.crowd import Crowd
 from svmstudio.workspace.aids.lift.points import Memory
 from svmstudio.workspace.aids.lift.relief import Box, Relief
-from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Axis, Plane, Points
 
 if TYPE_CHECKING:
@@ -42,22 +42,18 @@ def plan_surface(workspace: "Workspace", memory: Memory) -> "partial[Surface] | 
         return None
     document, machine = outcome.document, workspace.aids.chosen.lift.machine
     keep = workspace.selection if len(document.dataset) > crowds.MOST_ROWS else None
-    fit, early = Fitted.with_model(outcome).fit, crowds.stopped_early(outcome)
-    return partial(surface, document, fit, early, view.plane, machine, keep, memory)
+    return partial(surface, Fitted.with_model(outcome), view.plane, machine, keep, memory)
 
 
 def surface(
-    document: Document,
-    fit: Fit,
-    stopped_early: bool,
+    fitted: Fitted,
     canvas: Plane,
     machine: int,
     keep: Ids | None,
     memory: Memory,
     task: Task,
 ) -> Surface:
-    model = fit.model
-    assert model is not None
+    document, fit, model = fitted.document, fitted.fit, fitted.model
     rows = crowds.thinned(document.visible.training, keep)
     rows = rows.take(np.flatnonzero(np.isfinite(canvas.locate(rows)).all(axis=1)))
     if not len(rows):
@@ -92,7 +88,7 @@ def surface(
     kind = "slice" if canvas.kind == "slice" else "projection's plane"
     partial_view = f"The surface is f on the {kind}. Points have their own f, from all columns."
     remarks = (
-        crowds.STOPPED_EARLY if stopped_early else "",
+        STOPPED_EARLY if fitted.stopped_early else "",
         "" if canvas.is_whole else partial_view,
         f"Fitted on a sample of {len(fit.row_ids):,}." if len(fit.row_ids) < crowd.total else "",
         crowd.remark,

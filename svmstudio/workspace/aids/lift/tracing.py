@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from svmstudio.data.prepare import Preparation
-from svmstudio.workspace.aids.lift.relief import grid_places, level_lines
+from svmstudio.workspace.aids.contours import grid_places, level_lines
 from svmstudio.workspace.field import FLAT
 from svmstudio.workspace.view import Points, View
 

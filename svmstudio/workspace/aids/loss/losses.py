@@ -8,10 +8,13 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.status import Status
 from svmstudio.learn.insight.losses import LOSSES
-from svmstudio.learn.insight.terms import Terms
+from svmstudio.learn.insight.terms import ON_MARGIN, Terms
+from svmstudio.learn.insight.wording import figure
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.diagram import Diagram, Marks, Words, figure, thinning_note, upright
-from svmstudio.workspace.aids.fitted import Fitted, paced
+from svmstudio.workspace.aids.caveats import STOPPED_EARLY
+from svmstudio.workspace.aids.diagram import Diagram, Marks, Words, thinning_note, upright
+from svmstudio.workspace.aids.fitted import Fitted
+from svmstudio.workspace.aids.pacing import paced
 from svmstudio.workspace.aids.settings import Curve
 from svmstudio.workspace.aids.sketch import Dots, Ink, Label, Lines, Shape
 from svmstudio.workspace.view import Range
@@ -30,8 +33,6 @@ _INKS: dict[Curve, Ink] = {
 }
 # Further out the curves are plain, and showing more would squeeze their bend.
 _FARTHEST = 6
-# A row on the margin is there only to within the solver's tolerance.
-_ON_MARGIN = 2e-3
 _LANDMARKS = ("boundary", "margin")
 
 
@@ -52,13 +53,15 @@ class Paid:
     def caveats(self) -> str:
         notes = "The fit is on a sample of the rows. " if self.sampled else ""
         if self.settled and self.terms.status is Status.stopped_early:
-            notes += "The fit stopped early, so this is not the optimum. "
+            notes += f"{STOPPED_EARLY} "
         return notes
 
 
-def paid(work: Fitted, position: int, task: Task) -> Paid:
-    dataset, terms = work.dataset, work.terms(position)
-    return paced(Paid(terms, dataset.labels[terms.rows], work.sampled, work.settled), work, task)
+def paid(fitted: Fitted, position: int, task: Task) -> Paid:
+    dataset, terms = fitted.dataset, fitted.terms(position)
+    return paced(
+        Paid(terms, dataset.labels[terms.rows], fitted.sampled, fitted.settled), fitted, task
+    )
 
 
 def _span(margins: Floats) -> Range:
@@ -115,7 +118,7 @@ def losses_words(found: Paid, selection: Indices) -> Words:
     elif terms.loss == "logistic":
         heading, body = f"All {count:,} points pay", "The logistic loss never reaches 0."
     else:
-        heading = f"{int((margins < 1 - _ON_MARGIN).sum()):,} of {count:,} points pay"
+        heading = f"{int((margins < 1 - ON_MARGIN).sum()):,} of {count:,} points pay"
         body = "From y·f = 1 on, a point pays nothing."
     body += f" Wrong side: {int((margins <= 0).sum()):,}."
     if len(rows := np.flatnonzero(np.isin(terms.ids, selection[:1]))):

@@ -12,18 +12,12 @@ from svmstudio.data.dataset import Dataset
 from svmstudio.data.phrases import count_of, places
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.learn.insight.cost_path import COSTS, CostPath, cost_path
-from svmstudio.learn.insight.similarity import spread_sample
+from svmstudio.learn.insight.machines import or_first
+from svmstudio.learn.insight.sampling import by_class
+from svmstudio.learn.insight.wording import figure
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.diagram import (
-    Diagram,
-    Ticks,
-    Words,
-    decade_ticks,
-    figure,
-    padded,
-    upright,
-)
-from svmstudio.workspace.aids.fitted import Patient
+from svmstudio.workspace.aids.diagram import Diagram, Ticks, Words, decade_ticks, padded, upright
+from svmstudio.workspace.aids.pacing import Patient
 from svmstudio.workspace.aids.sketch import Dots, Ink, Label, Lines, Segments, Shape
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.view import Range
@@ -113,7 +107,7 @@ def _alpha_paths(
         heights = np.log10(np.maximum(path.alphas, 10.0**floor))
         y = padded(floor, float(heights.max(initial=0.0)))
         ticks = ((floor, "0"), *decade_ticks((floor + 1.5, y[1])))
-    drawn, logs = spread_sample(path.ids, path.labels, MOST_PATHS), np.log10(path.costs)
+    drawn, logs = by_class(path.ids, path.labels, MOST_PATHS), np.log10(path.costs)
     backdrop = []
     for label in np.unique(path.labels[drawn]).tolist():
         own = heights[:, drawn[path.labels[drawn] == label]]
@@ -202,4 +196,4 @@ def path_words(path: CostPath | None, workspace: "Workspace") -> Words:
 def _solution(workspace: "Workspace") -> "Solution | None":
     fit, position = workspace.fit, workspace.aids.chosen.loss.machine
     solutions = list(fit.solutions.values()) if fit and fit.solutions else []
-    return solutions[position if 0 <= position < len(solutions) else 0] if solutions else None
+    return solutions[or_first(position, len(solutions))] if solutions else None

@@ -6,18 +6,19 @@ import numpy as np
 
 from svmstudio.data.phrases import quote
 from svmstudio.learn.insight.losses import PlattCurve, platt_curve
+from svmstudio.learn.insight.wording import figure, short
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.diagram import (
     Diagram,
     Marks,
     Words,
-    figure,
     level,
     padded,
     thinning_note,
     upright,
 )
-from svmstudio.workspace.aids.fitted import Fitted, Patient, paced
+from svmstudio.workspace.aids.fitted import Fitted
+from svmstudio.workspace.aids.pacing import Patient, paced
 from svmstudio.workspace.aids.sketch import Dots, Label, Lines, Shape
 
 
@@ -31,11 +32,11 @@ class PlattPicture:
 WAITING = PlattPicture(None, None, Words(aside="Fitting the curve on held-out folds…"))
 
 
-def platt_picture(work: Fitted, position: int, task: Task) -> PlattPicture:
-    curve = platt_curve(work.dataset, work.recipe, work.fit, position, Patient(task, WAITING))
-    threshold = work.fit.model.threshold if work.fit.model else 0.0
-    picture = PlattPicture(curve, _diagram(curve, threshold), _words(curve, threshold, work))
-    return paced(picture, work, task)
+def platt_picture(fitted: Fitted, position: int, task: Task) -> PlattPicture:
+    curve = platt_curve(fitted.dataset, fitted.recipe, fitted.fit, position, Patient(task, WAITING))
+    threshold = fitted.model.threshold
+    picture = PlattPicture(curve, _diagram(curve, threshold), _words(curve, threshold, fitted))
+    return paced(picture, fitted, task)
 
 
 def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
@@ -62,7 +63,7 @@ def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
     heights = 0.5 + terms.y * (0.56 + 0.07 * (terms.ids * 0.7548776662 % 1.0))
     return Diagram(
         "f on held-out folds" if curve.fitted else "f",
-        f"P({terms.positive[:14]}{'…' * (len(terms.positive) > 14)})",
+        f"P({short(terms.positive)})",
         x,
         y,
         tuple(shapes),
@@ -71,10 +72,10 @@ def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
     )
 
 
-def _words(curve: PlattCurve, threshold: float, work: Fitted) -> Words:
+def _words(curve: PlattCurve, threshold: float, fitted: Fitted) -> Words:
     aside = f"Rings: the share of {quote(curve.terms.positive)} among rows of similar f. "
     aside += thinning_note(len(curve.decisions))
-    if work.sampled:
+    if fitted.sampled:
         aside += "The fit is on a sample of the rows."
     if not curve.fitted:
         body = "The logistic f is the log-odds already, so nothing more is fitted: A = −1, B = 0."

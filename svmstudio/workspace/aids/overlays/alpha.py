@@ -4,15 +4,18 @@ import numpy as np
 
 from svmstudio.data.edits import look_up
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.sampling import by_lot
+from svmstudio.learn.insight.wording import figure
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, evenly, figure
+from svmstudio.workspace.aids.fitted import Fitted
+from svmstudio.workspace.aids.overlays.subject import Drawn
 from svmstudio.workspace.aids.sketch import Halos
 
 _GROWTH, _GROWTH_IN_A_CROWD, _CROWD = 3.2, 2.2, 80  # of the radius, at the largest α
 _MOST_DOTS = 2000
 
 
-def draw_alpha(fitted: Modelled, machine: int | None, radius: float, task: Task) -> Drawn:
+def draw_alpha(fitted: Fitted, machine: int | None, radius: float, task: Task) -> Drawn:
     """`radius` is that of a plain point."""
     fit, visible = fitted.fit, fitted.document.visible.dataset
     alpha, many = fit.alpha, len(fitted.model.pairs) > 1
@@ -27,7 +30,7 @@ def draw_alpha(fitted: Modelled, machine: int | None, radius: float, task: Task)
         note += " Each shows its largest α."
     shown = np.flatnonzero(shares)
     if len(shown) > _MOST_DOTS:
-        shown = evenly(shown, _MOST_DOTS)
+        shown = shown[by_lot(visible.row_ids[shown], _MOST_DOTS)]
         note += f" A sample of {_MOST_DOTS:,} is drawn so."
     riders, growth = [], _GROWTH if len(shown) <= _CROWD else _GROWTH_IN_A_CROWD
     for label in np.unique(visible.labels[shown]).tolist():

@@ -8,10 +8,11 @@ from svmstudio.data.dataset import Dataset
 from svmstudio.data.densities import fresh_points, log_densities
 from svmstudio.data.samples import Sample
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.fitted import paced
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.overlays.grids import Grid, label_place
 from svmstudio.workspace.aids.overlays.probability import LEVELS
-from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo
+from svmstudio.workspace.aids.pacing import paced
 from svmstudio.workspace.aids.sketch import Label, Lines, Shape
 from svmstudio.workspace.view import Points, View
 
@@ -41,7 +42,7 @@ class BayesMemory:
 
 def draw_bayes(
     sample: Sample,
-    fitted: Modelled | None,
+    fitted: Fitted | None,
     view: View,
     chances: bool,
     memory: BayesMemory,
@@ -98,7 +99,7 @@ def _truth(sample: Sample, task: Task) -> _Truth:
     return _Truth(rows, weights[:, None] * chances)
 
 
-def _true_error(fitted: Modelled, truth: _Truth, task: Task) -> float:
+def _true_error(fitted: Fitted, truth: _Truth, task: Task) -> float:
     model = fitted.model
     labels = np.array([fitted.ink_of(label) for label in range(len(model.classes))])
     predicted = labels[model.predict(model.preparation.apply(truth.rows.columns), task)]

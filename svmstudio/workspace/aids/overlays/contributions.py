@@ -2,15 +2,12 @@
 
 import numpy as np
 
-from svmstudio.learn.insight.machines import Contributions, contributions_at, deciding_machine
+from svmstudio.learn.insight.contributions import Contributions, contributions_at
+from svmstudio.learn.insight.machines import deciding_machine, machine_name
+from svmstudio.learn.insight.wording import figure, short
 from svmstudio.tasks import Task
-from svmstudio.workspace.aids.overlays.subject import (
-    Drawn,
-    Modelled,
-    Subject,
-    figure,
-    machine_title,
-)
+from svmstudio.workspace.aids.fitted import Fitted
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject
 from svmstudio.workspace.aids.sketch import Dots, Label, Segments, Shape
 from svmstudio.workspace.reading import Row, space_of
 from svmstudio.workspace.view import Points
@@ -50,7 +47,7 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
         shapes += [
             Segments(place[None], end[None], ink, width),
             Dots(end[None], 9.0, "violet", title="largest terms αyK"),
-            Label((end[0], end[1]), figure(value, "+"), "ink", (offset[0], offset[1])),
+            Label((end[0], end[1]), figure(value, signed=True), "ink", (offset[0], offset[1])),
         ]
     numbers = {"f": terms.f, "b": terms.b, "largest": terms.values.sum(), "rest": terms.rest}
     if terms.distance is not None:
@@ -60,7 +57,7 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
     )
 
 
-def _sum_in_words(fitted: Modelled, machine: int, terms: Contributions) -> str:
+def _sum_in_words(fitted: Fitted, machine: int, terms: Contributions) -> str:
     # The same decimals for all, so that the sum can be checked when large terms cancel.
     decimals = 2 if max(abs(terms.b), abs(terms.values.sum()), abs(terms.rest)) > 0.3 else 4
 
@@ -74,7 +71,7 @@ def _sum_in_words(fitted: Modelled, machine: int, terms: Contributions) -> str:
         note += plus(terms.rest, f"the other {terms.others:,}")
     note = f"{note} = {terms.f:+,.{decimals}f}.".replace("-", "−")
     if terms.distance is not None:
-        note += f" f/‖w‖ = {figure(terms.distance, '+')}{space_of(fitted.fit)}."
+        note += f" f/‖w‖ = {figure(terms.distance, signed=True)}{space_of(fitted.fit)}."
     if len(fitted.model.pairs) > 1:
-        note = f"{machine_title(fitted.model, machine)}: {note}"
+        note = f"{machine_name(fitted.model, machine, short)}: {note}"
     return note

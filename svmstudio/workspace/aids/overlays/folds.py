@@ -12,14 +12,17 @@ from svmstudio.data.prepare import NumberInput
 from svmstudio.engine.status import Status
 from svmstudio.learn.fit import fit
 from svmstudio.learn.folds import group_numbers
+from svmstudio.learn.insight.sampling import by_lot
+from svmstudio.learn.insight.wording import figure, short
 from svmstudio.learn.model import Model
 from svmstudio.learn.scoring import predict_rows, require_model
 from svmstudio.learn.search import Plan
 from svmstudio.learn.search.study import Study, mean_and_error
 from svmstudio.tasks import Part
-from svmstudio.workspace.aids.fitted import paced
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP
-from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, evenly, figure, short
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo
+from svmstudio.workspace.aids.pacing import paced
 from svmstudio.workspace.aids.sketch import Dots, Lines, Wash
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.scene import build_scene
@@ -48,7 +51,7 @@ class _Round:
 class Rounds:
     """The rounds of one fit's cross-validation, each worked out once."""
 
-    fitted: Modelled
+    fitted: Fitted
     study: Study
     known: dict[int, _Round] = field(default_factory=dict)
 
@@ -73,7 +76,7 @@ class Rounds:
 
 
 def draw_folds(
-    fitted: Modelled,
+    fitted: Fitted,
     view: View,
     plan: Plan,
     group: Column | None,
@@ -95,9 +98,8 @@ def draw_folds(
     right = int(one.right.sum())
     numbers = {"folds": count, "held": len(one.held), "right": right, "score": one.score}
     scene = build_scene(one.model, view, SHARP if fitted.settled else DRAFT, job)
-    ringed = evenly(
-        one.held[np.isin(one.held, fitted.document.visible.dataset.row_ids)], _MOST_RINGS
-    )
+    seen = one.held[np.isin(one.held, fitted.document.visible.dataset.row_ids)]
+    ringed = seen[by_lot(seen, _MOST_RINGS)]
     missed, nowhere = np.intersect1d(ringed, one.held[~one.right]), np.empty((0, 2))
     riders = (
         (np.setdiff1d(ringed, missed), Dots(nowhere, 2.2 * radius, "violet", title="held back")),
@@ -126,7 +128,7 @@ def draw_folds(
     return replace(drawn, note=note, numbers={**numbers, "mean": mean})
 
 
-def _scaling(model: Model, fitted: Modelled) -> str:
+def _scaling(model: Model, fitted: Fitted) -> str:
     """One of the things that the fold has learnt for itself."""
     number = next((i for i in model.preparation.inputs if isinstance(i, NumberInput)), None)
     if number is None or fitted.recipe.scale == "none":

@@ -3,15 +3,16 @@
 import math
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
-from contourpy import FillType, LineType, contour_generator
+from contourpy import FillType, contour_generator
 
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.machines import alone
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.contours import grid_places, level_lines
 from svmstudio.workspace.field import FLAT, evaluate_field
 from svmstudio.workspace.view import Points, View, Viewport
 
@@ -37,7 +38,7 @@ class Grid:
 
     @property
     def places(self) -> Points:
-        return np.column_stack([each.ravel() for each in np.meshgrid(self.xs, self.ys)])
+        return grid_places(self.xs, self.ys)
 
     def f_of(self, model: Model, machine: int, view: View, task: Task) -> Points:
         field = evaluate_field(alone(model, machine), view, len(self.xs), len(self.ys), task)
@@ -47,10 +48,7 @@ class Grid:
         return np.stack([self.f_of(model, index, view, task) for index in range(len(model.pairs))])
 
     def lines(self, values: Points, *levels: float) -> tuple[Points, ...]:
-        if np.ptp(values) < FLAT:
-            return ()
-        tracer = contour_generator(self.xs, self.ys, values, line_type=LineType.Separate)
-        return tuple(line for level in levels for line in cast(list[Points], tracer.lines(level)))
+        return () if np.ptp(values) < FLAT else level_lines(self.xs, self.ys, values, *levels)
 
     def outlines_above_zero(self, values: Points) -> tuple[Points, ...]:
         tracer = contour_generator(self.xs, self.ys, values, fill_type=FillType.ChunkCombinedOffset)

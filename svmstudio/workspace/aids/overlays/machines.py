@@ -5,16 +5,12 @@ import numpy as np
 from svmstudio.data.edits import Ids, rows_of
 from svmstudio.data.phrases import count_of
 from svmstudio.errors import SVMStudioError
-from svmstudio.learn.insight.machines import signs_in, tie_depths
+from svmstudio.learn.insight.machines import machine_name, signs_in, tie_depths
+from svmstudio.learn.insight.sampling import by_lot
+from svmstudio.learn.insight.wording import short
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid, label_place
-from svmstudio.workspace.aids.overlays.subject import (
-    Drawn,
-    Subject,
-    evenly,
-    machine_title,
-    short,
-)
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject
 from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Lines, Shape
 from svmstudio.workspace.view import Layer
 
@@ -55,7 +51,7 @@ def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -
         lines = grid.lines(decisions[machine], 0)
         drawn: list[Shape] = [Lines(lines, ink, width, "solid", title)]
         if lines and (count <= _MOST_LABELS or chosen is not None):
-            name = machine_title(model, machine)
+            name = machine_name(model, machine, short)
             drawn.append(
                 Label(
                     label_place(lines, view.viewport, clear_of=points),
@@ -73,7 +69,7 @@ def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -
             note += f" Too many to {'label' if count <= _MOST_LINES else 'draw'}: choose one."
         return Drawn(note, tuple(shapes), (), frozenset({"margins"}), numbers)
 
-    title = machine_title(model, chosen)
+    title = machine_name(model, chosen, short)
     shapes += boundary(chosen, 3.2, title)
     positive = short(model.classes[model.pairs[chosen][1]])
     note, riders = f"{title}: f > 0 for {positive}", []
@@ -83,7 +79,7 @@ def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -
         numbers["support_vectors"] = len(ids)
         note += f", {count_of(len(ids), 'support vector')}"
         if len(ids := ids[np.isin(ids, fitted.document.visible.dataset.row_ids)]) > _MOST_RINGS:
-            ids = evenly(ids, _MOST_RINGS)
+            ids = ids[by_lot(ids, _MOST_RINGS)]
             note += f" ({_MOST_RINGS:,} are ringed)"
         shapes.append(
             Lines(grid.lines(decisions[chosen], -1, 1), "ink", 1.2, "dashed", "its margin")

@@ -4,9 +4,10 @@ import numpy as np
 
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.machines import alone, normal_of
+from svmstudio.learn.insight.wording import figure, figures
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import Embedding
-from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, figure
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject
 from svmstudio.workspace.aids.sketch import Ink, Label, Segments, Shape
 from svmstudio.workspace.field import FLAT
 from svmstudio.workspace.reading import space_of
@@ -54,7 +55,7 @@ def draw_normal(subject: Subject, task: Task) -> Drawn:
     ]
     note = f"‖w‖ = {figure(norm)}"
     if len(normal) <= 3:
-        note = f"w = ({', '.join(map(figure, normal))}), {note}"
+        note = f"w = ({figures(normal)}), {note}"
     if fitted.recipe.loss != "logistic":
         low, high = foot - aside - arrow / rise, foot - aside + arrow / rise
         shapes.append(Segments(low[None], high[None], "good", 3.0, "both", "margin width"))

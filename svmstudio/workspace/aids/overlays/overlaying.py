@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.data.densities import why_no_bayes_boundary
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.result import Fit
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.follower import Follower
 from svmstudio.workspace.aids.overlays.alpha import draw_alpha
 from svmstudio.workspace.aids.overlays.bayes import BayesMemory, draw_bayes
@@ -23,7 +24,7 @@ from svmstudio.workspace.aids.overlays.probability import (
     is_log_odds,
 )
 from svmstudio.workspace.aids.overlays.slack import draw_slack
-from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, Subject
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Subject
 from svmstudio.workspace.aids.overlays.without import draw_without
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
@@ -50,7 +51,7 @@ class Overlaying:
         self._plane, self._selection = workspace.plane, workspace.selection
         self._pinned: Document | None = None
         self._pinned_fit: Fit | None = None
-        self._settled: Modelled | None = None
+        self._settled: Fitted | None = None
         self._bayes_memory = BayesMemory()
         self._pinned_memory: Memo[Fit] = Memo()
         self._without_memory: Memo[tuple[Fit, float | None]] = Memo()
@@ -156,12 +157,11 @@ class Overlaying:
     # What there is to work on
 
     @property
-    def _fitted(self) -> Modelled | None:
+    def _fitted(self) -> Fitted | None:
         outcome = self._workspace.outcome
         if outcome is None or outcome.fit is None or outcome.fit.model is None:
             return None
-        fit = outcome.fit
-        return Modelled(outcome.document, fit, outcome.sampled, outcome.settled, outcome.fit.model)
+        return Fitted.of(outcome)
 
     @property
     def _subject(self) -> Subject | None:

@@ -7,11 +7,13 @@ from svmstudio.engine.expression import open_parameters
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.fit import fit as fit_model
+from svmstudio.learn.insight.machines import why_no_model
+from svmstudio.learn.insight.wording import figure
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import SHARP
-from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, figure
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo
 from svmstudio.workspace.aids.sketch import Lines
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.scene import build_scene
@@ -28,7 +30,7 @@ def draw_pinned(
     recipe = replace(document.recipe, probability=False)
     fit = known or memory.get(document, lambda: fit_model(document.training, recipe, task=task))
     if fit.model is None:
-        raise SVMStudioError(f"The pinned fit has no boundary. {fit.notices[0].message}")
+        raise SVMStudioError(f"The pinned fit has no boundary. {why_no_model(fit)}")
     words = describe_recipe(recipe, fit)
     lines = build_scene(fit.model, view, SHARP, task).boundaries
     note = f"Pinned: {words}; training error {100 * (fit.training_error or 0):.1f} %."

@@ -9,9 +9,11 @@ from svmstudio.engine import multiclass
 from svmstudio.engine.arrays import Floats, sigmoid
 from svmstudio.engine.effort import Effort
 from svmstudio.errors import SVMStudioError
+from svmstudio.learn.insight.wording import figure, short
 from svmstudio.tasks import Task
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Grid, label_place
-from svmstudio.workspace.aids.overlays.subject import Drawn, Modelled, Subject, figure, short
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject
 from svmstudio.workspace.aids.sketch import Ink, Label, Lines, Shape, Wash
 from svmstudio.workspace.lanes import Job
 
@@ -29,19 +31,19 @@ _DETAIL = (
 class Calibration:
     """A and B for each machine of a fit."""
 
-    fitted: Modelled
+    fitted: Fitted
     sigmoids: Floats = field(compare=False)
 
-    def suits(self, fitted: Modelled) -> bool:
+    def suits(self, fitted: Fitted) -> bool:
         mine, theirs = self.fitted.model, fitted.model
         return (mine.classes, mine.pairs) == (theirs.classes, theirs.pairs)
 
 
-def is_log_odds(fitted: Modelled) -> bool:
+def is_log_odds(fitted: Fitted) -> bool:
     return fitted.recipe.loss == "logistic" and not fitted.recipe.probability
 
 
-def calibration_of(fitted: Modelled, job: Job) -> Calibration:
+def calibration_of(fitted: Fitted, job: Job) -> Calibration:
     from svmstudio.learn.calibrate import calibrate
 
     sigmoids, model = fitted.model.sigmoids, fitted.model

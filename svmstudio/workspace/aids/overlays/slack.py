@@ -6,10 +6,12 @@ from svmstudio.data.edits import rows_of
 from svmstudio.data.phrases import count_of
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.machines import normal_of, signs_in
+from svmstudio.learn.insight.sampling import by_lot
+from svmstudio.learn.insight.wording import figure
 from svmstudio.learn.model import Model
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP, Embedding, Grid
-from svmstudio.workspace.aids.overlays.subject import Drawn, Subject, evenly, figure
+from svmstudio.workspace.aids.overlays.subject import Drawn, Subject
 from svmstudio.workspace.aids.sketch import Segments
 from svmstudio.workspace.view import Points, View, Viewport, ranges_around
 
@@ -47,7 +49,7 @@ def draw_slack(subject: Subject, task: Task) -> Drawn:
     ids, everywhere = training.row_ids[training.used[rows]], view.plane.locate(visible)
     placed = visible.row_ids[np.isfinite(everywhere).all(axis=1)]
     shown = breaking[np.isin(ids[breaking], placed)]
-    shown = evenly(shown, _MOST_SEGMENTS)
+    shown = shown[by_lot(ids[shown], _MOST_SEGMENTS)]
     starts, machines = everywhere[rows_of(visible, ids[shown])], slacks[:, shown].argmax(axis=0)
     signs, slacks = signs[machines, shown], slacks[machines, shown]
     if not view.plane.is_whole and len(shown):

@@ -8,10 +8,13 @@ from svmstudio.data.edits import Ids, look_up
 from svmstudio.engine.status import Status
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.insight.leave_out import fit_without
+from svmstudio.learn.insight.machines import why_no_model
+from svmstudio.learn.insight.wording import figure
 from svmstudio.learn.result import Fit
-from svmstudio.workspace.aids.fitted import paced
+from svmstudio.workspace.aids.fitted import Fitted
 from svmstudio.workspace.aids.overlays.grids import DRAFT, SHARP
-from svmstudio.workspace.aids.overlays.subject import Drawn, Memo, Modelled, figure
+from svmstudio.workspace.aids.overlays.subject import Drawn, Memo
+from svmstudio.workspace.aids.pacing import paced
 from svmstudio.workspace.aids.sketch import Lines
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.scene import build_scene
@@ -25,13 +28,13 @@ _DETAIL = (
 
 
 def draw_without(
-    fitted: Modelled, ids: Ids, view: View, memory: Memo[tuple[Fit, float | None]], job: Job
+    fitted: Fitted, ids: Ids, view: View, memory: Memo[tuple[Fit, float | None]], job: Job
 ) -> Drawn:
     refit, change = memory.get((fitted, ids.tobytes()), lambda: _refit(fitted, ids, job))
     one = len(ids) == 1
     them = "this point" if one else f"these {len(ids):,} points"
     if refit.model is None:
-        raise SVMStudioError(f"Without {them} there is no boundary. {refit.notices[0].message}")
+        raise SVMStudioError(f"Without {them} there is no boundary. {why_no_model(refit)}")
     weightless = not look_up(fitted.fit.row_ids, fitted.fit.alpha, ids, 0.0).any()
     if change is None:
         verdict = "a whole class is gone."
@@ -50,7 +53,7 @@ def draw_without(
     return paced(Drawn(note, (lines,), numbers=numbers, detail=_DETAIL), fitted, job)
 
 
-def _refit(fitted: Modelled, ids: Ids, job: Job) -> tuple[Fit, float | None]:
+def _refit(fitted: Fitted, ids: Ids, job: Job) -> tuple[Fit, float | None]:
     deadline = None if fitted.settled else time.monotonic() + _DRAFT_SECONDS
     if fitted.settled:
         job.begin_refining()
