@@ -3,8 +3,12 @@ import pytest
 from PIL import Image, ImageSequence
 from PySide6.QtWidgets import QPushButton
 
+from svmstudio.data.samples import Sample
 from svmstudio.workspace.aids.settings import Play
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.document import from_sample
+from svmstudio.workspace.lessons.catalogue import shipped_lessons
+from svmstudio.workspace.project.file import read_project
 
 
 def begin(user, play):
@@ -115,3 +119,61 @@ def test_a_gif_that_is_cancelled_or_overtaken_writes_nothing(user, tmp_path):
     assert work.history.documents == [document, work.document]
     assert "No GIF" in user.messages
     assert not list(tmp_path.iterdir())
+
+
+def record_a_sweep(user, tmp_path):
+    """Up to a frame that is not the work's own."""
+    recorder, cost = begin(user, Play("C", 2.0, 900.0)).recorder, user.workspace.recipe.C
+    recorder.record(tmp_path / "film.gif")
+    assert user.workspace.recipe.C == 2.0 != cost
+    return recorder
+
+
+def test_undo_during_a_recording_undoes_the_users_own_edit(user, tmp_path):
+    work, first = user.workspace, user.workspace.document
+    work.edit_data(work.dataset.take(np.arange(40)), "keep forty")
+    second, recorder = work.document, record_a_sweep(user, tmp_path)
+    work.undo()
+    user.wait(lambda: recorder.progress is None)
+    assert work.document is first
+    assert work.history.documents == [first, second]
+
+
+def test_a_lessons_next_step_arrives_whole_during_a_recording(user, tmp_path):
+    work = user.workspace
+    work.saving.save(tmp_path / "mine.svmstudio")
+    user.settle()
+    work.opening.open_file(shipped_lessons()[2])
+    user.settle()
+    recorder = record_a_sweep(user, tmp_path)
+    work.teaching.turn(1)
+    user.wait(lambda: recorder.progress is None)
+    user.settle()
+    step = work.teaching.course.step.state
+    assert work.document == step.document
+    assert tuple(work.selection) == step.selection != ()
+    assert work.aids.chosen == step.aids
+    work.teaching.leave()
+    assert work.saving.path == tmp_path / "mine.svmstudio"
+    assert not work.saving.modified
+
+
+def test_opening_during_a_recording_keeps_the_earlier_works_file(user, tmp_path):
+    work = user.workspace
+    work.saving.save(tmp_path / "mine.svmstudio")
+    user.settle()
+    recorder = record_a_sweep(user, tmp_path)
+    work.open(from_sample(Sample("circles")))
+    user.wait(lambda: recorder.progress is None)
+    work.undo()
+    assert work.saving.path == tmp_path / "mine.svmstudio"
+
+
+def test_closing_during_a_recording_keeps_the_work_and_not_the_frame(user, tmp_path, state):
+    work = user.workspace
+    work.edit_recipe({"C": 5.0}, "change C")
+    record_a_sweep(user, tmp_path)
+    user.window.project.interrupt()
+    user.wait(lambda: not work.recovery.busy)
+    (copy,) = state.glob("recovery/*.svmstudio")
+    assert read_project(copy).document.recipe.C == 5

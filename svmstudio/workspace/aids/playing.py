@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from svmstudio.workspace.aids.reel import Reel
+from svmstudio.workspace.aids.rehearsal import Rehearsal
 from svmstudio.workspace.aids.stepping import Stepping
 from svmstudio.workspace.aids.sweeping import Sweeping
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.history import History
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
@@ -30,26 +29,17 @@ class Playing:
         return self.stepping if play and play.subject == "smo" else self.sweeping
 
     @contextmanager
-    def rehearsal(self) -> Iterator[None]:
+    def rehearsal(self) -> Iterator[Rehearsal]:
         """Afterwards the frames played within have left no trace, not even in Undo and Redo."""
-        work = self._workspace
-        history, original, play = work.history, work.document, work.aids.chosen.play
-        work.history = History(original)
-        self.sweeping.made = original
+        aids = self._workspace.aids
+        rehearsal = Rehearsal(self._workspace, lambda document: document is self.sweeping.made)
+        play = aids.chosen.play
         try:
-            yield
+            yield rehearsal
         finally:
-            latest, label = work.document, work.history.undo_label or ""
-            own = latest == self.sweeping.made
-            if own:
-                work.undo()
-            work.history = history
-            if not own:  # Work in the background has finished, and its edit must stand.
-                untouched = latest.recipe == self.sweeping.made.recipe
-                work.edit(replace(latest, recipe=original.recipe) if untouched else latest, label)
-            elif play and work.aids.chosen.play:
-                work.aids.adjust("play", step=play.step)
-            work.emit(Change.RECIPE)
+            if rehearsal.running and play and aids.chosen.play:
+                aids.adjust("play", step=play.step)
+            rehearsal.end()
 
     def _switch(self) -> None:
         on = self._workspace.aids.chosen.play is not None

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QPoint, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QPainter, QRegion
 from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
 
@@ -15,6 +15,7 @@ from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.theme import Appearance
 from svmstudio.tasks import Task
 from svmstudio.workspace.aids.playing import Playing
+from svmstudio.workspace.aids.rehearsal import Rehearsal
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.exporting import wrote
 from svmstudio.workspace.workspace import Workspace
@@ -36,7 +37,8 @@ class Recorder(QObject):
         self._workspace, self._appearance = workspace, appearance
         self._stage, self._playing = stage, playing
         self._batch = workspace.new_batch("animation")
-        self._rehearsal = ExitStack()
+        self._filming = ExitStack()
+        self._rehearsal: Rehearsal | None = None
         self._stills: list[Still] = []
         self._path, self._position, self._waited = Path(), 0, 0
         self._timer = QTimer(self, interval=_TICK_MS)
@@ -57,7 +59,8 @@ class Recorder(QObject):
         self.progress.setWindowModality(Qt.WindowModality.WindowModal)
         self.progress.canceled.connect(self.cancel)
         self.progress.show()
-        self._rehearsal.enter_context(self._playing.rehearsal())
+        self._stage.window().installEventFilter(self)
+        self._rehearsal = self._filming.enter_context(self._playing.rehearsal())
         self._go(0)
         self._timer.start()
 
@@ -66,13 +69,19 @@ class Recorder(QObject):
         self._batch.cancel()
         self._close_progress()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Closing must judge, and keep, the work itself and not a frame.
+        if event.type() == QEvent.Type.Close:
+            self.cancel()
+        return False
+
     def _go(self, position: int) -> None:
         self._position, self._waited = position, 0
         self._playing.reel.go(position)
 
     def _film(self) -> None:
         work, reel = self._workspace, self._playing.reel
-        if reel.problem or not reel.last or work.document != self._playing.sweeping.made:
+        if reel.problem or not reel.last or not (self._rehearsal and self._rehearsal.running):
             self.cancel()
             work.report(SVMStudioError("No GIF was written: the work changed while it was made."))
             return
@@ -91,7 +100,8 @@ class Recorder(QObject):
     def _stop_filming(self) -> None:
         self._timer.stop()
         self._stills = []
-        self._rehearsal.close()
+        self._filming.close()
+        self._rehearsal = None
 
     def _follow_encoding(self) -> None:
         if self.progress is not None and self._batch.running:
@@ -109,6 +119,7 @@ class Recorder(QObject):
     def _close_progress(self) -> None:
         if (progress := self.progress) is not None:
             self.progress = None
+            self._stage.window().removeEventFilter(self)
             progress.reset()
             progress.hide()
             progress.deleteLater()
