@@ -71,6 +71,7 @@ class Chart(pg.PlotWidget):
         for side, title in zip(_SIDES, (across, up), strict=True):
             style = {"color": self.theme.muted, "font-size": size}
             self.axis(side).setLabel(html.escape(title), **style)
+            self.axis(side).resizeEvent()  # An axis places its title only when it is resized.
         self.getPlotItem().setTitle(html.escape(above) or None, color=self.theme.ink, size=size)
 
     def show_heading(self, above: str) -> None:
@@ -86,4 +87,6 @@ class Chart(pg.PlotWidget):
             self.axis(side).setPen(theme.rule)
             self.axis(side).setTextPen(theme.muted)
             self.axis(side).setTickFont(theme.font())
+        # The axis leaves room for only four fifths of its title, so large type needs a margin.
+        self.axis("left").label.document().setDocumentMargin(4 * theme.scale**2)
         self.show_titles(*self._titles)

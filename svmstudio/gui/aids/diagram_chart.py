@@ -47,8 +47,6 @@ class DiagramChart(Chart):
         self.diagram = now
         if (now.across, now.up) != (before.across, before.up):
             self.show_titles(now.across, now.up)
-            for side in ("bottom", "left"):
-                self.axis(side).resizeEvent()  # An axis places its title only when it is resized.
         if (now.x, now.y) != (before.x, before.y):
             self.show_ranges(now.x, now.y)
         for side, ticks, old in (
