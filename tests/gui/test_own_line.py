@@ -76,7 +76,9 @@ def test_it_says_what_it_cannot_show(user):
 
 def test_an_unscored_line_has_no_margin_and_nothing_to_reveal(user):
     strip = begin(user)
-    user.workspace.aids.adjust("own_line", scored=False, revealed=True)
+    user.press(strip.reveal)
+    user.press(strip.scored)
+    assert user.workspace.aids.chosen.own_line == OwnLine(UPRIGHT, revealed=True, scored=False)
     user.settle()
     titles = {getattr(s, "title", "") for s in user.workspace.aids.sketches["own_line"].shapes}
     assert titles == {"", "your line", "wrong side"}

@@ -118,8 +118,7 @@ class Page(QWidget):
         self._workspace.aids.adjust(self._aid, view=name)
 
     def _show(self) -> None:
-        in_lesson = self._workspace.teaching.course is not None
-        self._chooser.setVisible(not (in_lesson and self._workspace.aids.presenting))
+        self._chooser.setVisible(not self._workspace.aids.lecturing)
         self._stack.setCurrentWidget(self.view)
         self.buttons[getattr(self._workspace.aids.chosen, self._aid).view].setChecked(True)
 

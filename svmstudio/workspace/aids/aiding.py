@@ -28,6 +28,11 @@ class Aiding:
         workspace.watch(Change.PLANE, self._follow_plane)
 
     @property
+    def lecturing(self) -> bool:
+        """Whether a lesson is presented, so that an aid shows only what its step is about."""
+        return self.presenting and self._workspace.teaching.course is not None
+
+    @property
     def shapes(self) -> list[Shape]:
         return [shape for sketch in self.sketches.values() for shape in sketch.shapes]
 

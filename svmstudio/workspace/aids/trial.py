@@ -88,7 +88,7 @@ class Trial:
         work = self._workspace
         if len(work.selection) == 1:
             rows = work.document.visible.dataset
-            places = work.plane.locate(rows)[rows_of(rows, work.selection)]
+            places = work.plane.locate(rows.take(rows_of(rows, work.selection)))
             if len(places) and np.isfinite(places).all():
                 return np.asarray(places[0])
         return self._cursor

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QCheckBox, QFrame, QHBoxLayout, QPushButton
 
 from svmstudio.gui.aids.trial.gestures import grab, nudge
 from svmstudio.gui.canvas.stage import Stage
@@ -21,6 +21,7 @@ from svmstudio.gui.widgets import (
 from svmstudio.workspace.aids import trial_words
 from svmstudio.workspace.aids.trial import Trial
 from svmstudio.workspace.aids.trial_sketch import is_in_sight
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 # Sign: name, degrees and pixels.
@@ -56,6 +57,9 @@ class TrialStrip(QFrame):
         self.reveal = described(QPushButton("Reveal"), "Reveal", tip)
         self.reveal.setCheckable(True)
         self.reveal.clicked.connect(lambda on: workspace.aids.adjust("own_line", revealed=on))
+        tip = "Give the line a margin and a loss, or else show it as a plain rule with two sides."
+        self.scored = described(QCheckBox("Score"), "Score the line", tip)
+        self.scored.clicked.connect(lambda on: workspace.aids.adjust("own_line", scored=on))
         put_away = partial(workspace.aids.choose, own_line=None)
         self.dismiss = tool_button("✕", "Close", "Put your line away.", put_away)
 
@@ -65,6 +69,7 @@ class TrialStrip(QFrame):
             controls.addWidget(widget)
         scores.addWidget(self.own, 1)
         scores.addWidget(self.best, 1)
+        scores.addWidget(self.scored)
         layout = column_layout(self, spacing=1)
         layout.setContentsMargins(8, 3, 4, 3)
         layout.addLayout(controls)
@@ -74,7 +79,7 @@ class TrialStrip(QFrame):
         stage.canvas.handles.append(self._grab)
         stage.canvas.viewport().installEventFilter(self)
         trial.start()
-        self._show()
+        workspace.watch(Change.AIDS | Change.LESSON, self._show)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -95,6 +100,8 @@ class TrialStrip(QFrame):
         self.setVisible(chosen is not None)
         for part in (self.best, self.reveal):
             part.setVisible(bool(chosen and chosen.scored))
+        self.scored.setChecked(bool(chosen and chosen.scored))
+        self.scored.setVisible(not self._workspace.aids.lecturing)
         self.reveal.setChecked(bool(chosen and chosen.revealed))
         for button in (*self.nudges.values(), self.swap, self.reveal):
             button.setEnabled(attempt is not None or not trial.problem)
