@@ -268,3 +268,12 @@ def test_numbers_of_any_size_are_short():
     assert list(map(scientific, (0.0, 0.0123, 99.9, 2.5e-9))) == [
         "0", "0.012", "1.0 × 10²", "2.5 × 10⁻⁹",
     ]  # fmt: skip
+
+
+def test_a_logistic_surface_has_no_margins(bench):
+    bench.open("moons")
+    assert bench(plan_surface).relief.margins
+    bench.set(loss="logistic")
+    surface = bench(plan_surface)
+    assert surface.relief.boundaries
+    assert not surface.relief.margins

@@ -221,7 +221,7 @@ def test_a_pinned_boundary_outlives_edits_and_follows_the_viewport(bench, live):
     workspace.live.look_at(Viewport((-9, 9), (-2, 2)))
     workspace.emit(Change.VIEWPORT)
     bench.settle()
-    assert bench.shapes("pinned", Lines)[0].title == "pinned: RBF, C = 1, γ = 1"
+    assert bench.shapes("pinned", Lines)[0].title == "pinned: RBF, hinge, C = 1, γ = 1"
     assert reference.decision_function(bench.line("pinned")) == pytest.approx(0, abs=0.02)
     assert np.abs(bench.line("pinned")[:, 0]).max() > 4
     workspace.aids.pin(None)
@@ -356,3 +356,13 @@ def test_the_folds_are_the_searchs_own_and_one_that_is_gone_means_the_first(benc
         assert bench.numbers("folds")["mean"] == pytest.approx(scores.mean())
     with pytest.raises(SVMStudioError, match="fold"):
         Overlays(fold=-1)
+
+
+def test_the_pinned_boundary_names_what_sets_it_apart(bench):
+    bench.show(sample=CLOUDS, kernel="linear")
+    bench.workspace.aids.pin(bench.workspace.document)
+    titles = []
+    for recipe in ({"loss": "squared_hinge"}, {"loss": "hinge", "scale": "standard"}):
+        bench.show(**recipe)
+        titles.append(bench.shapes("pinned", Lines)[0].title)
+    assert titles == ["pinned: linear, hinge, C = 1", "pinned: linear, C = 1, unscaled"]

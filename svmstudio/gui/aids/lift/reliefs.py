@@ -167,11 +167,8 @@ class SurfaceView(_ReliefView):
         self.turntable.show_relief(
             surface.relief, level + (", the threshold" * bool(surface.level))
         )
-        say(
-            self.words,
-            f"The height is f. The boundary is where the surface meets the level {level}, and "
-            "the margins are at f = ±1.",
-        )
+        words = f"The height is f. The boundary is where the surface meets the level {level}"
+        say(self.words, words + ", and the margins are at f = ±1" * surface.has_margins + ".")
 
 
 def _equation(lifted: Lifted) -> str:

@@ -32,6 +32,7 @@ class Surface:
     relief: Relief
     f: Points
     level: float
+    has_margins: bool
     contest: Contest
     remarks: tuple[str, ...]
 
@@ -74,6 +75,7 @@ def surface(
     memory.box = box = Box(np.append(floor.low, upright.low), np.append(floor.high, upright.high))
 
     crowd = Crowd.fitted(document, rows, fit, contest, prepared, f)
+    has_margins = document.recipe.loss != "logistic"
     relief = Relief.of(
         box,
         (*canvas.axes, Axis("f")),
@@ -82,7 +84,7 @@ def surface(
         heights,
         (np.array([0.0, 0.0, 1.0]), -level),
         labels=contest.labels(rows),
-        margins=(-1 - level, 1 - level),
+        margins=(-1 - level, 1 - level) if has_margins else (),
         equal_axes=canvas.equal_axes,
     )
     kind = "slice" if canvas.kind == "slice" else "projection's plane"
@@ -93,4 +95,4 @@ def surface(
         f"Fitted on a sample of {len(fit.row_ids):,}." if len(fit.row_ids) < crowd.total else "",
         crowd.remark,
     )
-    return Surface(relief, f, level, contest, tuple(filter(None, remarks)))
+    return Surface(relief, f, level, has_margins, contest, tuple(filter(None, remarks)))

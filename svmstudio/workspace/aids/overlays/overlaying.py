@@ -16,7 +16,7 @@ from svmstudio.workspace.aids.overlays.contributions import draw_contributions
 from svmstudio.workspace.aids.overlays.folds import Rounds, draw_folds
 from svmstudio.workspace.aids.overlays.machines import draw_machines
 from svmstudio.workspace.aids.overlays.normal import draw_normal
-from svmstudio.workspace.aids.overlays.pinned import draw_pinned
+from svmstudio.workspace.aids.overlays.pinned import differences, draw_pinned
 from svmstudio.workspace.aids.overlays.probability import (
     Calibration,
     calibration_of,
@@ -237,7 +237,8 @@ class Overlaying:
         failed = self._workspace.outcome and self._workspace.outcome.problem
         if self._pinned_fit is None and pinned == self._workspace.document and not failed:
             return None  # The live fit is about to supply it.
-        return partial(draw_pinned, pinned, self._pinned_fit, view, self._pinned_memory)
+        differing = differences(pinned.recipe, self._workspace.recipe)
+        return partial(draw_pinned, pinned, self._pinned_fit, differing, view, self._pinned_memory)
 
     def _plan_without(self) -> Work:
         subject, ids = self._subject, self._workspace.selection

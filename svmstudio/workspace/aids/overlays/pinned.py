@@ -20,18 +20,24 @@ from svmstudio.workspace.scene import build_scene
 from svmstudio.workspace.view import View
 
 _KERNELS = {"rbf": "RBF", "poly": "polynomial", "laplace": "Laplace", "thin_plate": "thin plate"}
+_SCALES = {"none": "unscaled", "standard": "standardised", "range": "scaled to ±1"}
 _LONGEST_KERNEL = 28
 
 
 def draw_pinned(
-    document: Document, known: Fit | None, view: View, memory: Memo[Fit], task: Task
+    document: Document,
+    known: Fit | None,
+    differing: frozenset[str],
+    view: View,
+    memory: Memo[Fit],
+    task: Task,
 ) -> Drawn:
     """`known` is the Document's settled fit, if there has been one."""
     recipe = replace(document.recipe, probability=False)
     fit = known or memory.get(document, lambda: fit_model(document.training, recipe, task=task))
     if fit.model is None:
         raise SVMStudioError(f"The pinned fit has no boundary. {why_no_model(fit)}")
-    words = describe_recipe(recipe, fit)
+    words = _describe(recipe, fit, differing)
     lines = build_scene(fit.model, view, SHARP, task).boundaries
     note = f"Pinned: {words}; training error {100 * (fit.training_error or 0):.1f} %."
     if fit.status == Status.stopped_early:
@@ -44,10 +50,16 @@ def draw_pinned(
     return Drawn(note, (shape,), numbers=numbers, detail=detail)
 
 
-def describe_recipe(recipe: Recipe, fit: Fit) -> str:
+def differences(pinned: Recipe, present: Recipe) -> frozenset[str]:
+    """Those of the usual settings that are named only where they tell the two apart."""
+    names = "loss", "scale", "class_weight", "threshold"
+    return frozenset(name for name in names if getattr(pinned, name) != getattr(present, name))
+
+
+def _describe(recipe: Recipe, fit: Fit, differing: frozenset[str]) -> str:
     kernel = _KERNELS.get(recipe.kernel, " ".join(recipe.kernel.split()))
     words = [kernel if len(kernel) <= _LONGEST_KERNEL else f"{kernel[:_LONGEST_KERNEL]}…"]
-    if recipe.loss != "hinge":
+    if recipe.loss != "hinge" or "loss" in differing:
         words.append(recipe.loss.replace("_", " "))
     if recipe.budget is not None:
         words.append(f"budget {figure(recipe.budget)}")
@@ -62,8 +74,12 @@ def describe_recipe(recipe: Recipe, fit: Fit) -> str:
         words.append(f"c = {figure(recipe.coef0)}")
     if recipe.class_weight is not None:
         words.append("class weights")
+    elif "class_weight" in differing:
+        words.append("no class weights")
+    if "scale" in differing:
+        words.append(_SCALES[recipe.scale])
     if fit.model and len(fit.model.pairs) > 1:
         words.append("one-vs-one" if recipe.multiclass == "ovo" else "one-vs-all")
-    elif recipe.threshold:
+    elif recipe.threshold or "threshold" in differing:
         words.append(f"threshold {figure(recipe.threshold)}")
     return ", ".join(words)

@@ -48,7 +48,8 @@ def draw_without(
     if refit.status == Status.stopped_early:
         note += " That fit stopped early."
     scene = build_scene(refit.model, view, SHARP if fitted.settled else DRAFT, job)
-    lines = Lines(scene.boundaries, "error", 4.0, "dotted", "without the selection")
+    # It is broad, because where nothing changes it lies right under the fit's own boundary.
+    lines = Lines(scene.boundaries, "error", 6.0, "dotted", "without the selection")
     numbers = {} if change is None else {"change": change}
     return paced(Drawn(note, (lines,), numbers=numbers, detail=_DETAIL), fitted, job)
 
