@@ -17,7 +17,7 @@ from svmstudio.learn.insight.cost_path import COSTS, cost_path
 from svmstudio.learn.insight.losses import LOSSES, platt_curve
 from svmstudio.learn.recipe import Recipe
 from svmstudio.tasks import Cancelled, Task
-from svmstudio.workspace.aids import fitted
+from svmstudio.workspace.aids import pacing
 from svmstudio.workspace.aids.loss import path as pictures
 from svmstudio.workspace.document import from_sample
 
@@ -117,8 +117,8 @@ def test_too_few_rows_are_refused_by_name():
 
 
 def test_a_slow_path_is_shown_as_it_grows_from_nothing(monkeypatch):
-    monkeypatch.setattr(fitted, "_PATIENCE_SECONDS", -1.0)
-    monkeypatch.setattr(fitted, "_REPORT_SECONDS", -1.0)
+    monkeypatch.setattr(pacing, "_PATIENCE_SECONDS", -1.0)
+    monkeypatch.setattr(pacing, "_REPORT_SECONDS", -1.0)
     shown = []
     whole = pictures._trace(
         from_sample(Sample(size=40)), 0, Task(lambda _, path: shown.append(path))
