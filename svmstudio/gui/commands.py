@@ -18,10 +18,11 @@ from svmstudio.gui.dialogs.files import ask_for_table
 from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.icons import icon
 from svmstudio.gui.project import ProjectControl
-from svmstudio.gui.theme import DARK, LIGHT, Appearance, Theme
+from svmstudio.gui.theme import THEMES, Appearance, Theme
 from svmstudio.gui.widgets import plain_tip
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import empty_drawing, from_sample
+from svmstudio.workspace.theme_choice import ThemeChoice
 from svmstudio.workspace.view import Layer
 from svmstudio.workspace.workspace import Workspace
 
@@ -55,6 +56,7 @@ class Commands:
         stage: Stage,
         drawer: Drawer,
         project: ProjectControl,
+        themes: ThemeChoice,
     ) -> None:
         self._window: QWidget = bar.window()
         self._workspace = workspace
@@ -64,7 +66,8 @@ class Commands:
         self._add_file_menu(file, project)
         self._add_edit_menu(edit)
         self._add_tools_menu(tools)
-        self._add_view_menu(view, appearance, drawer)
+        self._add_view_menu(view, drawer)
+        self._add_themes(view, appearance, themes)
         samples = self.samples.menuAction()
         self.with_dialogs = [self.paste, *(a for a in file.actions() if a is not samples)]
         others = [*edit.actions(), *tools.actions(), *view.actions()]
@@ -162,7 +165,7 @@ class Commands:
         menu.addSeparator()
         self._add(menu, "&Find the best settings", self._workspace.tuning.start, "Ctrl+T")
 
-    def _add_view_menu(self, menu: QMenu, appearance: Appearance, drawer: Drawer) -> None:
+    def _add_view_menu(self, menu: QMenu, drawer: Drawer) -> None:
         canvas = self._stage.canvas
         self.fit_view = self._add(
             menu,
@@ -183,11 +186,17 @@ class Commands:
         self._workspace.watch(Change.LOOK, self._show_layers)
         menu.addSeparator()
         menu.addActions(drawer.actions())
+
+    def _add_themes(self, menu: QMenu, appearance: Appearance, choice: ThemeChoice) -> None:
+        def choose(name: str | None) -> None:
+            appearance.choose(THEMES.get(name))
+            choice.keep(name)
+
         menu.addSeparator()
-        themes = QActionGroup(menu)
-        for title, theme in (("S&ystem theme", None), ("&Light", LIGHT), ("&Dark", DARK)):
-            action = self._add(menu, title, partial(appearance.choose, theme))
-            _tick(themes.addAction(action), theme is None)
+        self.themes = QActionGroup(menu)
+        for title, name in (("S&ystem theme", None), ("&Light", "light"), ("&Dark", "dark")):
+            action = self._add(menu, title, partial(choose, name))
+            _tick(self.themes.addAction(action), THEMES.get(name) is THEMES.get(choice.name))
 
     def _show_layers(self) -> None:
         for layer, action in self._layers.items():

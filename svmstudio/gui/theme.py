@@ -70,14 +70,15 @@ DARK = Theme(
         *("#d55e00", "#0072b2", "#f0e442", "#bbbbbb"),
     ),
 )
+THEMES: dict[str | None, Theme] = {"light": LIGHT, "dark": DARK}
 
 
 class Appearance(QObject):
     """The theme in force: the one chosen, or else the system's."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, chosen: Theme | None = None) -> None:
         super().__init__(parent)
-        self._chosen: Theme | None = None
+        self._chosen = chosen
         self._scale = 1.0
         self._listeners: list[Callable[[Theme], None]] = []
         self.theme = LIGHT

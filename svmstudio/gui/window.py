@@ -27,11 +27,12 @@ from svmstudio.gui.panels.recovery import RecoveryCard
 from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.panels.search import SearchPanel
 from svmstudio.gui.project import ProjectControl
-from svmstudio.gui.theme import Appearance, style_sheet
+from svmstudio.gui.theme import THEMES, Appearance, style_sheet
 from svmstudio.gui.toolbar import Toolbar
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.exporting import EXPORTED, Exporting
+from svmstudio.workspace.theme_choice import ThemeChoice
 from svmstudio.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -45,7 +46,8 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(from_sample(Sample()), Bridge().post)
-        self.appearance = appearance = Appearance(self)
+        themes = ThemeChoice(workspace)
+        self.appearance = appearance = Appearance(self, THEMES.get(themes.name))
 
         self.stage = Stage(workspace, appearance)
         self.data = DataPanel(workspace)
@@ -63,7 +65,7 @@ class MainWindow(QMainWindow):
         self.recovery = RecoveryCard(workspace, self)
         self.project = ProjectControl(workspace, self)
         self.commands = Commands(
-            self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
+            self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project, themes
         )
         self.explain = ExplainMenu(self.menuBar().addMenu("Ex&plain"), workspace)
         self.lessons = LessonCommands(self.menuBar().addMenu("&Lessons"), self, workspace)

@@ -1,20 +1,17 @@
 """The files that were opened or saved last, shared by all windows."""
 
-import json
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from svmstudio.errors import SVMStudioError
-from svmstudio.export.atomic import write_atomically
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.lanes import Job
-from svmstudio.workspace.state_folder import state_folder
+from svmstudio.workspace.state_folder import recall, remember
 
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
 _MOST = 10
+_FILE = "recent.json"
 
 
 class Recent:
@@ -36,9 +33,7 @@ class Recent:
         def merge(job: Job) -> None:
             paths = tuple(dict.fromkeys((*added, *_stored(), *known)))[:_MOST]
             if added:
-                with suppress(OSError, SVMStudioError):
-                    _file().parent.mkdir(0o700, parents=True, exist_ok=True)
-                    write_atomically(_file(), json.dumps(list(map(str, paths))).encode())
+                remember(_FILE, list(map(str, paths)))
             job.deliver(show, paths)
 
         def show(paths: tuple[Path, ...]) -> None:
@@ -50,12 +45,6 @@ class Recent:
         self._lane.submit(merge, self._workspace.report)
 
 
-def _file() -> Path:
-    return state_folder() / "recent.json"
-
-
 def _stored() -> list[Path]:
-    try:
-        return [Path(name) for name in json.loads(_file().read_bytes())]
-    except (OSError, ValueError, TypeError):
-        return []
+    names = recall(_FILE)
+    return [Path(n) for n in names if isinstance(n, str)] if isinstance(names, list) else []

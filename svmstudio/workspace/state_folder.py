@@ -1,8 +1,13 @@
 """Where the application keeps what it remembers between runs."""
 
+import json
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.export.atomic import write_atomically
 
 
 def state_folder() -> Path:
@@ -15,3 +20,18 @@ def state_folder() -> Path:
         raise OSError(str(error)) from None
     usual = {"darwin": "Library/Application Support", "win32": "AppData/Local"}
     return home / usual.get(sys.platform, ".local/state") / "svmstudio"
+
+
+def recall(name: str) -> object:
+    """What `remember` has stored under this file name, or None."""
+    try:
+        return json.loads((state_folder() / name).read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def remember(name: str, value: object) -> None:
+    """Store it as JSON, if that can be done."""
+    with suppress(OSError, SVMStudioError):
+        state_folder().mkdir(0o700, parents=True, exist_ok=True)
+        write_atomically(state_folder() / name, json.dumps(value).encode())
