@@ -7,4 +7,9 @@ from svmstudio.cli import main
 
 # A library that starts a helper process starts this executable again.
 multiprocessing.freeze_support()
-sys.exit(main())
+if sys.argv[1:] == ["--fill-solver-cache"]:  # cache_filler.APP_ARGUMENT, without importing Numba
+    from svmstudio.engine.cache_filler import fill
+
+    fill()
+else:
+    sys.exit(main())

@@ -4,8 +4,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
-from svmstudio.cli.arguments import parse_arguments
 from svmstudio.cli.printing import print_error
 from svmstudio.errors import SVMStudioError
 
@@ -41,6 +41,10 @@ def _prepare_streams() -> None:
 
 def _run(argv: Sequence[str]) -> int:
     # Each command imports what it needs: `inspect` must not wait for Qt or Numba.
+    if not argv:
+        return _open_window(None)
+    from svmstudio.cli.arguments import parse_arguments
+
     arguments = parse_arguments(argv)
     if arguments.command == "inspect":
         from svmstudio.cli.inspect import run_inspect
@@ -67,8 +71,12 @@ def _run(argv: Sequence[str]) -> int:
 
         run_plot(arguments)
     else:
-        from svmstudio.gui.app import run
-
-        return run(arguments.file)
+        return _open_window(arguments.file)
     sys.stdout.flush()
     return 0
+
+
+def _open_window(file: Path | None) -> int:
+    from svmstudio.gui.app import run
+
+    return run(file)

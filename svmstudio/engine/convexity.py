@@ -1,11 +1,10 @@
 """Whether the dual is convex on this data, for kernels that give no guarantee."""
 
 import numpy as np
-from scipy.linalg import lapack
 
 from svmstudio.engine import parallel
 from svmstudio.engine.arrays import EPSILON
-from svmstudio.engine.gram import aligned_empty
+from svmstudio.engine.cholesky import Cholesky
 from svmstudio.engine.problem import Rows
 from svmstudio.tasks import Task
 
@@ -34,8 +33,7 @@ def _sample_is_convex(rows: Rows, size: int, task: Task) -> bool:
         sample = np.concatenate([outwards[inner], outwards[-(size // 2) :]])
     gram, count = rows.gram.take(sample), len(sample)
     # LAPACK would copy a part of the padded matrix, so it gets all, with the identity as padding.
-    whole = aligned_empty(gram.padded_size, gram.padded_size)
-    gram.store_rows(np.arange(count), np.arange(count), whole, task)
+    whole = gram.padded_matrix(task)
     whole[count:] = whole[:, count:] = 0.0
     np.fill_diagonal(whole[count:, count:], 1.0)
     matrix = whole[:count, :count]
@@ -46,4 +44,4 @@ def _sample_is_convex(rows: Rows, size: int, task: Task) -> bool:
     matrix[np.diag_indices(count)] += 32 * count * EPSILON * rows.magnitude
     task.check()
     with parallel.single_threaded_blas():
-        return bool(lapack.dpotrf(whole.T, overwrite_a=True, clean=False)[1] == 0)
+        return not Cholesky(whole, overwrite=True).failed

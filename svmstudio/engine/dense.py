@@ -6,18 +6,34 @@ from each C to the next, and the interpreter does next to nothing in between.
 
 import threading
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from svmstudio.engine import compiler, smo_loop, smo_steps, tiles
+from svmstudio.engine import compiler
 from svmstudio.engine.arrays import Floats, Indices, Mask
 from svmstudio.engine.effort import DEFAULT_CACHE_BYTES, Effort
 from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty
+from svmstudio.engine.lazy import LazyModule
 from svmstudio.engine.program import DOT, SQUARED_DISTANCE
 from svmstudio.engine.smo import WORK_SECONDS, padded_state
-from svmstudio.engine.smo_steps import BETA, GRADIENT
+from svmstudio.engine.smo_state import (
+    BETA,
+    CURVATURE,
+    DIAGONAL,
+    FALL_GATE,
+    GRADIENT,
+    RISE_GATE,
+    SIGNED_COST,
+)
 from svmstudio.tasks import Task
+
+if TYPE_CHECKING:
+    from svmstudio.engine import smo_loop, smo_steps, tiles
+else:
+    smo_loop = LazyModule("svmstudio.engine.smo_loop")
+    smo_steps = LazyModule("svmstudio.engine.smo_steps")
+    tiles = LazyModule("svmstudio.engine.tiles")
 
 # The rows after the matrix, in which SMO keeps its compact copy, as a share of the matrix.
 _SPARE = 0.25
@@ -141,9 +157,9 @@ class DenseMatrix:
             slots, filled = np.arange(state.shape[1]), count
             tiles.gather(self._rows, rows, cache)
         own = state[:, :count]
-        own[BETA], own[GRADIENT], own[smo_steps.RISE_GATE] = 0.0, signs, -np.inf
-        own[smo_steps.FALL_GATE], own[smo_steps.SIGNED_COST] = -np.inf, signs * weights
-        own[smo_steps.DIAGONAL] = own[smo_steps.CURVATURE] = diagonal
+        own[BETA], own[GRADIENT], own[RISE_GATE] = 0.0, signs, -np.inf
+        own[FALL_GATE], own[SIGNED_COST] = -np.inf, signs * weights
+        own[DIAGONAL] = own[CURVATURE] = diagonal
         limits = (
             effort.tol,
             1e-15 * float(diagonal.max()),

@@ -1,16 +1,21 @@
 """The kernel matrix of some points, never stored whole: rows and products on demand."""
 
 import math
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from svmstudio.engine import compiler, parallel, tiles
+from svmstudio.engine import compiler, parallel
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.kernels import Kernel, Linear
-from svmstudio.engine.lazy import lazy
+from svmstudio.engine.lazy import LazyModule, lazy
 from svmstudio.engine.program import DOT, SQUARED_DISTANCE, Program, interpret
 from svmstudio.tasks import Task
+
+if TYPE_CHECKING:
+    from svmstudio.engine import tiles
+else:
+    tiles = LazyModule("svmstudio.engine.tiles")
 
 # Work is cut into pieces of about this many seconds, between which it can be cancelled.
 CHUNK_SECONDS = 0.004
@@ -86,6 +91,9 @@ class Gram:
         """Σ weights[r]·K(sources[rows[r]], point), for each point."""
         if self.linear:
             return np.asarray(self.points @ (weights @ sources.take(rows, axis=0)))
+        if self._is_interpreted(rows):
+            return np.asarray(weights @ interpret(self.steps, sources[rows], self.points))
+        compiler.require(task)
         out = aligned_empty(1, self.padded_size)
         out.fill(0.0)
         self._evaluate(sources, rows, np.array(weights), _NO_SLOTS, out, task)
@@ -99,13 +107,28 @@ class Gram:
         return self.combine(self.points, rows, vector[rows], task)
 
     def rows(self, rows: Indices, task: Task) -> Floats:
+        if self._is_interpreted(rows):
+            return interpret(self.steps, self.points[rows], self.points)
+        compiler.require(task)
         out = aligned_empty(len(rows), self.padded_size)
         self.store_rows(rows, np.arange(len(rows)), out, task)
         return out[:, : len(self)]
 
+    def padded_matrix(self, task: Task) -> Floats:
+        """All of K, in the corner of a square that may be larger."""
+        everyone = np.arange(len(self))
+        if self._is_interpreted(everyone):
+            return self.rows(everyone, task)
+        out = aligned_empty(self.padded_size, self.padded_size)
+        self.store_rows(everyone, everyone, out, task)
+        return out
+
     def store_rows(self, rows: Indices, slots: Indices, out: Floats, task: Task) -> None:
         """Write K[rows] to out[slots], whose rows are at least `padded_size` long."""
         self._evaluate(self.points, rows, _NO_WEIGHTS, slots, out, task)
+
+    def _is_interpreted(self, rows: Indices) -> bool:
+        return compiler.is_busy() and len(rows) * self.points.size <= _MOST_INTERPRETED_CELLS
 
     def _evaluate(
         self,
@@ -116,13 +139,6 @@ class Gram:
         out: Floats,
         task: Task,
     ) -> None:
-        if compiler.is_busy() and len(rows) * self.points.size <= _MOST_INTERPRETED_CELLS:
-            values = interpret(self.steps, sources[rows], self.points)
-            if len(slots):
-                out[slots, : len(self)] = values
-            else:
-                out[0, : len(self)] = weights @ values
-            return
         compiler.require(task)
         panels = self.panels
         count = len(panels)

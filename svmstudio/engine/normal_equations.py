@@ -1,9 +1,9 @@
 """The linear system behind each Newton step on (w, b)."""
 
 import numpy as np
-from scipy.linalg import lapack
 
 from svmstudio.engine.arrays import Floats
+from svmstudio.engine.cholesky import Cholesky
 from svmstudio.engine.factor import weighted_square
 from svmstudio.tasks import Task
 
@@ -23,11 +23,11 @@ class NormalEquations:
         for shift in (0.0, 1e-15, 1e-13, 1e-10, 1e-6):
             task.check()
             diagonal += shift
-            self._cholesky, failed = lapack.dpotrf(matrix.T)
-            if not failed:
+            self._cholesky = Cholesky(matrix)
+            if not self._cholesky.failed:
                 break
 
     def solve(self, for_normal: Floats, for_bias: float) -> tuple[Floats, float]:
         right = np.append(for_normal, for_bias) * self._scale
-        solution = lapack.dpotrs(self._cholesky, right)[0] * self._scale
+        solution = self._cholesky.solve(right) * self._scale
         return solution[:-1], float(solution[-1])

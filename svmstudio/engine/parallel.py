@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+from svmstudio.engine import compiler
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -80,16 +82,26 @@ class _BlasLimit:
         self._users = 0
         self._controller: Any = None
         self._limit: Any = None
+        self._has_scipy = False
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
+        # SciPy has a BLAS of its own, which must be loaded to be found. The window's first fits
+        # do not wait for that.
+        with_scipy = not compiler.is_importing()
+        if with_scipy and not self._has_scipy:
+            import scipy.linalg  # noqa: F401
         with self._lock:
-            if self._controller is None:
-                import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+            renew = self._controller is None or (with_scipy and not self._has_scipy)
+            if renew:
                 from threadpoolctl import ThreadpoolController
 
+                if self._users:
+                    self._limit.restore_original_limits()
+                    self._give_up_control()
                 self._controller = ThreadpoolController().select(user_api="blas")
-            if self._users == 0:
+                self._has_scipy = with_scipy
+            if renew or self._users == 0:
                 self._limit = self._controller.limit(limits=1)
                 self._give_up_control()
             self._users += 1

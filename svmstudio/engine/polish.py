@@ -1,9 +1,9 @@
 """Put the free support vectors exactly on their margins, using the true kernel."""
 
 import numpy as np
-from scipy.linalg import lapack
 
 from svmstudio.engine.arrays import EPSILON
+from svmstudio.engine.cholesky import Cholesky
 from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.tasks import Task
 
@@ -24,9 +24,9 @@ def polished(problem: Problem, iterate: Iterate, task: Task) -> Iterate:
     # The first free row moves against all the others, which keeps Σβ.
     reduced = matrix[1:, 1:] - matrix[1:, :1] - matrix[:1, 1:] + matrix[0, 0]
     gradient = problem.gradient(iterate)[free]
-    _, step, failed = lapack.dposv(reduced, gradient[1:] - gradient[0])
-    if failed:
+    if (cholesky := Cholesky(reduced)).failed:
         return iterate
+    step = cholesky.solve(gradient[1:] - gradient[0])
     beta = iterate.beta.copy()
     beta[free] += np.concatenate([[-step.sum()], step])
     return problem.at(problem.feasible(beta), task)

@@ -1,14 +1,21 @@
 """SMO's working set and its kernel rows, within a budget in bytes."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmstudio.engine import parallel, tiles
+from svmstudio.engine import parallel
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Scratch
 from svmstudio.engine.gram import Gram, aligned_empty
+from svmstudio.engine.lazy import LazyModule, lazy
 from svmstudio.tasks import Task
+
+if TYPE_CHECKING:
+    from svmstudio.engine import tiles
+else:
+    tiles = LazyModule("svmstudio.engine.tiles")
 
 _STALE_ALLOWANCE = 1.5
 # Above this cost of a kernel value, rows are worth computing ahead and keeping from set to set.
@@ -27,7 +34,7 @@ class RowCache:
     """
 
     def __init__(self, whole: Gram, budget_bytes: int, scratch: Scratch | None = None) -> None:
-        self.capacity = max(math.isqrt(budget_bytes // 8) // tiles.PANEL, 1) * tiles.PANEL
+        self._budget_bytes = budget_bytes
         self.members = np.empty(0, np.intp)
         self.gram = whole
         self.filled = 0
@@ -38,6 +45,10 @@ class RowCache:
         self._is_member = np.zeros(len(whole), bool)
         self._scratch = scratch
         self._buffer = np.empty(0) if scratch is None else scratch.buffer
+
+    @lazy
+    def capacity(self) -> int:
+        return max(math.isqrt(self._budget_bytes // 8) // tiles.PANEL, 1) * tiles.PANEL
 
     def admit(self, wanted: Indices, may_keep: bool, task: Task) -> None:
         """Make these rows members. Present members stay too if that is allowed and saves work."""

@@ -6,17 +6,35 @@ with a larger subset.
 """
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmstudio.engine import compiler, smo_loop, smo_steps
+from svmstudio.engine import compiler
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.effort import Effort
 from svmstudio.engine.gram import CHUNK_SECONDS, Gram, aligned_empty, padded
-from svmstudio.engine.lazy import lazy
+from svmstudio.engine.lazy import LazyModule, lazy
 from svmstudio.engine.problem import Iterate, Problem
 from svmstudio.engine.row_cache import RowCache
-from svmstudio.engine.smo_steps import BETA, FALL_GATE, GRADIENT, RISE_GATE, SIGNED_COST, STATE_ROWS
+from svmstudio.engine.smo_state import (
+    BETA,
+    CURVATURE,
+    DIAGONAL,
+    FALL_GATE,
+    GRADIENT,
+    LOWER,
+    RISE_GATE,
+    SIGNED_COST,
+    STATE_ROWS,
+    UPPER,
+)
+
+if TYPE_CHECKING:
+    from svmstudio.engine import smo_loop, smo_steps
+else:
+    smo_loop = LazyModule("svmstudio.engine.smo_loop")
+    smo_steps = LazyModule("svmstudio.engine.smo_steps")
 
 _NEWCOMERS = 800
 _SMALL_SET = 2000
@@ -74,10 +92,10 @@ class Smo:
         state = full[:, :count]
         state[BETA] = start.beta
         state[GRADIENT] = problem.gradient(start)
-        state[smo_steps.LOWER], state[smo_steps.UPPER] = lower, upper
-        state[smo_steps.DIAGONAL] = state[smo_steps.CURVATURE] = rows.diagonal
+        state[LOWER], state[UPPER] = lower, upper
+        state[DIAGONAL] = state[CURVATURE] = rows.diagonal
         if problem.loss != "hinge":
-            state[smo_steps.CURVATURE] += problem.curvature(start.beta)
+            state[CURVATURE] += problem.curvature(start.beta)
         state[SIGNED_COST] = rows.signs * problem.costs
         smo_steps.set_gates(full)
         self._limit = self.spent + seconds

@@ -9,7 +9,8 @@ import numpy as np
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.compiler import compiled, helper
 from svmstudio.engine.simd import LANES, load, store
-from svmstudio.engine.smo_steps import BETA, FALL_GATE, GRADIENT, RISE_GATE, STATE_ROWS, step_until
+from svmstudio.engine.smo_state import BETA, FALL_GATE, GRADIENT, RISE_GATE, STATE_ROWS
+from svmstudio.engine.smo_steps import step_until
 
 # What a step costs besides its passes over the rows, as a number of rows.
 STEP_OVERHEAD = 60

@@ -13,12 +13,18 @@ from svmstudio.engine.certificate import CRUMB
 from svmstudio.engine.compiler import compiled, helper
 from svmstudio.engine.simd import LANES, if_above, load, maximum, spread, store
 from svmstudio.engine.simd_maths import Vector
+from svmstudio.engine.smo_state import (
+    BETA,
+    CURVATURE,
+    DIAGONAL,
+    FALL_GATE,
+    GRADIENT,
+    LOWER,
+    RISE_GATE,
+    SIGNED_COST,
+    UPPER,
+)
 from svmstudio.engine.tiles import evaluate
-
-# The rows of `state`. CURVATURE is DIAGONAL plus the loss's own second derivative. A gate is 0
-# where β may move that way and −∞ where it may not, so that no loop needs a branch.
-BETA, GRADIENT, LOWER, UPPER, DIAGONAL, CURVATURE, SIGNED_COST, RISE_GATE, FALL_GATE = range(9)
-STATE_ROWS = 9
 
 
 @helper

@@ -22,7 +22,6 @@ from svmstudio.engine.status import Status
 MAX_RANK = 1500
 _MAX_ROTATED_WIDTH = 300
 _TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.002
-_UNCOMPILED_ROWS = 500
 _LOOSE_COST, _CLOSER = 5.0, 30
 _LIVE_NEWTON_SECONDS = 0.15
 
@@ -68,7 +67,7 @@ class _Run:
 
     def solve(self, start: Iterate) -> Solution:
         best = None
-        if compiler.is_busy() and len(self._problem.rows) <= _UNCOMPILED_ROWS:
+        if compiler.is_busy() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
             best = self._newton(last_resort=True)
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
             seconds = min(_TINY_SECONDS, self._first_seconds)
@@ -170,7 +169,8 @@ class _Run:
         rank = largest_rank(len(rows), self._effort)
         if rows.space.lifted and rows.gram.points.shape[1] <= MAX_RANK:
             rank = max(rank, rows.gram.points.shape[1])
-        if self._effort.overdue or not last_resort:
+        # While the loops are compiled, the other choice is to wait for them.
+        if (self._effort.overdue and not compiler.is_busy()) or not last_resort:
             rank = min(rank, _affordable_rank(len(rows), seconds))
         features = self._factor.within(rank, task)
         if features is None:

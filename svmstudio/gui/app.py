@@ -1,5 +1,6 @@
 """Starts the window. Qt is imported late, so that a missing library can be explained."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -13,12 +14,17 @@ def run(path: Path | None) -> int:
         print(problem, file=sys.stderr)
         return 1
 
+    gc.disable()  # Starting makes many objects and little garbage.
+    from svmstudio.engine import compiler
     from svmstudio.gui.desktop import join_desktop
     from svmstudio.gui.process import create_application, guard_process
+    from svmstudio.gui.warm_up import WarmUp
     from svmstudio.gui.window import MainWindow
 
     application = create_application()
+    compiler.compile_in_background(held=True)
     window = MainWindow()
+    WarmUp(window.workspace, window)
     join_desktop(application, window.workspace.opening.open_file)
     with guard_process(window):
         window.show()
@@ -26,7 +32,7 @@ def run(path: Path | None) -> int:
             window.workspace.opening.open_file(path)
         status = application.exec()
     window.workspace.recovery.join(None)
-    if not window.workspace.close(timeout=1.0):
+    if not window.workspace.close(timeout=1.0) or compiler.is_busy():
         # A compilation cannot be cancelled, and may crash if the interpreter shuts down under it.
         sys.stdout.flush()
         sys.stderr.flush()

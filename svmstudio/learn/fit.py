@@ -27,7 +27,7 @@ def fit(
     `hold_scale` keeps the preparation and γ of `warm`, if its recipe was this one: relearning them
     after one point has moved changes every kernel value, and a frame of a drag cannot afford it.
     """
-    # Numba loads here, on the caller's worker thread, and not when this module is imported.
+    # The solver loads here, on the caller's worker thread, and not when this module is imported.
     from svmstudio.engine import compiler
     from svmstudio.learn.train import train
 

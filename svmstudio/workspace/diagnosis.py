@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from svmstudio.engine import compiler
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.learn.diagnose import diagnose_fit
 from svmstudio.learn.result import Fit
@@ -34,6 +35,7 @@ class Diagnosis:
             self._diagnosed = fit
 
             def work(job: Job) -> None:
+                compiler.wait_for_imports(job)
                 rows, recipe = document.training, document.recipe
                 found = diagnose_fit(rows, recipe, fit, job, drawn=document.is_drawing)
                 job.deliver(self._show, found)

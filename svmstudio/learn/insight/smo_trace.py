@@ -1,16 +1,33 @@
 """A record of the engine's own SMO loop, run on all the rows and stopped after every step."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from svmstudio.engine import compiler, smo_loop, smo_steps
+from svmstudio.engine import compiler
 from svmstudio.engine.arrays import Floats, Indices
 from svmstudio.engine.gram import aligned_empty
+from svmstudio.engine.lazy import LazyModule
 from svmstudio.engine.machine import Machine
 from svmstudio.engine.problem import Problem
 from svmstudio.engine.smo import padded_state
+from svmstudio.engine.smo_state import (
+    BETA,
+    CURVATURE,
+    DIAGONAL,
+    GRADIENT,
+    LOWER,
+    SIGNED_COST,
+    UPPER,
+)
 from svmstudio.tasks import Task
+
+if TYPE_CHECKING:
+    from svmstudio.engine import smo_loop, smo_steps
+else:
+    smo_loop = LazyModule("svmstudio.engine.smo_loop")
+    smo_steps = LazyModule("svmstudio.engine.smo_steps")
 
 MOST_STEPS = 5000
 _FEWEST_STEPS = 200
@@ -61,11 +78,11 @@ def trace_smo(problem: Problem, tolerance: float, task: Task, *, hard: bool = Fa
     start = problem.cold_start(task)
     full = padded_state(len(rows))
     state = full[:, : len(rows)]
-    state[smo_steps.BETA], state[smo_steps.GRADIENT] = start.beta, problem.gradient(start)
-    state[smo_steps.LOWER], state[smo_steps.UPPER] = problem.bounds
-    state[smo_steps.DIAGONAL] = rows.diagonal
-    state[smo_steps.CURVATURE] = rows.diagonal + problem.curvature(start.beta)
-    state[smo_steps.SIGNED_COST] = rows.signs * problem.costs
+    state[BETA], state[GRADIENT] = start.beta, problem.gradient(start)
+    state[LOWER], state[UPPER] = problem.bounds
+    state[DIAGONAL] = rows.diagonal
+    state[CURVATURE] = rows.diagonal + problem.curvature(start.beta)
+    state[SIGNED_COST] = rows.signs * problem.costs
     smo_steps.set_gates(full)
     cache, stack = aligned_empty(_CACHED_ROWS, gram.padded_size), gram.new_stack()
     slots = np.empty(gram.padded_size, np.intp)
@@ -84,7 +101,7 @@ def trace_smo(problem: Problem, tolerance: float, task: Task, *, hard: bool = Fa
         )  # fmt: skip
         if taken:
             pairs.append([int((slots == slot).argmax()) for slot in (0, 1)])
-            values.append(state[smo_steps.BETA, pairs[-1]])
+            values.append(state[BETA, pairs[-1]])
             figures.append(_figures(problem, full, hard))
     bias, primal, dual = np.transpose(figures)
     rows.space.require_finite(bias)
@@ -95,8 +112,8 @@ def trace_smo(problem: Problem, tolerance: float, task: Task, *, hard: bool = Fa
 def _figures(problem: Problem, state: Floats, hard: bool) -> tuple[float, float, float]:
     """b, the primal and the dual."""
     count = len(problem.rows)
-    beta, bias = state[smo_steps.BETA, :count], smo_steps.bias(state)
-    outputs = problem.targets(beta) - state[smo_steps.GRADIENT, :count]
+    beta, bias = state[BETA, :count], smo_steps.bias(state)
+    outputs = problem.targets(beta) - state[GRADIENT, :count]
     penalty, margins = float(beta @ outputs) / 2, problem.rows.signs * (outputs + bias)
     if hard:
         primal = penalty / float(margins.min()) ** 2 if margins.min() > 0 else np.inf
