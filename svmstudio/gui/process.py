@@ -1,16 +1,22 @@
 """Settings of the whole process that a window with worker threads needs."""
 
-import gc
 import os
 import signal
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import (
+    QMessageLogContext,
+    QSocketNotifier,
+    QTimer,
+    QtMsgType,
+    qInstallMessageHandler,
+)
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.gui.collector import Collector
 from svmstudio.gui.icons import application_icon
 from svmstudio.gui.window import MainWindow
 
@@ -40,13 +46,28 @@ def guard_process(window: MainWindow) -> Iterator[None]:
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, stop))
     # By default a worker that runs Python may keep the GUI thread waiting 5 ms for each call.
     sys.setswitchinterval(0.0005)
-    # Python's own collector could free plot items on a worker thread, which crashes Qt.
-    collector = GarbageCollector()
-    gc.freeze()
+    collector = Collector()
     try:
-        yield
+        with _waking_on_signals():
+            yield
     finally:
-        collector.timer.stop()
+        collector.stop()
         sys.setswitchinterval(interval)
         signal.signal(signal.SIGINT, interrupt)
         sys.excepthook = hook
+
+
+@contextmanager
+def _waking_on_signals() -> Iterator[None]:
+    """Python handles a signal only when it next runs, which in an idle window is never."""
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(lambda: reader.recv(64))
+    before = signal.set_wakeup_fd(writer.fileno())
+    with reader, writer:
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(before)
+            notifier.setEnabled(False)

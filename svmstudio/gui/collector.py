@@ -1,0 +1,37 @@
+"""Collects Python's garbage on the GUI thread: freeing a plot item on a worker crashes Qt."""
+
+import gc
+import sys
+
+from PySide6.QtCore import QAbstractEventDispatcher
+
+# About as many objects as can be searched in a few milliseconds.
+_MANY_OBJECTS = 20_000
+
+
+class Collector:
+    """Looks whenever the event loop is about to sleep, so an idle window is never woken for it."""
+
+    def __init__(self) -> None:
+        gc.disable()
+        self._freeze()
+        self._dispatcher = QAbstractEventDispatcher.instance()
+        self._dispatcher.aboutToBlock.connect(self.collect)
+
+    def stop(self) -> None:
+        self._dispatcher.aboutToBlock.disconnect(self.collect)
+
+    def collect(self) -> None:
+        young, middle, old = gc.get_count()
+        if young < 2000:
+            return
+        self._made += young
+        if self._made > _MANY_OBJECTS and len(sys.modules) > self._modules:
+            self._freeze()
+        else:
+            gc.collect(0 if middle < 5 else 1 if old < 10 else 2)
+
+    def _freeze(self) -> None:
+        """What imports make lasts for good, and searching all of it would take 100 ms and more."""
+        gc.freeze()
+        self._modules, self._made = len(sys.modules), 0
