@@ -1,12 +1,15 @@
 """Worker threads. Whatever they produce returns to the owner's thread through one `post`."""
 
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 
 from svmstudio.tasks import Cancelled, Task
 
 Post = Callable[[Callable[[], None]], None]
+# Progress is shown no more often than this, and takes only one part in so many of the owner's time.
+_PROGRESS_SECONDS, _SPARE = 0.08, 8
 
 
 class Job(Task):
@@ -19,7 +22,12 @@ class Job(Task):
         post: Post,
         on_progress: Callable[[float, object], None] | None = None,
     ) -> None:
-        super().__init__(partial(self.deliver, on_progress) if on_progress else None)
+        super().__init__(self._note_progress if on_progress else None)
+        self._on_progress = on_progress
+        self._progress: tuple[float, object] | None = None  # noted, and not yet shown
+        self._has_advanced = False
+        self._progress_lock = threading.Lock()
+        self._progress_due = self._showing_seconds = 0.0
         self._work = work
         self._on_error = on_error
         self._post = post
@@ -33,6 +41,29 @@ class Job(Task):
                 receiver(*results)
 
         self._post(arrive)
+
+    def _note_progress(self, fraction: float, so_far: object) -> None:
+        """Reports are merged until the owner shows them, so they never queue up."""
+        if self._on_progress and not self._has_advanced:  # The pace is measured from this one.
+            self._has_advanced = fraction > 0
+            self.deliver(self._on_progress, fraction, so_far)
+            return
+        with self._progress_lock:
+            waiting = self._progress
+            self._progress = fraction, waiting[1] if waiting and so_far is None else so_far
+        if waiting is None and (delay := self._progress_due - time.monotonic()) > 0:
+            threading.Timer(delay, self.deliver, [self._show_progress]).start()
+        elif waiting is None:
+            self.deliver(self._show_progress)
+
+    def _show_progress(self) -> None:
+        started = time.monotonic()
+        with self._progress_lock:
+            progress, self._progress = self._progress, None
+            self._progress_due = started + max(_PROGRESS_SECONDS, self._showing_seconds * _SPARE)
+        if progress and self._on_progress:
+            self._on_progress(*progress)
+        self._showing_seconds = time.monotonic() - started
 
     def rest(self, seconds: float) -> None:
         """Wait this long for a newer job, unless the lane is told that none is coming."""

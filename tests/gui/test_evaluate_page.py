@@ -158,7 +158,7 @@ def test_a_stopped_evaluation_waits_to_be_asked(user):
 
 def test_the_threshold_is_dragged_and_given_to_the_model(user):
     page = evaluated(user, table()[2])
-    evaluating, view = user.window.evaluating, page.details.threshold
+    evaluating, view = user.window.evaluating, page.details.threshold.content
     report, before = evaluating.report, matrix(page)
     open_tab(user, page, "Threshold")
     start, end = (
@@ -205,10 +205,10 @@ def test_many_classes_with_calibration_and_importance(user):
     assert figures(page)["Mean F1"] == f"{100 * mean_f1:.1f}"
     assert not details.isTabVisible(details.indexOf(details.threshold))
     open_tab(user, page, "Calibration")
-    assert len(details.calibration.dots.data) == 0
+    assert len(details.calibration.content.dots.data) == 0
     user.press(details.calibrate)
     user.settle()
-    assert len(details.calibration.dots.data) > 1
+    assert len(details.calibration.content.dots.data) > 1
     open_tab(user, page, "Importance")
     model = details.importance.model()
     assert (model.rowCount(), model.index(0, 0).data()) == (3, "signal")

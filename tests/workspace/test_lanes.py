@@ -1,8 +1,9 @@
+import queue
 import threading
 
 import pytest
 
-from svmstudio.workspace.lanes import Lane
+from svmstudio.workspace.lanes import Job, Lane
 
 
 @pytest.fixture
@@ -94,3 +95,21 @@ def test_hurrying_ends_the_rest_even_of_a_job_that_still_waits(lane, mailbox):
     first.released.set()
     mailbox.settle(lane)
     assert results == ["first", "refined"]
+
+
+def test_progress_that_has_not_been_shown_yet_is_merged():
+    posted, shown = queue.Queue(), []
+
+    def work(job):
+        job.report(0.1, "first")
+        job.report(0.2, "second")
+        job.report(0.3)
+
+    job = Job(work, pytest.fail, posted.put, lambda *progress: shown.append(progress))
+    job.run()
+    assert posted.qsize() == 2
+    posted.get()()
+    posted.get()()
+    job.report(0.4, "late")
+    posted.get(timeout=60)()
+    assert shown == [(0.1, "first"), (0.3, "second"), (0.4, "late")]

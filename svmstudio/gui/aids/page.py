@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
@@ -104,7 +104,13 @@ class Page(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._chooser)
         layout.addLayout(self._stack, 1)
+        # A view is built in a turn of its own, after the window has made room for it.
+        self._building = QTimer(self, singleShot=True, interval=0)
+        self._building.timeout.connect(lambda: self.view)
         workspace.watch(Change.AIDS | Change.LESSON, self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
 
     @property
     def view(self) -> View:
@@ -112,6 +118,7 @@ class Page(QWidget):
         if name not in self._views:
             self._views[name] = self._entries[name][2](self._workspace, self._appearance)
             self._stack.addWidget(self._views[name])
+            self._show()
         return self._views[name]
 
     def _choose(self, name: str, checked: bool = True) -> None:
@@ -119,8 +126,12 @@ class Page(QWidget):
 
     def _show(self) -> None:
         self._chooser.setVisible(not self._workspace.aids.lecturing)
-        self._stack.setCurrentWidget(self.view)
-        self.buttons[getattr(self._workspace.aids.chosen, self._aid).view].setChecked(True)
+        name = getattr(self._workspace.aids.chosen, self._aid).view
+        if name in self._views:
+            self._stack.setCurrentWidget(self._views[name])
+        elif self.isVisible():
+            self._building.start()
+        self.buttons[name].setChecked(True)
 
 
 def side_by_side(parent: QWidget, *parts: tuple[QWidget, int]) -> QHBoxLayout:

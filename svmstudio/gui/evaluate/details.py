@@ -1,12 +1,14 @@
 """The tabs beside the figures. Only the one in sight is drawn."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
 from svmstudio.gui.evaluate.curves import CalibrationChart, CurveChart
 from svmstudio.gui.evaluate.importance import ImportanceSheet
 from svmstudio.gui.evaluate.threshold import ThresholdView
+from svmstudio.gui.later import Later
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import column_layout, described, plain_tip
 from svmstudio.workspace.change import Change
@@ -20,10 +22,11 @@ class Details(QTabWidget):
     ) -> None:
         super().__init__()
         self._workspace, self._evaluating = workspace, evaluating
-        self.roc = CurveChart(appearance, roc=True)
-        self.precision_recall = CurveChart(appearance, roc=False)
-        self.threshold = ThresholdView(workspace, evaluating, appearance)
-        self.calibration = CalibrationChart(appearance)
+        show = self.show_figures
+        self.roc = Later(partial(CurveChart, appearance, roc=True), show)
+        self.precision_recall = Later(partial(CurveChart, appearance, roc=False), show)
+        self.threshold = Later(partial(ThresholdView, workspace, evaluating, appearance), show)
+        self.calibration = Later(partial(CalibrationChart, appearance), show)
         self.importance = ImportanceSheet(appearance)
         self.calibrate = _button(
             "Give this model probabilities",
@@ -58,10 +61,9 @@ class Details(QTabWidget):
         self.setTabVisible(self.indexOf(self.threshold), bool(report.best_thresholds))
         self.calibrate.setVisible(not shown.recipe.probability)
         view = self.currentWidget()
-        if isinstance(view, CurveChart | ThresholdView):
-            view.show_figures(shown, report)
-        elif view is self._calibration_tab:
-            self.calibration.show_figures(shown, report)
+        place = self.calibration if view is self._calibration_tab else view
+        if isinstance(place, Later) and place.built:
+            place.built.show_figures(shown, report)
         self._show_importances()
 
     def _open_tab(self) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QFontMetrics, QMouseEvent
+from PySide6.QtCore import QLocale, QSignalBlocker, Qt
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QWidget
 
 from svmstudio.data.phrases import quote
@@ -24,6 +24,17 @@ _GOALS: dict[Goal, str] = {
     "accuracy": "accuracy",
 }
 _DECIMALS = 3
+
+
+class _DecimalBox(QDoubleSpinBox):
+    """Shows a decimal point in any locale, like the rest of the window, and takes a comma too."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setLocale(QLocale.c())
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(text.replace(",", "."), position)
 
 
 class ScoreChart(Chart):
@@ -105,7 +116,7 @@ class ThresholdView(QWidget):
         self._report: Report | None = None
         self.chart = ScoreChart(appearance, evaluating.try_threshold)
         tip = "The second class is predicted where f is above this."
-        self.value = described(QDoubleSpinBox(), "Threshold", tip)
+        self.value = described(_DecimalBox(), "Threshold", tip)
         self.value.setRange(-1e9, 1e9)
         self.value.setDecimals(_DECIMALS)
         self.value.setSingleStep(0.05)

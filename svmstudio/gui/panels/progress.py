@@ -10,6 +10,14 @@ from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 
+def show_fraction(bar: QProgressBar, fraction: float) -> None:
+    """Left to itself, a bar would paint the window at once, in the middle of other changes."""
+    if (value := round(100 * fraction)) != bar.value():
+        bar.setUpdatesEnabled(False)
+        bar.setValue(value)
+        bar.setUpdatesEnabled(True)
+
+
 class Progress(QWidget):
     """Visible only while its work runs."""
 
@@ -31,4 +39,4 @@ class Progress(QWidget):
     def _show(self) -> None:
         self.setVisible(self._batch.running)
         self.title.setText(f"{self._batch.title}…")
-        self.bar.setValue(round(100 * self._batch.fraction))
+        show_fraction(self.bar, self._batch.fraction)

@@ -110,6 +110,8 @@ class Options(QFrame):
             self._complain(f"{text!r} is not a list of numbers, or a range such as 0.01 to 100.")
         else:
             self._change(**{name: values})
+            if re.search(r"\d,\d", text):  # Whoever meant a decimal comma must see two numbers.
+                self.lists[name].setText(text.replace(",", ", ").replace("  ", " "))
 
     def _change(self, **changes: Any) -> None:
         try:

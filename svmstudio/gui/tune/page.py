@@ -1,5 +1,7 @@
 """Puts the parts of the Tune page together."""
 
+from functools import partial
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
@@ -10,6 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.gui.later import Later
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.tune.curves import LearningChart, SectionChart
 from svmstudio.gui.tune.details import Details
@@ -18,7 +21,7 @@ from svmstudio.gui.tune.options import Options
 from svmstudio.gui.tune.ranking import Ranking
 from svmstudio.gui.tune.status import Status
 from svmstudio.gui.widgets import Choice, column_layout, described
-from svmstudio.learn.search.grid import AXES
+from svmstudio.learn.search.grid import AXES, Axis
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -48,8 +51,10 @@ class TunePage(QWidget):
         self.status = Status(tuning)
         self.tabs = described(QTabBar(), "Charts", "What to show beside the map.")
         self.details = Details(tuning)
-        self.sections = {axis: SectionChart(appearance, axis) for axis in AXES}
-        self.learning = LearningChart(appearance)
+        self._sections = {
+            axis: Later(partial(SectionChart, appearance, axis), self._show_anew) for axis in AXES
+        }
+        self._learning = Later(partial(LearningChart, appearance), self._show_anew)
         self.ranking = Ranking(workspace, appearance)
         self.options = Options(workspace, self)
         self._views = QStackedWidget()
@@ -67,6 +72,14 @@ class TunePage(QWidget):
         workspace.watch(Change.TUNING | Change.PROGRESS | edits, self._show)
         workspace.watch(Change.LESSON | Change.AIDS, self._show)
 
+    @property
+    def sections(self) -> dict[Axis, SectionChart]:
+        return {axis: place.content for axis, place in self._sections.items()}
+
+    @property
+    def learning(self) -> LearningChart:
+        return self._learning.content
+
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
@@ -80,9 +93,9 @@ class TunePage(QWidget):
         pair = QHBoxLayout(sections)
         pair.setContentsMargins(0, 0, 0, 0)
         pair.setSpacing(0)
-        for chart, stretch in zip(self.sections.values(), (7, 6), strict=True):
+        for chart, stretch in zip(self._sections.values(), (7, 6), strict=True):
             pair.addWidget(chart, stretch)
-        for view in (sections, self.learning, self.ranking):
+        for view in (sections, self._learning, self.ranking):
             self._views.addWidget(view)
         top, body = QHBoxLayout(self._top), QHBoxLayout()
         top.setContentsMargins(0, 0, 0, 0)
@@ -132,12 +145,16 @@ class TunePage(QWidget):
         news = bool(self._tuning.running or self._tuning.stale)
         self._top.setVisible(not on_stage or result is None or several_degrees or news)
 
+    def _show_anew(self) -> None:
+        self._shown = None
+        self._show()
+
     def _show(self) -> None:
         if not self.isVisible():
             return
         self._share_room()
         tuning, view = self._tuning, self._views.currentWidget()
-        if view is self.learning and view.isVisible():
+        if view is self._learning and view.isVisible():
             tuning.followups.trace_learning()
         result, running = tuning.result, tuning.running
         self.status.refresh()
@@ -153,10 +170,13 @@ class TunePage(QWidget):
         self.degree.offer([(degree, f"Degree {degree}") for degree in degrees], self.map.degree)
         self.degree.setVisible(len(degrees) > 1)
         self.details.show_cell(cell)
-        self.learning.show_curve(followups.learning.result or {}, result)
+        if self._learning.built and view is self._learning:
+            self.learning.show_curve(followups.learning.result or {}, result)
         free = [a for a in AXES if result is None or len(result.first.values(a)) > 1] or ["C"]
-        for axis, chart in self.sections.items():
-            chart.setVisible(axis in free)
+        for axis, place in self._sections.items():
+            place.setVisible(axis in free)
+            if (chart := place.built) is None:
+                continue
             chart.show_section(result, cell)
             if result and len(free) == 1 and axis in free:
                 chart.stand_alone(result.study.metric.title)

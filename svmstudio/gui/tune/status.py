@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from svmstudio.errors import Fix
+from svmstudio.gui.panels.progress import show_fraction
 from svmstudio.gui.widgets import ElidedLabel, described, plain_tip, set_tone
 from svmstudio.workspace.tuning import Tuning
 
@@ -31,7 +32,7 @@ class Status(QWidget):
     def refresh(self) -> None:
         running = self._tuning.running
         if running:
-            self.bar.setValue(round(100 * running[0].batch.fraction))
+            show_fraction(self.bar, running[0].batch.fraction)
         self.bar.setVisible(bool(running))
         self.cancel.setVisible(bool(running))
         text, tone, fix = self._news()
