@@ -1,0 +1,157 @@
+"""One session in the real application, for `responsive.py`: a line of JSON for each work."""
+
+import os
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from first_paint import after_first_line
+from hand import drag, settle, watch_painting
+from PySide6.QtWidgets import QApplication
+from stall_watch import idle, stalls, wait
+
+from svmstudio.cli import main
+from svmstudio.engine import compiler
+from svmstudio.gui.canvas.scene_items import ContourItem
+from svmstudio.gui.window import MainWindow
+from svmstudio.workspace.lessons.catalogue import shipped_lessons
+
+_ROWS, _COLUMNS = 100_000, 10
+_PATIENCE_SECONDS = 300
+
+
+def rest(window: MainWindow) -> None:
+    """Until the application has no thread at work, twice running."""
+
+    limit, calm = time.monotonic() + _PATIENCE_SECONDS, 0
+    while calm < 2:
+        wait(60)
+        calm = 0 if compiler.is_busy() or window.workspace.busy else calm + 1
+        if time.monotonic() > limit:
+            sys.exit("The window did not come to rest.")
+
+
+def drag_support_vector(window: MainWindow, seconds: float) -> None:
+    canvas, fit = window.stage.canvas, window.workspace.fit
+    shown = np.isin(
+        window.workspace.dataset.row_ids, window.workspace.document.visible.dataset.row_ids
+    )
+    places = canvas.layers.places[fit.alpha[shown] > 0]
+    start = canvas.to_pixels(places[np.square(places - places.mean(axis=0)).sum(axis=1).argmin()])
+    before = window.workspace.dataset
+    recording = drag(window, canvas.viewport(), np.linspace(start, start + 40, 25), seconds)
+    if window.workspace.dataset is before or len({each.fit for each in recording.painted}) < 3:
+        sys.exit("The boundary did not follow the drag.")
+
+
+def first(window: MainWindow) -> None:
+    with stalls("first launch: dragging at once"):
+        settle(window)
+        drag_support_vector(window, 2.0)
+    with stalls("first launch: the rest of the compiling"):
+        rest(window)
+
+
+def search(window: MainWindow) -> None:
+    with stalls("start-up, after the first boundary"):
+        rest(window)
+    for work in ("first search", "later search"):
+        with stalls(work):
+            window.workspace.tuning.start()
+            rest(window)
+        if window.workspace.tuning.result is None:
+            sys.exit("The search gave no result.")
+
+
+def table(window: MainWindow) -> None:
+    rest(window)
+    random = np.random.default_rng(0)
+    points = random.normal(size=(_ROWS, _COLUMNS))
+    labels = random.integers(2, size=_ROWS)
+    points[:, :4] += 2.0 * labels[:, None]
+    header = ",".join([*(f"x{column}" for column in range(_COLUMNS)), "class"])
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "large.csv")
+        formats = ["%.5f"] * _COLUMNS + ["%d"]
+        np.savetxt(path, np.c_[points, labels], formats, ",", header=header, comments="")
+        with stalls("100,000 rows: opening and fitting"):
+            window.workspace.opening.open_file(path)
+            rest(window)
+    if len(window.workspace.dataset) != _ROWS or not window.workspace.up_to_date:
+        sys.exit("The table was not fitted.")
+    window.workspace.viewing.choose("slice")
+    rest(window)
+    with stalls("100,000 rows: dragging a point"):
+        drag_support_vector(window, 2.0)
+        rest(window)
+
+
+def aids(window: MainWindow) -> None:
+    rest(window)
+    for title, tab in window.drawer.tabs.items():
+        with stalls(f"page {title}"):
+            tab.click()
+            rest(window)
+        for name, button in list(getattr(window.drawer.page(title), "buttons", {}).items())[1:]:
+            with stalls(f"page {title}, view {name}"):
+                button.click()
+                rest(window)
+    window.drawer.open(None)
+    for name, action in window.explain.actions.items():
+        rest(window)
+        with stalls(f"aid {name}"):
+            action.trigger()
+            wait(600) if name.startswith("play") else rest(window)
+        action.trigger()
+
+
+def lessons(window: MainWindow) -> None:
+    rest(window)
+    teaching = window.workspace.teaching
+    for path in shipped_lessons():
+        with stalls(f"lesson {path.stem}"):
+            window.workspace.opening.open_file(path)
+            rest(window)
+            for _ in teaching.course.lesson.steps[1:]:
+                teaching.turn(1)
+                wait(400) if window.workspace.aids.chosen.play else rest(window)
+
+
+def at_rest(window: MainWindow) -> None:
+    rest(window)
+    idle("the first screen")
+    for tab in window.drawer.tabs.values():
+        tab.click()
+        rest(window)
+    for name, action in window.explain.actions.items():
+        if not name.startswith("play"):
+            action.trigger()
+    rest(window)
+    idle("every page opened, and the aids on")
+
+
+def after_first_boundary(session: Callable[[MainWindow], None]) -> None:
+    def perform() -> None:
+        (window,) = (w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow))
+        try:
+            session(window)
+            if window.workspace.failure:
+                sys.exit(window.workspace.failure)
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+        os._exit(0)
+
+    watch_painting()
+    after_first_line(ContourItem, lambda item: item.shown, perform)
+    main([])
+
+
+SESSIONS = {session.__name__: session for session in (first, search, table, aids, lessons)}
+
+if __name__ == "__main__":
+    after_first_boundary((SESSIONS | {"idle": at_rest})[sys.argv[1]])
