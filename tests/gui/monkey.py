@@ -1,0 +1,231 @@
+"""Works the window at random, without waiting for it."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QDialog,
+    QLineEdit,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
+
+from svmstudio.gui.canvas.tools import TOOLS
+from svmstudio.gui.theme import DARK, LIGHT
+from svmstudio.gui.widgets import Choice
+from svmstudio.workspace.lessons.catalogue import shipped_lessons
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+KEYS = (
+    *("Del", "L", "C", "Shift+C", "1", "2", "Left", "Up", "Space", "Esc", "F", "Ctrl+A", "P"),
+    *("Ctrl++", "Ctrl+-", "PgDown", "PgDown", "PgDown", "PgUp", "Home"),
+)
+TYPED = ("0", "-1", "0,5", "3", "20", "1e-4", "abc", "", "inf", "nan", "rbf + linear", "x1, x1^2")
+# How often each is done.
+ACTIONS = {
+    "click": 8,
+    "drag_a_point": 10,
+    "use_a_tool": 6,
+    "slide": 10,
+    "choose": 8,
+    "press_a_button": 10,
+    "type": 4,
+    "key": 10,
+    "poke_the_page": 4,
+    "undo": 6,
+    "redo": 2,
+    "open_a_sample": 3,
+    "open_a_file": 3,
+    "search": 1.5,
+    "cancel": 2,
+    "switch_lesson": 1.5,
+    "use_a_lesson_command": 3,
+    "switch_an_aid": 6,
+    "turn_the_page": 5,
+    "save": 1.5,
+    "try_to_close": 0.5,
+    "restyle": 0.4,
+    "wait": 6,
+}
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.user, self.window, self.workspace = user, user.window, user.workspace
+        self.rng = np.random.default_rng(seed)
+        self.folder = folder
+        self._write_tables()
+
+    def act(self):
+        shares = np.array(list(ACTIONS.values()))
+        name = self.rng.choice(list(ACTIONS), p=shares / shares.sum())
+        getattr(self, name)()
+        QApplication.processEvents()
+        self._dismiss_dialogs()
+        return name
+
+    def pick(self, options):
+        options = list(options)
+        return options[self.rng.integers(len(options))]
+
+    def click(self):
+        QTest.mouseClick(self._canvas, LEFT, self.pick((PLAIN, SHIFT)), self._spot(self._canvas))
+
+    def drag_a_point(self):
+        places = self.user.canvas.layers.places
+        if len(places) and np.isfinite(place := self.pick(places)).all():
+            start = self.user.canvas.to_pixels(place)
+            if np.abs(start).max() < 1e4:
+                self.window.stage.use_tool(TOOLS[0])
+                self._drag(self._canvas, QPoint(*map(round, start)))
+
+    def use_a_tool(self):
+        self.pick(self.window.commands.tools.actions()).trigger()
+        self._drag(self._canvas, self._spot(self._canvas), self.pick((LEFT, LEFT, LEFT, RIGHT)))
+
+    def slide(self):
+        if slider := self._any(QSlider):
+            self._drag(slider, self._spot(slider))
+
+    def choose(self):
+        if (choice := self._any(Choice)) and choice.count():
+            index = int(self.rng.integers(choice.count()))
+            if choice.accessibleName() == "Label" and choice.itemText(index) != "kind":
+                index = choice.count() - 1  # Numbers as labels mean thousands of machines.
+            choice.setCurrentIndex(index)
+            choice.activated.emit(index)
+
+    def press_a_button(self):
+        button = self._any(QAbstractButton)
+        # A menu would wait for a real user. Its commands have actions of their own here.
+        if button and not (hasattr(button, "menu") and self._has_menu(button)):
+            button.click()
+
+    def type(self):
+        if field := self._any(QLineEdit):
+            field.selectAll()
+            QTest.keyClicks(field, self.pick(TYPED))
+            QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def key(self):
+        self.user.activate()
+        self.user.canvas.setFocus()
+        if self.window.focusWidget():
+            self.user.keys(self.pick(KEYS))
+
+    def poke_the_page(self):
+        if (title := self.window.drawer.current) is not None:
+            page = self.window.drawer.page(title)
+            spot = self._spot(page)
+            target = page.childAt(spot)
+            if target and not isinstance(target, QAbstractButton | Choice):
+                self._drag(target, target.mapFrom(page, spot))
+            elif table := self._any(QAbstractItemView):
+                QTest.mouseClick(table.viewport(), LEFT, PLAIN, self._spot(table.viewport()))
+
+    def undo(self):
+        self.window.commands.undo.trigger()
+
+    def redo(self):
+        self.window.commands.redo.trigger()
+
+    def open_a_sample(self):
+        self.pick(self.window.commands.samples.actions()).trigger()
+
+    def open_a_file(self):
+        self.workspace.opening.open_file(self.pick(sorted(self.folder.iterdir())))
+
+    def search(self):
+        self.workspace.tuning.start()
+
+    def cancel(self):
+        self.workspace.tuning.cancel()
+        self.workspace.opening.batch.cancel()
+
+    def switch_lesson(self):
+        self.workspace.opening.open_file(self.pick(shipped_lessons()))
+
+    def use_a_lesson_command(self):
+        lessons = self.window.lessons
+        rare = (lessons.new, lessons.edit, lessons.present, lessons.all_controls)
+        self.pick((*rare, lessons.leave, lessons.leave, lessons.stop_presenting)).trigger()
+
+    def switch_an_aid(self):
+        self.pick(self.window.explain.actions.values()).trigger()
+
+    def turn_the_page(self):
+        self.window.drawer.open(self.pick((*self.window.drawer.tabs, None, None, None)))
+
+    def save(self):
+        self.workspace.saving.save(self.folder / f"wörk {self.rng.integers(3)}.svmstudio")
+
+    def try_to_close(self):
+        saving = self.workspace.saving
+        if saving.modified and not saving.writing:
+            assert not self.window.close()
+
+    def restyle(self):
+        self.window.appearance.choose(self.pick((LIGHT, DARK)))
+        self.window.resize(*self.pick(((1350, 724), (1000, 640), (1600, 900))))
+
+    def wait(self):
+        for _ in range(self.rng.integers(1, 30)):
+            QApplication.processEvents()
+            self.workspace.live.lanes[0].join(0.002)
+
+    @property
+    def _canvas(self):
+        return self.user.canvas.viewport()
+
+    def _any(self, kind):
+        found = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
+        return self.pick(found) if found else None
+
+    def _has_menu(self, button):
+        action = button.defaultAction() if isinstance(button, QToolButton) else None
+        return button.menu() or (action and action.menu())
+
+    def _spot(self, widget):
+        return QPoint(*(int(self.rng.integers(max(side, 1))) for side in widget.size().toTuple()))
+
+    def _drag(self, widget, start, button=LEFT):
+        end = start + QPoint(*self.rng.integers(-90, 90, 2).tolist())
+        if widget.isVisible():
+            self.user.drag_on(widget, start, end, button, QApplication.processEvents)
+
+    def _dismiss_dialogs(self):
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+        for widget in self.window.findChildren(QWidget):
+            if isinstance(widget, QDialog) and widget.isVisible():
+                assert not self.workspace.aids.presenting, f"{widget} opened in a presentation"
+                widget.reject()
+
+    def _write_tables(self):
+        rng, count = self.rng, 90
+        labels = np.arange(count) % 3
+        a, b = (rng.normal(labels * step, 1).round(3) for step in (1.5, -1))
+        kinds = rng.choice(["north", "<b>süd", ""], count)
+        tables = {
+            "two.csv": [
+                "a,b,y",
+                *(f"{p},{q},{y % 2}" for p, q, y in zip(a, b, labels, strict=True)),
+            ],
+            "line.csv": ["t,y", *(f"{1.7e9 + i},{'yes' if i > 11 else 'no'}" for i in range(20))],
+            "mixed.csv": [
+                "a;kind;b;big;class",
+                *(
+                    f"{p};{kind};{q if i % 9 else ''};{p * q * 1e3:.0f};{'xyz'[y]}"
+                    for i, (p, kind, q, y) in enumerate(zip(a, kinds, b, labels, strict=True))
+                ),
+            ],
+            "empty.csv": [],
+            "damaged.svmstudio": ["PK"],
+        }
+        for name, lines in tables.items():
+            (self.folder / name).write_text("\n".join(lines), encoding="utf-8")

@@ -1,0 +1,82 @@
+"""SVMSTUDIO_ACTIONS=20000 makes this one long run, which also checks that memory stays flat."""
+
+import gc
+import os
+import re
+import sys
+from collections import deque
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from svmstudio.errors import SVMStudioError
+from svmstudio.learn.fit import fit
+from svmstudio.tasks import Task
+from svmstudio.workspace.history import MAX_STEPS
+from svmstudio.workspace.scene import SHARP_CELL, build_scene
+from tests.gui.monkey import Monkey
+
+LONG_RUN = int(os.environ.get("SVMSTUDIO_ACTIONS", 0))
+SEEDS = [int(os.environ.get("SVMSTUDIO_SEED", 0))] if LONG_RUN else [1, 2, 3]
+ACTIONS_TO_A_CHECK = 40
+
+
+def assert_picture_is_a_cold_fits(user):
+    work = user.workspace
+    work.aids.choose(play=None)  # An animation never settles.
+    work.tuning.cancel()
+    user.settle()
+    outcome, document, layers = work.outcome, work.document, user.canvas.layers
+    assert work.up_to_date
+    assert np.array_equal(layers.places, work.plane.locate(document.dataset), equal_nan=True)
+    if outcome.fit is None:
+        with pytest.raises(SVMStudioError, match=re.escape(outcome.problem)):
+            fit(document.training, document.recipe)
+        assert layers.contours.shown is None
+        return
+    cold = fit(document.training, document.recipe)
+    if "stopped_early" in (cold.status, outcome.fit.status):
+        return  # It is marked as no optimum, and where it stops depends on where it began.
+    assert outcome.fit.status == cold.status
+    if cold.model is None:
+        assert layers.contours.shown is None
+        return
+    shown = layers.contours.shown
+    assert (shown.view, shown.cell) == (work.live.view, SHARP_CELL)
+    assert shown.view.viewport == user.canvas.visible
+    rows = cold.model.preparation.apply(document.dataset.columns)
+    expected = cold.model.decide(rows)
+    found = outcome.fit.model.decide(rows)
+    np.testing.assert_allclose(found, expected, rtol=0.02, atol=0.02, err_msg=str(document.recipe))
+    wanted = build_scene(cold.model, shown.view, SHARP_CELL, Task())
+    clear = wanted.shade > 2  # Elsewhere f is within the solver's tolerance of the boundary.
+    assert np.mean(clear & (shown.winner != wanted.winner)) < 0.002
+
+
+def resident_megabytes():
+    with open("/proc/self/statm") as pages:  # noqa: PTH123
+        return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_actions_raise_nothing_and_settle_on_the_true_picture(user, tmp_path, seed):
+    monkey, latest, memory = Monkey(user, seed, tmp_path), deque(maxlen=12), []
+    for count in range(1, (LONG_RUN or 160) + 1):
+        latest.append(monkey.act())
+        assert user.workspace.failure is None, f"after {list(latest)}: {user.workspace.failure}"
+        if count % ACTIONS_TO_A_CHECK == 0:
+            assert_picture_is_a_cold_fits(user)
+            assert len(user.workspace.history.documents) <= MAX_STEPS + 1
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect(1)
+        if count % 1000 == 0 and sys.platform == "linux":
+            gc.collect()
+            memory.append(resident_megabytes())
+            print(f"{count} actions: {memory[-1]:.0f} MB", flush=True)
+    if len(memory) >= 10:
+        half = len(memory) // 2  # By then every page has been built and every library loaded.
+        assert np.median(memory[-3:]) < 1.05 * np.median(memory[half - 1 : half + 2])
+    for _ in range(10):
+        monkey.act()  # The fixture closes the window in the middle of whatever this starts.
