@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -133,8 +134,10 @@ def reading(user, place):
 
 
 def play_to_the_end(user):
+    """Every frame is still fitted and shown, but none lingers."""
     player = strip(user, "Play")
-    user.press(player.play)
-    user.wait(lambda: not player.is_playing)
+    with mock.patch.object(type(player.playing.reel), "seconds", 0):
+        user.press(player.play)
+        user.wait(lambda: not player.is_playing)
     user.settle()
     assert player.playing.reel.position == player.playing.reel.last
