@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from svmstudio.export.still import Still
@@ -22,7 +23,8 @@ def encode_gif(stills: Sequence[Still], task: Task) -> bytes:
         for done, still in enumerate(stills):
             task.report(done / len(stills))
             picture = Image.frombytes("RGB", still.size, still.pixels, "raw", "RGBX")
-            yield _with_palette(picture.resize(size, Image.Resampling.LANCZOS))
+            picture = picture.resize(size, Image.Resampling.LANCZOS)
+            yield with_palette(picture, palette_for(picture))
 
     seconds = [still.seconds for still in stills[:-1]] + [_LAST_FRAME_SECONDS]
     durations = [round(1000 * each) for each in seconds]
@@ -31,13 +33,16 @@ def encode_gif(stills: Sequence[Still], task: Task) -> bytes:
     return file.getvalue()
 
 
-def _with_palette(picture: Image.Image) -> Image.Image:
+def palette_for(picture: Image.Image) -> NDArray[np.float32]:
     """Median cut alone loses the small marks' colours, and coverage alone bands the shading."""
     sample = picture.resize((picture.width // 2, picture.height // 2), Image.Resampling.NEAREST)
     shares = (150, Image.Quantize.MEDIANCUT), (105, Image.Quantize.MAXCOVERAGE)
     palette = np.concatenate([sample.quantize(*share).getpalette() or [] for share in shares])
-    palette = palette.reshape(-1, 3).astype(np.float32)
-    # Pillow's own mapping drops two bits of each channel, which would bring the bands back.
+    return palette.reshape(-1, 3).astype(np.float32)
+
+
+def with_palette(picture: Image.Image, palette: NDArray[np.float32]) -> Image.Image:
+    """Pillow's own mapping drops two bits of each channel, which would bring the bands back."""
     codes, pixels = np.unique(np.asarray(picture.convert("RGBX")).view("u4"), return_inverse=True)
     colours = codes.view(np.uint8).reshape(-1, 4)[:, :3]
     nearest = (np.square(palette).sum(axis=1) - colours @ (2 * palette.T)).argmin(axis=1)

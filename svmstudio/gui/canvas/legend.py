@@ -144,7 +144,8 @@ class Legend(QWidget):
     def _classes(self) -> Iterator[Entry]:
         dataset, fit = self._workspace.document.visible.dataset, self._workspace.fit
         signs = {}
-        if fit and (model := fit.model) and len(model.classes) == 2:
+        has_sides = self._layers.shows("boundary") or self._workspace.aids.sketches
+        if has_sides and fit and (model := fit.model) and len(model.classes) == 2:
             sides = (f" (f {side} {model.threshold:.3g})" for side in "<>")
             signs = dict(zip(model.classes, sides, strict=True))
         for label, name in enumerate(dataset.classes):

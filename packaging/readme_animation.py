@@ -1,0 +1,98 @@
+"""Record docs/images/window.gif from the real window: python packaging/readme_animation.py"""
+
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageQt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QPainter, QPen, QPolygon
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from svmstudio.export.animation import palette_for, with_palette
+from svmstudio.gui.process import create_application, guard_process
+from svmstudio.gui.window import MainWindow
+from svmstudio.workspace.lessons.catalogue import shipped_lessons
+
+TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "window.gif"
+_ARROW = QPolygon([QPoint(*corner) for corner in ((0, 0), (0, 19), (5, 14), (13, 14))])
+_FRAME_MS, _PAUSE_MS = 70, 900
+
+
+class Film:
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self.frames: list[Image.Image] = []
+        self.durations: list[int] = []
+
+    def settle(self) -> None:
+        QTest.qWait(50)
+        while self._window.workspace.busy:
+            QTest.qWait(50)
+
+    def drag(
+        self, widget: QWidget, start: QPoint, moves: list[tuple[int, int]], steps: int
+    ) -> None:
+        """Through these offsets from `start`, with so many frames to each."""
+        QTest.mousePress(widget, Qt.MouseButton.LeftButton, pos=start)
+        corners, at = np.array([(0, 0), *moves]), start
+        for along in np.linspace(0, len(moves), len(moves) * steps + 1):
+            offset = (round(np.interp(along, range(len(corners)), axis)) for axis in corners.T)
+            at = start + QPoint(*offset)
+            QTest.mouseMove(widget, at)
+            self._shoot(widget.mapTo(self._window, at))
+        QTest.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=at)
+        self.durations[-1] = _PAUSE_MS
+
+    def _shoot(self, pointer: QPoint) -> None:
+        self.settle()
+        picture = self._window.grab()
+        with QPainter(picture) as painter:
+            painter.setPen(QPen(Qt.GlobalColor.white, 1.5))
+            painter.setBrush(Qt.GlobalColor.black)
+            painter.drawPolygon(_ARROW.translated(pointer))
+        self.frames.append(ImageQt.fromqpixmap(picture).convert("RGB"))
+        self.durations.append(_FRAME_MS)
+
+    def save(self) -> None:
+        """With one palette, so that the GIF stores only what changes from frame to frame."""
+        palette = palette_for(
+            Image.fromarray(np.vstack([np.asarray(f) for f in self.frames[::12]]))
+        )
+        first, *rest = (with_palette(frame, palette) for frame in self.frames)
+        first.save(TARGET, save_all=True, append_images=rest, duration=self.durations, loop=0)
+
+
+def record(window: MainWindow) -> None:
+    film, workspace, canvas = Film(window), window.workspace, window.stage.canvas
+    film.settle()
+    places = canvas.layers.places
+    point = canvas.to_pixels(places[np.hypot(*(places - (1.27, 0.15)).T).argmin()])
+    film.drag(canvas.viewport(), QPoint(*map(round, point)), [(10, 60), (60, -30), (0, 0)], 7)
+    workspace.select(np.empty(0, np.intp))
+    slider = window.model.gamma.slider
+    film.drag(slider, slider.rect().center(), [(40, 0), (-45, 0)], 12)
+    workspace.opening.open_file(next(path for path in shipped_lessons() if "lifting" in path.name))
+    film.settle()
+    workspace.teaching.go(1)
+    film.settle()
+    page = window.drawer.page("Lift")
+    start = QPoint(page.width() // 4, page.height() // 2)
+    picture = page.childAt(start) or page
+    film.drag(picture, picture.mapFrom(page, start), [(130, 10)], 20)
+    film.save()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as state:
+        os.environ["XDG_STATE_HOME"] = state
+        application: QApplication = create_application()
+        main_window = MainWindow()
+        with guard_process(main_window):
+            main_window.resize(1260, 700)
+            main_window.show()
+            record(main_window)
+            main_window.project.interrupt()
+            main_window.workspace.close()
