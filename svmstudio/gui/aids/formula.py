@@ -22,7 +22,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.gui.theme import Appearance, Theme
-from svmstudio.workspace.aids.tex import ACCENT, Line, Piece, Words
+from svmstudio.workspace.aids.tex import ACCENT, Line, Piece, Plain
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.workspace import Workspace
 
@@ -31,6 +31,7 @@ _EM = 100
 _WORDS, _GAP, _LABEL_GAP, _INDENT = 72, 26, 70, 100
 _ASCENT, _DESCENT, _LEADING = 80, 28, 32
 _SHRINK = 0.93
+_LARGEST = 2.5  # times the window's type
 # Smaller type is preferred to a broken line, down to this share of the size.
 _UNBROKEN_SHARE = 0.8
 # Typesetting is pure Python. Between frames of a drag it leaves the interpreter to the solver.
@@ -42,7 +43,7 @@ _ONE_AT_A_TIME = threading.Lock()  # ziamath reads its glyphs from one open file
 class _Box:
     """A piece, or the SVG of one. `area` is measured from its start on the baseline."""
 
-    content: str | Words
+    content: str | Plain
     area: QRectF
 
 
@@ -73,7 +74,7 @@ class _Layout:
         self.width = self.height = 0.0
         self.broken = False
         metrics = QFontMetricsF(font)
-        labels = [_box(Words(line.label), metrics) for line in lines]
+        labels = [_box(Plain(line.label), metrics) for line in lines]
         margin = max((label.area.width() for label in labels), default=0.0)
         start = margin + _LABEL_GAP if margin else 0.0
         for line, label in zip(lines, labels, strict=True):
@@ -105,7 +106,6 @@ class _Order:
     theme: Theme
     family: str
     largest: float
-    centred: bool
 
 
 def _fitted(order: _Order, font: QFont) -> tuple[_Layout, float]:
@@ -136,12 +136,11 @@ def _painted(order: _Order) -> tuple[QImage, float]:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        left = (order.width - layout.width * zoom) / 2 if order.centred else 0.0
-        painter.translate(left, (order.height - layout.height * zoom) / 2)
+        painter.translate(0, (order.height - layout.height * zoom) / 2)
         painter.scale(zoom, zoom)
         painter.setFont(font)
         for box, place in layout.placed:
-            if isinstance(box.content, Words):
+            if isinstance(box.content, Plain):
                 painter.setPen(QColor(theme.muted if box.content.muted else theme.ink))
                 painter.drawText(place, box.content.text)
             else:
@@ -151,26 +150,17 @@ def _painted(order: _Order) -> tuple[QImage, float]:
 
 
 class Formula(QWidget):
-    """Shows Lines as large as its room allows, up to `largest` times the window's type.
+    """Shows Lines as large as its room allows.
 
     It asks for no room of its own: give it a stretch or a height. `type_size` is what it came to,
     in pixels.
     """
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        appearance: Appearance,
-        name: str,
-        *,
-        largest: float = 2.5,
-        centred: bool = False,
-    ) -> None:
+    def __init__(self, workspace: Workspace, appearance: Appearance, name: str) -> None:
         super().__init__()
         self.lines: tuple[Line, ...] = ()
         self.type_size = 0.0
         self._workspace, self._appearance = workspace, appearance
-        self._largest, self._centred = largest, centred
         self._lane = workspace.new_lane("typesetting")
         self._order: _Order | None = None
         self._image: QImage | None = None
@@ -205,7 +195,7 @@ class Formula(QWidget):
         font = theme.font()
         order = _Order(
             self.lines, room.width(), room.height(), self.devicePixelRatioF(), theme,
-            font.family(), self._largest * QFontInfo(font).pixelSize(), self._centred,
+            font.family(), _LARGEST * QFontInfo(font).pixelSize(),
         )  # fmt: skip
         if order != self._order:
             self._order = order

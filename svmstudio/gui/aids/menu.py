@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from svmstudio.gui.widgets import plain_tip
-from svmstudio.workspace.aids.settings import Overlay, OwnLine, Play
+from svmstudio.workspace.aids.settings import Overlay, OwnLine, Play, Played
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -27,7 +26,7 @@ OVERLAYS: dict[Overlay, tuple[str, str]] = {
         "Show f, the signed distance, and the support vectors that add most to f there.",
     ),
 }
-_PLAYS = {
+_PLAYS: dict[Played, tuple[str, str]] = {
     "C": ("Sweep C", "Animate the boundary as the cost C grows."),
     "gamma": ("Sweep γ", "Animate the boundary as γ grows."),
     "smo": ("Step through SMO", "Watch the solver change two α at a time."),
@@ -70,7 +69,7 @@ class ExplainMenu:
     def _switch(self, aid: str, settings: object) -> None:
         self._aids.choose(**{aid: None if getattr(self._aids.chosen, aid) else settings})
 
-    def _play(self, subject: Any) -> None:
+    def _play(self, subject: Played) -> None:
         play = self._aids.chosen.play
         self._aids.choose(play=None if play and play.subject == subject else Play(subject))
 

@@ -17,7 +17,7 @@ from svmstudio.learn.insight.written_out import (
 )
 from svmstudio.learn.model import Model
 from svmstudio.workspace.aids.problem_lines import AND, Pieces, kernel_pieces
-from svmstudio.workspace.aids.tex import Line, Piece, Words, live, number, signed, term_tex
+from svmstudio.workspace.aids.tex import Line, Piece, Plain, live, number, signed, term_tex
 
 _MOST_COLUMNS, _MOST_VECTORS, _LONGEST_NAME = 6, 5, 32
 _F = r"f(\mathbf{x})"
@@ -38,9 +38,9 @@ def function_lines(terms: Terms, model: Model) -> list[Line]:
         lines = _expansion(terms, model)
     other = "the rest" if terms.negative is None else short(terms.negative, _LONGEST_NAME)
     rule = (
-        (Words(short(terms.positive, _LONGEST_NAME), muted=False), Words("where")),
+        (Plain(short(terms.positive, _LONGEST_NAME), muted=False), Plain("where")),
         f"{_F} > {number(model.threshold)}",
-        (Words(" and otherwise"), Words(other, muted=False)),
+        (Plain(" and otherwise"), Plain(other, muted=False)),
     )
     return [*lines, Line(rule, "predicts" if len(model.pairs) == 1 else "speaks for")]
 
@@ -58,7 +58,7 @@ def _linear(terms: Terms, model: Model) -> list[Line]:
         *((*signed(weights[at], digits), _column(names[at], at)) for at in shown),
     )
     if left := len(names) - len(shown):
-        pieces += (("+", Words(f"{left:,} more, each moving f less")),)
+        pieces += (("+", Plain(f"{left:,} more, each moving f less")),)
     lines = [Line(pieces, "in own units" if _is_scaled(model) else "fitted")]
     solved: Pieces = ((r"\| \mathbf{w} \|", "=", live(math.sqrt(max(terms.norm_squared, 0.0)))),)
     if len(names) <= 4:
@@ -66,7 +66,7 @@ def _linear(terms: Terms, model: Model) -> list[Line]:
         solved = ((r"\mathbf{w}", "=", f"({listed})"),)
     solved += ((AND, "b", "=", live(terms.b, digits)),)
     if _is_scaled(model):
-        solved += (Words("  on the scaled columns"),)
+        solved += (Plain("  on the scaled columns"),)
     return [*lines, Line(solved, "with")]
 
 
@@ -83,14 +83,14 @@ def _weighted_sum(
     )
     names = model.preparation.output_names
     key: Pieces = tuple(
-        (f"x_{{{at + 1}}}", Words(f"is {short(name, _LONGEST_NAME)}  "))
+        (f"x_{{{at + 1}}}", Plain(f"is {short(name, _LONGEST_NAME)}  "))
         for at, name in enumerate(names[:_MOST_COLUMNS])
         if name != f"x{at + 1}"
     )
     if len(names) > _MOST_COLUMNS:
-        key += (Words("and so on  "),)
+        key += (Plain("and so on  "),)
     if _is_scaled(model):
-        key += (Words("(scaled, not in the data's own units)"),)
+        key += (Plain("(scaled, not in the data's own units)"),)
     return [Line(pieces, "fitted"), *([Line(key, "where")] if key else [])]
 
 
@@ -105,12 +105,12 @@ def _expansion(terms: Terms, model: Model) -> list[Line]:
         ),
     )
     if left := count - len(largest):
-        pieces += (("+", Words(f"{left:,} more, none with a larger α")),)
+        pieces += (("+", Plain(f"{left:,} more, none with a larger α")),)
     row = "is row i, scaled" if _is_scaled(model) else "is row i"
     return [
         Line((_F, "=", rf"b + \sum_i \, \alpha_i y_i {_bump('i')}"), "in general"),
         Line(pieces, "fitted"),
-        Line((*kernel_pieces(terms), (AND, r"\mathbf{x}_i", Words(row))), "where"),
+        Line((*kernel_pieces(terms), (AND, r"\mathbf{x}_i", Plain(row))), "where"),
     ]
 
 
@@ -133,7 +133,7 @@ def _factor(tex: str) -> tuple[str, ...]:
 def _column(name: str, position: int) -> Piece:
     if name == f"x{position + 1}":
         return f"x_{{{position + 1}}}"
-    return Words(
+    return Plain(
         short(name, _LONGEST_NAME) if name.isidentifier() else f"[{short(name, _LONGEST_NAME)}]",
         muted=False,
     )

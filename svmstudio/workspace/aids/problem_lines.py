@@ -6,7 +6,7 @@ from svmstudio.engine.kernels import Features, Linear, Powers
 from svmstudio.learn.insight.terms import Terms
 from svmstudio.learn.model import Model
 from svmstudio.workspace.aids.point_table import objectives
-from svmstudio.workspace.aids.tex import Line, Piece, Words, kernel_tex, live, signed, term_tex
+from svmstudio.workspace.aids.tex import Line, Piece, Plain, kernel_tex, live, signed, term_tex
 
 Pieces = tuple[Piece | tuple[Piece, ...], ...]
 _DIGITS = 5
@@ -18,7 +18,7 @@ _LOSSES = {
     "squared_hinge": r"\xi_i^2",
     "logistic": rf"\log(1 + \exp({{-{_MARGIN}}}))",
 }
-AND = Words("  and  ")
+AND = Plain("  and  ")
 
 
 def primal_lines(terms: Terms, model: Model) -> list[Line]:
@@ -28,11 +28,11 @@ def primal_lines(terms: Terms, model: Model) -> list[Line]:
     limits: Pieces = (rf"{_MARGIN} \geq 1 - \xi_i", (AND, r"\xi_i \geq 0"))
     value: Pieces = (penalty,)
     if terms.hard:
-        limits = (rf"{_MARGIN} \geq 1", Words("  for every row"))
+        limits = (rf"{_MARGIN} \geq 1", Plain("  for every row"))
     elif terms.budget is not None:
         total = rf"\sum_i \, {weight} \xi_i"
         limits += ((AND, total, r"\leq", live(terms.budget, 6)),)
-        value += ((Words("  with  "), total, "=", live(terms.total_slack, _DIGITS)),)
+        value += ((Plain("  with  "), total, "=", live(terms.total_slack, _DIGITS)),)
     else:
         cost = live(terms.cost, 6)
         objective += (("+", "C", rf"\sum_i \, {weight} {_LOSSES[terms.loss]}"),)
@@ -42,11 +42,11 @@ def primal_lines(terms: Terms, model: Model) -> list[Line]:
     features = r"\mathbf{x}" if isinstance(terms.kernel, Linear) else r"\Phi(\mathbf{x})"
     where: Pieces = (rf"f(\mathbf{{x}}) = \langle \mathbf{{w}}, {features} \rangle + b",)
     if not isinstance(terms.kernel, Linear):
-        where += (Words("  on the kernel's features Φ"),)
+        where += (Plain("  on the kernel's features Φ"),)
     if not terms.hard and terms.budget is None:
         where += ((AND, "C", "=", live(terms.cost, 6)),)
     if weight:
-        where += ((AND, "s_i", Words("is the row's weight")),)
+        where += ((AND, "s_i", Plain("is the row's weight")),)
     lines = [
         Line(objective, "minimise"),
         Line(limits, "subject to"),
@@ -70,7 +70,7 @@ def dual_lines(terms: Terms, model: Model) -> list[Line]:
     elif terms.budget is not None:
         objective += (("-", "C B"),)
         value += (("-", live(terms.cost * terms.budget, _DIGITS)),)
-        found = ((Words("  with the best  "), "C", "=", live(terms.cost)),)
+        found = ((Plain("  with the best  "), "C", "=", live(terms.cost)),)
         given = ((AND, "B", "=", live(terms.budget, 6)),)
     elif terms.loss == "squared_hinge":
         objective += (("-", rf"\sum_i \, \alpha_i^2 / (4 {cost})"),)
@@ -84,7 +84,7 @@ def dual_lines(terms: Terms, model: Model) -> list[Line]:
     value += (("=", live(objectives(terms)[1], _DIGITS)), *found)
     where = kernel_pieces(terms) + given
     if weighted:
-        where += ((AND, "s_i", Words("is the row's weight")),)
+        where += ((AND, "s_i", Plain("is the row's weight")),)
     lines = [
         Line(objective, "maximise"),
         Line((bounds, (AND, r"\sum_i \, \alpha_i y_i = 0")), "subject to"),
@@ -102,7 +102,7 @@ def kernel_pieces(terms: Terms) -> Pieces:
         listed = ", ".join(term_tex(term) for _, term in kernel.terms)
         return *pieces, (AND, rf"\Phi(\mathbf{{x}}) = ({listed})")
     if isinstance(kernel, Powers):
-        return *pieces, Words(f"  with all powers up to {kernel.degree} in Φ")
+        return *pieces, Plain(f"  with all powers up to {kernel.degree} in Φ")
     return pieces
 
 

@@ -19,14 +19,14 @@ Overlay = Literal[
     "bayes", "machines", "without", "contributions", "folds",
 ]  # fmt: skip
 Through = tuple[tuple[float, float], tuple[float, float]]
-Subject = Literal["C", "gamma", "smo"]
-PointsView = Literal["rows", "primal", "dual", "function"]
+Played = Literal["C", "gamma", "smo"]
+PointsViewName = Literal["rows", "primal", "dual", "function"]
 RowFilter = Literal["all", "support", "on_margin", "slack", "misclassified"]
 SortKey = Literal["row", "class", "alpha", "cost", "margin", "slack", "case"]
-KernelView = Literal["matrix", "bump", "editor"]
-LossView = Literal["losses", "terms", "platt", "path"]
+KernelViewName = Literal["matrix", "bump", "editor"]
+LossViewName = Literal["losses", "terms", "platt", "path"]
 Curve = Literal["hinge", "squared_hinge", "logistic", "zero_one"]
-LiftView = Literal["points", "surface", "features", "series"]
+LiftViewName = Literal["points", "surface", "features", "series"]
 MOST_TERMS = 60
 
 
@@ -94,14 +94,14 @@ class Play:
     `machine` is the one that it solves.
     """
 
-    subject: Subject = "C"
+    subject: Played = "C"
     start: float | None = None
     stop: float | None = None
     step: int = 0
     machine: int = 0
 
     def __post_init__(self) -> None:
-        _one_of("What is played", Subject, self.subject)
+        _one_of("What is played", Played, self.subject)
         for end in (self.start, self.stop):
             _require("A sweep's end", end, end is None or 0 < end < math.inf, "finite and above 0")
         _counted("The step", self.step)
@@ -112,14 +112,14 @@ class Play:
 class PointsChoices:
     """Notation describes the same `machine`."""
 
-    view: PointsView = "rows"
+    view: PointsViewName = "rows"
     machine: int = 0
     only: RowFilter = "all"
     sorted_by: SortKey = "alpha"
     descending: bool = True
 
     def __post_init__(self) -> None:
-        _one_of("The view", PointsView, self.view)
+        _one_of("The view", PointsViewName, self.view)
         _counted("The machine", self.machine)
         _one_of("The kind of rows", RowFilter, self.only)
         _one_of("The column to sort by", SortKey, self.sorted_by)
@@ -132,12 +132,12 @@ class KernelChoices:
     `draft` is the editor's text, which need not parse. None stands for the model's kernel.
     """
 
-    view: KernelView = "matrix"
+    view: KernelViewName = "matrix"
     centred: bool = False
     draft: str | None = None
 
     def __post_init__(self) -> None:
-        _one_of("The view", KernelView, self.view)
+        _one_of("The view", KernelViewName, self.view)
 
 
 @dataclass(frozen=True)
@@ -147,13 +147,13 @@ class LossChoices:
     With `alpha_as_share` the path shows α/C, and otherwise α on a logarithmic scale.
     """
 
-    view: LossView = "losses"
+    view: LossViewName = "losses"
     curves: frozenset[Curve] = frozenset(get_args(Curve))
     machine: int = 0
     alpha_as_share: bool = True
 
     def __post_init__(self) -> None:
-        _one_of("The view", LossView, self.view)
+        _one_of("The view", LossViewName, self.view)
         _one_of("A curve", Curve, *sorted(self.curves))
         _counted("The machine", self.machine)
 
@@ -166,7 +166,7 @@ class LiftChoices:
     `edge_on` overrules them, to look along the plane wherever it goes. `series_terms` is k.
     """
 
-    view: LiftView = "points"
+    view: LiftViewName = "points"
     term: str = "x1^2 + x2^2"
     height: float = 1.0
     turn: float = 30.0
@@ -176,7 +176,7 @@ class LiftChoices:
     machine: int = 0
 
     def __post_init__(self) -> None:
-        _one_of("The view", LiftView, self.view)
+        _one_of("The view", LiftViewName, self.view)
         lifted_kernel(self.term)
         _within("The lift's height", self.height, 0, 1)
         _within("The turn", self.turn, -180, 180)

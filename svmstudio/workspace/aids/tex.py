@@ -10,19 +10,19 @@ ACCENT = "#ff0000"
 
 
 @dataclass(frozen=True)
-class Words:
+class Plain:
     """Plain text, in the window's font. Names from the user's data go here, never into LaTeX."""
 
     text: str
     muted: bool = True
 
 
-Piece = str | Words
+Piece = str | Plain
 
 
 @dataclass(frozen=True)
 class Line:
-    """Pieces of LaTeX or Words. The line may wrap between them, but not inside a tuple.
+    """Pieces of LaTeX or Plain. The line may wrap between them, but not inside a tuple.
 
     Each piece is typeset once and remembered, so a number that changes is best a piece of its own.
     """
@@ -36,7 +36,7 @@ class Line:
 
     def __str__(self) -> str:
         pieces = [self.label, *(piece for group in self.groups for piece in group)]
-        return " ".join(p.text if isinstance(p, Words) else p for p in pieces).strip()
+        return " ".join(p.text if isinstance(p, Plain) else p for p in pieces).strip()
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -69,10 +69,10 @@ class Crowd:
         return f"{len(self.ids):,} of {self.total:,} rows are drawn." if thin else ""
 
 
-def thinned(dataset: Dataset, keep: Ids | None = None, most: int = MOST_ROWS) -> Dataset:
-    """About `most` rows, each class in its proportion. Moving a row does not change the choice."""
-    if len(dataset) <= most:
+def thinned(dataset: Dataset, keep: Ids | None = None) -> Dataset:
+    """About MOST_ROWS, each class in its proportion. Moving a row does not change the choice."""
+    if len(dataset) <= MOST_ROWS:
         return dataset
-    chosen = np.zeros(len(dataset), bool) if keep is None else rows_of(dataset, keep[:most])
-    chosen[by_class(dataset.row_ids, dataset.labels, most, _FEWEST_OF_A_CLASS)] = True
+    chosen = np.zeros(len(dataset), bool) if keep is None else rows_of(dataset, keep[:MOST_ROWS])
+    chosen[by_class(dataset.row_ids, dataset.labels, MOST_ROWS, _FEWEST_OF_A_CLASS)] = True
     return dataset.take(chosen)
