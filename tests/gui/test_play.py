@@ -162,9 +162,11 @@ def test_opening_during_a_recording_keeps_the_earlier_works_file(user, tmp_path)
     work = user.workspace
     work.saving.save(tmp_path / "mine.svmstudio")
     user.settle()
+    user.sample("Blobs")
     recorder = record_a_sweep(user, tmp_path)
     work.open(from_sample(Sample("circles")))
     user.wait(lambda: recorder.progress is None)
+    work.undo()
     work.undo()
     assert work.saving.path == tmp_path / "mine.svmstudio"
 
