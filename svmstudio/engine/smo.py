@@ -87,17 +87,8 @@ class Smo:
         problem = self._problem
         rows = problem.rows
         count = len(rows)
-        lower, upper = problem.bounds
-        full = padded_state(count)
+        full = state_at(problem, start)
         state = full[:, :count]
-        state[BETA] = start.beta
-        state[GRADIENT] = problem.gradient(start)
-        state[LOWER], state[UPPER] = lower, upper
-        state[DIAGONAL] = state[CURVATURE] = rows.diagonal
-        if problem.loss != "hinge":
-            state[CURVATURE] += problem.curvature(start.beta)
-        state[SIGNED_COST] = rows.signs * problem.costs
-        smo_steps.set_gates(full)
         self._limit = self.spent + seconds
         steps_before = self.steps
         if self._is_small(count, 0):
@@ -247,6 +238,22 @@ class Smo:
 
 def _set_size(free_count: int) -> int:
     return free_count + max(_NEWCOMERS, free_count // 3)
+
+
+def state_at(problem: Problem, start: Iterate) -> Floats:
+    """The padded state from which the loop improves on `start`."""
+    rows = problem.rows
+    full = padded_state(len(rows))
+    state = full[:, : len(rows)]
+    state[BETA] = start.beta
+    state[GRADIENT] = problem.gradient(start)
+    state[LOWER], state[UPPER] = problem.bounds
+    state[DIAGONAL] = state[CURVATURE] = rows.diagonal
+    if problem.loss != "hinge":
+        state[CURVATURE] += problem.curvature(start.beta)
+    state[SIGNED_COST] = rows.signs * problem.costs
+    smo_steps.set_gates(full)
+    return full
 
 
 def padded_state(count: int) -> Floats:

@@ -27,6 +27,11 @@ class History:
         return self._steps[self._place].document
 
     @property
+    def kept(self) -> Document:
+        """The work to save. It differs from `document` only while an animation is recorded."""
+        return self.document
+
+    @property
     def documents(self) -> list[Document]:
         return [step.document for step in self._steps]
 

@@ -68,7 +68,7 @@ class Saving:
             return False
         return not (
             clean is not None
-            and self._workspace.document == clean.document
+            and self._workspace.history.kept == clean.document
             and tuning.result is (clean.search and clean.search[0])
             and tuning.comparison.result is (clean.comparison and clean.comparison[0])
         )
@@ -96,7 +96,7 @@ class Saving:
         work, tuning = self._workspace, self._workspace.tuning
         search, comparison = self._results()
         return Snapshot(
-            work.document,
+            work.history.kept,
             work.viewing.lens,
             work.viewing.look,
             tuning.plan,

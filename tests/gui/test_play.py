@@ -179,3 +179,17 @@ def test_closing_during_a_recording_keeps_the_work_and_not_the_frame(user, tmp_p
     user.wait(lambda: not work.recovery.busy)
     (copy,) = state.glob("recovery/*.svmstudio")
     assert read_project(copy).document.recipe.C == 5
+
+
+def test_what_is_saved_during_a_recording_is_the_work_and_not_the_frame(user, tmp_path, state):
+    work = user.workspace
+    work.edit_recipe({"C": 5.0}, "change C")
+    recorder = record_a_sweep(user, tmp_path)
+    work.recovery.keep()
+    work.saving.save(tmp_path / "mine.svmstudio")
+    user.wait(lambda: not (work.saving.writing or work.recovery.busy))
+    (copy,) = state.glob("recovery/*.svmstudio")
+    for path in (copy, tmp_path / "mine.svmstudio"):
+        assert read_project(path).document.recipe.C == 5
+    assert not work.saving.modified
+    recorder.cancel()

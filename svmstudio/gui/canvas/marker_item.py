@@ -62,7 +62,7 @@ class MarkerItem(ViewItem):
         if not len(self.points):
             return
         ratio = painter.device().devicePixelRatioF()
-        sheet, sources = _sprite_sheet(self.markers, self._theme, ratio)
+        sheet, sources = sprite_sheet(self.markers, self._theme, ratio)
         area = painter.transform().mapRect(self.boundingRect()).adjusted(-20, -20, 20, 20)
         places = use_pixels(painter)(self.points)
         xs, ys = places.T
@@ -86,7 +86,7 @@ def _same(one: NDArray[np.generic], other: NDArray[np.generic]) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _sprite_sheet(
+def sprite_sheet(
     markers: tuple[Marker, ...], theme: Theme, ratio: float
 ) -> tuple[QPixmap, NDArray[np.float64]]:
     """Every marker drawn once, and the (left, top, width, height) of each."""

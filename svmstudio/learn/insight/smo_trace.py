@@ -11,15 +11,10 @@ from svmstudio.engine.gram import aligned_empty
 from svmstudio.engine.lazy import LazyModule
 from svmstudio.engine.machine import Machine
 from svmstudio.engine.problem import Problem
-from svmstudio.engine.smo import padded_state
+from svmstudio.engine.smo import state_at
 from svmstudio.engine.smo_state import (
     BETA,
-    CURVATURE,
-    DIAGONAL,
     GRADIENT,
-    LOWER,
-    SIGNED_COST,
-    UPPER,
 )
 from svmstudio.tasks import Task
 
@@ -76,14 +71,8 @@ def trace_smo(problem: Problem, tolerance: float, task: Task, *, hard: bool = Fa
     compiler.require(task)
     rows, gram = problem.rows, problem.rows.gram
     start = problem.cold_start(task)
-    full = padded_state(len(rows))
+    full = state_at(problem, start)
     state = full[:, : len(rows)]
-    state[BETA], state[GRADIENT] = start.beta, problem.gradient(start)
-    state[LOWER], state[UPPER] = problem.bounds
-    state[DIAGONAL] = rows.diagonal
-    state[CURVATURE] = rows.diagonal + problem.curvature(start.beta)
-    state[SIGNED_COST] = rows.signs * problem.costs
-    smo_steps.set_gates(full)
     cache, stack = aligned_empty(_CACHED_ROWS, gram.padded_size), gram.new_stack()
     slots = np.empty(gram.padded_size, np.intp)
     affordable = _SECONDS / (len(rows) * (_ROW_SECONDS + 2 * gram.seconds_per_value))

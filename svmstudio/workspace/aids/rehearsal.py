@@ -25,6 +25,10 @@ class Rehearsal(History):
         return self._workspace.history is self
 
     @property
+    def kept(self) -> Document:
+        return self._real.document
+
+    @property
     def documents(self) -> list[Document]:
         return self._real.documents
 

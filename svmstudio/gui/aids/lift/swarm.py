@@ -6,7 +6,7 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtGui import QPainter
 
 from svmstudio.gui.aids.lift.screen import Screen
-from svmstudio.gui.canvas.marker_item import _sprite_sheet
+from svmstudio.gui.canvas.marker_item import sprite_sheet
 from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
 from svmstudio.gui.theme import Theme
 from svmstudio.workspace.aids.lift.relief import Relief
@@ -52,7 +52,7 @@ class Swarm:
         rows, ratio = self._rows[wanted], painter.device().devicePixelRatioF()
         if not len(rows):
             return
-        sheet, sources = _sprite_sheet(self._markers, self._theme, ratio)
+        sheet, sources = sprite_sheet(self._markers, self._theme, ratio)
         fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         fragments.resize(len(rows))
         fragments.ndarray()[:] = np.column_stack(
