@@ -80,6 +80,7 @@ def test_a_table_becomes_the_same_files_anywhere(install, tmp_path, place):
         "costs": [[0.25, "0.25"], [2.5, "2.5"]],
         "boxes": ["1200", "600"],
         "thresholds": [[0.25, "0.250"], [-1.5, "-1.500"]],
+        "list": [[1, 5], "1, 5"],
         "reopened": 2.5,
         "recent": 2,
         "errors": [],

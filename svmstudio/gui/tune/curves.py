@@ -108,6 +108,7 @@ class SectionChart(ScoreChart):
         self._along: Axis = axis
         if axis != "C":  # Scores fall away at a large γ, into the legend's usual corner.
             self._legend.setOffset((4, -2))
+        self._borrows: bool | None = None
         self._share(True)
         self._shown: object = None
 
@@ -119,6 +120,9 @@ class SectionChart(ScoreChart):
     def _share(self, sharing: bool) -> None:
         """Side by side, the chart along γ does with the scale and the legend of that along C."""
         borrows = sharing and self._along != "C"
+        if borrows == self._borrows:
+            return
+        self._borrows = borrows
         self.axis("left").setStyle(showValues=not borrows)
         if borrows:
             self._legend.clear()
