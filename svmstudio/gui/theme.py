@@ -148,8 +148,6 @@ def style_sheet(theme: Theme) -> str:
     return f"""
         QWidget {{ font-size: {size:.4g}pt; }}
         QLabel[heading="true"] {{ font-size: {1.1 * size:.4g}pt; }}
-        QLabel[role="prose"] {{ font-size: {1.2 * size:.4g}pt; }}
-        QLabel[role="title"] {{ font-size: {1.45 * size:.4g}pt; }}
         QWidget#buttons QToolButton {{ border-color: {theme.rule}; background: {theme.control}; }}
         QWidget#buttons QToolButton:checked {{ background: {wash}; }}
         QWidget#buttons QToolButton:hover, QWidget#buttons QToolButton:focus {{

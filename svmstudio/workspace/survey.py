@@ -113,21 +113,21 @@ class Survey:
                 Axis(f"Principal component {k + 1} ({100 * shares[k]:.0f} % of the variance)")
                 for k in range(2)
             )
-            return self._place("pca", (across, up), self._basis(spread.widest_pair()))
+            return self._place("pca", (across, up), self._basis("pca", spread.widest_pair()))
         candidates: list[Plane] = []
         scores = self._own_scores(model, task)
         for pair in model_pairs(model, spread, self._rows[self._asked], scores, task):
-            basis = self._basis(pair)
+            basis = self._basis(kind, pair)
             across, up = (Axis(self._name(direction)) for direction in basis.directions)
             candidates.append(self._place(kind, (across, up), basis))
         best = self._best(candidates, task)
         assert isinstance(best, Projection)
         return best
 
-    def _basis(self, pair: Points) -> Basis:
+    def _basis(self, kind: PlaneKind, pair: Points) -> Basis:
         """A direction and its opposite are equally good, so keep to the way it pointed before."""
         basis = Basis(self._preparation, self._spread.centre, pair)
-        if self._earlier is None:
+        if self._earlier is None or self._earlier.kind != kind:
             return basis
         before = np.nan_to_num(self._earlier.locate(self._dataset))
         now = (self._rows - basis.origin) @ pair.T
@@ -147,7 +147,7 @@ class Survey:
         names = self._preparation.output_names
         heaviest = np.argsort(-np.abs(direction))[: _NAMED_COLUMNS + 1]
         terms = [
-            f"{'−' if direction[k] < 0 else '+'} {abs(direction[k]):.2f} {names[k]}"
+            f"{'−' if direction[k] < 0 else '+'} {abs(direction[k]):.2f} {_bracketed(names[k])}"
             for k in heaviest
             if abs(direction[k]) >= 0.005
         ]
@@ -190,3 +190,8 @@ def _winners(model: Model, scores: Points) -> NDArray[np.intp]:
         return np.asarray(scores.argmax(axis=1))
     lead = scores - model.threshold
     return np.where(np.abs(lead) < FLAT, -1, lead > 0)
+
+
+def _bracketed(name: str) -> str:
+    """A category's column is called "column=level", which among signs would read as a formula."""
+    return f"[{name.replace('=', ': ', 1)}]" if "=" in name else name

@@ -26,6 +26,9 @@ from svmstudio.workspace.settings import margin_of
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
+# The settings that a search tries out, and those that cannot change its scores.
+_FREE = {"C", "gamma", "degree", "budget", "probability", "threshold"}
+
 
 class Tuning:
     """`group` names the column whose rows stay together in a fold."""
@@ -221,13 +224,10 @@ def _changes(result: SearchResult, cell: Cell) -> dict[str, Any]:
 
 
 def _difference(then: Document, now: Document) -> str | None:
-    def fixed(recipe: Recipe) -> Recipe:
-        untuned = replace(recipe, C=1.0, gamma=1.0, degree=1, budget=None)
-        return replace(untuned, probability=False, threshold=0.0)
-
     if then.dataset is not now.dataset or then.test is not now.test:
         return "data"
-    return None if fixed(then.recipe) == fixed(now.recipe) else "model"
+    before, after = vars(then.recipe), vars(now.recipe)
+    return "model" if any(before[name] != after[name] for name in before.keys() - _FREE) else None
 
 
 def _announcement(result: SearchResult, before: Recipe, *, applied: bool) -> Notice:

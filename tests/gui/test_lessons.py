@@ -220,3 +220,11 @@ def test_any_work_can_be_presented(user):
 def test_controls_have_one_name_each(user):
     names = [*SETTINGS, *RESULTS, *user.window.explain.actions]
     assert len(set(names)) == len(names)
+
+
+def test_the_result_panel_does_not_give_the_best_line_away(user):
+    width = user.figure("Margin width")
+    user.window.explain.actions["own_line"].trigger()
+    assert user.figure("Margin width") == "?"
+    user.workspace.aids.adjust("own_line", revealed=True)
+    assert user.figure("Margin width") == width

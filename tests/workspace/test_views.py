@@ -329,3 +329,21 @@ def test_real_tables_open_on_all_columns_in_a_view_to_trust(workspace, show, sha
     show(read_file(shared_data / "untidy" / name))
     assert len(workspace.fit.model.preparation.inputs) == len(workspace.dataset.columns)
     assert describe_trust(workspace).text.startswith("The shading agrees")
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("first", "then"), [("pca", "direction"), ("direction", "pca")])
+def test_a_projection_is_the_same_however_it_was_reached(
+    workspace, mailbox, show, seed, first, then
+):
+    X, y = cloud(seed=seed)
+    show(table_of(X, 1 - y), first)
+    workspace.viewing.choose(then)
+    workspace.edit_recipe({"C": 3.0}, "C")
+    mailbox.settle(workspace)
+    places = workspace.plane.places
+    workspace.saving.restore(workspace.saving.state(), None)
+    workspace.viewing.start_over(same_source=True)
+    workspace.viewing.review()
+    mailbox.settle(workspace)
+    assert workspace.plane.places == pytest.approx(places, abs=0.05)

@@ -20,6 +20,7 @@ class Plot(pg.PlotWidget):
         self.box = self.getPlotItem().getViewBox()
         self._plane: Plane | None = None
         self._theme: Theme | None = None
+        self._labelled: object = None
         self._framed: tuple[Range, Range] | None = None
         self.box.sigResized.connect(self._keep_framed)
         self.sigDeviceRangeChanged.connect(lambda *_: self._label_axes())
@@ -50,6 +51,8 @@ class Plot(pg.PlotWidget):
             self.getPlotItem().getAxis(side).setPen(theme.rule)
             self.getPlotItem().getAxis(side).setTextPen(theme.muted)
             self.getPlotItem().getAxis(side).setTickFont(theme.font())
+        title = self.getPlotItem().getAxis("left").label
+        title.document().setDocumentMargin(4 * theme.scale**2)  # or large type touches the ticks
         self._label_axes()
 
     def frame(self, points: Points, *, strays: bool) -> None:
@@ -126,6 +129,11 @@ class Plot(pg.PlotWidget):
         if self._plane is None or self._theme is None:
             return
         lengths = self.width(), self.height()
+        if (
+            wanted := (self._plane.axes, self._plane.equal_axes, self._theme, lengths)
+        ) == self._labelled:
+            return
+        self._labelled = wanted
         for side, axis, length in zip(("bottom", "left"), self._plane.axes, lengths, strict=True):
             item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
             if self._plane.equal_axes and self.height() < _HEIGHT_FOR_TITLES * self._theme.scale:

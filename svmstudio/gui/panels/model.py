@@ -157,6 +157,6 @@ class ModelPanel(Panel):
         self.gamma.show_value(gamma)
         if gamma and kernel in ("rbf", "laplace", "thin_plate"):
             sigma = 1 / math.sqrt(2 * gamma) if kernel == "rbf" else 1 / gamma
-            self.gamma.note.setText(f"σ = {sigma:.3g}")
+            self.gamma.note.setText(f"(σ = {sigma:.3g})")
         else:
             self.gamma.note.clear()

@@ -135,6 +135,7 @@ class ResultPanel(Panel):
         self._overdue = QTimer(self, singleShot=True, interval=_SOLVING_AFTER_MS)
         self._overdue.timeout.connect(self._show_solving)
         workspace.watch(Change.OUTCOME, self._show)
+        workspace.watch(Change.AIDS, self._show)
         workspace.watch(Change.DATA | Change.RECIPE, self._await_fit)
 
     def restrict(self, names: frozenset[str] | None) -> None:
@@ -180,7 +181,10 @@ class ResultPanel(Panel):
         self.test_error.value.setText(share)
         has_tests = self._workspace.document.test is not None
         self.test_error.setVisible(has_tests and self._offers("Test error"))
-        applies = _applies(fit, self._workspace.recipe)
+        applies, line = _applies(fit, self._workspace.recipe), self._workspace.aids.chosen.own_line
+        secret = line is not None and line.scored and not line.revealed
         for name, (read, _) in _FIGURES.items():
             self.figures[name].setVisible(applies.get(name, True) and self._offers(name))
-            self.figures[name].value.setText(read(fit) if fit and fit.model else "–")
+            self.figures[name].value.setText(
+                "?" if secret else read(fit) if fit and fit.model else "–"
+            )

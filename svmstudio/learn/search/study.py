@@ -40,9 +40,7 @@ class Study:
                 f"The metric {plan.metric} needs two classes, and there are {len(rows.classes)}. "
                 "Use balanced_accuracy or f1_macro."
             )
-        if isinstance(recipe.class_weight, tuple):
-            weights = tuple(pair for pair in recipe.class_weight if pair[0] in rows.classes)
-            recipe = replace(recipe, class_weight=weights)
+        recipe = recipe.among(rows.classes)
         groups = None if groups is None else groups[whole.used]
         splits, notices = usable_folds(rows, plan.folds, plan.seed, groups)
         return cls(rows, recipe, plan, groups, tuple(splits), tuple(notices))

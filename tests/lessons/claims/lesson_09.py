@@ -47,7 +47,7 @@ def straightness(user):
 def has_width(user, sigma):
     distances, similarities = open_view(user).chart.marks.points.T
     assert similarities == pytest.approx(np.exp(-(distances**2) / (2 * sigma**2)))
-    assert user.window.model.gamma.note.text() == f"σ = {sigma}"
+    assert user.window.model.gamma.note.text() == f"(σ = {sigma})"
 
 
 def reach(user):

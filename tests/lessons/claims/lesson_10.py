@@ -79,7 +79,7 @@ def from_kernels(user):
 def laplace(user):
     distances, sharp = open_view(user).chart.marks.points.T
     assert sharp == pytest.approx(np.exp(-distances))
-    assert user.window.model.gamma.note.text() == "σ = 1"
+    assert user.window.model.gamma.note.text() == "(σ = 1)"
     second_opinion(user, lambda x, z: np.exp(-cdist(x, z)))
     assert eigvalsh(np.exp(-cdist(user.points, user.points)))[0] > 0
     along_axes = np.exp(-cdist(user.points, user.points, "cityblock"))
@@ -124,7 +124,7 @@ def centred_decides(user):
 
 def small_sigma(user):
     assert open_view(user).chart.centred.isChecked()
-    assert user.window.model.gamma.note.text() == "σ = 1"
+    assert user.window.model.gamma.note.text() == "(σ = 1)"
     assert negatives(user, thin_plate(1), BROKEN) > 1
     assert wrong(user) > len(user.points) / 2
     enter(user, user.window.model.gamma, 0.08)
