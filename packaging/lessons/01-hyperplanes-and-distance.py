@@ -1,7 +1,5 @@
 """The first lesson, which assumes nothing. The hard margin here is f = 1.6x₁ + 1.2x₂ − 12."""
 
-import math
-
 from kit import drawing, step
 
 from svmstudio.workspace.aids.settings import OwnLine, PointsChoices
@@ -23,7 +21,8 @@ RANGES = (0.0, 10.0), (0.0, 6.2)
 
 
 def lesson() -> Lesson:
-    points = drawing(A, B, kernel="linear", C=math.inf)
+    # No point is bound at this C, and unlike a hard margin it has a fit wherever one is dragged.
+    points = drawing(A, B, kernel="linear", C=100.0)
     askew = OwnLine(((4.6, 0.8), (6.1, 4.7)), scored=False)
     parting = OwnLine(((6.0, 2.0), (3.3, 5.6)), scored=False)
     steps = (

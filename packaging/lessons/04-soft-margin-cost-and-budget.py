@@ -19,8 +19,8 @@ def lesson() -> Lesson:
         step(
             "Slack measures a shortfall",
             "No line parts these classes, so a soft margin lets points in. A point’s slack ξ (xi) "
-            "is how far y·f, its label ±1 times its score, falls short of 1. It is 0 outside the "
-            "margin, 1 on the boundary, and above 1 for a mistake.",
+            "is how far y·f, its label ±1 times its score, falls short of 1. It is 0 beyond its "
+            "own dashed line, 1 on the boundary, and above 1 for a mistake.",
             "Drag a crossed point back past its own dashed line. Its slack is gone, and the total "
             "falls.",
             points,
@@ -92,8 +92,8 @@ def lesson() -> Lesson:
         step(
             "Weights multiply C",
             "Some mistakes matter more. A weight multiplies C for a class or a single point. With "
-            "class B at 5, the line leaves its pinned place and gets every B right. A point of "
-            "weight 0 counts as absent. The next lesson shows how a fit is found.",
+            "class B’s weight at 5, the line leaves its pinned place and gets every B right. A "
+            "point of weight 0 counts as absent. The next lesson shows how a fit is found.",
             "Give the selected point a weight of 0. The line no longer reaches out for it.",
             with_model(points, class_weight=(("A", 1.0), ("B", 5.0))),
             controls="weights",

@@ -21,8 +21,9 @@ def lesson() -> Lesson:
         step(
             "The dual asks for α",
             "The problem in w and b is the primal. Its dual seeks one weight α for each point, "
-            "from 0 to the cost C, and then w = Σαyx. Points enter only through their dot "
-            "products, K = ⟨x, z⟩. The hard margin just drops the cap C.",
+            "from 0 to the cost C, and then w = Σαyx. Points enter only through their dot or "
+            "inner products, K = ⟨x, z⟩: the double sum below is ‖w‖². The hard margin just drops "
+            "the cap C.",
             "Lower C to 0.1. The largest α are held down to it, and more points share the load.",
             mixed,
             controls="C",
@@ -33,9 +34,9 @@ def lesson() -> Lesson:
         ),
         step(
             "α tells where a point lies",
-            "The best α obey the Karush–Kuhn–Tucker (KKT) conditions. Outside the margin, α = 0. "
-            "On its edge, α is free to lie between 0 and C. With any slack ξ, inside the margin "
-            "or misclassified, α is bound at C = 0.8.",
+            "The best α obey the Karush–Kuhn–Tucker (KKT) conditions. Beyond its own edge of the "
+            "margin, a point has α = 0. On the edge, α is free to lie between 0 and C. With any "
+            "slack ξ, inside the margin or misclassified, α is bound at C = 0.8.",
             "Drag the selected point to the left, and its α rises to C. Drag it far to the right, "
             "and α falls to 0.",
             mixed,

@@ -17,8 +17,8 @@ def lesson() -> Lesson:
     steps = (
         step(
             "Slack is the hinge loss",
-            "Let y be −1 for A and +1 for B, so y·f is positive on a point's own side. "
-            "Its slack is max(0, 1 − y·f), the hinge loss. Beyond the margin a point pays "
+            "Let y be −1 for A and +1 for B, the later name, so y·f is positive on a point's own "
+            "side. Its slack is max(0, 1 − y·f), the hinge loss. Beyond the margin a point pays "
             "nothing; short of it, the price rises in a straight line.",
             "Drag the selected stray to the far left. It slides down the hinge and pays 0.",
             hinge,
@@ -31,8 +31,8 @@ def lesson() -> Lesson:
         step(
             "The hinge bounds the errors",
             "The 0-1 loss simply counts errors, but its flat steps give a solver no slope to "
-            "follow. The hinge is convex and never lies below it. So the total slack is at "
-            "least the number of misclassified points.",
+            "follow. The hinge is convex, with no false bottoms, and never lies below it. So the "
+            "total slack is at least the number of misclassified points.",
             "Drag the stray further out, to (4, 0). It is still one error, but its hinge loss "
             "grows.",
             hinge,
@@ -67,9 +67,9 @@ def lesson() -> Lesson:
         ),
         step(
             "The path of C",
-            "Each line follows one point's weight α, as a share of its cap C. At a tiny C "
-            "every point is a support vector. As C grows the margin narrows, and "
-            "most drop to α = 0. The stray, in bold, never does.",
+            "Each line follows one point's weight α, as a share of its cap C. At a tiny C every "
+            "point here is a support vector. As C grows the margin narrows, and most drop to α = "
+            "0. The stray, in bold, never does.",
             "Drag along a chart from left to right, and watch the support vectors thin out.",
             with_model(hinge, C=0.005),
             ranges=RANGES,
@@ -97,7 +97,7 @@ def lesson() -> Lesson:
             "The squared hinge has the hard margin's dual, with 1/(2C) added to each point's "
             "inner product with itself. Nothing caps α: it is 2C times the slack ξ. "
             "With C = 1, each α in the table is twice its ξ.",
-            "Set Loss to Hinge. No α exceeds C = 1, which limits what one stray can do.",
+            "Set Loss to Hinge. Now no α exceeds C = 1, however large its slack.",
             squared,
             controls="loss",
             overlays=["alpha"],

@@ -22,7 +22,8 @@ def lesson() -> Lesson:
             "A kernel skips the lift",
             "(⟨x, z⟩ + 1)² is a kernel, K. It equals the inner product of the six features Φ of "
             "two points x and z, without working them out. The dual uses points only through "
-            "inner products, so K is all that the SVM needs.",
+            "inner products, so K is all that the SVM needs. Margins and distances are now those "
+            "among the features.",
             "Drag the point x about. The two results change, and stay equal.",
             square,
             hidden=["support", "margins"],
@@ -45,9 +46,9 @@ def lesson() -> Lesson:
         ),
         step(
             "c keeps the lower powers",
-            "In (γ⟨x, z⟩ + c)², γ scales x and z, and c weighs the lower powers. With c = 0, "
-            "scikit-learn's default, only x₁², x₂² and x₁x₂ are left. The boundary must then be "
-            "symmetric about the origin, and misses part of A's island.",
+            "In (γ⟨x, z⟩ + c)², γ scales the inner product, and c weighs the lower powers. With c "
+            "= 0, scikit-learn's default, only x₁², x₂² and x₁x₂ are left. The boundary must then "
+            "be symmetric about the origin, and misses part of A's island.",
             "Set c to 1, as textbooks do. The lower powers return and the errors go.",
             with_model(square, coef0=0.0),
             controls="coef0 misclassified",
@@ -58,9 +59,9 @@ def lesson() -> Lesson:
         ),
         step(
             "RBF has endless features",
-            "The RBF kernel is exp(−γ‖x − z‖²), where γ sets its scale. In one dimension its "
-            "features are exp(−γx²) times 1, x, x² and so on for ever, each with a "
-            "weight. Two terms make a rough copy.",
+            "The radial basis function (RBF) kernel is exp(−γ‖x − z‖²), where γ sets its scale. "
+            "In one dimension its features are exp(−γx²) times 1, x, x² and so on for ever, each "
+            "with a weight. Two terms make a rough copy.",
             "Raise k, the number of terms, to 10. The curves and the boundaries merge.",
             rbf,
             hidden=["support", "margins"],

@@ -92,9 +92,10 @@ def lesson() -> Lesson:
         ),
         step(
             "Test rows reveal overfitting",
-            "Real data has no known distribution. So we hold rows out: the 30 hollow points "
-            "play no part in the fit. Their error estimates the true error, and exposes what "
-            "the training error hides. Cross-validation builds on this idea.",
+            "Real data has no known distribution. So we hold rows out: the 30 hollow points play "
+            "no part in the fit. Their error estimates the true error, and exposes what the "
+            "training error hides. But choosing γ by them would spoil them: cross-validation does "
+            "that job.",
             "Try γ = 0.5, then 0.01. The test error is lowest between the extremes.",
             replace(spiky, test=TestRows("30 held-out rows", np.arange(60, 90))),
             controls="gamma training_error test_error",

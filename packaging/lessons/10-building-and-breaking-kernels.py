@@ -25,8 +25,9 @@ def lesson() -> Lesson:
         step(
             "What makes a kernel",
             "The kernel matrix holds K for every pair of points. A symmetric K is an inner "
-            "product of features exactly when this matrix never has a negative eigenvalue. Such a "
-            "kernel is positive semi-definite, or PSD, and makes the SVM's problem convex.",
+            "product of features exactly when, for any points, this matrix has no negative "
+            "eigenvalue: it reverses no direction. Such a kernel is positive semi-definite, or "
+            "PSD, and makes the SVM's problem convex.",
             "Slide γ from end to end. The matrix changes, but no eigenvalue turns negative.",
             rbf,
             controls="gamma",
@@ -63,8 +64,8 @@ def lesson() -> Lesson:
         step(
             "The sigmoid is not PSD",
             "Not every formula is a kernel. The sigmoid, tanh(γ⟨x, z⟩ + c), has negative "
-            "eigenvalues here. No features have it as their inner product, and the "
-            "problem is no longer convex.",
+            "eigenvalues here. No features have it as their inner product, and nothing promises "
+            "that the problem is convex.",
             "Switch the kernel to RBF. The negative eigenvalues vanish.",
             sigmoid,
             controls="kernel",
@@ -87,7 +88,8 @@ def lesson() -> Lesson:
             "The centred matrix decides",
             "The thin plate kernel, (γr)² log(γr), has a negative eigenvalue too. But the dual "
             "demands Σαy = 0, so only the centred matrix matters: K less its row and column "
-            "means. With σ = 1/γ twice the data's diameter, that is PSD here.",
+            "means. With σ = 1/γ twice the data's diameter, that is PSD here: K is conditionally "
+            "PSD.",
             "Tick Centre the matrix. The negative eigenvalue goes: the problem is convex.",
             with_model(rbf, kernel="thin_plate", gamma=0.08),
             controls="gamma",

@@ -53,9 +53,9 @@ def lesson() -> Lesson:
         ),
         step(
             "Hold one fold back",
-            "Real data comes with no true error. So deal the points into 10 folds, each with the "
-            "same mix of A and B. Fit on nine, and score on the ringed tenth. Give every fold a "
-            "turn: the mean score is the cross-validated accuracy.",
+            "Real data comes with no true error. So deal the points into 10 stratified folds, "
+            "each with the same mix of A and B. Fit on nine, and score on the ringed tenth. Give "
+            "every fold a turn: the mean score is the cross-validated accuracy.",
             "Choose other folds under the picture. Then lower γ to 0.3, and watch the mean rise.",
             wiggly,
             controls="gamma",
@@ -65,8 +65,8 @@ def lesson() -> Lesson:
         step(
             "Validation has a peak",
             "As γ grows, accuracy on the training folds climbs to 1. Accuracy on the held-back "
-            "folds peaks at γ = 0.3, then falls. To the left the model is too stiff; to the "
-            "right it overfits. The band is one standard error (SE) each way.",
+            "folds peaks at γ = 0.3, then falls. To the left the model is too stiff; to the right "
+            "it overfits. The band is one standard error (SE), the mean’s uncertainty, each way.",
             "Slide γ to the peak, and on to the far left. Watch the boundary.",
             wiggly,
             controls="gamma",

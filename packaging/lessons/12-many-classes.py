@@ -87,8 +87,9 @@ def lesson() -> Lesson:
         step(
             "One against all the rest",
             "One-vs-all fits one machine to each class, against all the others together. In the "
-            "middle no machine claims a place, and further out two may claim it. So signs are "
-            "not enough: the largest f wins, even if it is negative.",
+            "middle no machine claims a place, and further out two may claim it. So signs are not "
+            "enough: the largest f wins, even if it is negative. Some books say the largest "
+            "distance.",
             "Drag the grey point into a hatched wedge at the edge, where two scores are positive.",
             with_model(with_probe(clusters, (0.1, 0.35)), multiclass="ova"),
             overlays=["machines"],

@@ -71,7 +71,7 @@ def lesson() -> Lesson:
             selection=far,
         ),
         step(
-            "Far mistakes pull both alike",
+            "Far mistakes weigh alike in both",
             "The selected point lies deep on the wrong side. There both losses rise as straight "
             "lines with the same slope. So its weight α is exactly C for the hinge and almost C "
             "for the logistic loss, however much further it strays.",

@@ -77,7 +77,7 @@ def lesson() -> Lesson:
         ),
         step(
             "Logistic needs no second fit",
-            "Under the logistic loss, f is itself the log of the odds on B, so P = 1/(1 + "
+            "Under the logistic loss, f itself estimates the log of the odds on B, so P = 1/(1 + "
             "exp(−f)). No curve is fitted, and 50 % falls exactly on the boundary. But nothing "
             "now makes up for a poor C.",
             "Lower C to 0.01. The penalty flattens f, and the band of doubt spreads over nearly "

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # Widths, in letters x.
 _SIDE, _LESSON, _LESSON_BESIDE_ALL = 38, 46, 42
+_SMALLEST = QSize(860, 420)
 # The share of the height that an open page takes at first.
 _PAGE_SHARE = 0.44
 
@@ -26,6 +27,8 @@ class Arrangement(QSplitter):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._window, self._workspace = window, window.workspace
+        # However many aids are stacked up, they must not push the window beyond the screen.
+        self.setMinimumSize(_SMALLEST)
         self._gathered = self._with_column = False
         self._settings = (window.data, window.model)
         progress = (window.search, window.loading, window.writing)

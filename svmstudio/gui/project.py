@@ -11,6 +11,7 @@ from svmstudio.data.phrases import listing
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.widgets import plain_tip, show_title
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.lessons.authoring import Authoring
 from svmstudio.workspace.project.snapshot import SUFFIX
 from svmstudio.workspace.workspace import Workspace
 
@@ -31,12 +32,15 @@ class ProjectControl(QObject):
         workspace.recovery.look()
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._saving.path is None:
-            self.save_as(then)
-        else:
-            self._saving.save(self._saving.path, then)
+        self._settle_step(partial(self._write, self._saving.path, then))
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+    def save_as(self) -> None:
+        self._settle_step(partial(self._write, None, lambda: None))
+
+    def _write(self, path: Path | None, then: Callable[[], object]) -> None:
+        if path is not None:
+            self._saving.save(path, then)
+            return
         ask_where_to_save(
             self._window,
             "Save the project",
@@ -44,6 +48,22 @@ class ProjectControl(QObject):
             {SUFFIX: "SVM Studio project"},
             partial(self._saving.save, then=then),
         )
+
+    def _settle_step(self, go_on: Callable[[], None]) -> None:
+        """A lesson opens on what its steps have kept, which may not be what is on screen."""
+        course, authoring = self._workspace.teaching.course, Authoring(self._workspace)
+        if course is None or not (course.editing and authoring.picture_differs):
+            go_on()
+            return
+
+        def follow(answer: int) -> None:
+            if answer == Answer.Yes:
+                authoring.keep_picture()
+            if answer in (Answer.Yes, Answer.No):
+                go_on()
+
+        text = f"The picture has changed. Keep it in step {course.position + 1} before saving?"
+        self._put(text, Answer.Yes | Answer.No | Answer.Cancel, Answer.Yes, follow)
 
     def list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -77,32 +97,45 @@ class ProjectControl(QObject):
         self._workspace.opening.open_file(path)
 
     def _ask(self) -> None:
+        saving = self._saving
+        lessons = [course.lesson.title for course in self._workspace.teaching.unsaved]
+        earlier = ""
+        if others := [*lessons, *saving.left_behind]:
+            way = "choose the lesson in the Lessons menu" if lessons else "go back with Undo"
+            earlier = (
+                f"Your earlier edits to {listing(others)} were not saved. "
+                f"To save them, cancel and {way}."
+            )
+        if saving.modified:
+            text = f"Save the changes to “{saving.title}” before closing?\n\n{earlier}".strip()
+            answers, usual = Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save
+        else:
+            text = f"{earlier} Discard them?"
+            answers, usual = Answer.Discard | Answer.Cancel, Answer.Cancel
+        self._put(text, answers, usual, self._follow_answer)
+
+    def _put(
+        self, text: str, answers: Answer, usual: Answer, follow: Callable[[int], None]
+    ) -> None:
         if self.question is not None:
             return
         self.question = box = QMessageBox(self._window)
+
+        def finish(answer: int) -> None:
+            box.deleteLater()
+            self.question = None
+            follow(answer)
+
         box.setWindowTitle("Unsaved work")
         box.setIcon(QMessageBox.Icon.Question)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        if self._saving.modified:
-            box.setText(f"Save the changes to “{self._saving.title}” before closing?")
-            box.setStandardButtons(Answer.Save | Answer.Discard | Answer.Cancel)
-            box.setDefaultButton(Answer.Save)
-        else:
-            lessons = [course.lesson.title for course in self._workspace.teaching.unsaved]
-            way = "choose the lesson in the Lessons menu" if lessons else "go back with Undo"
-            box.setText(
-                f"Your earlier edits to {listing([*lessons, *self._saving.left_behind])} were not "
-                f"saved. Discard them? To save them, cancel and {way}."
-            )
-            box.setStandardButtons(Answer.Discard | Answer.Cancel)
-            box.setDefaultButton(Answer.Cancel)
-        box.finished.connect(self._follow_answer)
+        box.setText(text)
+        box.setStandardButtons(answers)
+        box.setDefaultButton(usual)
+        box.finished.connect(finish)
         box.open()
 
     def _follow_answer(self, answer: int) -> None:
-        if self.question is not None:
-            self.question.deleteLater()
-            self.question = None
         if answer == Answer.Save:
             self.save(then=self._window.close)
         elif answer == Answer.Discard:

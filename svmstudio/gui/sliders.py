@@ -3,14 +3,15 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QStyle, QWidget
 
 from svmstudio.errors import SVMStudioError
 from svmstudio.gui.widgets import ElidedLabel, TextField, column_layout, described, plain_label
+from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 
@@ -29,6 +30,14 @@ class NumberField(TextField):
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance("0.000123") + 12
         return QSize(width, super().sizeHint().height())
+
+    def event(self, event: QEvent) -> bool:
+        """Home resets a lesson's step, unless a number is being typed."""
+        asks = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if asks and cast(QKeyEvent, event).key() == Qt.Key.Key_Home and not self.isModified():
+            event.ignore()
+            return False
+        return super().event(event)
 
     def show_value(self, value: float | None) -> None:
         text = "" if value is None else f"{value:.6g}"
@@ -125,6 +134,7 @@ class NumberSlider(QWidget):
         self.slider.sliderReleased.connect(workspace.end_drag)
         self.slider.valueChanged.connect(lambda step: self._accept(span.value(step)))
         self.setToolTip(self.slider.toolTip())
+        workspace.watch(Change.PLANE, lambda: self.slider.setSliderDown(False))
 
         self._header = QHBoxLayout()
         self._header.setSpacing(6)

@@ -35,6 +35,12 @@ class Source:
         default_factory=lambda: {name: Profile(Axis(name)) for name in ("x1", "x2")}
     )
 
+    def has_cells_of(self, other: "Source") -> bool:
+        """Whether it is the same table, perhaps with another label."""
+        if self.table is None or other.table is None:
+            return False
+        return self.table.reading.grid is other.table.reading.grid
+
 
 @dataclass(frozen=True, eq=False)
 class TestRows:

@@ -64,7 +64,7 @@ class Recovery:
         self._finding = workspace.new_lane("recovering")
         # Not the Workspace's: closing that must not cancel the last word on the copy.
         self._keeping = Lane("autosave", post)
-        self._own: Copy | None = None  # that lane's alone
+        self._own: list[Copy] = []  # that lane's alone
 
     @property
     def busy(self) -> bool:
@@ -78,14 +78,13 @@ class Recovery:
         return min(_LEAST_SECONDS + cells / _CELLS_A_SECOND, _MOST_SECONDS)
 
     def keep(self) -> None:
-        """Bring the copy in line with the work. Saved work needs none."""
-        saving = self._workspace.saving
-        self._keep(saving.snapshot() if saving.modified else None)
+        """Bring the copies in line with the work. Saved work needs none."""
+        self._keep(self._workspace.saving.unsaved())
 
     def close(self, *, discard: bool) -> None:
         """A copy that was offered and not answered is offered again next time."""
         if discard:
-            self._keep(None)
+            self._keep([])
         else:
             self.keep()
         if self.found:
@@ -118,8 +117,8 @@ class Recovery:
 
         workspace.opening.batch.start("Restoring unsaved work", read, finish)
 
-    def _keep(self, snapshot: Snapshot | None) -> None:
-        self._keeping.submit(lambda job: self._write(snapshot), self._workspace.report)
+    def _keep(self, snapshots: list[Snapshot]) -> None:
+        self._keeping.submit(lambda job: self._write(snapshots), self._workspace.report)
 
     def _move_on(self, first: Callable[[], None]) -> None:
         def find(job: Job) -> None:
@@ -136,22 +135,19 @@ class Recovery:
     # On the worker
 
     def _take_over(self, copy: Copy) -> None:
-        self._write(None)
-        self._own = copy
+        self._own.append(copy)
 
-    def _write(self, snapshot: Snapshot | None) -> None:
-        if snapshot is None:
-            if self._own:
-                self._own.delete()
-            self._own = None
-            return
-        from svmstudio.workspace.project.file import write_project
+    def _write(self, snapshots: list[Snapshot]) -> None:
+        for place, snapshot in enumerate(snapshots):
+            from svmstudio.workspace.project.file import write_project
 
-        with suppress(OSError, SVMStudioError):
-            if self._own is None:
-                _folder().mkdir(0o700, parents=True, exist_ok=True)
-                self._own = Copy(_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
-            write_project(self._own.path, snapshot)
+            with suppress(OSError, SVMStudioError):
+                while place >= len(self._own):
+                    _folder().mkdir(0o700, parents=True, exist_ok=True)
+                    self._own.append(Copy(_folder() / f"{secrets.token_hex(8)}{SUFFIX}"))
+                write_project(self._own[place].path, snapshot)
+        while len(self._own) > len(snapshots):
+            self._own.pop().delete()
 
 
 def _folder() -> Path:

@@ -9,7 +9,7 @@ import numpy as np
 
 from svmstudio.export.atomic import require_writable
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.document import Document, Source
+from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.project.snapshot import Comparison, Search, Snapshot
 
@@ -115,6 +115,23 @@ class Saving:
         position = None if course.editing or course.modified else course.position
         return replace(self.state(), lesson=course.lesson, position=position)
 
+    def unsaved(self) -> list[Snapshot]:
+        """What a crash must not take: the work, lessons left unsaved, and what one set aside."""
+        teaching = self._workspace.teaching
+        found = [
+            replace(c.step.state, lesson=c.lesson, position=c.position) for c in teaching.unsaved
+        ]
+        if (course := teaching.course) and (before := course.before):
+            clean = self._standings[before.document.source].clean
+            kept = before.document.dataset in {
+                s.state.document.dataset for s in course.lesson.steps
+            }
+            if not kept and (clean is None or clean.document != before.document):
+                found.append(before)
+        if self.modified:
+            found.append(replace(self.snapshot(), position=course.position if course else None))
+        return found
+
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
         """`then` is called once the file is on the disk, and not if that fails."""
         workspace, standing = self._workspace, self._standings[self._source]
@@ -181,15 +198,19 @@ class Saving:
         tuning.plan, tuning.group = state.plan, state.group
         tuning.show_map(*state.search or (None, document))
         tuning.show_ranking(*state.comparison or (None, document))
+        self.look_as_in(state)
+        workspace.emit(Change.TUNING | Change.PROJECT)
+
+    def look_as_in(self, state: Snapshot) -> None:
+        workspace = self._workspace
         workspace.viewing.restore(state.lens, state.look)
         workspace.select(np.array(state.selection, np.intp))
         workspace.aids.restore(state.aids, state.pinned)
-        workspace.emit(Change.TUNING | Change.PROJECT)
 
     def _within_reach(self) -> list[Document]:
         """What Undo, or leaving the lesson, can bring back."""
-        aside, undone = self._workspace.teaching.put_aside, self._workspace.history.documents
-        return [aside.document, *undone] if aside else undone
+        aside = [course.before for course in self._workspace.teaching.courses]
+        return [*(state.document for state in aside if state), *self._workspace.history.documents]
 
     def _follow_source(self) -> None:
         workspace, before = self._workspace, self._source
@@ -198,7 +219,7 @@ class Saving:
             return
         self._source = source = document.source
         if source not in self._standings:
-            relabelled = _same_cells(before, source)
+            relabelled = source.has_cells_of(before)
             path = self._standings[before].path if relabelled else None
             # Another label changes a project, but is only another way to open a plain file.
             self._standings[source] = _Standing(None if path else Snapshot(document), path)
@@ -221,9 +242,3 @@ class Saving:
         result, entries = tuning.result, tuning.comparison.result
         search = (result, tuning.searched) if result else None
         return search, (entries, tuning.compared) if entries else None
-
-
-def _same_cells(one: Source, other: Source) -> bool:
-    if one.table is None or other.table is None:
-        return False
-    return one.table.reading.grid is other.table.reading.grid

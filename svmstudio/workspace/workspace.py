@@ -78,6 +78,10 @@ class Workspace:
         self._lanes.append(batch.lane)
         return batch
 
+    def soon(self, call: Callable[[], None]) -> None:
+        """Once every listener has heard of the present change."""
+        self._post(call)
+
     def start(self) -> None:
         self.live.request(self.document, dragging=False)
 

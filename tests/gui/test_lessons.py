@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from svmstudio.data.samples import Sample
 from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
-from svmstudio.workspace.aids.settings import Aids, Overlays
+from svmstudio.workspace.aids.settings import Aids, Overlays, Play
 from svmstudio.workspace.document import from_sample
 from svmstudio.workspace.lessons.authoring import as_step
 from svmstudio.workspace.project.file import read_project, write_project
@@ -228,3 +228,83 @@ def test_the_result_panel_does_not_give_the_best_line_away(user):
     assert user.figure("Margin width") == "?"
     user.workspace.aids.adjust("own_line", revealed=True)
     assert user.figure("Margin width") == width
+
+
+def copies(user, state):
+    user.workspace.recovery.keep()
+    user.settle()
+    return [read_project(path) for path in (state / "recovery").glob("*.svmstudio")]
+
+
+def test_a_crash_during_a_lesson_takes_neither_earlier_work_nor_an_unsaved_lesson(
+    user, handout, state
+):
+    user.window.lessons.new.trigger()
+    user.window.arrangement.lesson.editor.add.trigger()
+    user.window.lessons.leave.trigger()
+    user.settle()
+    user.click((0, 1.5))
+    user.workspace.opening.open_file(handout)
+    user.settle()
+    work, lesson = sorted(copies(user, state), key=lambda copy: copy.lesson is not None)
+    assert (len(work.document.dataset), len(lesson.lesson.steps)) == (161, 2)
+    user.workspace.saving.restore(lesson, None)
+    course = user.workspace.teaching.course
+    assert (course.position, course.editing, course.modified) == (1, True, True)
+
+
+def test_a_table_opened_while_following_is_not_saved_into_the_handout(student):
+    student.paste("a,b,y\n" + "".join(f"{i},{i * i % 7},{'pq'[i % 2]}\n" for i in range(12)))
+    work = student.workspace
+    assert (work.teaching.course, work.saving.path, work.saving.snapshot().lesson) == (None,) * 3
+
+
+def test_a_lesson_that_undo_came_back_to_can_be_left_again(user, handout):
+    mine = user.workspace.document
+    user.workspace.opening.open_file(handout)
+    user.settle()
+    user.window.lessons.leave.trigger()
+    press(user, "Ctrl+Z")
+    assert user.workspace.selection.tolist() == [3]
+    user.window.lessons.leave.trigger()
+    assert user.workspace.document == mine
+
+
+def test_the_editor_undoes_one_field_at_a_time_and_redoes_it(user):
+    user.window.lessons.new.trigger()
+    editor = user.window.arrangement.lesson.editor
+    QTest.keyClicks(editor.text, "Words.")
+    QTest.keyClicks(editor.attempt, "Try.")
+    editor.undo.trigger()
+    assert (editor.text.toPlainText(), editor.attempt.toPlainText()) == ("Words.", "")
+    editor.redo.trigger()
+    assert editor.attempt.toPlainText() == "Try."
+
+
+def test_saving_a_lesson_asks_about_a_picture_that_was_not_kept(student, handout):
+    student.window.lessons.edit.trigger()
+    student.workspace.edit_recipe({"C": 7.0}, "change C")
+    student.window.project.save()
+    student.press(student.window.project.question.button(QMessageBox.StandardButton.Yes))
+    student.settle()
+    assert read_project(handout).lesson.steps[0].state.document.recipe.C == 7
+
+
+def test_a_clicker_never_moves_the_control_that_has_the_focus(student):
+    gamma = student.window.model.gamma
+    gamma.slider.setFocus()
+    student.keys("PgUp")
+    assert student.workspace.recipe.gamma == 1
+    student.type(gamma.field, "3")
+    student.keys("Home")
+    assert student.workspace.recipe.gamma == 1
+
+
+def test_stacked_aids_do_not_enlarge_the_window(user):
+    size = user.window.size()
+    user.window.drawer.open("Lift")
+    for name in ("slack", "normal", "alpha", "pin", "own_line", "play_C"):
+        user.window.explain.actions[name].trigger()
+    user.workspace.aids.choose(play=Play("smo"))
+    user.settle()
+    assert user.window.size() == size

@@ -186,7 +186,7 @@ def test_only_an_ended_window_s_work_is_offered_and_only_once(user, state, anoth
     user.wait(lambda: list(state.glob("recovery/*.svmstudio")))
     user.settle()
     assert not another().window.recovery.isVisible()
-    user.workspace.recovery._own.release()  # as the system does when a process dies
+    user.workspace.recovery._own[0].release()  # as the system does when a process dies
     first, second = another(), another()
     assert not second.window.recovery.isVisible()
     first.press(first.window.recovery.restore)

@@ -48,9 +48,7 @@ class ExplainMenu:
         tip = "Keep this boundary on the canvas, to compare it with later ones."
         self._add("pin", "Pin this boundary", tip, self._pin).setShortcut(QKeySequence("P"))
         tip = "Drag a line of your own, read its margin and loss, then reveal the best one."
-        self._add(
-            "own_line", "Try your own line", tip, partial(self._switch, "own_line", OwnLine())
-        )
+        self._add("own_line", "Try your own line", tip, self._try_line)
         menu.addSeparator()
         for subject, (title, tip) in _PLAYS.items():
             self._add(f"play_{subject}", title, tip, partial(self._play, subject))
@@ -66,12 +64,17 @@ class ExplainMenu:
     def _pin(self) -> None:
         self._aids.pin(None if self._aids.pinned else self._workspace.document)
 
-    def _switch(self, aid: str, settings: object) -> None:
-        self._aids.choose(**{aid: None if getattr(self._aids.chosen, aid) else settings})
+    # The line and the steps of SMO each stand in for the fit, so one ends the other.
+
+    def _try_line(self) -> None:
+        line, play = self._aids.chosen.own_line, self._aids.chosen.play
+        play = None if play and play.subject == "smo" else play
+        self._aids.choose(own_line=None if line else OwnLine(), play=play)
 
     def _play(self, subject: Played) -> None:
-        play = self._aids.chosen.play
-        self._aids.choose(play=None if play and play.subject == subject else Play(subject))
+        line, play = self._aids.chosen.own_line, self._aids.chosen.play
+        play = None if play and play.subject == subject else Play(subject)
+        self._aids.choose(play=play, own_line=None if subject == "smo" else line)
 
     def _show(self) -> None:
         chosen = self._aids.chosen

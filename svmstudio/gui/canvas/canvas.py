@@ -61,7 +61,7 @@ class Canvas(Plot):
             "Space uses the current tool there; Ctrl with an arrow pans."
         )
         self.setAcceptDrops(False)  # the window takes dropped files
-        self.setMinimumSize(320, 240)
+        self.setMinimumSize(240, 140)
         for side in ("left", "bottom"):
             # Each frame touches the axes, and would lay out their labels again.
             self.getAxis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)

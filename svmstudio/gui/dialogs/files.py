@@ -43,7 +43,8 @@ def suggested_path(workspace: Workspace, addition: str = "") -> Path:
     """Named after the work and beside the last file used, with no ending."""
     saving, recent = workspace.saving, workspace.recent.paths
     folder = saving.path.parent if saving.path else recent[0].parent if recent else Path()
-    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", saving.title.rsplit(".", 1)[0]) or "untitled"
+    stem = re.sub(r"\.\w+$", "", saving.title)
+    name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", stem) or "untitled"
     return folder / f"{name}{addition}"
 
 

@@ -50,6 +50,11 @@ class LessonCommands:
         stop = partial(workspace.aids.present, False)
         self.stop_presenting = self._add("End the presentation", "End", tip, stop, "Esc")
         menu.removeAction(self.stop_presenting)
+        # Past a lesson's end, a clicker's key would otherwise move the control that has the focus.
+        self._spares = {action: QAction(window) for action in (self.back, self.forward)}
+        for action, spare in self._spares.items():
+            spare.setShortcuts(action.shortcuts())
+            window.addAction(spare)
         self.all_controls.setCheckable(True)
         self.edit.setCheckable(True)
         menu.setToolTipsVisible(True)
@@ -104,5 +109,7 @@ class LessonCommands:
         self.forward.setEnabled(not at_end or teaching.neighbour(1) is not None)
         self.forward.setIconText("Next lesson" if at_end and teaching.neighbour(1) else "Next")
         self.all_controls.setEnabled(course is not None and not editing)
+        for action, spare in self._spares.items():
+            spare.setEnabled((course is not None or presenting) and not action.isEnabled())
         self.edit.setChecked(editing)
         self.stop_presenting.setEnabled(presenting)

@@ -60,6 +60,7 @@ class LessonEditor(QWidget):
         tip = "Store the points, settings, zoom, aids and selection on screen in this step."
         self.keep = self._action("Keep this picture", tip, authoring.keep_picture)
         self.undo = self._action("Undo", "", authoring.undo)
+        self.redo = self._action("Redo", "Make the undone change again.", authoring.redo)
         self.save = self._action("Save…", "Save the lesson as a file to hand out.", save)
         self._arrange()
 
@@ -103,7 +104,8 @@ class LessonEditor(QWidget):
         layout.addWidget(self.text, 4)
         layout.addWidget(plain_label("Try it"))
         layout.addWidget(self.attempt, 2)
-        for part in (self.choose, self.state, ActionRow(self.keep, self.undo, self.save)):
+        rows = ActionRow(self.keep), ActionRow(self.undo, self.redo, self.save)
+        for part in (self.choose, self.state, *rows):
             layout.addWidget(part)
         for box in (self.steps, self.text, self.attempt):
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -145,6 +147,7 @@ class LessonEditor(QWidget):
         self.down.setEnabled(course.position < len(steps) - 1)
         self.remove.setEnabled(len(steps) > 1)
         self.undo.setEnabled(bool(course.earlier))
+        self.redo.setEnabled(bool(course.later))
         last = course.earlier[-1][0] if course.earlier else "the last change to the lesson"
         self.undo.setToolTip(plain_tip(f"Undo: {last}."))
 

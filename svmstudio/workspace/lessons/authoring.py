@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from svmstudio.workspace.change import Change
-from svmstudio.workspace.lessons.teaching import Course
+from svmstudio.workspace.lessons.teaching import Course, Version
 from svmstudio.workspace.project.snapshot import Lesson, Snapshot, Step
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Authoring:
 
     def revise(self, **changes: Any) -> None:
         """Change the step's words or controls."""
-        label = f"edit step {self._course.position + 1}"
+        label = f"edit the {' and '.join(changes)} of step {self._course.position + 1}"
         self._change(self._with_step(replace(self._course.step, **changes)), label, typing=True)
 
     def keep_picture(self) -> None:
@@ -93,10 +93,18 @@ class Authoring:
             self._teaching.reset()
 
     def undo(self) -> None:
+        self._travel(self._course.earlier, self._course.later)
+
+    def redo(self) -> None:
+        self._travel(self._course.later, self._course.earlier)
+
+    def _travel(self, ahead: list[Version], behind: list[Version]) -> None:
         course = self._course
-        if course.earlier:
+        if ahead:
             shown = course.step.state
-            _, course.lesson, course.position = course.earlier.pop()
+            label, lesson, position = ahead.pop()
+            behind.append((label, course.lesson, course.position))
+            course.lesson, course.position = lesson, position
             self._workspace.emit(Change.LESSON | Change.PROJECT)
             if course.step.state is not shown:
                 self._teaching.reset()
@@ -120,6 +128,6 @@ class Authoring:
                 *course.earlier[-_MOST_UNDONE:],
                 (label, course.lesson, course.position),
             ]
-        course.lesson = lesson
+        course.lesson, course.later = lesson, []
         course.position = course.position if position is None else position
         self._workspace.emit(Change.LESSON | Change.PROJECT)

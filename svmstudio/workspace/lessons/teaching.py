@@ -1,6 +1,7 @@
 """The lesson that is open, and the step that it has reached."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,10 +13,16 @@ from svmstudio.workspace.project.snapshot import Lesson, Snapshot, Step
 if TYPE_CHECKING:
     from svmstudio.workspace.workspace import Workspace
 
+# The name of a change, with the lesson and the position on its other side.
+Version = tuple[str, Lesson, int]
+
 
 @dataclass(eq=False)
 class Course:
-    """An open lesson. `saved` is the lesson as its file has it, and `earlier` its undo history."""
+    """An open lesson. `saved` is the lesson as its file has it, and `before` the work it set aside.
+
+    `earlier` and `later` are the editor's Undo and Redo.
+    """
 
     lesson: Lesson
     saved: Lesson | None
@@ -23,7 +30,9 @@ class Course:
     shipped: Path | None = None
     position: int = 0
     editing: bool = False
-    earlier: list[tuple[str, Lesson, int]] = field(default_factory=list)
+    before: Snapshot | None = None
+    earlier: list[Version] = field(default_factory=list)
+    later: list[Version] = field(default_factory=list)
 
     @property
     def step(self) -> Step:
@@ -39,15 +48,11 @@ class Course:
 
 
 class Teaching:
-    """Each step has a Source of its own, by which Undo finds its way back to the step.
-
-    `put_aside` is the work from before the lesson.
-    """
+    """Each step has a Source of its own, by which Undo finds its way back to the step."""
 
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
         self.course: Course | None = None
-        self.put_aside: Snapshot | None = None
         self._left: list[Course] = []
         self._source = workspace.document.source
         workspace.watch(Change.PLANE, self._follow_source)
@@ -82,9 +87,10 @@ class Teaching:
         shipped = path.resolve() if path and is_shipped(path) else None
         saved = project.lesson if path else None
         course = Course(project.lesson, saved, None if shipped else path, shipped)
-        course.position = project.position or 0
+        course.position, course.editing = project.position or 0, path is None
         self.take_over(course)
         if not shipped:
+            self._source = project.document.source  # A table that came with it does not end it.
             self._workspace.saving.take_up(project, path)
         if path and project.position is None:
             self.go(0)
@@ -92,10 +98,9 @@ class Teaching:
 
     def take_over(self, course: Course | None) -> None:
         """Make this the open lesson, and leave the work as it is."""
-        if course is None:
-            self.put_aside = None
-        elif not self.on_step:
-            self.put_aside = self._workspace.saving.state()
+        if course is not None:
+            in_lesson = self.course if self.on_step else None
+            course.before = in_lesson.before if in_lesson else self._workspace.saving.state()
         self._left = [other for other in self.courses if other is not course]
         self.course = course
         self._workspace.emit(Change.LESSON | Change.PROJECT)
@@ -126,7 +131,7 @@ class Teaching:
 
     def leave(self) -> None:
         """Back to the work from before, unless other data has been opened meanwhile."""
-        before = self.put_aside if self.on_step else None
+        before = self.course.before if self.course and self.on_step else None
         if before is not None:
             self._workspace.saving.bring_back(before)
         self.take_over(None)
@@ -139,7 +144,7 @@ class Teaching:
         workspace, source = self._workspace, self._workspace.document.source
         if source is self._source:
             return
-        self._source = source
+        previous, self._source = self._source, source
         reachable = {document.source for document in workspace.history.documents}
         self._left = [
             course
@@ -152,9 +157,14 @@ class Teaching:
             if position is not None and (course, position) != (self.course, course.position):
                 self._left = [other for other in self.courses if other is not course]
                 self.course, course.position = course, position
-                state, viewing = course.step.state, workspace.viewing
-                viewing.look = replace(viewing.look, hidden=state.look.hidden)
-                workspace.aids.restore(state.aids, state.pinned)
-                workspace.emit(Change.LOOK)
+                workspace.soon(partial(self._show_as_saved, course.step.state))
                 break
+        following = self.course is not None and not self.course.editing and not self.on_step
+        if following and source.table is not None and not source.has_cells_of(previous):
+            self.take_over(None)  # Saving would otherwise put this table into the lesson's file.
         workspace.emit(Change.LESSON | Change.PROJECT)
+
+    def _show_as_saved(self, state: Snapshot) -> None:
+        """After Undo or Redo has reached a step, and the canvas has framed its points."""
+        if self._workspace.document.source is state.document.source:
+            self._workspace.saving.look_as_in(state)

@@ -134,7 +134,7 @@ CLAIMS = {
     "Two losses, one shape": two_losses_one_shape,
     "Every point has a weight": every_point_has_a_weight,
     "Far points still pull": far_points_still_pull,
-    "Far mistakes pull both alike": far_mistakes_pull_both_alike,
+    "Far mistakes weigh alike in both": far_mistakes_pull_both_alike,
     "Separable: it never settles": separable_it_never_settles,
     "Kernels suit both": kernels_suit_both,
 }

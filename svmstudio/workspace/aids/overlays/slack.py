@@ -79,7 +79,7 @@ def draw_slack(subject: Subject, task: Task) -> Drawn:
     if len(shown) < len(breaking):
         note += f" A sample of {len(shown):,} is drawn."
     if not reached.all():
-        note += f" For {(~reached).sum():,}, y·f reaches 1 nowhere near."
+        note += f" {(~reached).sum():,} not drawn: no margin is near."
     width = 2.0 if len(shown) < 50 else 1.0
     segments = Segments(starts[reached], ends[reached], "error", width, title="slack")
     riders = ((ids[shown][reached], segments),) if reached.any() else ()
