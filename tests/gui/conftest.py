@@ -27,10 +27,16 @@ class User:
         self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def settle(self):
-        QApplication.processEvents()
-        self.wait(lambda: not self.workspace.busy)
-        QApplication.processEvents()
+        self.wait(self._is_at_rest)
         return self.workspace.fit
+
+    def _is_at_rest(self):
+        """A result can change the layout, and that asks for a new picture."""
+        for _ in range(3):
+            QApplication.processEvents()
+            if self.workspace.busy:
+                return False
+        return True
 
     @property
     def points(self):
