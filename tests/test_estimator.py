@@ -45,10 +45,27 @@ def test_decision_values_agree_with_svc(data, class_weight, settings):
         for kind in (SVMClassifier, SVC)
     )
     expected = theirs.decision_function(points)
-    np.testing.assert_allclose(ours.decision_function(points), expected, atol=1e-3)
     if len(ours.classes_) == 2:
-        np.testing.assert_allclose(ours.intercept_, theirs.intercept_, atol=1e-3)
+        intercept = intercept_by_the_rule(theirs, points, labels)
+        expected += intercept - theirs.intercept_
+        np.testing.assert_allclose(ours.intercept_, intercept, atol=1e-3)
         assert ours.dual_coef_.shape == (1, len(ours.support_))
+    np.testing.assert_allclose(ours.decision_function(points), expected, atol=1e-3)
+
+
+def intercept_by_the_rule(svc, points, labels):
+    """With no free support vector, the middle of b's range.
+
+    SVC takes an α that is 1e-15 from its bound for a free one, and so gives an end of the range.
+    """
+    alpha, signs = np.zeros(len(labels)), 2 * labels - 1
+    alpha[svc.support_] = np.abs(svc.dual_coef_[0])
+    at_zero, at_cost = alpha < 1e-12, alpha > svc.C * svc.class_weight_[labels] - 1e-12
+    if not (at_zero | at_cost).all():
+        return svc.intercept_
+    on_margin_at = signs - svc.decision_function(points) + svc.intercept_
+    from_below = at_zero == (signs > 0)
+    return (on_margin_at[from_below].max() + on_margin_at[~from_below].min()) / 2
 
 
 def test_one_against_all_agrees_with_scikit_learn():
