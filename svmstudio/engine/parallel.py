@@ -1,10 +1,11 @@
 """Share work between the cores without oversubscribing them."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -18,9 +19,22 @@ _this_thread = threading.local()
 
 
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process: a forked child inherits no threads."""
+def _pool(process: int, background: bool) -> ThreadPoolExecutor:
+    """One for each process: a forked child inherits no threads. They inherit their priority."""
     return ThreadPoolExecutor(CORES, thread_name_prefix="svmstudio-core")
+
+
+def step_back() -> None:
+    """From now on this thread, and those that it starts or shares work with, yield the cores."""
+    # Only on Linux is this the thread's priority, and not the whole process's.
+    if sys.platform == "linux" and not _is_background():
+        _this_thread.background = True
+        with suppress(OSError):
+            os.nice(10)
+
+
+def _is_background() -> bool:
+    return bool(getattr(_this_thread, "background", False))
 
 
 def sharers() -> int:
@@ -63,7 +77,7 @@ def share(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Res
             # After a failure the other threads take no more items.
             waiting.clear()
 
-    helpers = [_pool(os.getpid()).submit(work) for _ in range(threads - 1)]
+    helpers = [_pool(os.getpid(), _is_background()).submit(work) for _ in range(threads - 1)]
     try:
         work()
     finally:

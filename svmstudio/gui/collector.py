@@ -1,12 +1,20 @@
 """Collects Python's garbage on the GUI thread: freeing a plot item on a worker crashes Qt."""
 
+import ctypes
 import gc
 import sys
+import threading
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
 # About as many objects as can be searched in a few milliseconds.
 _MANY_OBJECTS = 20_000
+
+
+def release_free_memory() -> None:
+    """glibc keeps what each worker thread has freed, and over hours that adds up."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 class Collector:
@@ -29,7 +37,10 @@ class Collector:
         if self._made > _MANY_OBJECTS and len(sys.modules) > self._modules:
             self._freeze()
         else:
-            gc.collect(0 if middle < 5 else 1 if old < 10 else 2)
+            generation = 0 if middle < 5 else 1 if old < 10 else 2
+            gc.collect(generation)
+            if generation:
+                threading.Thread(target=release_free_memory, name="trim", daemon=True).start()
 
     def _freeze(self) -> None:
         """What imports make lasts for good, and searching all of it would take 100 ms and more."""

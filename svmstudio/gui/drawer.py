@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
@@ -29,6 +29,7 @@ class Drawer(QWidget):
         super().__init__()
         self.tabs: dict[str, QToolButton] = {}
         self.current: str | None = None
+        self._awaited: str | None = None
         self._builders: dict[str, Callable[[], QWidget]] = {}
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
@@ -70,8 +71,22 @@ class Drawer(QWidget):
             self._stack.addWidget(self._pages[title])
         return self._pages[title]
 
+    def open_soon(self, title: str) -> None:
+        """Building a page and making room for it are too much for one turn of the event loop."""
+        if title in self._pages:
+            self.open(title)
+        else:
+            self.page(title)
+            self._awaited = title
+            QTimer.singleShot(10, self, self._open_awaited)
+
+    def _open_awaited(self) -> None:
+        if self._awaited is not None:
+            self.open(self._awaited)
+
     def open(self, title: str | None) -> None:
         """Show this page, or with None close the drawer."""
+        self._awaited = None
         was_open, self.current = self.current is not None, title
         for name, tab in self.tabs.items():
             tab.setChecked(name == title)

@@ -1,4 +1,4 @@
-"""A place for a widget that is slow to build, so that its page can open before it is there."""
+"""A place for a widget that is slow to build or to fill, so that its page need not wait for it."""
 
 import time
 from collections.abc import Callable
@@ -17,16 +17,17 @@ _PAUSE_MS = 25
 class Later(QWidget, Generic[Content]):
     """Builds its content soon after it is first shown, or when asked, and then calls `fill`."""
 
-    _last_built = 0.0
+    _last_turn = 0.0
 
     def __init__(self, build: Callable[[], Content], fill: Callable[[], None]) -> None:
         super().__init__()
         self._build, self._fill = build, fill
         self.built: Content | None = None
+        self._change: Callable[[Content], None] | None = None
         self._layout = column_layout(self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self._build_in_turn)
+        self._timer.timeout.connect(self._take_turn)
 
     @property
     def content(self) -> Content:
@@ -35,15 +36,25 @@ class Later(QWidget, Generic[Content]):
             self._layout.addWidget(self.built)
             self.built.show()
             self._fill()
-            Later._last_built = time.monotonic()
+            Later._last_turn = time.monotonic()
+        if (change := self._change) is not None:
+            self._change = None
+            change(self.built)
+            Later._last_turn = time.monotonic()
         return self.built
 
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.built is None:
+    def change(self, change: Callable[[Content], None]) -> None:
+        """Do this to the content in a turn of its own, unless a newer change comes first."""
+        self._change = change
+        if not self._timer.isActive():
             self._timer.start()
 
-    def _build_in_turn(self) -> None:
-        if time.monotonic() - Later._last_built < _PAUSE_MS / 1000:
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.built is None or self._change is not None:
+            self._timer.start()
+
+    def _take_turn(self) -> None:
+        if time.monotonic() - Later._last_turn < _PAUSE_MS / 1000:
             self._timer.start()
         elif self.isVisible():
             self.content.update()

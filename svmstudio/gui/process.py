@@ -45,7 +45,7 @@ def guard_process(window: MainWindow) -> Iterator[None]:
     stop = window.project.interrupt
     interrupt = signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, stop))
     # By default a worker that runs Python may keep the GUI thread waiting 5 ms for each call.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     collector = Collector()
     try:
         with _waking_on_signals():

@@ -55,7 +55,7 @@ class Toolbar(QToolBar):
             self._add_button(action).setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
 
         self._shown: object = None
-        workspace.watch(Change.DATA | Change.SELECTION, self._show_classes)
+        workspace.watch_calmly(Change.DATA | Change.SELECTION, self._show_classes)
         appearance.watch(lambda theme: self._show_classes())
 
     def add_at_far_end(self, pictures: Mapping[QAction, str]) -> None:

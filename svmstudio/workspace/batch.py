@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar, cast
 
+from svmstudio.engine import parallel
 from svmstudio.tasks import Task
 from svmstudio.workspace.lanes import Job, Lane, Post
 
@@ -35,6 +36,7 @@ class Batch(Generic[Result]):
             on_done(result)
 
         def run(job: Job) -> None:
+            parallel.step_back()
             job.deliver(finish, work(job))
 
         self.lane.cancel()

@@ -16,6 +16,7 @@ from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.workspace.aids.aiding import Aiding
 from svmstudio.workspace.batch import Batch
+from svmstudio.workspace.calm import CalmListeners
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.ghost import Ghost
@@ -54,6 +55,7 @@ class Workspace:
         )
         self._notice_sources: list[Callable[[], Sequence[Notice]]] = []
         self._listeners: list[tuple[int, Callable[[], None]]] = []
+        self._calm = CalmListeners()
         self._remarks: tuple[Notice, ...] = ()  # on the last action; the next edit clears them
         self._dragging = False
         self._drag_recorded = False
@@ -89,6 +91,10 @@ class Workspace:
         """Call `listener` now, and again after any of these changes."""
         self._listeners.append((changes.value, listener))
         listener()
+
+    def watch_calmly(self, changes: Change, listener: Callable[[], None]) -> None:
+        """The same, but in mid-drag only as often as words and figures can be read."""
+        self.watch(changes, partial(self._calm.call, listener))
 
     def add_notices(self, source: Callable[[], Sequence[Notice]]) -> None:
         """Show these too. Their owner emits Change.MESSAGES when they change."""
@@ -183,10 +189,12 @@ class Workspace:
         `resume` adds them to the step of the drag before, as for a key that is held down.
         """
         self._dragging = True
+        self._calm.hold()
         self._drag_recorded &= resume
 
     def end_drag(self) -> None:
         self._dragging = False
+        self._calm.release()
         self._build_on_outcome()
 
     def undo(self) -> None:
@@ -286,6 +294,8 @@ class Workspace:
     def _follow_outcome(self) -> None:
         self._build_on_outcome()
         self.emit(Change.OUTCOME)
+        if self.outcome is not None and self.outcome.settled:
+            self._calm.catch_up()
 
     def _build_on_outcome(self) -> None:
         """Start the work that waits for a settled fit and for the end of a drag."""

@@ -27,6 +27,7 @@ def test_a_search_opens_the_tune_page(user):
         None,
     )
     user.keys("Ctrl+T")
+    user.wait(lambda: user.window.drawer.current == "Tune")
     assert user.window.drawer.page("Tune").isVisible()
     user.workspace.tuning.batch.cancel()
 

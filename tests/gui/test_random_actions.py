@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.errors import SVMStudioError
+from svmstudio.gui.collector import release_free_memory
 from svmstudio.learn.fit import fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.history import MAX_STEPS
@@ -70,7 +71,8 @@ def test_random_actions_raise_nothing_and_settle_on_the_true_picture(user, tmp_p
             assert_picture_is_a_cold_fits(user)
             assert len(user.workspace.history.documents) <= MAX_STEPS + 1
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            gc.collect(1)
+            gc.collect(1)  # with the next line, what the application's Collector does
+            release_free_memory()
         if count % 1000 == 0 and sys.platform == "linux":
             gc.collect()
             memory.append(resident_megabytes())

@@ -7,6 +7,7 @@ from svmstudio.data import edits
 from svmstudio.data.read import read_text
 from svmstudio.data.samples import Sample
 from svmstudio.learn.fit import fit
+from svmstudio.workspace import calm
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample, from_table
 from svmstudio.workspace.scene import SHARP_CELL
@@ -131,3 +132,17 @@ def test_a_closed_workspace_starts_no_work(workspace):
     workspace.edit_recipe({"C": 3.0}, "change C")
     assert not workspace.live.is_behind
     assert workspace.close(0)
+
+
+def test_a_calm_listener_skips_frames_of_a_drag_but_never_the_last(workspace, mailbox, monkeypatch):
+    monkeypatch.setattr(calm, "_PAUSE_SECONDS", 1e6)
+    heard = []
+    workspace.watch_calmly(Change.RECIPE, lambda: heard.append(workspace.recipe.C))
+    workspace.begin_drag()
+    for cost in (2.0, 3.0):
+        workspace.edit_recipe({"C": cost}, "change C")
+    mailbox.settle(workspace)
+    workspace.edit_recipe({"C": 4.0}, "change C")
+    assert heard == [1.0, 3.0]
+    workspace.end_drag()
+    assert heard == [1.0, 3.0, 4.0]

@@ -48,7 +48,7 @@ class Caption(QWidget):
             layout.addWidget(widget)
         for label in (self.view, self.trust, self.rows):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        workspace.watch(Change.DATA | Change.VIEW | Change.OUTCOME, self._show)
+        workspace.watch_calmly(Change.DATA | Change.VIEW | Change.OUTCOME, self._show)
 
     def text(self) -> str:
         return " ".join(filter(None, (self.view.text(), self.trust.text(), self.rows.text())))

@@ -59,7 +59,7 @@ class Legend(QWidget):
             "A bound one has α = C, and usually lies inside the margin or on the wrong side.",
         )
         edits = Change.DATA | Change.RECIPE | Change.OUTCOME
-        workspace.watch(edits | Change.PREVIEW | Change.LOOK | Change.SKETCH, self.refresh)
+        workspace.watch_calmly(edits | Change.PREVIEW | Change.LOOK | Change.SKETCH, self.refresh)
         appearance.watch(lambda theme: self.refresh())
         appearance.watch(lambda theme: self.updateGeometry())
 

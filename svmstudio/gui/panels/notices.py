@@ -102,7 +102,7 @@ class NoticesPanel(QWidget):
         self._layout = column_layout(self)
         self.failure = FailureCard(workspace, self)
         self._layout.addWidget(self.failure)
-        workspace.watch(Change.MESSAGES | Change.OUTCOME, self._show)
+        workspace.watch_calmly(Change.MESSAGES | Change.OUTCOME, self._show)
 
     @property
     def cards(self) -> list[NoticeCard]:

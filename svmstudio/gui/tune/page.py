@@ -21,6 +21,7 @@ from svmstudio.gui.tune.options import Options
 from svmstudio.gui.tune.ranking import Ranking
 from svmstudio.gui.tune.status import Status
 from svmstudio.gui.widgets import Choice, column_layout, described
+from svmstudio.learn.search import Cell, SearchResult
 from svmstudio.learn.search.grid import AXES, Axis
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -175,13 +176,23 @@ class TunePage(QWidget):
         free = [a for a in AXES if result is None or len(result.first.values(a)) > 1] or ["C"]
         for axis, place in self._sections.items():
             place.setVisible(axis in free)
-            if (chart := place.built) is None:
-                continue
-            chart.show_section(result, cell)
-            if result and len(free) == 1 and axis in free:
-                chart.stand_alone(result.study.metric.title)
-                if cell and tuning.current:
-                    chart.mark((cell.setting if self.map.pointed else tuning.current).along(axis))
+            place.change(partial(self._show_section, axis, result, cell, alone=free == [axis]))
+
+    def _show_section(
+        self,
+        axis: Axis,
+        result: SearchResult | None,
+        cell: Cell | None,
+        chart: SectionChart,
+        *,
+        alone: bool,
+    ) -> None:
+        tuning = self._tuning
+        chart.show_section(result, cell)
+        if result and alone:
+            chart.stand_alone(result.study.metric.title)
+            if cell and tuning.current:
+                chart.mark((cell.setting if self.map.pointed else tuning.current).along(axis))
 
 
 def _button(name: str, tip: str) -> QPushButton:

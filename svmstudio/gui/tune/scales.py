@@ -14,6 +14,12 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Viridis, which reads in grey and with every kind of colour vision.
 _STOPS = "#440154 #472d7b #3b528b #2c728e #21918c #28ae80 #5ec962 #addc30 #fde725"
 _CHANNELS = np.array([list(bytes.fromhex(stop[1:])) for stop in _STOPS.split()]).T
+_LEVELS = np.linspace(0, _CHANNELS.shape[1] - 1, 513)
+_COLOURS = (
+    np.rint([np.interp(_LEVELS, range(len(part)), part) for part in _CHANNELS])
+    .T.astype(int)
+    .tolist()
+)
 _LEAST_KNEE = 0.004
 
 
@@ -36,9 +42,7 @@ def _raised(power: float) -> str:
 
 def colour_at(level: float) -> QColor:
     """From 0 for the worst to 1 for the best."""
-    stops = np.linspace(0, 1, _CHANNELS.shape[1])
-    red, green, blue = (round(float(np.interp(level, stops, part))) for part in _CHANNELS)
-    return QColor(red, green, blue)
+    return QColor(*_COLOURS[round(min(max(level, 0.0), 1.0) * (len(_COLOURS) - 1))])
 
 
 @dataclass(frozen=True)
