@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Widths, in letters x.
 _SIDE, _LESSON, _LESSON_BESIDE_ALL = 38, 46, 42
-_SMALLEST = QSize(860, 420)
+_SMALLEST = QSize(780, 420)
 # The share of the height that an open page takes at first.
 _PAGE_SHARE = 0.44
 

@@ -1,20 +1,15 @@
 """Collects Python's garbage on the GUI thread: freeing a plot item on a worker crashes Qt."""
 
-import ctypes
 import gc
 import sys
 import threading
 
 from PySide6.QtCore import QAbstractEventDispatcher
 
+from svmstudio.gui.heap import release_free_memory, share_heaps
+
 # About as many objects as can be searched in a few milliseconds.
 _MANY_OBJECTS = 20_000
-
-
-def release_free_memory() -> None:
-    """glibc keeps what each worker thread has freed, and over hours that adds up."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 class Collector:
@@ -22,6 +17,7 @@ class Collector:
 
     def __init__(self) -> None:
         gc.disable()
+        share_heaps()
         self._freeze()
         self._dispatcher = QAbstractEventDispatcher.instance()
         self._dispatcher.aboutToBlock.connect(self.collect)

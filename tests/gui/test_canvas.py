@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from svmstudio.data.edits import shift_rows
 from svmstudio.data.samples import Sample
+from svmstudio.gui.canvas.plot import Plot
 from svmstudio.gui.theme import DARK, LIGHT
 from svmstudio.workspace.document import from_sample
 
@@ -233,3 +236,20 @@ def test_in_a_crowd_a_point_catches_up_with_the_mouse_while_the_solver_is_behind
     QTest.mouseMove(viewport, user.pixel((1, 1)))
     QTest.mouseRelease(viewport, left, pos=user.pixel((1, 1)))
     assert user.points[row] == pytest.approx((1, 1), abs=2 * PIXEL)
+
+
+def test_the_axis_does_not_flicker_between_two_widths(user):
+    """Ticks at halves need a wider axis, and the narrower plot then has ticks at whole numbers."""
+    plot, resizes = Plot(), []
+    plot.show_theme(replace(LIGHT, scale=1.15))
+    plot.show_plane(user.workspace.plane)
+    plot.box.sigResized.connect(lambda: resizes.append(plot.area.width()))
+    plot.show()
+    for width in range(1190, 1260, 5):
+        plot.resize(width, 839)
+        plot.show_ranges(((-4, 4), (-2.5, 2.5)))
+        resizes.clear()
+        for _ in range(16):
+            QApplication.processEvents()
+        assert len(resizes) < 5
+    plot.close()

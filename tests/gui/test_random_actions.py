@@ -12,7 +12,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from svmstudio.errors import SVMStudioError
-from svmstudio.gui.collector import release_free_memory
+from svmstudio.gui.heap import release_free_memory, share_heaps
 from svmstudio.learn.fit import fit
 from svmstudio.tasks import Task
 from svmstudio.workspace.history import MAX_STEPS
@@ -22,6 +22,8 @@ from tests.gui.monkey import Monkey
 LONG_RUN = int(os.environ.get("SVMSTUDIO_ACTIONS", 0))
 SEEDS = [int(os.environ.get("SVMSTUDIO_SEED", 0))] if LONG_RUN else [1, 2, 3]
 ACTIONS_TO_A_CHECK = 40
+if LONG_RUN:
+    share_heaps()  # as the application does, before it has threads
 
 
 def assert_picture_is_a_cold_fits(user):

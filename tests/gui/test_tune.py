@@ -276,6 +276,7 @@ def test_a_presentation_gives_the_room_to_one_thing_at_a_time(user, page):
     assert page.sections["C"].validation.opts["pen"].widthF() == pytest.approx(2.7)
     user.window.appearance.magnify(1)
     user.window.lessons.present.trigger()
+    user.settle()
     user.window.resize(1024, 768)  # the smallest projector; Qt's offscreen screen is smaller still
     user.settle()
     assert (page.map.isVisible(), page.sections["C"].isVisible()) == (True, False)

@@ -26,8 +26,18 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
 
     def show_axis(self, axis: Axis) -> None:
         self.shown = axis
+        self.allow_narrowing()
+
+    def allow_narrowing(self) -> None:
+        """Once. With equal axes a wider plot has other ticks, which could widen the axis again."""
+        self.style["autoReduceTextSpace"] = True
         self.picture = None
         self.update()
+
+    def generateDrawSpecs(self, painter: object) -> object:
+        specs = super().generateDrawSpecs(painter)
+        self.style["autoReduceTextSpace"] = False
+        return specs
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
         room = 130 if self.orientation == "bottom" else 50

@@ -51,6 +51,7 @@ class Plot(pg.PlotWidget):
             self.getPlotItem().getAxis(side).setPen(theme.rule)
             self.getPlotItem().getAxis(side).setTextPen(theme.muted)
             self.getPlotItem().getAxis(side).setTickFont(theme.font())
+            self.getPlotItem().getAxis(side).allow_narrowing()
         title = self.getPlotItem().getAxis("left").label
         title.document().setDocumentMargin(4 * theme.scale**2)  # or large type touches the ticks
         self._label_axes()
@@ -58,6 +59,7 @@ class Plot(pg.PlotWidget):
     def frame(self, points: Points, *, strays: bool) -> None:
         """Show these points, at any size of the window, until the user pans or zooms."""
         self._framed = ranges_around(points, strays=strays)
+        self.getPlotItem().getAxis("left").allow_narrowing()
         self._keep_framed()
 
     def show_ranges(self, ranges: tuple[Range, Range]) -> None:
