@@ -78,7 +78,7 @@ class Drawer(QWidget):
         else:
             self.page(title)
             self._awaited = title
-            QTimer.singleShot(10, self, self._open_awaited)
+            QTimer.singleShot(0, self, self._open_awaited)
 
     def _open_awaited(self) -> None:
         if self._awaited is not None:
