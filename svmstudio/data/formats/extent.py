@@ -6,7 +6,8 @@ The library holds a sheet as a full rectangle, so one far-off cell could use up 
 import re
 import struct
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import IO
 from xml.parsers import expat
 
@@ -21,6 +22,11 @@ _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})([0-9]{1,9})"[^<>/]*>')
 _XLS_CELLS = {0x0006, 0x00BD, 0x00D6, 0x00FD, 0x0203, 0x0204, 0x0205, 0x027E}
 _XLS_SHEET_START, _XLS_PASSWORD = 0x0809, 0x002F
 _LAST_SECTOR = 0xFFFFFFFA
+# A row's record begins with its number, and a cell's with its column. A short cell has none: it
+# follows the cell before it.
+_XLSB_ROW, _XLSB_CELLS, _XLSB_SHORT_CELLS = 0, {*range(1, 12), 62}, set(range(12, 19))
+_XLSB_FILLED = (_XLSB_CELLS | _XLSB_SHORT_CELLS) - {1, 12}
+_XLSB_LONGEST_START = 10  # 2 bytes of kind, 4 of length, and that row or column
 
 
 def check_extent(source: Source) -> None:
@@ -33,10 +39,15 @@ def check_extent(source: Source) -> None:
 def _check_archive(source: Source) -> None:
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
         for name in archive.namelist():
-            is_sheet = name.startswith("xl/worksheets/") and name.endswith(".xml")
-            if is_sheet or name == "content.xml":
+            if check := _check_for(name):
                 with archive.open(name) as part:
-                    (_check_xlsx if is_sheet else _check_ods)(_blocks(part, source.task))
+                    check(_blocks(part, source.task))
+
+
+def _check_for(name: str) -> Callable[[Iterator[bytes]], None] | None:
+    if name.startswith("xl/worksheets/"):
+        return {"xml": _check_xlsx, "bin": _check_xlsb}.get(name.rpartition(".")[2])
+    return _check_ods if name == "content.xml" else None
 
 
 def _blocks(part: IO[bytes], task: Task) -> Iterator[bytes]:
@@ -59,6 +70,43 @@ def _check_xlsx(blocks: Iterator[bytes]) -> None:
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def _check_xlsb(blocks: Iterator[bytes]) -> None:
+    row = column = rows = columns = 0
+    for kind, number in _xlsb_records(blocks):
+        if kind == _XLSB_ROW:
+            row, column = number, -1
+        elif kind in _XLSB_CELLS:
+            column = number
+        elif kind in _XLSB_SHORT_CELLS:
+            column += 1
+        if kind in _XLSB_FILLED and (row > rows or column >= columns):
+            rows, columns = max(rows, row), max(columns, column + 1)
+            limits.check_shape(rows, columns)
+
+
+def _xlsb_records(blocks: Iterator[bytes]) -> Iterator[tuple[int, int]]:
+    """The kind of each record that has content, and the number with which that begins."""
+    block, place = b"", 0
+    for fresh in chain(blocks, [bytes(_XLSB_LONGEST_START)]):
+        # The next record may start in what is left of the last block, or well beyond it.
+        block, place = block[place:] + fresh, max(place - len(block), 0)
+        last_start = len(block) - _XLSB_LONGEST_START
+        while place <= last_start:
+            kind, place = _seven_bits_a_byte(block, place, 2)
+            length, place = _seven_bits_a_byte(block, place, 4)
+            if length >= 4:
+                yield kind, int.from_bytes(block[place : place + 4], "little")
+            place += length
+
+
+def _seven_bits_a_byte(block: bytes, place: int, most_bytes: int) -> tuple[int, int]:
+    """A number and the place after it. A byte's top bit says that another follows."""
+    if block[place] < 0x80 or most_bytes == 1:
+        return block[place] & 0x7F, place + 1
+    higher, end = _seven_bits_a_byte(block, place + 1, most_bytes - 1)
+    return higher << 7 | block[place] & 0x7F, end
 
 
 def _check_ods(blocks: Iterator[bytes]) -> None:
@@ -109,7 +157,7 @@ def _workbook_stream(content: bytes) -> bytes:
     def numbers(packed: bytes) -> list[int]:
         return list(np.frombuffer(packed, "<u4").tolist())
 
-    def chain(first: int, links: list[int]) -> Iterator[int]:
+    def follow(first: int, links: list[int]) -> Iterator[int]:
         for _ in links:  # A damaged chain may be a loop.
             if first >= len(links):
                 return
@@ -123,7 +171,7 @@ def _workbook_stream(content: bytes) -> bytes:
     links = numbers(b"".join(sector(n) for n in table_sectors if n < _LAST_SECTOR))
 
     def stream(first: int) -> bytes:
-        return b"".join(map(sector, chain(first, links)))
+        return b"".join(map(sector, follow(first, links)))
 
     entries = stream(directory)
     for place in range(0, len(entries) - 127, 128):
@@ -134,6 +182,6 @@ def _workbook_stream(content: bytes) -> bytes:
                 return stream(first)[:length]
             # Short streams share the first entry's, in pieces of 64 bytes.
             shared = stream(struct.unpack_from("<I", entries, 116)[0])
-            pieces = chain(first, numbers(stream(small_table)))
+            pieces = follow(first, numbers(stream(small_table)))
             return b"".join(shared[64 * n : 64 * n + 64] for n in pieces)[:length]
     return b""
