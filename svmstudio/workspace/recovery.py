@@ -65,6 +65,8 @@ class Recovery:
         # Not the Workspace's: closing that must not cancel the last word on the copy.
         self._keeping = Lane("autosave", post)
         self._own: list[Copy] = []  # that lane's alone
+        # Every job is given all of these, since a job that waits may be replaced.
+        self._restored: tuple[Copy, ...] = ()
 
     @property
     def busy(self) -> bool:
@@ -112,13 +114,14 @@ class Recovery:
 
         def finish(snapshot: Snapshot) -> None:
             workspace.saving.restore(snapshot, None)
-            self._keeping.submit(lambda job: self._take_over(copy), workspace.report)
+            self._restored += (copy,)
             self.look()
 
         workspace.opening.batch.start("Restoring unsaved work", read, finish)
 
     def _keep(self, snapshots: list[Snapshot]) -> None:
-        self._keeping.submit(lambda job: self._write(snapshots), self._workspace.report)
+        restored = self._restored
+        self._keeping.submit(lambda job: self._write(snapshots, restored), self._workspace.report)
 
     def _move_on(self, first: Callable[[], None]) -> None:
         def find(job: Job) -> None:
@@ -134,10 +137,9 @@ class Recovery:
 
     # On the worker
 
-    def _take_over(self, copy: Copy) -> None:
-        self._own.append(copy)
-
-    def _write(self, snapshots: list[Snapshot]) -> None:
+    def _write(self, snapshots: list[Snapshot], restored: tuple[Copy, ...]) -> None:
+        """The copies that work was restored from go only once this window's own are written."""
+        written = 0
         for place, snapshot in enumerate(snapshots):
             from svmstudio.workspace.project.file import write_project
 
@@ -146,8 +148,12 @@ class Recovery:
                     _folder().mkdir(0o700, parents=True, exist_ok=True)
                     self._own.append(Copy(_folder() / f"{secrets.token_hex(8)}{SUFFIX}"))
                 write_project(self._own[place].path, snapshot)
+                written += 1
         while len(self._own) > len(snapshots):
             self._own.pop().delete()
+        if written == len(snapshots):
+            for copy in restored:
+                copy.delete()
 
 
 def _folder() -> Path:
