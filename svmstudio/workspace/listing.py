@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from svmstudio.data.dataset import NO_LABEL, Column, Dataset
 from svmstudio.data.edits import Ids, look_up, rows_of
+from svmstudio.data.numerals import is_number
 from svmstudio.data.table import Table
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.model import Model
@@ -203,7 +204,9 @@ def _order(dataset: Dataset, fields: tuple[Field, ...], how: Arrangement) -> NDA
     if field is None:
         return rows
     keys, levels = field.column.values[rows], field.column.levels
-    if levels and field.key.startswith("column "):  # Classes are in their own order already.
+    # Classes, and categories that spell numbers, are in their own order already.
+    numbered = field.column.kind == "category" and all(map(is_number, levels))
+    if levels and field.key.startswith("column ") and not numbered:
         ranks = np.argsort(np.argsort(np.array([text[:40].casefold() for text in levels])))
         keys = np.append(ranks, np.nan)[np.nan_to_num(keys, nan=len(levels)).astype(np.intp)]
     return rows[np.argsort(-keys if how.descending else keys, kind="stable")]

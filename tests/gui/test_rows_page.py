@@ -68,6 +68,16 @@ def test_sorting_is_by_value_with_gaps_last(user, page):
     assert texts(page, "id") == sorted(NAMES, key=str.lower)
 
 
+def test_codes_sort_as_the_numbers_that_they_spell(user, page):
+    codes = ["10", "02", "9", "100"] * 3
+    user.paste(
+        "zone,x,class\n" + "".join(f"{c},{i}.5,{'uv'[i % 2]}\n" for i, c in enumerate(codes))
+    )
+    user.settle()
+    sort_by(user, page, "zone")
+    assert texts(page, "zone") == sorted(codes, key=int)
+
+
 def test_the_selection_is_shared_both_ways(user, page):
     sort_by(user, page, "size")
     click_row(user, page, 0)
