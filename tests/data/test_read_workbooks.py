@@ -143,6 +143,16 @@ def test_xlsb_records_are_followed_from_block_to_block(monkeypatch, size):
         extent.check_extent(Source.of_bytes(xlsb(far_cell=True), Task()))
 
 
+def test_a_number_too_large_for_its_time_format_is_a_clear_error(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("data")
+    for row, hours in enumerate([1.0, 2.0, 1e20, 3.0], 1):
+        sheet.write(row, 0, hours, xlwt.easyxf(num_format_str="[h]:mm:ss"))
+    book.save(tmp_path / "book")
+    with pytest.raises(SVMStudioError, match="line 4 is formatted as a time"):
+        read_file(tmp_path / "book")
+
+
 @pytest.mark.parametrize("length", [20, 600, 5000])
 def test_a_workbook_cut_short_is_a_clear_error(write, tmp_path, length):
     (path := tmp_path / "book").write_bytes(write()[:length])

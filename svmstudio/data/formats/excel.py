@@ -81,10 +81,17 @@ def _choose_sheet(
 def _records(sheet: "CalamineSheet", progress: Callable[[float], None]) -> Iterator[Record]:
     rows_a_report = max(1, 20_000 // sheet.width)
     last_row = sheet.end[0] + 1 if sheet.end else 1
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        if number % rows_a_report == 0:
-            progress(min(number / last_row, 1.0))
-        yield number, list(map(_as_text, row))
+    number = 0
+    try:
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            if number % rows_a_report == 0:
+                progress(min(number / last_row, 1.0))
+            yield number, list(map(_as_text, row))
+    except OverflowError:
+        raise SVMStudioError(
+            f"A cell on line {number + 1} is formatted as a time, but is too large to be one. "
+            "Format it as a number."
+        ) from None
 
 
 def _as_text(value: object) -> str:
