@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 
@@ -19,7 +20,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _LAST_ROWS = 3
-_REMARKS = {
+_REMARKS: dict[str, tuple[Literal["info", "warning"], str]] = {
     "comment_lines": ("info", "Skipped comments on {lines}."),
     "repeated_header": ("info", "Skipped the repeated header on {lines}."),
     "text_lines": ("warning", "Skipped {lines}: a title or a note, with no data beside it."),
@@ -54,9 +55,7 @@ def build_grid(
         level, template = _REMARKS[code]
         message = template.format(lines=places(found), width=count_of(width, "column"))
         rows = np.flatnonzero(np.isin(lines, found)).tolist()
-        notices.append(
-            Notice(code, message, "info" if level == "info" else "warning", rows=tuple(rows))
-        )
+        notices.append(Notice(code, message, level, rows=tuple(rows)))
     # A separator at the end of each line, or a margin in a sheet, makes no column.
     real = [i for i in range(width) if layout.header[i] or not columns[i].is_empty]
     return Grid(

@@ -180,9 +180,14 @@ class ColumnReader:
                 break
         days = dates.from_serial(values) if names_a_date(self._name) else None
         column = Column(self._name, values if days is None else days)
-        unreadable = len(parsed.bad_rows)
-        serial = days is not None
-        return Typed(column, tuple(notices), unreadable, frozenset(spellings), serial, None, serial)
+        return Typed(
+            column,
+            tuple(notices),
+            len(parsed.bad_rows),
+            frozenset(spellings),
+            is_date=days is not None,
+            is_serial=days is not None,
+        )
 
     def _placeholders(self, values: NDArray[np.float64]) -> list[Notice]:
         lowest = np.fmin.reduce(values)
