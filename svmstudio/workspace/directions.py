@@ -93,7 +93,9 @@ def model_pairs(
     if affordable >= _FEWEST_GRADIENTS:
         step = 1e-4 * float(np.sqrt(np.median(spread.variances)))
         steepest = _steepest(model, _near_boundary(rows, scores, affordable), step, task)
-        pairs.append(plane(steepest * (-1 if steepest[0] @ trends[0] < 0 else 1)))
+        # Compared on the rows: among correlated columns, the angle between the two can mislead.
+        follows_trend = (centred @ steepest[0]) @ (centred @ trends[0]) >= 0
+        pairs.append(plane(steepest if follows_trend else -steepest))
     return pairs
 
 

@@ -27,3 +27,16 @@ def test_fits_within_the_tolerance_get_the_same_planes(shared_data, name, kernel
     assert np.array(rough) == pytest.approx(np.array(exact), abs=0.01)
     for _, up in rough:
         assert np.sum(((rows - rows.mean(axis=0)) @ up) ** 3) > 0
+
+
+@pytest.mark.parametrize("name", ["Raisin_Dataset.xlsx", "kaggle_breast_cancer.csv"])
+@pytest.mark.parametrize("kernel", ["rbf", "poly"])
+@pytest.mark.parametrize("C", [0.3, 3, 100])
+def test_the_positive_class_lies_to_the_right_among_correlated_columns(
+    shared_data, name, kernel, C
+):
+    dataset = read_file(shared_data / "untidy" / name).dataset()
+    rows, pairs = planes(dataset, Recipe(scale="standard", kernel=kernel, C=C, coef0=1.0))
+    for across, _ in pairs:
+        places = rows @ across
+        assert places[dataset.labels == 1].mean() > places[dataset.labels == 0].mean()
