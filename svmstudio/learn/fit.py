@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.engine.effort import Effort, Scratch
+from svmstudio.engine.expression import parse_kernel
+from svmstudio.engine.kernels import Kernel, ThinPlate
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.learn.training import Training
@@ -36,6 +38,16 @@ def fit(
     effort = Effort(recipe.tol, task or Task(), deadline, sharpen=deadline is None, scratch=scratch)
     if hold_scale and warm is not None and warm.model is not None and warm.recipe == recipe:
         training = Training.of_dataset(dataset, recipe, warm.model.preparation)
-        held = replace(recipe, gamma=warm.gamma or recipe.gamma)
+        held = _with_held_gamma(recipe, warm.model.kernel, warm.gamma)
         return replace(train(training, held, effort, warm), recipe=recipe)
     return train(Training.of_dataset(dataset, recipe), recipe, effort, warm)
+
+
+def _with_held_gamma(recipe: Recipe, kernel: Kernel, gamma: float | None) -> Recipe:
+    """Thin plate has a default of its own, so one γ may not give a compound kernel back."""
+    if gamma is None:
+        return recipe
+    mixed = kernel.parts and kernel.contains(ThinPlate)
+    if mixed and parse_kernel(recipe.kernel, gamma, recipe.degree, recipe.coef0) != kernel:
+        return recipe
+    return replace(recipe, gamma=gamma)

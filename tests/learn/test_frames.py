@@ -46,3 +46,11 @@ def test_frames_of_a_polynomial_agree_with_svc_far_from_the_data():
         last = fit(dataset, recipe, warm=last, deadline=math.inf, hold_scale=True)
         peer = SVC(tol=1e-9, **settings).fit(points_of(dataset), dataset.labels)
         assert last.model.scores(far) == pytest.approx(peer.decision_function(far), abs=0.01)
+
+
+@pytest.mark.parametrize("kernel", ["rbf", "2*thin_plate", "rbf + thin_plate", "thin_plate + rbf"])
+def test_a_frame_on_unmoved_rows_has_the_kernel_of_the_settled_fit(kernel):
+    dataset, recipe = Sample("moons", 100).dataset(), Recipe(kernel=kernel)
+    settled = fit(dataset, recipe)
+    frame = fit(dataset, recipe, warm=settled, deadline=math.inf, hold_scale=True)
+    assert frame.model.kernel == settled.model.kernel
