@@ -44,7 +44,7 @@ class Recipe:
             self._require(name, getattr(self, name) in allowed, f"one of {', '.join(allowed)}")
         self._require("kernel", isinstance(self.kernel, str), "a name or an expression")
         self._require("C", _number(self.C) > 0, "a number above 0 (inf for a hard margin)")
-        gamma_ok = self.gamma == "scale" or 0 < _number(self.gamma) < math.inf
+        gamma_ok = _is_word(self.gamma, "scale") or 0 < _number(self.gamma) < math.inf
         self._require("gamma", gamma_ok, "'scale' or a finite number above 0")
         degree_ok = isinstance(self.degree, Integral) and 1 <= self.degree <= MAX_DEGREE
         self._require("degree", degree_ok, f"a whole number from 1 to {MAX_DEGREE}")
@@ -54,11 +54,9 @@ class Recipe:
         self._require("probability", self.probability in (True, False), "True or False")
         self._require(
             "class_weight",
-            self.class_weight in (None, "balanced")
-            or (
-                isinstance(self.class_weight, tuple)
-                and all(0 <= _number(weight) < math.inf for _, weight in self.class_weight)
-            ),
+            self.class_weight is None
+            or _is_word(self.class_weight, "balanced")
+            or (isinstance(self.class_weight, tuple) and all(map(_is_weight, self.class_weight))),
             "'balanced' or a finite weight of 0 or more for each class",
         )
         if self.budget is not None:
@@ -76,6 +74,15 @@ class Recipe:
     def _require(self, name: str, holds: bool, wanted: str) -> None:
         if not holds:
             raise SVMStudioError(f"{name} must be {wanted}, not {getattr(self, name)!r}.")
+
+
+def _is_word(value: object, word: str) -> bool:
+    """An array would be compared entry by entry."""
+    return isinstance(value, str) and value == word
+
+
+def _is_weight(pair: object) -> bool:
+    return isinstance(pair, tuple | list) and len(pair) == 2 and 0 <= _number(pair[1]) < math.inf
 
 
 def _number(value: object) -> float:
