@@ -156,6 +156,8 @@ class DenseMatrix:
             cache = aligned_empty(int(count * (1 + _SPARE)), state.shape[1])
             slots, filled = np.arange(state.shape[1]), count
             tiles.gather(self._rows, rows, cache)
+        # Not `smo.state_at`: that needs Rows and a Problem, made by the interpreter for each path.
+        # This is β = 0 at C = 1, and `change_cost` adds the bounds and opens the gates.
         own = state[:, :count]
         own[BETA], own[GRADIENT], own[RISE_GATE] = 0.0, signs, -np.inf
         own[FALL_GATE], own[SIGNED_COST] = -np.inf, signs * weights

@@ -152,9 +152,9 @@ class Gram:
 
         def run(first: int) -> None:
             task.check()
-            stop, stack = min(first + stride, len(panels)), self.new_stack()
+            stop, stack = min(first + stride, count), self.new_stack()
             tiles.evaluate(
                 self.steps, sources, rows, panels, first, stop, weights, slots, out, stack
             )
 
-        parallel.share(run, range(0, len(panels), stride))
+        parallel.share(run, range(0, count, stride))

@@ -29,8 +29,8 @@ class RowCache:
 
     The working set is never larger than `capacity`, at which all its rows just fit the budget,
     so no row is evicted. Newcomers replace members that have come to rest, which keeps the other
-    rows. Member k's row is `rows[slots[k]]` if that slot is not
-    negative. Slots fill in order, so the system commits memory only for the rows in use.
+    rows. Member k's row is `rows[slots[k]]` if that slot is not negative. Slots fill in order, so
+    the system commits memory only for the rows in use.
     """
 
     def __init__(self, whole: Gram, budget_bytes: int, scratch: Scratch | None = None) -> None:
@@ -53,9 +53,8 @@ class RowCache:
     def admit(self, wanted: Indices, may_keep: bool, task: Task) -> None:
         """Make these rows members. Present members stay too if that is allowed and saves work."""
         newcomers = wanted[~self._is_member[wanted]]
-        if not may_keep or not len(self.members) / _STALE_ALLOWANCE <= len(wanted) <= len(
-            self.rows
-        ):
+        alike_in_size = len(self.members) / _STALE_ALLOWANCE <= len(wanted) <= len(self.rows)
+        if not (may_keep and alike_in_size):
             self._start_afresh(wanted)
         elif len(newcomers):
             staying = np.isin(self.members, wanted, kind="table")

@@ -247,7 +247,10 @@ def change_cost(state: Floats, weights: Floats, cost: float) -> None:
 
 @compiled("(f8[:, ::1],)")
 def bias(state: Floats) -> float:
-    """The free rows' mean gradient; with none, the middle of what the others allow."""
+    """The free rows' mean gradient; with none, the middle of what the others allow.
+
+    This is `certify`'s rule for the hinge, compiled so that a search need not certify each cost.
+    """
     crumb = 0.0
     for k in range(state.shape[1]):
         crumb = max(crumb, CRUMB * abs(state[BETA, k]))

@@ -22,7 +22,7 @@ TILE_PANELS = TILE // PANEL
 
 
 @helper
-def _gather(total: Vector, x: Vector, z: float, distance: bool) -> Vector:
+def _tally(total: Vector, x: Vector, z: float, distance: bool) -> Vector:
     if distance:
         difference = x - z
         return total + difference * difference
@@ -51,8 +51,8 @@ def _compare(
         if len(rows) == 1:
             a = points[rows[0]]
             for k in range(np.uintp(start), np.uintp(stop)):
-                a0 = _gather(a0, load(panels, source + np.intp(k) * PANEL), a[k], distance)
-                a1 = _gather(a1, load(panels, source + np.intp(k) * PANEL + LANES), a[k], distance)
+                a0 = _tally(a0, load(panels, source + np.intp(k) * PANEL), a[k], distance)
+                a1 = _tally(a1, load(panels, source + np.intp(k) * PANEL + LANES), a[k], distance)
         else:
             last = len(rows) - 1
             a, b = points[rows[0]], points[rows[1]]
@@ -60,10 +60,10 @@ def _compare(
             for k in range(np.uintp(start), np.uintp(stop)):
                 x0 = load(panels, source + np.intp(k) * PANEL)
                 x1 = load(panels, source + np.intp(k) * PANEL + LANES)
-                a0, a1 = _gather(a0, x0, a[k], distance), _gather(a1, x1, a[k], distance)
-                b0, b1 = _gather(b0, x0, b[k], distance), _gather(b1, x1, b[k], distance)
-                c0, c1 = _gather(c0, x0, c[k], distance), _gather(c1, x1, c[k], distance)
-                d0, d1 = _gather(d0, x0, d[k], distance), _gather(d1, x1, d[k], distance)
+                a0, a1 = _tally(a0, x0, a[k], distance), _tally(a1, x1, a[k], distance)
+                b0, b1 = _tally(b0, x0, b[k], distance), _tally(b1, x1, b[k], distance)
+                c0, c1 = _tally(c0, x0, c[k], distance), _tally(c1, x1, c[k], distance)
+                d0, d1 = _tally(d0, x0, d[k], distance), _tally(d1, x1, d[k], distance)
             store(stack, target + stride, b0)
             store(stack, target + stride + LANES, b1)
             store(stack, target + 2 * stride, c0)
