@@ -3,12 +3,14 @@ import threading
 from dataclasses import replace
 
 import numpy as np
+import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from svmstudio.data import edits
+from svmstudio.gui.tune.picture import map_picture
 from svmstudio.gui.tune.scales import ColourScale, colour_at, tick_labels
 from svmstudio.learn.search import Plan, Setting, paths
 
@@ -182,6 +184,68 @@ def test_options_set_the_plan_and_refuse_nonsense(user, page, tuning):
     user.settle()
     plan = Plan((0.01, 0.1, 1, 10), (2, 0.5), folds=4, seed=9, metric="accuracy", refine=False)
     assert tuning.result.study.plan == plan
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("degrees", "1.5 to 3.9", "whole numbers"),
+        ("degrees", "2, 2.5", "whole numbers"),
+        ("degrees", "1 to 40", "at most 25"),
+        ("costs", "0 to 100", "above 0"),
+        ("costs", "1 to 10 to 100", "not a list of numbers"),
+        ("costs", "scale", "not a list of numbers"),
+    ],
+)
+def test_options_name_what_is_wrong_with_a_list(user, tuning, name, text, cause):
+    user.choose(user.window.model.kernel, "Polynomial")
+    user.keys("Ctrl+1")
+    page = user.window.drawer.page("Tune")
+    user.press(page.configure)
+    user.type(page.options.lists[name], text)
+    assert cause in page.options.problem.text()
+    assert tuning.plan == Plan()
+
+
+def test_options_show_any_plan_that_a_project_can_hold_and_leave_it_alone(user, tuning):
+    tuning.plan = plan = Plan(gammas=("scale", 2.0), folds=150, seed=2**32 - 1)
+    user.keys("Ctrl+1")
+    page = user.window.drawer.page("Tune")
+    user.press(page.configure)
+    options = page.options
+    shown = options.lists["gammas"].text(), options.folds.text(), options.seed.text()
+    assert (shown, tuning.plan) == (("scale, 2", "150", "4294967295"), plan)
+    user.type(options.lists["gammas"], "scale, 3")
+    assert tuning.plan == replace(plan, gammas=("scale", 3.0))
+
+
+def test_a_click_on_the_legend_hides_no_curve(user, page):
+    chart = page.sections["C"]
+    user.settle()
+    samples = [item for item in chart.scene().items() if isinstance(item, pg.ItemSample)]
+    assert len(samples) == 2
+    for sample in samples:
+        place = chart.mapFromScene(sample.sceneBoundingRect().center())
+        QTest.mouseClick(chart.viewport(), LEFT, PLAIN, place)
+    assert (chart.training.isVisible(), chart.validation.isVisible()) == (True, True)
+
+
+def test_the_picture_of_a_map_without_a_best_cell_names_no_degree(page, tuning):
+    assert b"Best" in map_picture(tuning.result, ".svg")
+    assert b"Degree" not in map_picture(replace(tuning.result, cells=()), ".svg")
+
+
+def test_escape_leaves_the_cell_and_then_the_presentation(user, page):
+    user.window.lessons.present.trigger()
+    user.activate()
+    user.settle()
+    page.map.setFocus()
+    user.keys("Left", "Right")
+    assert page.map.pointed is not None
+    user.keys("Esc")
+    assert (page.map.pointed, user.workspace.aids.presenting) == (None, True)
+    user.keys("Esc")
+    assert not user.workspace.aids.presenting
 
 
 def test_the_learning_curve_and_the_ranking_of_kernels(user, page, tuning):

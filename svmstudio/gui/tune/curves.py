@@ -38,6 +38,7 @@ class ScoreChart(Chart):
             self.addItem(item)
         self._legend = pg.LegendItem(offset=(-4, -2), verSpacing=-6)
         self._legend.setParentItem(self.box)
+        self._legend.setEnabled(False)  # A click on it would hide a line.
         self.axis("left").setStyle(maxTickLevel=1, maxTextLevel=1)
         self.axis("bottom").setStyle(hideOverlappingLabels=False)
         self._marker.hide()

@@ -154,7 +154,7 @@ class MapView(QWidget):
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
-            and event.key() in (Qt.Key.Key_R, Qt.Key.Key_Escape, *_ARROWS)
+            and self._claims(event.key())
             and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
         ):
             event.accept()
@@ -176,6 +176,12 @@ class MapView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._point_at(None)
+
+    def _claims(self, key: int) -> bool:
+        """With no cell or box to let go of, Esc is left to end a presentation."""
+        if key == Qt.Key.Key_Escape:
+            return self.pointed is not None or self._pressed is not None
+        return key in (Qt.Key.Key_R, *_ARROWS)
 
     def _veil(self, painter: QPainter, area: QRectF) -> None:
         theme = self._appearance.theme

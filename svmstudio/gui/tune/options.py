@@ -1,17 +1,17 @@
 """The plan of the next search: ranges, folds, seed, group column and metric."""
 
-import math
 import re
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFrame, QSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFrame, QSpinBox, QWidget
 
 from svmstudio.engine.expression import open_parameters
 from svmstudio.errors import SVMStudioError
+from svmstudio.gui.tune.value_lists import read_values, write_values
 from svmstudio.gui.widgets import Choice, TextField, described, form_layout, plain_label
-from svmstudio.learn.search.grid import spaced
+from svmstudio.learn.search.plan import MAX_SEED
 from svmstudio.learn.search.scorers import METRICS
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -22,7 +22,7 @@ _PRESETS = (
     ("libsvm", "LIBSVM: powers of two"),
 )
 _LISTS = {"costs": ("C", "C"), "gammas": ("gamma", "γ"), "degrees": ("degree", "Degree")}
-_LEAST_ACROSS_A_RANGE, _MOST_ACROSS_A_RANGE = 3, 25
+_MOST_FOLDS = 100
 
 
 class Options(QFrame):
@@ -44,7 +44,8 @@ class Options(QFrame):
             self._add(_LISTS[name][1], field, "The values to try. A single value stays fixed.")
         self.scorer = Choice(lambda metric: self._change(metric=metric))
         self._add("Metric", self.scorer, "Balanced accuracy is not fooled by a rare class.")
-        self.folds, self.seed = QSpinBox(minimum=2, maximum=100), QSpinBox(maximum=2**31 - 1)
+        self.folds = QSpinBox(minimum=2)
+        self.seed = QDoubleSpinBox(decimals=0, maximum=MAX_SEED)  # too large for a QSpinBox
         self._add("Folds", self.folds, "Into how many parts the rows are split.")
         self._add("Seed", self.seed, "Another seed shuffles the rows into other folds.")
         self.group = Choice(self._choose_group)
@@ -56,7 +57,7 @@ class Options(QFrame):
         self._form.addRow(self.problem)
         self._show_plan()
         self.folds.valueChanged.connect(lambda folds: self._change(folds=folds))
-        self.seed.valueChanged.connect(lambda seed: self._change(seed=seed))
+        self.seed.valueChanged.connect(lambda seed: self._change(seed=int(seed)))
         self.refine.toggled.connect(lambda refine: self._change(refine=refine))
 
     def pop_up(self, anchor: QWidget) -> None:
@@ -76,10 +77,12 @@ class Options(QFrame):
         plan, workspace = self._tuning.plan, self._workspace
         searched = {"C", *open_parameters(workspace.recipe.kernel)}
         for name, field in self.lists.items():
-            field.setText(", ".join(f"{value:.10g}" for value in getattr(plan, name)))
+            field.setText(write_values(getattr(plan, name)))
             self._form.setRowVisible(field, _LISTS[name][0] in searched)
         self._show_choices()
-        self.folds.setValue(plan.folds)
+        with QSignalBlocker(self.folds):  # A project may have more folds than are offered here.
+            self.folds.setMaximum(max(_MOST_FOLDS, plan.folds))
+            self.folds.setValue(plan.folds)
         self.seed.setValue(plan.seed)
         self.refine.setChecked(plan.refine)
         self._form.setRowVisible(self.group, bool(self._tuning.group_columns))
@@ -105,9 +108,9 @@ class Options(QFrame):
     def _read_list(self, name: str) -> None:
         text = self.lists[name].text()
         try:
-            values = _values(text, whole=name == "degrees")
-        except (ValueError, OverflowError):
-            self._complain(f"{text!r} is not a list of numbers, or a range such as 0.01 to 100.")
+            values = read_values(text, name)
+        except SVMStudioError as error:
+            self._complain(str(error))
         else:
             self._change(**{name: values})
             if re.search(r"\d,\d", text):  # Whoever meant a decimal comma must see two numbers.
@@ -126,15 +129,3 @@ class Options(QFrame):
     def _complain(self, message: str) -> None:
         self.problem.setText(message)
         self._form.setRowVisible(self.problem, True)
-
-
-def _values(text: str, *, whole: bool) -> tuple[float, ...]:
-    """A list, or a range with about one value for each power of ten."""
-    ends = re.split(r"to|…|\.{2,}", text)
-    if len(ends) == 1:
-        return tuple((int if whole else float)(part) for part in re.findall(r"[^,;\s]+", text))
-    low, high = sorted(map(float, ends))
-    if whole:
-        return tuple(range(int(low), int(high) + 1)[:_MOST_ACROSS_A_RANGE])
-    count = round(math.log10(high) - math.log10(low)) + 1
-    return spaced((low, high), min(max(count, _LEAST_ACROSS_A_RANGE), _MOST_ACROSS_A_RANGE))

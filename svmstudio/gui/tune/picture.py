@@ -32,7 +32,7 @@ def encode_map(result: SearchResult, page: Page) -> bytes:
             panel = QRectF(place * width, 0, width, height)
             panel.adjust(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
             painter.setPen(QColor(LIGHT.ink))
-            title = f"Degree {degree}"
+            title = "" if degree is None else f"Degree {degree}"
             if result.best is not None and result.best.setting.degree == degree:
                 title = (
                     f"Best{'' if result.finished else ' so far'}: {describe(result.best, result)}"
