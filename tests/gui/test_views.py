@@ -82,6 +82,29 @@ def test_a_click_slices_through_a_row_and_sliders_move_the_slice(user, sliced):
     assert "typical values" in user.window.stage.caption.text()
 
 
+@pytest.mark.parametrize("typed", ["many", "inf"])
+def test_a_held_value_returns_when_what_is_typed_is_refused(user, sliced, typed):
+    field = sliced.held.rows["d"].field
+    before = field.text()
+    user.type(field, typed)
+    assert "number" in user.messages
+    assert field.text() == before
+
+
+def test_large_type_fits_the_caption_and_the_held_columns(user, sliced):
+    caption, row = user.window.stage.caption, sliced.held.rows["d"]
+    before = caption.height(), sliced.held.height(), row.field.width()
+    user.window.appearance.magnify(2)
+    user.settle()
+    line = caption.view.fontMetrics().height()
+    assert min(caption.view.visibleRegion().boundingRect().height(), caption.offer.height()) >= line
+    assert row.field.width() > row.field.fontMetrics().horizontalAdvance(row.field.text())
+    assert row.parentWidget().height() <= row.parentWidget().parentWidget().height()
+    user.window.appearance.magnify(1)
+    user.settle()
+    assert (caption.height(), sliced.held.height(), row.field.width()) == before
+
+
 def test_in_a_slice_a_new_row_lies_on_it_and_a_drag_changes_only_the_axes(user, sliced):
     user.type(sliced.held.rows["d"].field, "1.25")
     user.choose(sliced.held.rows["town"].choice, "Rome")
@@ -162,6 +185,18 @@ def test_held_out_rows_are_hollow(user):
     points = user.canvas.layers.resting
     hollow = [points.markers[choice].kind == "hollow" for choice in points.choice]
     assert np.flatnonzero(hollow).tolist() == test.held_out.tolist()
+
+
+def test_the_test_error_does_not_give_the_best_line_away(user):
+    test = TestRows("t", user.workspace.dataset.row_ids[::4])
+    user.workspace.edit(replace(user.workspace.document, test=test), "test")
+    user.settle()
+    figure = user.window.result.test_error.value
+    share = figure.text()
+    user.window.explain.actions["own_line"].trigger()
+    assert figure.text() == "?"
+    user.workspace.aids.adjust("own_line", revealed=True)
+    assert figure.text() == share
 
 
 def test_a_threshold_is_named_in_the_legend_and_its_notice_resets_it(user):

@@ -1,7 +1,7 @@
 """The lines above the canvas: what it shows, how far to trust it, and what it leaves out."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from svmstudio.gui.canvas.layers import Layers
@@ -41,8 +41,7 @@ class Caption(QWidget):
         line.setContentsMargins(0, 0, 8, 0)
         line.addWidget(self.view, 1)
         line.addWidget(self.offer)
-        self.offer.setFixedHeight(self.view.sizeHint().height() + 2)
-        self._first_line.setFixedHeight(self.offer.height())
+        self._fit_height()
         layout = column_layout(self, spacing=0)
         for widget in (self._first_line, self.trust, self.rows):
             layout.addWidget(widget)
@@ -52,6 +51,14 @@ class Caption(QWidget):
 
     def text(self) -> str:
         return " ".join(filter(None, (self.view.text(), self.trust.text(), self.rows.text())))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_height()
+
+    def _fit_height(self) -> None:
+        for part in (self.offer, self._first_line):
+            part.setFixedHeight(self.fontMetrics().height() + 6)
 
     def _accept_offer(self) -> None:
         if self._trust.offer:

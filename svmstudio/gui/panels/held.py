@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QWidget
 
@@ -38,6 +38,7 @@ class HeldColumn(QWidget):
     def __init__(self, workspace: Workspace, profile: Profile) -> None:
         super().__init__()
         self._profile = profile
+        self._value = math.nan
         name = profile.axis.title
         self._hold = partial(workspace.viewing.hold, name)
         tip = f"The value of {name} on this slice. Changing it does not change the model."
@@ -60,10 +61,8 @@ class HeldColumn(QWidget):
         self.slider.setEnabled(span > 0)
         self.slider.valueChanged.connect(self._slide)
         self.field = described(NumberField(workspace, self._type), f"{name}, typed", tip)
-        widest = max(len(self._text(value)) for value in (profile.low, profile.high))
-        self.field.setFixedWidth(
-            self.fontMetrics().horizontalAdvance("0" * (7 if widest <= 7 else 10)) + 12
-        )
+        self.field.editingFinished.connect(self._show_text)  # in place of what was refused
+        self._fit_field()
         self.field.setReadOnly(profile.axis.is_date)
         layout.addWidget(self.slider, 4)
         layout.addWidget(self.field)
@@ -74,13 +73,26 @@ class HeldColumn(QWidget):
             self.choice.setPlaceholderText("(missing)")
             self.choice.offer(enumerate(profile.axis.levels), value)
             return
-        self.field.setText("" if math.isnan(value) else self._text(value))
-        self.field.setCursorPosition(0)
+        self._value = value
+        self._show_text()
         if profile.high > profile.low and not (math.isnan(value) or self.slider.isSliderDown()):
             share = (value - profile.low) / (profile.high - profile.low)
             self.slider.blockSignals(True)
             self.slider.setValue(round(self._steps * min(max(share, 0), 1)))
             self.slider.blockSignals(False)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and not self._profile.axis.levels:
+            self._fit_field()
+
+    def _fit_field(self) -> None:
+        widest = max(len(self._text(value)) for value in (self._profile.low, self._profile.high))
+        digits = "0" * (7 if widest <= 7 else 10)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance(digits) + 12)
+
+    def _show_text(self) -> None:
+        self.field.setText("" if math.isnan(self._value) else self._text(self._value))
+        self.field.setCursorPosition(0)
 
     def _text(self, value: float) -> str:
         return cell_text(self._profile.axis, value, 6)
@@ -125,6 +137,11 @@ class HeldColumns(QWidget):
         layout.addWidget(self._area)
         workspace.watch(Change.VIEW, self._show)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # as when the type changes size
+            self._fit_height()
+        return False
+
     def _show(self) -> None:
         viewing = self._workspace.viewing
         held = viewing.slice.held
@@ -156,5 +173,10 @@ class HeldColumns(QWidget):
                 if control.focusPolicy() != Qt.FocusPolicy.NoFocus:
                     self.setTabOrder(previous, control)
                     previous = control
-        pitch = (content.sizeHint().height() + 2) / len(names)
-        self._area.setFixedHeight(round(pitch * min(len(names), _ROWS_IN_SIGHT)))
+        content.installEventFilter(self)
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        if content := self._area.widget():
+            pitch = (content.sizeHint().height() + 2) / len(self.rows)
+            self._area.setFixedHeight(round(pitch * min(len(self.rows), _ROWS_IN_SIGHT)))

@@ -176,13 +176,14 @@ class ResultPanel(Panel):
         else:
             self._show_status(_status(fit), _STATUSES[fit.status][1])
 
+        line = self._workspace.aids.chosen.own_line
+        secret = line is not None and line.scored and not line.revealed
         verdicts = outcome.verdicts if outcome else None
         share = f"{100 * len(verdicts.wrong) / verdicts.tested:.1f} %" if verdicts else "–"
-        self.test_error.value.setText(share)
+        self.test_error.value.setText("?" if secret else share)
         has_tests = self._workspace.document.test is not None
         self.test_error.setVisible(has_tests and self._offers("Test error"))
-        applies, line = _applies(fit, self._workspace.recipe), self._workspace.aids.chosen.own_line
-        secret = line is not None and line.scored and not line.revealed
+        applies = _applies(fit, self._workspace.recipe)
         for name, (read, _) in _FIGURES.items():
             self.figures[name].setVisible(applies.get(name, True) and self._offers(name))
             self.figures[name].value.setText(
