@@ -1,7 +1,6 @@
 """The command line: arguments and printing."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,15 +25,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass  # The reader has gone, as `head` does.
     return 1
 
 
 def _prepare_streams() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # A Windows program without a console has none.
-            setattr(sys, name, io.StringIO())
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), "utf-8", "backslashreplace"))
         elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A label may be in any script.
 
@@ -72,7 +70,6 @@ def _run(argv: Sequence[str]) -> int:
         run_plot(arguments)
     else:
         return _open_window(arguments.file)
-    sys.stdout.flush()
     return 0
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.cli.printing import print_aligned, print_json, print_notices
+from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table
 from svmstudio.cli.reading_options import SEPARATORS, read_data
 from svmstudio.data.dataset import NO_LABEL
 from svmstudio.data.table import Table
@@ -67,9 +67,8 @@ def _print_report(report: dict[str, Any]) -> None:
             *((name.replace("_", " "), str(value)) for name, value in guesses.items()),
         ]
     )
-    print()
     columns = [
         (str(position), c["name"], c["kind"], c["role"], *(f"{c[gap]:,}" for gap in gaps))
         for position, c in enumerate(report["columns"], 1)
     ]
-    print_aligned([("#", "column", "kind", "role", *gaps), *columns])
+    print_table([("#", "column", "kind", "role", *gaps), *columns])

@@ -9,9 +9,14 @@ from typing import Any
 import numpy as np
 
 from svmstudio.cli.model_files import read_model
-from svmstudio.cli.printing import print_aligned, print_json, print_notices, written
+from svmstudio.cli.printing import (
+    print_aligned,
+    print_json,
+    print_notices,
+    to_standard_output,
+    written,
+)
 from svmstudio.data.phrases import quote
-from svmstudio.errors import SVMStudioError
 from svmstudio.export.atomic import require_writable
 from svmstudio.export.predict import Predicted, predict_file
 from svmstudio.learn.metrics import Metrics, measure
@@ -33,21 +38,11 @@ def run_predict(arguments: Namespace) -> None:
         print_json({**report, "predictions": names}, predicted.notices)
         return
     if output is None:
-        _print_rows(predicted)
+        with to_standard_output():
+            sys.stdout.buffer.writelines(predicted.csv())
     with redirect_stdout(sys.stdout if output else sys.stderr):
         print_aligned([*_lines(report, predicted.classes), *written(output)])
         print_notices(predicted.notices)
-
-
-def _print_rows(predicted: Predicted) -> None:
-    try:
-        sys.stdout.flush()
-        sys.stdout.buffer.writelines(predicted.csv())
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise SVMStudioError(f"Cannot write the rows: {error.strerror}.") from None
 
 
 def _report(predicted: Predicted) -> dict[str, Any]:

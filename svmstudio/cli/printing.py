@@ -2,14 +2,31 @@
 
 import json
 import math
+import os
 import shlex
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from svmstudio.errors import Fix, Notice
+from svmstudio.errors import Fix, Notice, SVMStudioError
 
 
+@contextmanager
+def to_standard_output() -> Iterator[None]:
+    """What is printed inside is flushed, so that a full disk or a closed pipe shows here."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would try what is left again when it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise SVMStudioError(f"Cannot write the output: {error.strerror}.") from None
+
+
+@to_standard_output()
 def print_json(report: Mapping[str, object], notices: Iterable[Notice]) -> None:
     # JSON has no NaN or infinity.
     finite = {
@@ -20,11 +37,19 @@ def print_json(report: Mapping[str, object], notices: Iterable[Notice]) -> None:
     print(json.dumps({**finite, "notices": listed}, indent=2, allow_nan=False))
 
 
+@to_standard_output()
 def print_aligned(rows: Sequence[Sequence[str]]) -> None:
     shown = [[_printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
     for row in shown:
         print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@to_standard_output()
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    """Set apart from the report above it."""
+    print()
+    print_aligned(rows)
 
 
 def written(*paths: Path | None) -> list[tuple[str, str]]:
@@ -41,6 +66,7 @@ def as_flags(settings: Mapping[str, object]) -> str:
     )
 
 
+@to_standard_output()
 def print_notices(notices: Sequence[Notice]) -> None:
     if notices:
         print()

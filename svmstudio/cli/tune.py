@@ -17,6 +17,7 @@ from svmstudio.cli.printing import (
     print_error,
     print_json,
     print_notices,
+    print_table,
     written,
 )
 from svmstudio.cli.progress import progress
@@ -184,8 +185,7 @@ def _print_report(report: Report, result: SearchResult, files: list[tuple[str, s
     lines += [("cells", f"{len(result.cells)}, {near}"), ("seconds", f"{report['seconds']:.2f}")]
     print_aligned([*lines, *files])
     if report["kernels"]:
-        print()
-        print_aligned([("model", metric, "best"), *map(_kernel_line, report["kernels"])])
+        print_table([("model", metric, "best"), *map(_kernel_line, report["kernels"])])
 
 
 def _kernel_line(entry: Report) -> tuple[str, str, str]:

@@ -174,6 +174,22 @@ def test_wrong_usage_gives_status_2(run, saved, flags):
     assert run("fit", saved(), *flags.split())[0] == 2
 
 
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="it needs a device that is always full")
+@pytest.mark.parametrize("flags", [[], ["--json"]])
+def test_output_to_a_full_disk_is_one_clear_line(saved, flags):
+    command = [sys.executable, "-m", "svmstudio", "inspect", saved(), *flags]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert done.returncode == 1
+    assert done.stderr == "svmstudio: Cannot write the output: No space left on device.\n"
+
+
+def test_predict_runs_with_no_console(run, saved, tmp_path, monkeypatch):
+    assert run("fit", saved(), "-o", tmp_path / "model")[0] == 0
+    monkeypatch.setattr(sys, "stdout", None)
+    assert main(["predict", str(tmp_path / "model"), str(saved())]) == 0
+
+
 def test_inspect_as_a_module_loads_neither_qt_nor_numba(saved):
     command = [sys.executable, "-X", "importtime", "-m", "svmstudio", "inspect", saved()]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
