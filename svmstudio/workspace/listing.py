@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from svmstudio.data.dataset import NO_LABEL, Column, Dataset
 from svmstudio.data.edits import Ids, look_up, rows_of
-from svmstudio.data.numerals import is_number
+from svmstudio.data.numerals import is_number, parse_number
 from svmstudio.data.table import Table
 from svmstudio.errors import SVMStudioError
 from svmstudio.learn.model import Model
@@ -204,9 +204,16 @@ def _order(dataset: Dataset, fields: tuple[Field, ...], how: Arrangement) -> NDA
     if field is None:
         return rows
     keys, levels = field.column.values[rows], field.column.levels
-    # Classes, and categories that spell numbers, are in their own order already.
-    numbered = field.column.kind == "category" and all(map(is_number, levels))
-    if levels and field.key.startswith("column ") and not numbered:
-        ranks = np.argsort(np.argsort(np.array([text[:40].casefold() for text in levels])))
+    if levels and field.key.startswith("column "):  # Classes are in their own order already.
+        ranks = _ranks(field.column)
         keys = np.append(ranks, np.nan)[np.nan_to_num(keys, nan=len(levels)).astype(np.intp)]
     return rows[np.argsort(-keys if how.descending else keys, kind="stable")]
+
+
+def _ranks(column: Column) -> NDArray[np.intp]:
+    """Each level's place in the alphabet, or by size where categories spell numbers."""
+    if column.kind == "category" and all(map(is_number, column.levels)):
+        keys = np.array([parse_number(text, ".") for text in column.levels])
+    else:
+        keys = np.array([text[:40].casefold() for text in column.levels])
+    return np.argsort(np.argsort(keys))

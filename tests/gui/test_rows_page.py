@@ -78,6 +78,18 @@ def test_codes_sort_as_the_numbers_that_they_spell(user, page):
     assert texts(page, "zone") == sorted(codes, key=int)
 
 
+def test_categories_with_a_percent_sign_sort_by_size(user, page):
+    doses = ["10%", "5%", "100%"] * 4
+    user.paste(
+        "@relation trial\n@attribute dose {'5%','10%','100%'}\n@attribute x numeric\n"
+        "@attribute class {u,v}\n@data\n"
+        + "".join(f"'{dose}',{i}.5,{'uv'[i % 2]}\n" for i, dose in enumerate(doses))
+    )
+    user.settle()
+    sort_by(user, page, "dose")
+    assert texts(page, "dose") == ["5%"] * 4 + ["10%"] * 4 + ["100%"] * 4
+
+
 def test_the_selection_is_shared_both_ways(user, page):
     sort_by(user, page, "size")
     click_row(user, page, 0)
