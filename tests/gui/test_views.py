@@ -199,6 +199,12 @@ def test_the_test_error_does_not_give_the_best_line_away(user):
     assert figure.text() == share
 
 
+def test_a_budget_has_bound_support_vectors_in_the_legend_whatever_c_it_replaces(user):
+    user.workspace.edit_recipe({"C": np.inf, "budget": 30.0}, "budget")
+    assert user.settle().bound.any()
+    assert "bound (α = C)" in [text for _, text in user.window.stage.legend.rows[1]]
+
+
 def test_a_threshold_is_named_in_the_legend_and_its_notice_resets_it(user):
     user.workspace.edit_recipe({"threshold": 0.25}, "threshold")
     user.settle()

@@ -19,6 +19,7 @@ from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described, plain_tip
 from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Wash
 from svmstudio.workspace.change import Change
+from svmstudio.workspace.settings import margin_of
 from svmstudio.workspace.workspace import Workspace
 
 
@@ -193,7 +194,7 @@ class Legend(QWidget):
             yield margin_pen(theme), "margin, f = ±1" if len(fit.model.classes) == 2 else "margin"
         if self._layers.shows("support"):
             recipe = self._workspace.recipe
-            has_bound = recipe.loss == "hinge" and float("inf") > recipe.C
+            has_bound = recipe.loss == "hinge" and margin_of(recipe) != "hard"
             yield Marker("free", 4), "free support vector" if has_bound else "support vector"
             if has_bound:
                 yield Marker("bound", 4), "bound (α = C)"
