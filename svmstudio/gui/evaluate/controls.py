@@ -1,9 +1,9 @@
 """Which rows to test on, how, and for which class."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.dialogs.files import ask_for_table
-from svmstudio.gui.widgets import Choice, control_row, described, labelled
+from svmstudio.gui.widgets import Choice, control_row, described, labelled, push_button
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.evaluating import Evaluating
 from svmstudio.workspace.workspace import Workspace
@@ -32,8 +32,7 @@ class Controls(QWidget):
             "Positive class",
             "The class that precision, recall, F1 and the curves are about.",
         )
-        self.start = described(QPushButton("Evaluate"), "Evaluate", "Test the present settings.")
-        self.start.clicked.connect(lambda: evaluating.start())
+        self.start = push_button("Evaluate", "Test the present settings.", evaluating.start)
         for choice, letters in ((self.test_rows, 12), (self.method, 17), (self.positive, 8)):
             choice.setMinimumContentsLength(letters)
         self.row = control_row(

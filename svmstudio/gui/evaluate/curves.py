@@ -41,7 +41,7 @@ class _Comparison(Chart):
         super().__init__(appearance, name, tip)
         self.lines = [pg.PlotCurveItem(antialias=True) for _ in names]
         self.dots = pg.ScatterPlotItem()
-        self._legend = pg.LegendItem(verticalSpacing=-6, horSpacing=6)
+        self._legend = pg.LegendItem(horSpacing=6)
         self.getPlotItem().layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignBottom)
         self._legend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._legend.setEnabled(False)  # A click on it would hide a line.

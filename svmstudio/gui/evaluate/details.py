@@ -1,6 +1,5 @@
 """The tabs beside the figures. Only the one in sight is drawn."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
@@ -10,7 +9,7 @@ from svmstudio.gui.evaluate.importance import ImportanceSheet
 from svmstudio.gui.evaluate.threshold import ThresholdView
 from svmstudio.gui.later import Later
 from svmstudio.gui.theme import Appearance
-from svmstudio.gui.widgets import column_layout, described, plain_tip
+from svmstudio.gui.widgets import column_layout, plain_tip, push_button
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.evaluating import Evaluating
 from svmstudio.workspace.workspace import Workspace
@@ -28,12 +27,12 @@ class Details(QTabWidget):
         self.threshold = Later(partial(ThresholdView, workspace, evaluating, appearance), show)
         self.calibration = Later(partial(CalibrationChart, appearance), show)
         self.importance = ImportanceSheet(appearance)
-        self.calibrate = _button(
+        self.calibrate = push_button(
             "Give this model probabilities",
             "Calibrate the model and evaluate it again. This can be undone.",
             self._calibrate,
         )
-        self.shuffle = _button(
+        self.shuffle = push_button(
             "Measure importance",
             "Shuffle each column in turn, and see how much worse the model does.",
             evaluating.measure_importances,
@@ -82,12 +81,6 @@ class Details(QTabWidget):
     def _calibrate(self) -> None:
         self._workspace.edit_recipe({"probability": True}, "calibrate probabilities")
         self._evaluating.start()
-
-
-def _button(title: str, tip: str, on_click: Callable[[], None]) -> QPushButton:
-    button = described(QPushButton(title), title, tip)
-    button.clicked.connect(lambda: on_click())
-    return button
 
 
 def _above(view: QWidget, button: QPushButton) -> QWidget:

@@ -1,21 +1,18 @@
-"""The table of metrics and the confusion matrix."""
+"""The table of metrics."""
 
 import math
-from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 
-from svmstudio.gui.charts import translucent
-from svmstudio.gui.sheet import CENTRE, RIGHT, Cell, Sheet
+from svmstudio.gui.sheet import CENTRE, Cell, Sheet
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.evaluation import Evaluation
 from svmstudio.learn.metrics import Estimate, measure
 from svmstudio.learn.predictions import Predictions
 from svmstudio.workspace.report import Report, Traces
 
+_Rows = tuple[tuple[str, str], ...]
 _CLASSIFIERS = (
     ("This model", "The settings on the left, fitted without the rows that they are tested on."),
     ("Logistic", "Baseline: plain logistic regression on the same columns and rows."),
@@ -34,7 +31,6 @@ _MEANS = (
     ("Mean precision", "The mean of all the classes' precisions (macro average)."),
     ("Mean F1", "The mean of all the classes' F1 (macro average)."),
 )
-_CLASSES_WITH_ZEROS = 5  # Among more, zeros would hide the errors.
 _UNDEFINED = Estimate(math.nan, 0.0, 1.0)
 _CORNER = "% (95 % interval)"
 _WIDEST_FIGURE = "100.0 (99.9–100)"
@@ -67,11 +63,16 @@ def _with_interval(estimate: Estimate) -> str:
     return f"{value} ({low}–{high})"
 
 
-def metric_table(shown: Evaluation, report: Report) -> list[tuple[str, ...]]:
-    """The sheet as text, headings first."""
+def _tabulate(shown: Evaluation, report: Report) -> tuple[_Rows, list[list[Estimate]]]:
+    """The metrics that apply, and a column of estimates for each classifier."""
     compared = zip((shown.model, shown.logistic, shown.majority), report.traces, strict=True)
     columns = [_estimates(said, report.positive, traces) for said, traces in compared]
-    rows = _METRICS + _MEANS if len(shown.classes) > 2 else _METRICS
+    return _METRICS + _MEANS if len(shown.classes) > 2 else _METRICS, columns
+
+
+def metric_table(shown: Evaluation, report: Report) -> list[tuple[str, ...]]:
+    """The sheet as text, headings first."""
+    rows, columns = _tabulate(shown, report)
     return [
         (_CORNER, *(name for name, _ in _CLASSIFIERS)),
         *((name, *(_with_interval(c[row]) for c in columns)) for row, (name, _) in enumerate(rows)),
@@ -84,7 +85,7 @@ class MetricSheet(Sheet):
         super().__init__(appearance, "Metrics", tip)
         self._columns: list[list[Estimate]] = []
         self._positive = ""
-        self._rows: tuple[tuple[str, str], ...] = _METRICS
+        self._rows: _Rows = _METRICS
         self.setShowGrid(False)
         self.setSelectionMode(Sheet.SelectionMode.NoSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -100,10 +101,8 @@ class MetricSheet(Sheet):
             self.setColumnWidth(column, width)
 
     def show_figures(self, shown: Evaluation, report: Report) -> None:
-        compared = zip((shown.model, shown.logistic, shown.majority), report.traces, strict=True)
-        self._columns = [_estimates(said, report.positive, traces) for said, traces in compared]
+        self._rows, self._columns = _tabulate(shown, report)
         self._positive = repr(shown.classes[report.positive])
-        self._rows = _METRICS + _MEANS if len(shown.classes) > 2 else _METRICS
         self.refresh(len(self._rows), 1 + len(_CLASSIFIERS))
         self._fill()
         self.measure()
@@ -135,82 +134,3 @@ class MetricSheet(Sheet):
             return Cell(_CORNER)
         name, meaning = _CLASSIFIERS[column - 1]
         return Cell(name, CENTRE, tip=meaning)
-
-
-class ConfusionSheet(Sheet):
-    def __init__(self, appearance: Appearance, on_pick: Callable[[int, int], None]) -> None:
-        tip = "True classes down, predicted classes across. Click a cell to select its rows."
-        super().__init__(appearance, "Confusion matrix", tip)
-        self._on_pick = on_pick
-        self._classes: tuple[str, ...] = ()
-        self._counts = np.zeros((0, 0))
-        self.setSelectionMode(Sheet.SelectionMode.NoSelection)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.verticalHeader().show()
-        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.horizontalHeader().setMinimumSectionSize(1)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.clicked.connect(self._pick)
-
-    def show_figures(self, said: Predictions) -> None:
-        self._classes, self._counts = said.classes, said.confusion()
-        self.refresh(*self._counts.shape)
-        self.measure()
-
-    def measure(self) -> None:
-        self.verticalHeader().setFixedWidth(self.width_for("", *self._classes, most=84))
-        self._fill()
-
-    def cell(self, row: int, column: int) -> Cell:
-        count, total = self._counts[row, column], self._counts[row].sum()
-        share = count / total if total else 0.0
-        colour = self.theme.accent if row == column else self.theme.error
-        text = f"{count:,.0f}" if count == round(count) else f"{count:,.1f}"
-        truth, said = self._classes[row], self._classes[column]
-        return Cell(
-            text if count or len(self._classes) <= _CLASSES_WITH_ZEROS else "",
-            CENTRE,
-            None if count else self.theme.muted,
-            translucent(colour, 0.08 + 0.42 * share) if count else None,
-            f"{text} of class {truth!r} ({share:.1%}) predicted as {said!r}. Click to select them.",
-        )
-
-    def column_heading(self, column: int) -> Cell:
-        return Cell(self._classes[column], CENTRE, tip=f"Predicted as {self._classes[column]}")
-
-    def row_heading(self, row: int) -> Cell:
-        return Cell(self._classes[row], RIGHT, tip=f"Truly {self._classes[row]}")
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._pick(self.currentIndex())
-        else:
-            super().keyPressEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fill()
-
-    def _pick(self, index: QModelIndex) -> None:
-        if index.isValid():
-            self._on_pick(index.row(), index.column())
-
-    def _fill(self) -> None:
-        """Few classes share the room; many keep a readable size, and scroll."""
-        if size := len(self._classes):
-            across, down = self.horizontalHeader(), self.verticalHeader()
-            width = (self.width() - down.minimumWidth()) // size
-            height = (self.height() - across.sizeHint().height()) // size
-            least_width = self.width_for(f"{self._counts.max():,.0f}") - 6
-            least_height = self.fontMetrics().height() + 3
-            across.setDefaultSectionSize(max(width, least_width))
-            down.setDefaultSectionSize(max(height, least_height))
-            # Left to themselves, each scroll bar takes the room that makes the other necessary.
-            fits = width >= least_width and height >= least_height
-            bars = (
-                Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-                if fits
-                else Qt.ScrollBarPolicy.ScrollBarAsNeeded
-            )
-            self.setHorizontalScrollBarPolicy(bars)
-            self.setVerticalScrollBarPolicy(bars)

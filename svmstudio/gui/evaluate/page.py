@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from svmstudio.data.phrases import quote
 from svmstudio.errors import Fix
 from svmstudio.gui.evaluate.board import Board
+from svmstudio.gui.evaluate.confusion import ConfusionSheet
 from svmstudio.gui.evaluate.controls import Controls
 from svmstudio.gui.evaluate.details import Details
-from svmstudio.gui.evaluate.figures import ConfusionSheet, MetricSheet
+from svmstudio.gui.evaluate.figures import MetricSheet
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import column_layout, described, plain_label, scrolling, set_tone

@@ -124,7 +124,7 @@ class ThresholdView(QWidget):
         appearance.watch(self._fit_value)
         self.value.valueChanged.connect(evaluating.try_threshold)
         tip = "Move the threshold to where it does best on the out-of-fold scores."
-        self.suggestions = described(Choice(self._suggest), "Suggested thresholds", tip)
+        self.suggestions = described(Choice(evaluating.try_threshold), "Suggested thresholds", tip)
         self.suggestions.setPlaceholderText("Best for…")
         tip = "Make the model predict with this threshold. This can be undone."
         self.use = described(QPushButton("Use it"), "Use this threshold", tip)
@@ -150,6 +150,3 @@ class ThresholdView(QWidget):
 
     def _fit_value(self, theme: Theme) -> None:
         self.value.setFixedWidth(QFontMetrics(theme.font()).horizontalAdvance("-00.000") + 28)
-
-    def _suggest(self, threshold: float) -> None:
-        self._evaluating.try_threshold(threshold)

@@ -5,11 +5,19 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmstudio.errors import SVMStudioError
 from svmstudio.gui.sliders import NumberField, Slider
-from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, described, plain_tip
+from svmstudio.gui.widgets import (
+    Choice,
+    ElidedLabel,
+    column_layout,
+    described,
+    plain_tip,
+    scrolling,
+    tool_button,
+)
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.profile import Profile, cell_text
 from svmstudio.workspace.workspace import Workspace
@@ -116,18 +124,13 @@ class HeldColumns(QWidget):
         self.rows: dict[str, HeldColumn] = {}
         self._built_for: object = None
         self.title = ElidedLabel("muted")
-        self.reset = described(
-            QToolButton(),
+        self.reset = tool_button(
+            "Reset",
             "Reset the slice",
             "Hold each column at its median, or at its commonest category.",
+            partial(workspace.viewing.pass_through, None),
         )
-        self.reset.setText("Reset")
-        self.reset.clicked.connect(lambda: workspace.viewing.pass_through(None))
-        self._area = QScrollArea()
-        self._area.setWidget(QWidget())
-        self._area.setWidgetResizable(True)
-        self._area.setFrameShape(QFrame.Shape.NoFrame)
-        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._area = scrolling(QWidget())
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         header = QHBoxLayout()
         header.addWidget(self.title, 1)

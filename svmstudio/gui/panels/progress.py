@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
-from svmstudio.gui.widgets import ElidedLabel, described
+from svmstudio.gui.widgets import ElidedLabel, described, push_button
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
@@ -27,8 +27,7 @@ class Progress(QWidget):
         self.title = ElidedLabel()
         self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
         self.bar.setTextVisible(False)
-        self.cancel = described(QPushButton("Cancel"), "Cancel", "Stop this. Nothing is changed.")
-        self.cancel.clicked.connect(lambda: batch.cancel())
+        self.cancel = push_button("Cancel", "Stop this. Nothing is changed.", batch.cancel)
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.title, 0, 0, 1, 2)

@@ -3,7 +3,14 @@
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
-from svmstudio.gui.widgets import column_layout, described, emphasised, form_layout, plain_label
+from svmstudio.gui.widgets import (
+    column_layout,
+    described,
+    emphasised,
+    form_layout,
+    plain_label,
+    push_button,
+)
 from svmstudio.learn.search import Cell, SearchResult
 from svmstudio.workspace.followups import HELD_OUT_SHARE
 from svmstudio.workspace.tuning import Tuning
@@ -31,14 +38,13 @@ class Details(QWidget):
         self.standing = plain_label(tone="muted", wrap=True)
         self.figures = {name: plain_label() for name in _FIGURES}
         self.honesty = plain_label(wrap=True)
-        self.test = described(QPushButton(_HOLD_OUT[0]), *_HOLD_OUT)
+        self.test = push_button(*_HOLD_OUT, tuning.followups.test)
         self.nest = described(
             QPushButton("Nested CV"),
             "Nested cross-validation",
             "Repeat the whole search inside outer folds, and score each winner on rows that its "
             "search never saw. It takes about four times as long as the search.",
         )
-        self.test.clicked.connect(lambda: tuning.followups.test())
         self.nest.clicked.connect(lambda: tuning.followups.nest())
         form, buttons = form_layout(), QHBoxLayout()
         self._form = form

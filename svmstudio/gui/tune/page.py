@@ -4,13 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QPushButton,
-    QStackedWidget,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from svmstudio.gui.later import Later
 from svmstudio.gui.theme import Appearance
@@ -20,7 +14,7 @@ from svmstudio.gui.tune.map_view import MapView
 from svmstudio.gui.tune.options import Options
 from svmstudio.gui.tune.ranking import Ranking
 from svmstudio.gui.tune.status import Status
-from svmstudio.gui.widgets import Choice, column_layout, described
+from svmstudio.gui.widgets import Choice, column_layout, described, push_button
 from svmstudio.learn.search import Cell, SearchResult
 from svmstudio.learn.search.grid import AXES, Axis
 from svmstudio.workspace.change import Change
@@ -42,9 +36,12 @@ class TunePage(QWidget):
         self._workspace = workspace
         self._tuning = tuning = workspace.tuning
         self.map = MapView(workspace, appearance)
-        self.start = _button("Search", "Score a grid by cross-validation, and apply the best cell.")
-        self.configure = _button("Options…", "Choose the ranges, folds, groups and metric.")
-        self.compare = _button("Compare kernels", "Tune every kernel, and rank them.")
+        tip = "Score a grid by cross-validation, and apply the best cell."
+        self.start = push_button("Search", tip, tuning.start)
+        tip = "Choose the ranges, folds, groups and metric."
+        self.configure = push_button("Options…", tip, lambda: self.options.pop_up(self.configure))
+        tip = "Tune every kernel, and rank them."
+        self.compare = push_button("Compare kernels", tip, self._compare)
         self.degree = described(
             Choice(self.map.choose_degree), "Degree on the map", "Which to show."
         )
@@ -64,9 +61,6 @@ class TunePage(QWidget):
         self._occasion: object = None
         self._arrange()
 
-        self.start.clicked.connect(lambda: tuning.start())
-        self.configure.clicked.connect(lambda: self.options.pop_up(self.configure))
-        self.compare.clicked.connect(self._compare)
         self.tabs.currentChanged.connect(self._choose_view)
         self.map.pointing.connect(self._show)
         edits = Change.DATA | Change.RECIPE | Change.OUTCOME
@@ -193,7 +187,3 @@ class TunePage(QWidget):
             chart.stand_alone(result.study.metric.title)
             if cell and tuning.current:
                 chart.mark((cell.setting if self.map.pointed else tuning.current).along(axis))
-
-
-def _button(name: str, tip: str) -> QPushButton:
-    return described(QPushButton(name), name.rstrip("…"), tip)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
 
 from svmstudio.errors import Fix
 from svmstudio.gui.panels.progress import show_fraction
-from svmstudio.gui.widgets import ElidedLabel, described, plain_tip, set_tone
+from svmstudio.gui.widgets import ElidedLabel, described, plain_tip, push_button, set_tone
 from svmstudio.workspace.tuning import Tuning
 
 _SEARCH_AGAIN = Fix("Search again", action="search")
@@ -19,8 +19,7 @@ class Status(QWidget):
         self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
         self.bar.setTextVisible(False)
         self.bar.setFixedWidth(110)
-        self.cancel = described(QPushButton("Cancel"), "Cancel", "Stop, and keep what is found.")
-        self.cancel.clicked.connect(lambda: tuning.cancel())
+        self.cancel = push_button("Cancel", "Stop, and keep what is found.", tuning.cancel)
         self.fix = QPushButton()
         self.fix.clicked.connect(lambda: self._offered and tuning.remedy(self._offered))
         layout = QHBoxLayout(self)
