@@ -13,7 +13,7 @@ from svmstudio.data import edits
 from svmstudio.data.samples import SHAPES, Sample
 from svmstudio.errors import SVMStudioError
 from svmstudio.gui.canvas.stage import Stage
-from svmstudio.gui.canvas.tools import TOOLS
+from svmstudio.gui.canvas.tools import SELECT, TOOLS, Tool
 from svmstudio.gui.dialogs.files import ask_for_table
 from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.icons import icon
@@ -61,6 +61,7 @@ class Commands:
         self._window: QWidget = bar.window()
         self._workspace = workspace
         self._stage = stage
+        self._chosen_tool = stage.canvas.tool
         self._icons: dict[QAction, str] = {}
         file, edit, tools, view = map(bar.addMenu, ("&File", "&Edit", "&Tools", "&View"))
         self._add_file_menu(file, project)
@@ -151,11 +152,10 @@ class Commands:
     def _add_tools_menu(self, menu: QMenu) -> None:
         self.tools = QActionGroup(menu)
         for tool in TOOLS:
-            use = partial(self._stage.use_tool, tool)
-            action = self._add(
-                menu, tool.name, use, tool.key, picture=tool.name.lower(), tip=tool.hint
-            )
-            _tick(self.tools.addAction(action), tool is self._stage.canvas.tool)
+            choose = partial(self._choose_tool, tool)
+            action = self._add(menu, tool.name, choose, tool.key, picture=tool.name.lower())
+            self.tools.addAction(action)
+        self._workspace.watch(Change.VIEW, self._offer_tools)
         menu.addSeparator()
         self._add(menu, "&Next class", self._next_class, "C")
         self.add_class = self._add(
@@ -197,6 +197,23 @@ class Commands:
         for title, name in (("S&ystem theme", None), ("&Light", "light"), ("&Dark", "dark")):
             action = self._add(menu, title, partial(choose, name))
             _tick(self.themes.addAction(action), THEMES.get(name) is THEMES.get(choice.name))
+
+    def _choose_tool(self, tool: Tool) -> None:
+        self._chosen_tool = tool
+        self._stage.use_tool(tool)
+
+    def _offer_tools(self) -> None:
+        """In a projection, Select stands in for a tool that adds points."""
+        projected = self._workspace.plane.kind != "slice"
+        in_use = SELECT if projected and self._chosen_tool.adds_points else self._chosen_tool
+        for tool, action in zip(TOOLS, self.tools.actions(), strict=True):
+            barred = projected and tool.adds_points
+            tip = "Adding points needs the view “Slice”." if barred else f"{tool.hint} ({tool.key})"
+            action.setEnabled(not barred)
+            action.setToolTip(plain_tip(tip))
+            _tick(action, tool is in_use)
+        if in_use is not self._stage.canvas.tool:
+            self._stage.use_tool(in_use)
 
     def _show_layers(self) -> None:
         for layer, action in self._layers.items():

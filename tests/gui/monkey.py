@@ -14,7 +14,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.gui.canvas.tools import TOOLS
 from svmstudio.gui.theme import DARK, LIGHT
 from svmstudio.gui.widgets import Choice
 from svmstudio.workspace.lessons.catalogue import shipped_lessons
@@ -81,7 +80,7 @@ class Monkey:
         if len(places) and np.isfinite(place := self.pick(places)).all():
             start = self.user.canvas.to_pixels(place)
             if np.abs(start).max() < 1e4:
-                self.window.stage.use_tool(TOOLS[0])
+                self.window.commands.tools.actions()[0].trigger()
                 self._drag(self._canvas, QPoint(*map(round, start)))
 
     def use_a_tool(self):

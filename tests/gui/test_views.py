@@ -132,6 +132,24 @@ def test_a_projection_refuses_to_place_points_but_lets_them_be_erased(user, cont
     assert row not in user.settle().row_ids
 
 
+def test_select_stands_in_for_the_tools_that_add_while_a_projection_shows(user, sliced):
+    tools = user.window.commands.tools
+
+    def in_use(view):
+        user.choose(sliced.view, view)
+        user.settle()
+        user.canvas.setFocus()
+        assert tools.checkedAction().text() == user.canvas.tool.name
+        return user.canvas.tool.name
+
+    assert in_use("Principal components") == "Select"
+    assert [tool.text() for tool in tools.actions() if not tool.isEnabled()] == ["Add", "Spray"]
+    user.keys("S")
+    assert in_use("Slice") == "Add"
+    user.keys("E")
+    assert in_use("Principal components") == in_use("Slice") == "Erase"
+
+
 def test_hovering_shows_the_row_and_the_full_models_answer(user, sliced):
     row, card = loneliest(user), user.canvas.row_card
     user.hover(user.points[row])

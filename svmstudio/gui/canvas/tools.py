@@ -210,23 +210,33 @@ class Tool:
     begin: Callable[[Press], Gesture]
     has_brush: bool = False
     cursor: Qt.CursorShape = Qt.CursorShape.CrossCursor
+    adds_points: bool = False
 
 
+SELECT = Tool(
+    "Select",
+    "V",
+    "Drag a box around points to select them, Shift to add more. Drag one to move them all.",
+    _begin_select,
+    cursor=Qt.CursorShape.ArrowCursor,
+)
 TOOLS = (
     Tool(
         "Add",
         "A",
         "Click to add a point, Shift-click for the next class. Drag a point to move it.",
         _begin_add,
+        adds_points=True,
     ),
+    SELECT,
     Tool(
-        "Select",
-        "V",
-        "Drag a box around points to select them, Shift to add more. Drag one to move them all.",
-        _begin_select,
-        cursor=Qt.CursorShape.ArrowCursor,
+        "Spray",
+        "S",
+        "Drag to spray points, with Shift for the next class.",
+        _Spray,
+        has_brush=True,
+        adds_points=True,
     ),
-    Tool("Spray", "S", "Drag to spray points, with Shift for the next class.", _Spray, True),
     Tool("Erase", "E", "Drag over points to erase them.", _begin_erase, True),
     Tool("Relabel", "R", "Drag over points to give them the current class.", _begin_relabel, True),
 )
