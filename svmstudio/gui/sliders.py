@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QStyle, QStyleOptionSlider, QWidget
 
+from svmstudio.data.phrases import quote
 from svmstudio.errors import SVMStudioError
 from svmstudio.gui.widgets import ElidedLabel, TextField, column_layout, described, plain_label
 from svmstudio.workspace.change import Change
@@ -31,13 +32,9 @@ class NumberField(TextField):
         width = self.fontMetrics().horizontalAdvance("0.000123") + 12
         return QSize(width, super().sizeHint().height())
 
-    def event(self, event: QEvent) -> bool:
-        """Home resets a lesson's step, unless a number is being typed."""
-        asks = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if asks and cast(QKeyEvent, event).key() == Qt.Key.Key_Home and not self.isModified():
-            event.ignore()
-            return False
-        return super().event(event)
+    def leaves_to_window(self, key: QKeyEvent) -> bool:
+        """Home too, which resets a lesson's step."""
+        return key.key() == Qt.Key.Key_Home or super().leaves_to_window(key)
 
     def show_value(self, value: float | None) -> None:
         text = "" if value is None else f"{value:.6g}"
@@ -54,7 +51,7 @@ class NumberField(TextField):
         try:
             value = float(typed.replace(",", ".").replace("−", "-"))
         except ValueError:
-            self._workspace.report(SVMStudioError(f"“{typed}” is not a number."))
+            self._workspace.report(SVMStudioError(f"{quote(typed)} is not a number."))
             return
         try:
             self._on_value(value)
@@ -90,7 +87,10 @@ class Slider(QSlider):
 
     @property
     def _handle_width(self) -> int:
-        return self.minimumHeight() - 4  # as the style sheet has it
+        option = QStyleOptionSlider()
+        self.initStyleOption(option)
+        slider, handle = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
+        return self.style().subControlRect(slider, option, handle, self).width()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -63,8 +63,9 @@ def tool_button(text: str, name: str, tip: str, on_press: Callable[[], None]) ->
     return button
 
 
-def push_button(title: str, tip: str, on_press: Callable[[], None]) -> QPushButton:
-    button = described(QPushButton(title), title, tip)
+def push_button(title: str, tip: str, on_press: Callable[[], object]) -> QPushButton:
+    button = described(QPushButton(title), title.replace("&", "").rstrip("…"), tip)
+    button.setAutoDefault(False)  # In a dialog, Enter belongs to the field that is typed in.
     button.clicked.connect(lambda: on_press())
     return button
 
@@ -215,14 +216,15 @@ class Choice(QComboBox):
 class TextField(QLineEdit):
     """A line edit that leaves Undo and Redo to the window unless it is being typed in."""
 
+    def leaves_to_window(self, key: QKeyEvent) -> bool:
+        return any(map(key.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)))
+
     def event(self, event: QEvent) -> bool:
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
             and not self.isModified()
-            and any(
-                map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo))
-            )
+            and self.leaves_to_window(event)
         ):
             event.ignore()
             return False

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from svmstudio.data.phrases import quote
 from svmstudio.engine.status import Status
 from svmstudio.workspace.view import PlaneKind
 from svmstudio.workspace.workspace import Workspace
@@ -83,7 +84,7 @@ def describe_trust(workspace: Workspace) -> Trust:
     rows = f"{'about ' * agreement.estimated}{_percent(agreement.share)} of the points"
     # A share that a large class alone earns would flatter the view.
     if agreement.share > 0.5 and lowest < agreement.share - _UNEVEN:
-        rows += f", but {_percent(lowest)} of those predicted “{name}”"
+        rows += f", but {_percent(lowest)} of those predicted {quote(name)}"
     text, tone, offer = f"The shading agrees with the full model on {rows}.", "", None
     if agreement.misleads:
         noun = "slice" if viewing.plane.kind == "slice" else "view"
@@ -92,7 +93,7 @@ def describe_trust(workspace: Workspace) -> Trust:
             kind, theirs = viewing.appraisal.better
             gain = _percent(theirs.share)
             if theirs.share <= agreement.share:
-                gain = f"{_percent(theirs.weakest[1])} of “{theirs.weakest[0]}”"
+                gain = f"{_percent(theirs.weakest[1])} of {quote(theirs.weakest[0])}"
             offer = kind, f"{_OFFERS[kind]} ({gain})"
         else:
             text += " Go by the crosses."

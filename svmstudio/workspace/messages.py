@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from svmstudio.data.phrases import quote
 from svmstudio.errors import Fix, Notice
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.live import Outcome
@@ -16,7 +17,7 @@ def standing_notices(document: Document, outcome: Outcome | None) -> Iterator[No
         if (model := outcome.fit.model) and model.threshold:
             yield Notice(
                 "threshold",
-                f"The threshold is moved: “{model.classes[1]}” is predicted where "
+                f"The threshold is moved: {quote(model.classes[1])} is predicted where "
                 f"f > {model.threshold:.3g}, not where f > 0.",
                 "info",
                 Fix("Reset the threshold", {"threshold": 0.0}),

@@ -40,7 +40,7 @@ def test_typed_values_are_taken_or_refused_in_words(user):
     user.type(gamma.field, "0,125")
     assert user.workspace.recipe.gamma == 0.125
     assert gamma.note.text() == "(σ = 2)"
-    for text, complaint in (("<b>two", "“<b>two” is not a number"), ("-1", "above 0")):
+    for text, complaint in (("<b>two", "'<b>two' is not a number"), ("-1", "above 0")):
         user.type(gamma.field, text)
         assert complaint in user.messages
         assert (gamma.field.text(), user.workspace.recipe.gamma) == ("0.125", 0.125)

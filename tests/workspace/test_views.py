@@ -148,7 +148,7 @@ def test_a_view_that_hides_a_small_class_misleads_despite_a_high_share(workspace
     workspace.viewing.choose_axis(0, "p")
     workspace.viewing.choose_axis(1, "q")
     mailbox.settle(workspace)
-    assert "94 % of the points, but 0 % of those predicted “b”" in describe_trust(workspace).text
+    assert "94 % of the points, but 0 % of those predicted 'b'" in describe_trust(workspace).text
     assert describe_trust(workspace).tone == "warning"
 
 

@@ -5,19 +5,11 @@ from dataclasses import fields, replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QCompleter,
-    QLineEdit,
-    QPushButton,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QSpinBox, QWidget
 
 from svmstudio.data import missing
 from svmstudio.data.options import WHITESPACE, ReadOptions
-from svmstudio.gui.widgets import Choice, described, form_layout
+from svmstudio.gui.widgets import Choice, described, form_layout, push_button
 from svmstudio.workspace.opening import Opening, Preview
 
 _FORMATS = {"delimited": "Delimited text", "excel": "Workbook", "arff": "ARFF", "libsvm": "LIBSVM"}
@@ -100,9 +92,7 @@ class OptionsForm(QWidget):
             "Untick this if NA is a value, such as North America.",
         )
         self.na_missing.clicked.connect(self._set_na_missing)
-        self.guess = described(QPushButton("Guess again"), "Guess again", "Forget your changes.")
-        self.guess.setAutoDefault(False)
-        self.guess.clicked.connect(lambda: opening.guess_again())
+        self.guess = push_button("Guess again", "Forget your changes.", opening.guess_again)
         self._form = form_layout(self)
         listed = "Commas go between them. An empty cell is always missing."
         for widget, name, tip in (
