@@ -14,8 +14,10 @@ from PySide6.QtTest import QTest
 
 from svmstudio import load_model
 from svmstudio.engine.status import Status
+from svmstudio.gui.figures import formats
 from svmstudio.gui.theme import DARK
 from svmstudio.learn.search import Plan
+from svmstudio.tasks import Task
 from svmstudio.workspace import live
 
 SCRIPT = "<script>x</script>"
@@ -111,6 +113,38 @@ def test_every_plot_becomes_vectors_on_white_and_a_png_of_the_chosen_size(user, 
     user.activate()
     work.edit_recipe({"kernel": "linear"}, "change the kernel")
     assert list(user.window.exports.figures()) == titles[:1]
+
+
+def test_a_charts_key_lies_below_its_plot(user):
+    user.workspace.tuning.plan = Plan(costs=(0.1, 1.0), gammas=(0.1, 1.0), folds=3, refine=False)
+    for step in (user.workspace.tuning.start, user.window.evaluating.start):
+        step()
+        user.settle()
+    figures = user.window.exports.figures()
+    for title, entry, axis in (
+        ("Scores along γ", "validation", "γ ("),
+        ("ROC curve", "Majority", "False-positive rate"),
+    ):
+        drawing = ElementTree.fromstring(figures[title](formats.Page(".svg"))(Task()))
+        heights = {
+            text.text.strip(): float(group.get("transform").strip(")").split(",")[-1])
+            for group in drawing.iterfind(".//{*}g")
+            for text in group.iterfind("{*}text")
+        }
+        (axis_height,) = (height for text, height in heights.items() if text.startswith(axis))
+        assert axis_height < heights[entry] < formats.Page.height, title
+
+
+def test_a_dialog_always_opens_in_the_middle_of_the_window(user):
+    dialog, places = user.window.exports.model_dialog, []
+    user.window.setGeometry(10, 10, 780, 700)
+    for _ in range(3):
+        dialog.open()
+        places.append(dialog.pos())
+        dialog.move(dialog.pos() + QPoint(0, 20))  # as a window manager does
+        dialog.accept()
+    assert places[0] == places[1] == places[2]
+    assert (places[0] + dialog.rect().center()) == user.window.frameGeometry().center()
 
 
 def test_the_picture_goes_to_the_clipboard(user):

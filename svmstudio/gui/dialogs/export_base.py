@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.gui.dialogs.centred import CentredDialog
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
-from svmstudio.gui.widgets import described
+from svmstudio.gui.widgets import push_button
 from svmstudio.tasks import Task
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.exporting import Exporting
@@ -18,14 +19,7 @@ Result = TypeVar("Result")
 _WAITING = Notice("export_waits", "Waiting for the fit to be final…", "info")
 
 
-def button(title: str, tip: str, on_click: Callable[[], object]) -> QPushButton:
-    made = described(QPushButton(title), title.replace("&", "").rstrip("…"), tip)
-    made.setAutoDefault(False)
-    made.clicked.connect(lambda: on_click())
-    return made
-
-
-class ExportDialog(QDialog):
+class ExportDialog(CentredDialog):
     """A subclass fills `body` and `buttons`, and says how to `clear` and to `refresh` them."""
 
     def __init__(
@@ -41,7 +35,7 @@ class ExportDialog(QDialog):
         self.body, self.buttons, last_row = QVBoxLayout(), QHBoxLayout(), QHBoxLayout()
         last_row.addWidget(ProgressStrip(workspace, [exporting.batch]), 1)
         last_row.addLayout(self.buttons)
-        last_row.addWidget(button("Close", "Close this. An export goes on.", self.accept))
+        last_row.addWidget(push_button("Close", "Close this. An export goes on.", self.accept))
         layout = QVBoxLayout(self)
         layout.addLayout(self.body, 1)
         layout.addWidget(self.notices)

@@ -8,11 +8,11 @@ from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QLabel, QSpinBox, QWidget
 
 from svmstudio.errors import SVMStudioError
-from svmstudio.gui.dialogs.export_base import ExportDialog, button
+from svmstudio.gui.dialogs.export_base import ExportDialog
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.figures.catalogue import CANVAS
 from svmstudio.gui.figures.formats import KINDS, Encoding, Figure, Page
-from svmstudio.gui.widgets import Choice, control_row, described, labelled
+from svmstudio.gui.widgets import Choice, control_row, described, labelled, push_button
 from svmstudio.workspace.exporting import Exporting
 from svmstudio.workspace.workspace import Workspace
 
@@ -53,12 +53,14 @@ class FigureDialog(ExportDialog):
         row.setStretchFactor(self.plot, 1)
         self.body.addLayout(row)
         self.body.addWidget(self.preview)
-        self.copy = button(
+        self.copy = push_button(
             "&Copy", "Put the picture on the clipboard.", lambda: copy(self._title, self._page())
         )
         self.buttons.addWidget(self.copy)
         self.save = {
-            suffix: button(f"Save {suffix[1:].upper()}…", f"Write a {kind}.", self._saver(suffix))
+            suffix: push_button(
+                f"Save {suffix[1:].upper()}…", f"Write a {kind}.", self._saver(suffix)
+            )
             for suffix, kind in KINDS.items()
         }
         for each in self.save.values():

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QTabBar, QWidget
 
 from svmstudio.errors import Notice
 from svmstudio.export.formats import FORMATS
-from svmstudio.gui.dialogs.export_base import ExportDialog, button
+from svmstudio.gui.dialogs.export_base import ExportDialog
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
-from svmstudio.gui.widgets import described, plain_label, set_tone
+from svmstudio.gui.widgets import described, plain_label, push_button, set_tone
 from svmstudio.workspace import model_exports
 from svmstudio.workspace.exporting import EXPORTED, Exporting
 from svmstudio.workspace.model_exports import Fitted, Text
@@ -28,7 +28,7 @@ class ModelDialog(ExportDialog):
     def __init__(self, workspace: Workspace, exporting: Exporting, parent: QWidget) -> None:
         super().__init__("Export the model", workspace, exporting, parent)
         self.formats = {
-            name: button(f"{format.title}…", _USES[name], partial(self._ask, name))
+            name: push_button(f"{format.title}…", _USES[name], partial(self._ask, name))
             for name, format in FORMATS.items()
         }
         self.remarks = {name: plain_label(wrap=True) for name in FORMATS}
@@ -92,7 +92,7 @@ class CodeDialog(ExportDialog):
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         for widget in (self.tabs, self.remark, self.text):
             self.body.addWidget(widget)
-        self.copy = button("&Copy", "Put this text on the clipboard.", self._copy)
+        self.copy = push_button("&Copy", "Put this text on the clipboard.", self._copy)
         self.buttons.addWidget(self.copy)
         self.resize(820, 500)
 

@@ -5,7 +5,6 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QGridLayout,
     QHBoxLayout,
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import (
 from svmstudio.data.phrases import count_of, listing, quote
 from svmstudio.data.table import Table
 from svmstudio.errors import Notice
+from svmstudio.gui.dialogs.centred import CentredDialog
 from svmstudio.gui.dialogs.columns import Columns
 from svmstudio.gui.dialogs.read_options import OptionsForm
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
@@ -34,7 +34,7 @@ from svmstudio.workspace.workspace import Workspace
 _Button = QDialogButtonBox.StandardButton
 
 
-class ImportPreview(QDialog):
+class ImportPreview(CentredDialog):
     """It shows itself while `opening.preview` is set."""
 
     def __init__(self, workspace: Workspace, appearance: Appearance, parent: QWidget) -> None:

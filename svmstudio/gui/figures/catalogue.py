@@ -54,6 +54,7 @@ def evaluation_figures(
         chart.show_scores(report)
         chart.line.clearMarkers()
         chart.line.setValue(shown.recipe.threshold)
+        chart.show_heading("Threshold (dotted: best balanced accuracy)")
 
     figures: dict[str, Figure] = {CONFUSION: partial(confusion_figure, shown.model)}
     if report.traces[0].roc:

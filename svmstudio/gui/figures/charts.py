@@ -6,9 +6,9 @@ from typing import TypeVar
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem, QSizePolicy
 
-from svmstudio.gui.charts import Chart
+from svmstudio.gui.charts import Chart, dress_legend
 from svmstudio.gui.figures.formats import Encoding, Figure, Page, encode
 from svmstudio.gui.theme import Appearance
 
@@ -32,6 +32,7 @@ def chart_figure(build: Callable[[Appearance], Shown], fill: Callable[[Shown], N
             chart.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
             chart.resize(page.width - 2 * _MARGIN, page.height - 2 * _MARGIN)
             fill(chart)
+            _move_key_below(chart)
             chart.show()
             # An axis learns how wide its labels are by painting them.
             for _ in range(3):
@@ -46,6 +47,21 @@ def chart_figure(build: Callable[[Appearance], Shown], fill: Callable[[Shown], N
         return lambda task: content
 
     return figure
+
+
+def _move_key_below(chart: Chart) -> None:
+    """In one row under the axis, where it covers no line and takes none of the plot's width."""
+    grid = chart.getPlotItem().layout
+    for old in [item for item in chart.scene().items() if isinstance(item, pg.LegendItem)]:
+        key = pg.LegendItem(colCount=len(old.items), horSpacing=8)
+        for sample, label in old.items:
+            key.addItem(sample.item, label.text)
+        dress_legend(key, chart.theme, chart.theme.ink, 0.9)
+        key.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        if old.parentLayoutItem() is not None:
+            grid.removeItem(old)
+        old.hide()
+        grid.addItem(key, grid.rowCount(), 0, 1, 3, Qt.AlignmentFlag.AlignHCenter)
 
 
 def _stroke_in_pixels(chart: Chart) -> None:
@@ -64,6 +80,7 @@ def _stroke_in_pixels(chart: Chart) -> None:
     def redraw(item: QGraphicsItem, path: QPainterPath, original: QPen) -> None:
         stroke = QGraphicsPathItem(item.mapToItem(box, path), box)
         stroke.setPen(plain(original))
+        stroke.setOpacity(item.opacity())
 
     for item in chart.scene().items(Qt.SortOrder.AscendingOrder):
         if isinstance(item, pg.AxisItem):
