@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -14,6 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.errors import Notice
+from svmstudio.gui.panels.notices import MoreNotices
 from svmstudio.workspace import live
 
 
@@ -71,6 +74,54 @@ def test_it_fits_a_small_screen_with_nothing_cut_off(user, more):
     assert user.window.toolbar.button(user.window.commands.fit_view).isVisible()
     for column in user.window.findChildren(QScrollArea):
         assert column.widget().width() <= column.viewport().width()
+
+
+def test_a_narrow_toolbar_drops_words_and_keeps_every_button(user):
+    user.sample("Blobs")
+    bar, boxes = user.window.toolbar, user.window.data.sample.boxes
+    add = bar.button(user.window.commands.tools.actions()[0])
+    wide = add.width()
+    for classes, width in (("3", 1100), ("3", 780), ("8", 1000), ("8", 860)):
+        user.type(boxes["classes"], classes)
+        user.window.resize(width, 724)
+        user.settle()
+        offered = [action for action in bar.actions() if action.isVisible()]
+        assert all(bar.widgetForAction(action).isVisible() for action in offered), (classes, width)
+    assert add.width() < wide
+    user.window.resize(1350, 724)
+    user.settle()
+    assert add.width() == wide
+
+
+def test_class_keys_work_with_a_drop_down_and_its_buttons_return_in_tab_order(user):
+    bar, names = user.window.toolbar, ("a rather long name", "and another long one")
+    user.paste("a,b,label\n" + "".join(f"{i % 5},{i * i % 7},{names[i % 2]}\n" for i in range(12)))
+    assert bar.class_list.isVisible()
+    user.keys("2")
+    assert user.workspace.current_class == 1
+    user.sample("Circles")
+    buttons = sorted((c for c in controls(bar) if c.isEnabled()), key=QWidget.x)
+    buttons[0].setFocus()
+    for button in buttons[1:]:
+        user.keys("Tab")
+        assert user.window.focusWidget() is button, button.accessibleName()
+
+
+def test_notices_below_an_open_drawer_are_counted_and_scrolled_to(user):
+    more = user.window.findChild(MoreNotices)
+    assert not more.isVisible()
+    user.window.drawer.open("Rows")
+    user.workspace.remark(*(Notice(f"n{i}", f"Remark {i}.", "info") for i in range(20)))
+    user.wait(more.isVisible)
+    user.settle()
+    cards = user.window.notices.cards
+    cut = [c for c in cards if not c.visibleRegion().contains(QPoint(9, c.height() - 1))]
+    assert more.text() == f"{len(cut)} notices below ↓"
+    for _ in range(len(cut)):
+        if more.isVisible():
+            user.press(more)
+    assert not more.isVisible()
+    assert cards[-1].visibleRegion().boundingRect() == cards[-1].rect()
 
 
 def test_the_canvas_stays_live_during_a_search_that_is_then_cancelled(user, endless, monkeypatch):

@@ -4,14 +4,24 @@ from collections.abc import Callable
 from itertools import zip_longest
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QTextCursor
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
+from svmstudio.data.phrases import count_of
 from svmstudio.errors import Notice
-from svmstudio.gui.widgets import column_layout, described, plain_label, set_tone
+from svmstudio.gui.widgets import (
+    SideColumn,
+    column_layout,
+    described,
+    plain_label,
+    push_button,
+    set_tone,
+)
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
+
+_REARRANGING = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.LayoutRequest, QEvent.Type.Hide)
 
 
 class Card(QFrame):
@@ -25,9 +35,8 @@ class Card(QFrame):
         self.body.addWidget(self.message)
 
     def add_button(self, name: str, tip: str, on_click: Callable[[], None]) -> QPushButton:
-        button = described(QPushButton(name), name, tip)
+        button = push_button(name, tip, on_click)
         button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        button.clicked.connect(lambda: on_click())
         self.body.addWidget(button)
         return button
 
@@ -90,6 +99,49 @@ class FailureCard(Card):
             self.details.moveCursor(QTextCursor.MoveOperation.End)
 
 
+class MoreNotices(QPushButton):
+    """Lies on the foot of a column while cards are cut off there, and scrolls on to them."""
+
+    def __init__(self, panel: QWidget, column: SideColumn) -> None:
+        super().__init__(column)
+        self._panel, self._column = panel, column
+        described(self, "More notices", "Scroll to the next notice.")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.clicked.connect(self._scroll_on)
+        self._due = QTimer(self, singleShot=True, interval=0)  # once the cards have their places
+        self._due.timeout.connect(self._show)
+        column.verticalScrollBar().valueChanged.connect(self._show)
+        column.installEventFilter(self)
+        panel.installEventFilter(self)
+        self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _REARRANGING:
+            self._due.start()
+        return False
+
+    def _tops_of_cut_cards(self) -> list[int]:
+        view = self._column.viewport()
+        if not view.isAncestorOf(self._panel):
+            return []
+        cards = (card for card in self._panel.findChildren(Card) if card.isVisible())
+        places = ((card.mapTo(view, QPoint()).y(), card.height()) for card in cards)
+        return [top for top, height in places if top + height > view.height()]
+
+    def _show(self) -> None:
+        count, view = len(self._tops_of_cut_cards()), self._column.viewport()
+        self.setVisible(count > 0)
+        if count:
+            self.setText(f"{count_of(count, 'notice')} below ↓")
+            height = self.sizeHint().height()
+            self.setGeometry(0, view.height() - height, view.width(), height)
+
+    def _scroll_on(self) -> None:
+        """To the top of the first, or by a page within one that is taller than the column."""
+        bar, step = self._column.verticalScrollBar(), min(self._tops_of_cut_cards(), default=0)
+        bar.setValue(bar.value() + (step if step > 0 else self.y()))
+
+
 class NoticesPanel(QWidget):
     """`reveal` brings the selected points into sight."""
 
@@ -107,6 +159,14 @@ class NoticesPanel(QWidget):
     @property
     def cards(self) -> list[NoticeCard]:
         return [card for card in self._cards if card.notice is not None]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """A lesson moves the panel to another column."""
+        column = self.parentWidget()
+        while column is not None and not isinstance(column, SideColumn):
+            column = column.parentWidget()
+        if column is not None and column.findChild(MoreNotices) is None:
+            MoreNotices(self, column)
 
     def restrict(self, names: frozenset[str] | None) -> None:
         """A lesson's step shows only errors, unless it asks for the notices."""
