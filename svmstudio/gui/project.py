@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from svmstudio.data.phrases import listing
+from svmstudio.data.phrases import listing, quote
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.widgets import plain_tip, show_title
 from svmstudio.workspace.change import Change
@@ -16,6 +16,7 @@ from svmstudio.workspace.project.snapshot import SUFFIX
 from svmstudio.workspace.workspace import Workspace
 
 Answer = QMessageBox.StandardButton
+_ABOUT_THE_PICTURE = {Answer.Yes: "&Keep and save", Answer.No: "Save &without it"}
 
 
 class ProjectControl(QObject):
@@ -107,7 +108,7 @@ class ProjectControl(QObject):
                 f"To save them, cancel and {way}."
             )
         if saving.modified:
-            text = f"Save the changes to “{saving.title}” before closing?\n\n{earlier}".strip()
+            text = f"Save the changes to {quote(saving.title)} before closing?\n\n{earlier}".strip()
             answers, usual = Answer.Save | Answer.Discard | Answer.Cancel, Answer.Save
         else:
             text = f"{earlier} Discard them?"
@@ -131,6 +132,9 @@ class ProjectControl(QObject):
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
         box.setStandardButtons(answers)
+        for answer, title in _ABOUT_THE_PICTURE.items():
+            if answer in answers:
+                box.button(answer).setText(title)
         box.setDefaultButton(usual)
         box.finished.connect(finish)
         box.open()

@@ -277,15 +277,28 @@ def test_the_editor_undoes_one_field_at_a_time_and_redoes_it(user):
     QTest.keyClicks(editor.attempt, "Try.")
     editor.undo.trigger()
     assert (editor.text.toPlainText(), editor.attempt.toPlainText()) == ("Words.", "")
+    assert "Undo: edit the text of step 1." in editor.undo.toolTip()
+    assert "Redo: edit the attempt of step 1." in editor.redo.toolTip()
     editor.redo.trigger()
     assert editor.attempt.toPlainText() == "Try."
+
+
+def test_the_editor_sees_that_a_hidden_layer_changes_the_picture(user):
+    user.window.lessons.new.trigger()
+    user.settle()
+    state = user.window.arrangement.lesson.editor.state
+    assert state.text() == "The step has this picture."
+    user.window.stage.toggle_layer("margins")
+    assert state.text().startswith("Changed")
 
 
 def test_saving_a_lesson_asks_about_a_picture_that_was_not_kept(student, handout):
     student.window.lessons.edit.trigger()
     student.workspace.edit_recipe({"C": 7.0}, "change C")
     student.window.project.save()
-    student.press(student.window.project.question.button(QMessageBox.StandardButton.Yes))
+    keep = student.window.project.question.button(QMessageBox.StandardButton.Yes)
+    assert keep.text() == "&Keep and save"
+    student.press(keep)
     student.settle()
     assert read_project(handout).lesson.steps[0].state.document.recipe.C == 7
 

@@ -60,7 +60,7 @@ class LessonEditor(QWidget):
         tip = "Store the points, settings, zoom, aids and selection on screen in this step."
         self.keep = self._action("Keep this picture", tip, authoring.keep_picture)
         self.undo = self._action("Undo", "", authoring.undo)
-        self.redo = self._action("Redo", "Make the undone change again.", authoring.redo)
+        self.redo = self._action("Redo", "", authoring.redo)
         self.save = self._action("Save…", "Save the lesson as a file to hand out.", save)
         self._arrange()
 
@@ -73,7 +73,7 @@ class LessonEditor(QWidget):
         self.steps.currentRowChanged.connect(self._go)
         workspace.watch(Change.LESSON, self._show)
         work = Change.DATA | Change.RECIPE | Change.SELECTION | Change.AIDS | Change.OUTCOME
-        workspace.watch(Change.LESSON | work, self._show_state)
+        workspace.watch(Change.LESSON | Change.LOOK | work, self._show_state)
 
     def _action(self, title: str, tip: str, run: Callable[[], None]) -> QAction:
         action = QAction(title, self)
@@ -146,10 +146,10 @@ class LessonEditor(QWidget):
         self.up.setEnabled(course.position > 0)
         self.down.setEnabled(course.position < len(steps) - 1)
         self.remove.setEnabled(len(steps) > 1)
-        self.undo.setEnabled(bool(course.earlier))
-        self.redo.setEnabled(bool(course.later))
-        last = course.earlier[-1][0] if course.earlier else "the last change to the lesson"
-        self.undo.setToolTip(plain_tip(f"Undo: {last}."))
+        for action, versions in ((self.undo, course.earlier), (self.redo, course.later)):
+            change = versions[-1][0] if versions else "a change to the lesson"
+            action.setEnabled(bool(versions))
+            action.setToolTip(plain_tip(f"{action.text()}: {change}."))
 
     def _show_state(self) -> None:
         if (course := self._teaching.course) is not None and course.editing:
