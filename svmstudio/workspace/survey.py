@@ -1,5 +1,6 @@
 """Finds the planes that show a fit, and measures how truthfully each does. Runs on a worker."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
@@ -27,6 +28,16 @@ _MISLEADING_BELOW = 0.8
 _WORTH_CHANGING = 0.02
 _NAMED_COLUMNS = 3
 
+# Which way a projection points: each prepared column's weight across and up.
+Bearing = Mapping[str, tuple[float, float]]
+
+
+def bearing_of(plane: Plane) -> Bearing:
+    if not isinstance(plane, Projection):
+        return {}
+    weights = zip(*plane.basis.directions.tolist(), strict=True)
+    return dict(zip(plane.basis.preparation.output_names, weights, strict=True))
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -52,13 +63,23 @@ class Agreement:
 
 
 class Survey:
-    """For one Document and its model, if it has one. It remembers what it has worked out."""
+    """For one Document and its model, if it has one. It remembers what it has worked out.
 
-    def __init__(self, document: Document, model: Model | None, earlier: Plane) -> None:
+    A projection points as the `earlier` plane does if that is of its kind, or else as in `saved`.
+    """
+
+    def __init__(
+        self,
+        document: Document,
+        model: Model | None,
+        earlier: Plane,
+        saved: Mapping[PlaneKind, Bearing],
+    ) -> None:
         self.document = document
         self.model = model
         self._dataset = document.visible.dataset
         self._earlier = earlier if isinstance(earlier, Projection) else None
+        self._saved = saved
         self._projections: dict[PlaneKind, Projection] = {}
         self._agreements: WeakKeyDictionary[Plane, Agreement | None] = WeakKeyDictionary()
         self._scores: Points | None = None
@@ -127,10 +148,15 @@ class Survey:
     def _basis(self, kind: PlaneKind, pair: Points) -> Basis:
         """A direction and its opposite are equally good, so keep to the way it pointed before."""
         basis = Basis(self._preparation, self._spread.centre, pair)
-        if self._earlier is None or self._earlier.kind != kind:
+        centred = self._rows - basis.origin
+        if self._earlier is not None and self._earlier.kind == kind:
+            before = np.nan_to_num(self._earlier.locate(self._dataset))
+        elif bearing := self._saved.get(kind):
+            names = self._preparation.output_names
+            before = centred @ np.array([bearing.get(name, (0.0, 0.0)) for name in names])
+        else:
             return basis
-        before = np.nan_to_num(self._earlier.locate(self._dataset))
-        now = (self._rows - basis.origin) @ pair.T
+        now = centred @ pair.T
         sizes = np.linalg.norm(before, axis=0) * np.linalg.norm(now, axis=0)
         reversed_ = (before * now).sum(axis=0) < -0.5 * sizes
         return replace(basis, directions=np.where(reversed_[:, None], -pair, pair))

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from svmstudio.data.edits import look_up
 from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.learn.model import Model
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import Document
 from svmstudio.workspace.lanes import Job
 from svmstudio.workspace.slices import Slice
-from svmstudio.workspace.survey import Agreement, Survey
+from svmstudio.workspace.survey import Agreement, Bearing, Survey, bearing_of
 from svmstudio.workspace.view import Axis, Look, Plane, PlaneKind, Points
 
 if TYPE_CHECKING:
@@ -29,13 +30,14 @@ class Lens:
     """What the user has asked for. With no `kind`, the clearest view is still to be chosen.
 
     `axes` and `held` may name columns that the model has since lost. `through` is the row that
-    the held values came from.
+    the held values came from. `bearing` is that of the projection last shown.
     """
 
     kind: PlaneKind | None = None
     axes: tuple[str, ...] = ()
     held: Mapping[str, float] = field(default_factory=dict)
     through: int | None = None
+    bearing: Bearing = field(default_factory=dict, compare=False)
 
     def slice_of(self, document: Document) -> Slice:
         profiles, features = document.source.profiles, document.features
@@ -93,7 +95,7 @@ class Viewing:
 
     def choose(self, kind: PlaneKind) -> None:
         """From a model on just two columns, this first brings the others back."""
-        self.lens = replace(self.lens, kind=kind)
+        self.lens = replace(self.lens, kind=kind, bearing={})
         self._workspace.withdraw_remark("not_editable")
         if self.is_narrowed:
             self._workspace.edit_recipe({"features": self._wider}, "use the other columns again")
@@ -170,9 +172,13 @@ class Viewing:
         if outcome.settled and outcome.document == workspace.document:
             model = outcome.fit.model if outcome.fit else None
             if self._survey is None or self._survey.model is not model:
-                self._survey = Survey(outcome.document, model, self.plane)
+                self._survey = self._new_survey(outcome.document, model)
                 self.appraisal_is_stale = True
                 self._submit()
+
+    def _new_survey(self, document: Document, model: Model | None) -> Survey:
+        kind = self.lens.kind
+        return Survey(document, model, self.plane, {kind: self.lens.bearing} if kind else {})
 
     def _use_only(self, names: tuple[str, ...]) -> None:
         self.lens = replace(self.lens, axes=names)
@@ -200,7 +206,7 @@ class Viewing:
         # While a fit is under way the last one serves, so that a change of view need not wait.
         survey = self._survey
         if survey is None and workspace.outcome and workspace.fit:
-            survey = Survey(workspace.document, workspace.fit.model, self.plane)
+            survey = self._new_survey(workspace.document, workspace.fit.model)
         if survey is not None:
             self._lane.cancel()
             self._lane.submit(partial(self._find, survey, self.lens.kind, self.slice), self._fail)
@@ -244,8 +250,7 @@ class Viewing:
         self._nearness = nearness
 
     def _show_plane(self, plane: Plane) -> None:
-        if self.lens.kind is None:
-            self.lens = replace(self.lens, kind=plane.kind)
+        self.lens = replace(self.lens, kind=self.lens.kind or plane.kind, bearing=bearing_of(plane))
         if plane is not self.plane or self.pending:
             self._turn(plane)
         self._workspace.emit(Change.VIEW)

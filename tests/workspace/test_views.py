@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_wine
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -13,11 +14,12 @@ from svmstudio.workspace import sampling
 from svmstudio.workspace.captions import describe_rows, describe_trust, describe_view
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import TestRows, from_table
+from svmstudio.workspace.project.file import decode_project, encode_project
 from svmstudio.workspace.view import Viewport, ranges_around
 
 
 def table_of(X, y):
-    header = ",".join([*"pqrstuvw"[: X.shape[1]], "label"])
+    header = ",".join([*"pqrstuvwxyzmn"[: X.shape[1]], "label"])
     rows = (",".join([*map(repr, row), "abcd"[k]]) for row, k in zip(X.tolist(), y, strict=True))
     return read_text("\n".join([header, *rows]))
 
@@ -347,3 +349,28 @@ def test_a_projection_is_the_same_however_it_was_reached(
     workspace.viewing.review()
     mailbox.settle(workspace)
     assert workspace.plane.places == pytest.approx(places, abs=0.05)
+
+
+def reopened_places(workspace, mailbox, state):
+    workspace.saving.restore(decode_project(encode_project(state), "project"), None)
+    mailbox.settle(workspace)
+    return workspace.plane.places
+
+
+def test_a_direction_that_kept_its_way_round_reopens_that_way(workspace, mailbox, show):
+    show(table_of(*load_wine(return_X_y=True)), "direction", C=0.01)
+    workspace.edit_recipe({"C": 1.0}, "C")
+    mailbox.settle(workspace)
+    places, state = workspace.plane.places, workspace.saving.state()
+    assert reopened_places(workspace, mailbox, state) == pytest.approx(places, abs=0.05)
+    plain = replace(state, lens=replace(state.lens, bearing={}))
+    assert reopened_places(workspace, mailbox, plain) == pytest.approx(places * [1, -1], abs=0.05)
+
+
+@pytest.mark.parametrize("kind", ["direction", "pca"])
+@pytest.mark.parametrize("signs", [(-1, 1), (1, -1)])
+def test_each_axis_of_a_projection_reopens_as_saved(workspace, mailbox, show, kind, signs):
+    places, state = show(table_of(*cloud()), kind), workspace.saving.state()
+    bearing = {name: tuple(np.multiply(pair, signs)) for name, pair in state.lens.bearing.items()}
+    mirrored = replace(state, lens=replace(state.lens, bearing=bearing))
+    assert reopened_places(workspace, mailbox, mirrored) == pytest.approx(places * signs, abs=0.05)

@@ -20,6 +20,7 @@ Span = tuple[Count, Count]
 Real = float | Literal["inf", "-inf", "nan"]
 Score = Annotated[float, Meta(ge=-1e9, le=1e9)] | Literal["nan"]
 Positive = Annotated[float, Meta(ge=1e-150, le=1e150)]
+Component = Annotated[float, Meta(ge=-2, le=2)]  # of a unit vector, with room for rounding
 Degree = Annotated[int, Meta(ge=1, le=1000)]
 Kind = Literal["number", "category", "text"]
 Role = Literal["feature", "label", "weight", "ignored"]
@@ -137,6 +138,7 @@ class View(Struct):
     through: Count | None = None
     hidden: tuple[str, ...] = ()
     ranges: tuple[tuple[float, float], tuple[float, float]] | None = None
+    bearing: dict[str, tuple[Component, Component]] = {}
 
 
 class Plan(Struct):

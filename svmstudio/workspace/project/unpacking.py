@@ -189,7 +189,7 @@ def _lens(view: schema.View, document: Document) -> Lens:
             levels = profile.axis.levels
             possible = value in range(len(levels)) if levels else math.isfinite(value)
             require(possible, f"{quote(name)} is held at a value that it cannot have")
-    return Lens(view.kind, view.axes, held, view.through)
+    return Lens(view.kind, view.axes, held, view.through, view.bearing)
 
 
 def _look(view: schema.View) -> Look:
