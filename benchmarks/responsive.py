@@ -25,6 +25,8 @@ import svmstudio
 
 HERE = Path(__file__).resolve().parent
 PARTS = ("launch", "stalls", "idle")
+# The first fills the cache.
+SESSIONS = ("first", "search", "table", "aids", "lessons", "commands")
 MOST_RATIO, MOST_STALL_MS = 2.0, 50
 Result = dict[str, Any]
 
@@ -59,13 +61,7 @@ def results(parts: list[str], count: int, cache: str) -> Iterator[Result]:
     # An installer does this too. Without bytecode every launch would parse the sources.
     compileall.compile_dir(Path(svmstudio.__file__).parent, quiet=2)
     if "stalls" in parts:
-        for session in (
-            "first",
-            "search",
-            "table",
-            "aids",
-            "lessons",
-        ):  # The first fills the cache.
+        for session in SESSIONS:
             yield from run("stall_cases.py", session, cache=cache)
     else:
         fill = "from svmstudio.engine.compiler import compile_now; compile_now()"

@@ -6,6 +6,7 @@ import tempfile
 import time
 import traceback
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ from stall_watch import idle, stalls, wait
 from svmstudio.cli import main
 from svmstudio.engine import compiler
 from svmstudio.gui.canvas.scene_items import ContourItem
+from svmstudio.gui.panels.model import KERNELS
+from svmstudio.gui.theme import DARK, LIGHT
 from svmstudio.gui.window import MainWindow
 from svmstudio.workspace.lessons.catalogue import shipped_lessons
 
@@ -67,17 +70,21 @@ def search(window: MainWindow) -> None:
             sys.exit("The search gave no result.")
 
 
-def table(window: MainWindow) -> None:
-    rest(window)
+def write_table(folder: Path, rows: int) -> Path:
     random = np.random.default_rng(0)
-    points = random.normal(size=(_ROWS, _COLUMNS))
-    labels = random.integers(2, size=_ROWS)
+    points = random.normal(size=(rows, _COLUMNS))
+    labels = random.integers(2, size=rows)
     points[:, :4] += 2.0 * labels[:, None]
     header = ",".join([*(f"x{column}" for column in range(_COLUMNS)), "class"])
+    path, formats = folder / "table.csv", ["%.5f"] * _COLUMNS + ["%d"]
+    np.savetxt(path, np.c_[points, labels], formats, ",", header=header, comments="")
+    return path
+
+
+def table(window: MainWindow) -> None:
+    rest(window)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "large.csv")
-        formats = ["%.5f"] * _COLUMNS + ["%d"]
-        np.savetxt(path, np.c_[points, labels], formats, ",", header=header, comments="")
+        path = write_table(Path(folder), _ROWS)
         with stalls("100,000 rows: opening and fitting"):
             window.workspace.opening.open_file(path)
             rest(window)
@@ -121,6 +128,36 @@ def lessons(window: MainWindow) -> None:
                 wait(400) if window.workspace.aids.chosen.play else rest(window)
 
 
+def commands(window: MainWindow) -> None:
+    work = window.workspace
+
+    def perform(name: str, *calls: Callable[[], object]) -> None:
+        rest(window)
+        with stalls(name):
+            for call in calls:
+                call()
+                rest(window)
+
+    perform("each sample", *(action.trigger for action in window.commands.samples.actions()))
+    kernels = [{"kernel": name} for name in KERNELS]
+    perform("each kernel", *(partial(work.edit_recipe, each, "change") for each in kernels))
+    perform("undo and redo", *[work.undo] * 8, *[work.redo] * 5)
+    perform("more settings", window.model.unfold.click, window.model.unfold.click)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "work.svmstudio")
+        perform("saving", partial(work.saving.save, path))
+        perform("opening a project", partial(work.opening.open_file, path))
+        path = write_table(Path(folder), 1000)
+        perform("opening a table", partial(work.opening.open_file, path))
+        perform("import preview", work.opening.review, lambda: window.preview.reject())
+    for name in ("figure", "model", "code"):
+        dialog = partial(getattr, window.exports, f"{name}_dialog")
+        perform(f"{name} dialog", lambda dialog=dialog: dialog().open())
+        dialog().reject()
+    perform("changing the theme", *(partial(window.appearance.choose, t) for t in (DARK, LIGHT)))
+    perform("presenting", *[window.lessons.present.trigger] * 2)
+
+
 def at_rest(window: MainWindow) -> None:
     rest(window)
     idle("the first screen")
@@ -151,7 +188,7 @@ def after_first_boundary(session: Callable[[MainWindow], None]) -> None:
     main([])
 
 
-SESSIONS = {session.__name__: session for session in (first, search, table, aids, lessons)}
+SESSIONS = {each.__name__: each for each in (first, search, table, aids, lessons, commands)}
 
 if __name__ == "__main__":
     after_first_boundary((SESSIONS | {"idle": at_rest})[sys.argv[1]])

@@ -1,7 +1,7 @@
 """What the user is told when something is wrong or worth knowing."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -39,3 +39,7 @@ class Notice:
     level: Literal["info", "warning", "error"] = "warning"
     fix: Fix | None = None
     rows: tuple[int, ...] = ()
+
+
+def gravest_first(notices: Iterable[Notice]) -> list[Notice]:
+    return sorted(notices, key=lambda notice: ("error", "warning", "info").index(notice.level))

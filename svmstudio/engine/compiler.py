@@ -7,11 +7,15 @@ delete this folder's __pycache__.
 Importing this module does not import Numba.
 """
 
+import ctypes
 import importlib
+import importlib.util
+import os
 import pickle
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -117,6 +121,7 @@ def _compile_apart() -> None:
     while not _released.wait(0.1):
         if not threading.main_thread().is_alive():
             return
+    _load_llvm()
     from svmstudio.engine import cache_filler
 
     try:
@@ -127,6 +132,15 @@ def _compile_apart() -> None:
         if all(dispatcher.stats.cache_path for dispatcher, _ in _entry_points):
             cache_filler.fill_in_child()
         compile_now()
+
+
+def _load_llvm() -> None:
+    """Python would hold the GIL while it loads this large library, for 0.1 s from a cold disk."""
+    package = importlib.util.find_spec("llvmlite")
+    if sys.platform != "win32" and package and package.origin:
+        for library in Path(package.origin).parent.glob("binding/libllvmlite.*"):
+            with suppress(AttributeError):  # An old C library keeps dlopen elsewhere.
+                ctypes.CDLL(None).dlopen(bytes(library), os.RTLD_NOW)
 
 
 def is_busy() -> bool:

@@ -20,8 +20,10 @@ def run(path: Path | None) -> int:
     from svmstudio.gui.process import create_application, guard_process
     from svmstudio.gui.warm_up import WarmUp
     from svmstudio.gui.window import MainWindow
+    from svmstudio.workspace.right_of_way import give_way_between_imports
 
     application = create_application()
+    give_way_between_imports()
     compiler.compile_in_background(held=True)
     window = MainWindow()
     WarmUp(window.workspace, window)

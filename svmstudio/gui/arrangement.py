@@ -1,5 +1,6 @@
 """Where the parts of the window go: as usual, beside a lesson, or in a presentation."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -48,7 +49,8 @@ class Arrangement(QSplitter):
         window.drawer.enlarge.toggled.connect(upper.setHidden)
         _fill(self, self._left, middle, stretching=1)
         self._shown: object = None
-        self._workspace.watch(Change.LESSON | Change.AIDS, self._follow)
+        self._pieces: Iterator[bool] = iter(())
+        self._workspace.watch_calmly(Change.LESSON | Change.AIDS, self._follow)
 
     @cached_property
     def lesson(self) -> "LessonColumn":
@@ -62,8 +64,7 @@ class Arrangement(QSplitter):
             window.explain.actions,
             window.project.save,
         )
-        self.insertWidget(0, column)
-        self.setCollapsible(0, False)
+        column.hide()
         return column
 
     def _follow(self) -> None:
@@ -76,6 +77,17 @@ class Arrangement(QSplitter):
         if shown == self._shown:
             return
         self._shown = shown
+        self._pieces = self._arrange(names, editing=editing)
+        self._go_on()
+
+    def _go_on(self) -> None:
+        if next(self._pieces, False):
+            self._workspace.soon(self._go_on)
+
+    def _arrange(self, names: frozenset[str] | None, *, editing: bool) -> Iterator[bool]:
+        """Pauses after each slow piece. A later arrangement takes over from wherever it is."""
+        window, course = self._window, self._workspace.teaching.course
+        presenting, scale = self._workspace.aids.presenting, window.appearance.theme.scale
         for panel in (window.model, window.result, window.notices):
             panel.restrict(names)
         window.data.setVisible("data" in names if names is not None else not presenting)
@@ -86,16 +98,23 @@ class Arrangement(QSplitter):
         window.stage.allow_hint(names is None)
         if course is None and not presenting and not self._with_column:
             return
-        self._with_column = course is not None or presenting
-        self._gather(presenting or names is not None)
+        self._with_column = True
+        yield True
         column = self.lesson
-        column.setVisible(self._with_column)
+        if self.indexOf(column) < 0:
+            yield True
+            self.insertWidget(0, column)
+            self.setCollapsible(0, False)
+            yield True
+        yield from self._gather(presenting or names is not None)
+        self._with_column = course is not None or presenting
         column.card.setVisible(course is not None)
         column.switches.restrict(names or frozenset())
         column.show_editor(editing)
         column.panels.verticalScrollBar().setValue(0)
         letters = _LESSON if self._gathered and course else _LESSON_BESIDE_ALL
         column.setFixedWidth(round(letters * self._letter * scale))
+        column.setVisible(self._with_column)
         self._share_height()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -108,15 +127,18 @@ class Arrangement(QSplitter):
         page = round(_PAGE_SHARE * height) if self._window.drawer.current else 0
         self._middle.setSizes([height - page, page])
 
-    def _gather(self, gathered: bool) -> None:
-        if gathered == self._gathered:
-            return
-        self._gathered = gathered
-        if gathered:
-            self.lesson.host(self._settings, self._results)
-        else:
-            self._left.hold(*self._settings)
-            self._right.hold(self._window.recovery, *self._results)
+    def _gather(self, gathered: bool) -> Iterator[bool]:
+        """A panel that moves is styled anew, which is slow."""
+        self._gathered, column = gathered, self.lesson
+        places: dict[SideColumn, tuple[QWidget, ...]] = (
+            {column.panels: (column.card, *self._settings, column.switches, *self._results)}
+            if gathered
+            else {self._left: self._settings, self._right: (self._window.recovery, *self._results)}
+        )
+        for side, panels in places.items():
+            for place, panel in enumerate(panels):
+                if side.take(panel, place):
+                    yield True
         self._left.setVisible(not gathered)
         self._right.setVisible(not gathered)
 

@@ -1,50 +1,86 @@
-"""The one way from a worker thread back to the GUI thread."""
+"""The one way from a worker thread back to the GUI thread, and from one turn of it to the next."""
 
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 
 from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QTimer, Signal, Slot
+from shiboken6 import isValid
 
-_TURN_SECONDS = 0.01
+from svmstudio.workspace.right_of_way import right_of_way
+
+# Any call may be a slow one, so few are made in a row.
+_STRETCH_SECONDS, _CALLS_SECONDS, _PAUSE_MS = 0.012, 0.004, 2
 
 
 class Bridge(QObject):
     """Qt goes on with posted events for as long as new ones come, and meanwhile takes no input.
 
-    So once a turn of the event loop has done this much work, calls wait for the next turn.
+    So once the thread has done a stretch of work, calls wait until the event loop has had a pause.
     """
 
-    _posted = Signal(object)
+    _posted = Signal()
 
     def __init__(self) -> None:
         # No parent: a worker may still post after the window is gone.
         super().__init__()
         self._waiting: deque[Callable[[], None]] = deque()
-        self._next_turn = QTimer(self, singleShot=True, interval=0)
-        self._next_turn.timeout.connect(self._catch_up)
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._pause = QTimer(
+            self, singleShot=True, interval=_PAUSE_MS, timerType=Qt.TimerType.PreciseTimer
+        )
+        self._pause.timeout.connect(self._end_pause)
+        self._posted.connect(self._catch_up, Qt.ConnectionType.QueuedConnection)
         QAbstractEventDispatcher.instance().awake.connect(self._begin_turn)
-        self._begin_turn()
+        self._stretch_began = self._turn_began = time.thread_time()
 
     def post(self, call: Callable[[], None]) -> None:
         """Run `call` on the GUI thread. Safe on any thread."""
-        self._posted.emit(call)
+        self._waiting.append(call)
+        self._posted.emit()
+
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    @property
+    def needs_pause(self) -> bool:
+        worked = time.thread_time() - self._stretch_began
+        return self._pause.isActive() or worked > _STRETCH_SECONDS
 
     @Slot()
     def _begin_turn(self) -> None:
-        self._turn_ends = time.thread_time() + _TURN_SECONDS
+        """The last turn counts too: its end and this one's start run on with no input between."""
+        self._stretch_began, self._turn_began = self._turn_began, time.thread_time()
 
-    @Slot(object)
-    def _call(self, call: Callable[[], None]) -> None:
-        self._waiting.append(call)
+    @Slot()
+    def _end_pause(self) -> None:
+        self._stretch_began = self._turn_began = time.thread_time()
         self._catch_up()
 
     @Slot()
     def _catch_up(self) -> None:
+        enough = time.thread_time() + _CALLS_SECONDS
         try:
-            while self._waiting and time.thread_time() < self._turn_ends:
-                self._waiting.popleft()()
+            while self._waiting and not self.needs_pause and time.thread_time() < enough:
+                with right_of_way.taken():
+                    self._waiting.popleft()()
         finally:
-            if self._waiting and not self._next_turn.isActive():
-                self._next_turn.start()
+            if self._waiting and not self._pause.isActive():
+                self._pause.start()
+
+
+@cache
+def bridge() -> Bridge:
+    """There is one GUI thread, so all windows share it. First call this on that thread."""
+    return Bridge()
+
+
+def soon(owner: QObject, call: Callable[[], object]) -> None:
+    """Call this once the window has time for it, unless `owner` is gone by then."""
+
+    def arrive() -> None:
+        if isValid(owner):
+            call()
+
+    bridge().post(arrive)

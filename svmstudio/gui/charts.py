@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QFrame
 
+from svmstudio.gui.spare_plots import take_plot
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described
 
@@ -27,6 +28,16 @@ def translucent(colour: str, opacity: float) -> QColor:
     return faded
 
 
+def dress_plot(plot: Any, theme: Theme) -> None:
+    plot.setBackground(theme.canvas)
+    for axis in map(plot.getAxis, _SIDES):
+        axis.setPen(theme.rule)
+        axis.setTextPen(theme.muted)
+        axis.setTickFont(theme.font())
+    # The axis leaves room for only four fifths of its title, so large type needs a margin.
+    plot.getAxis("left").label.document().setDocumentMargin(4 * theme.scale**2)
+
+
 def dress_legend(legend: Any, theme: Theme, colour: str, size: float = 1.0) -> None:
     """`size` is that of its words beside the chart's other text."""
     for _, label in legend.items:
@@ -44,7 +55,9 @@ class Chart(pg.PlotWidget):
     def __init__(
         self, appearance: Appearance, name: str, tip: str, axes: dict[str, Any] | None = None
     ) -> None:
-        super().__init__(axisItems=axes, enableMenu=False)
+        super().__init__(plotItem=take_plot())
+        if axes:
+            self.setAxisItems(axes)
         described(self, name, tip)
         self.theme = appearance.theme
         self.box = self.getPlotItem().getViewBox()
@@ -82,11 +95,5 @@ class Chart(pg.PlotWidget):
 
     def _follow_theme(self, theme: Theme) -> None:
         self.theme = theme
-        self.setBackground(theme.canvas)
-        for side in _SIDES:
-            self.axis(side).setPen(theme.rule)
-            self.axis(side).setTextPen(theme.muted)
-            self.axis(side).setTickFont(theme.font())
-        # The axis leaves room for only four fifths of its title, so large type needs a margin.
-        self.axis("left").label.document().setDocumentMargin(4 * theme.scale**2)
+        dress_plot(self, theme)
         self.show_titles(*self._titles)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
+from svmstudio.gui.bridge import soon
 from svmstudio.gui.widgets import column_layout, described
 
 
@@ -60,7 +61,7 @@ class Drawer(QWidget):
         action.triggered.connect(tab.click)
         self.addAction(action)
         tab.setCheckable(True)
-        tab.clicked.connect(lambda: self.open(None if self.current == title else title))
+        tab.clicked.connect(lambda: self.open_soon(None if self.wanted == title else title))
         self._bar.insertWidget(len(self.tabs), tab)
         self.tabs[title], self._builders[title] = tab, build
         self._fit_height()
@@ -68,21 +69,36 @@ class Drawer(QWidget):
     def page(self, title: str) -> QWidget:
         if title not in self._pages:
             self._pages[title] = self._builders[title]()
-            self._stack.addWidget(self._pages[title])
         return self._pages[title]
 
-    def open_soon(self, title: str) -> None:
+    @property
+    def wanted(self) -> str | None:
+        """The page that is open, or about to be."""
+        return self._awaited or self.current
+
+    def open_soon(self, title: str | None) -> None:
         """Building a page and making room for it are too much for one turn of the event loop."""
-        if title in self._pages:
+        if title is None or title in self._pages:
             self.open(title)
         else:
             self.page(title)
             self._awaited = title
-            QTimer.singleShot(0, self, self._open_awaited)
+            soon(self, self._open_awaited)
 
     def _open_awaited(self) -> None:
-        if self._awaited is not None:
+        if self._awaited is None:
+            return
+        if self._adopt(self._awaited):
+            soon(self, self._open_awaited)
+        else:
             self.open(self._awaited)
+
+    def _adopt(self, title: str) -> bool:
+        """Tell whether the page had yet to be put in its place, which also gives it its style."""
+        is_new = self._stack.indexOf(self.page(title)) < 0
+        if is_new:
+            self._stack.addWidget(self.page(title))
+        return is_new
 
     def open(self, title: str | None) -> None:
         """Show this page, or with None close the drawer."""
@@ -91,6 +107,7 @@ class Drawer(QWidget):
         for name, tab in self.tabs.items():
             tab.setChecked(name == title)
         if title is not None:
+            self._adopt(title)
             self._stack.setCurrentWidget(self.page(title))
         else:
             self.enlarge.setChecked(False)

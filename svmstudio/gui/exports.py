@@ -15,7 +15,7 @@ from svmstudio.gui.dialogs.files import ask_for_table, ask_where_to_save, sugges
 from svmstudio.gui.dialogs.model import CodeDialog, ModelDialog
 from svmstudio.gui.figures.canvas import canvas_figure
 from svmstudio.gui.figures.catalogue import CANVAS, evaluation_figures, tuning_figures
-from svmstudio.gui.figures.formats import Encoding, Figure, Page
+from svmstudio.gui.figures.formats import Encoding, Figure, Page, decode
 from svmstudio.gui.html_report import html_report
 from svmstudio.tasks import Task
 from svmstudio.workspace import model_exports
@@ -67,7 +67,7 @@ class Exports:
 
         def start() -> None:
             encoding = self.figure_dialog.encoding(title, page or Page())
-            self._exporting.batch.start("Copying", lambda t: QImage.fromData(encoding(t)), copy)
+            self._exporting.batch.start("Copying", lambda t: decode(encoding(t)), copy)
 
         self._exporting.when_ready(start)
 

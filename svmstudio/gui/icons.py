@@ -1,5 +1,7 @@
 """The icons of `resources/icons`, in the theme's colours."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
@@ -13,9 +15,14 @@ def application_icon() -> QIcon:
 
 
 def icon(name: str, theme: Theme) -> QIcon:
+    return _drawn(name, theme.ink, theme.rule)
+
+
+@cache
+def _drawn(name: str, usual: str, disabled: str) -> QIcon:
     drawing = (RESOURCES / "icons" / f"{name}.svg").read_bytes()
     result = QIcon()
-    for mode, colour in ((QIcon.Mode.Normal, theme.ink), (QIcon.Mode.Disabled, theme.rule)):
+    for mode, colour in ((QIcon.Mode.Normal, usual), (QIcon.Mode.Disabled, disabled)):
         renderer = QSvgRenderer(drawing.replace(b"currentColor", colour.encode()))
         for size in (18, 36, 72):
             pixmap = QPixmap(size, size)

@@ -1,6 +1,5 @@
 """A place for a widget that is slow to build or to fill, so that its page need not wait for it."""
 
-import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
@@ -8,39 +7,33 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmstudio.gui.bridge import soon
 from svmstudio.gui.widgets import column_layout
 
 Content = TypeVar("Content", bound=QWidget)
+# The page is painted first, and changes that follow each other closely are merged.
 _PAUSE_MS = 25
 
 
 class Later(QWidget, Generic[Content]):
     """Builds its content soon after it is first shown, or when asked, and then calls `fill`."""
 
-    _last_turn = 0.0
-
     def __init__(self, build: Callable[[], Content], fill: Callable[[], None]) -> None:
         super().__init__()
         self._build, self._fill = build, fill
         self.built: Content | None = None
+        self._unplaced: Content | None = None
         self._change: Callable[[Content], None] | None = None
         self._layout = column_layout(self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self._take_turn)
+        self._timer.timeout.connect(lambda: soon(self, self._take_turn))
 
     @property
     def content(self) -> Content:
-        if self.built is None:
-            self.built = self._build()
-            self._layout.addWidget(self.built)
-            self.built.show()
-            self._fill()
-            Later._last_turn = time.monotonic()
-        if (change := self._change) is not None:
-            self._change = None
-            change(self.built)
-            Later._last_turn = time.monotonic()
+        while self._advance():
+            pass
+        assert self.built is not None
         return self.built
 
     def change(self, change: Callable[[Content], None]) -> None:
@@ -54,7 +47,21 @@ class Later(QWidget, Generic[Content]):
             self._timer.start()
 
     def _take_turn(self) -> None:
-        if time.monotonic() - Later._last_turn < _PAUSE_MS / 1000:
-            self._timer.start()
-        elif self.isVisible():
-            self.content.update()
+        if self.isVisible() and self._advance():
+            soon(self, self._take_turn)
+
+    def _advance(self) -> bool:
+        """Do the next piece of the work, and tell whether there was one."""
+        if self.built is None and self._unplaced is None:
+            self._unplaced = self._build()
+        elif self._unplaced is not None:
+            self.built, self._unplaced = self._unplaced, None
+            self._layout.addWidget(self.built)
+            self.built.show()
+            self._fill()
+        elif self.built is not None and (change := self._change) is not None:
+            self._change = None
+            change(self.built)
+        else:
+            return False
+        return True

@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
-from svmstudio.errors import Fix, Notice
+from svmstudio.errors import Fix, Notice, gravest_first
+from svmstudio.gui.panels.progress import show_fraction
 from svmstudio.gui.widgets import ElidedLabel, column_layout, described, plain_label, set_tone
 from svmstudio.workspace.batch import Batch
 from svmstudio.workspace.change import Change
@@ -57,12 +58,10 @@ class NoticeStrips(QWidget):
         return [strip for strip in self._strips if strip.notice is not None]
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
-        """The gravest come first."""
         while len(self._strips) < len(notices):
             self._strips.append(NoticeStrip(self._on_fix, self))
             self._layout.addWidget(self._strips[-1])
-        ordered = sorted(notices, key=lambda n: ("error", "warning", "info").index(n.level))
-        for strip, notice in zip_longest(self._strips, ordered):
+        for strip, notice in zip_longest(self._strips, gravest_first(notices)):
             strip.show_notice(notice)
 
 
@@ -94,6 +93,6 @@ class ProgressStrip(QWidget):
     def _show(self) -> None:
         batch = next((batch for batch in self._batches if batch.running), None)
         self.title.setText(f"{batch.title}…" if batch else "")
-        self.bar.setValue(round(100 * batch.fraction) if batch else 0)
+        show_fraction(self.bar, batch.fraction if batch else 0)
         self.bar.setVisible(batch is not None)
         self.cancel.setVisible(batch is not None)

@@ -155,6 +155,7 @@ def style_sheet(theme: Theme) -> str:
         QWidget#buttons QToolButton:disabled {{ color: {theme.muted}; background: none; }}
         QToolBar {{ background: {theme.panel}; border: none; spacing: 2px; padding: 3px 6px;
                     border-bottom: 1px solid {theme.rule}; }}
+        QToolBar QToolButton:disabled {{ color: {theme.muted}; }}
         QToolBar::separator {{ background: {theme.rule}; width: 1px; margin: 5px 6px; }}
         QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 3px 5px;
                        color: {theme.ink}; }}

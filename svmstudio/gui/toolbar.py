@@ -97,7 +97,6 @@ class Toolbar(QToolBar):
         self._workspace.choose_class(label)
 
     def _follow_theme(self, theme: Theme) -> None:
-        self.setStyleSheet(f"QToolButton:disabled {{ color: {theme.muted}; }}")
         self._show_classes()
         QTimer.singleShot(0, self, self._fit_width)  # once the type has its new size
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from PySide6.QtCore import QObject, QTimer
 
 from svmstudio.engine import compiler
+from svmstudio.gui.spare_plots import add_spare
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
@@ -19,6 +20,9 @@ _PACKAGES = (
     "gui.evaluate",
     "gui.rows",
     "gui.lessons",
+    "gui.figures",
+    "gui.dialogs",
+    "gui.exports",
 )
 _PAINTING_MS = 60
 
@@ -56,4 +60,5 @@ class WarmUp(QObject):
         if next(self._modules, None):
             self._timer.start(1)
         else:
+            add_spare()
             compiler.release()

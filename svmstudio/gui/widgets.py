@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
 from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
@@ -22,6 +22,13 @@ from PySide6.QtWidgets import (
 )
 
 Widget = TypeVar("Widget", bound=QWidget)
+# Where each arrow key leads on the screen.
+ARROWS: dict[int, QPointF] = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
 
 
 def described(widget: Widget, name: str, tip: str) -> Widget:
@@ -143,12 +150,15 @@ class SideColumn(QScrollArea):
         scrolling(content, self)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self.hold(*panels)
-
-    def hold(self, *panels: QWidget) -> None:
-        """Take these over from wherever they are. Those that were hidden stay so."""
         for place, panel in enumerate(panels):
+            self.take(panel, place)
+
+    def take(self, panel: QWidget, place: int) -> bool:
+        """From wherever it is, and tell whether it had to move. One that was hidden stays so."""
+        moves = self._layout.indexOf(panel) != place
+        if moves:
             self._layout.insertWidget(place, panel)
+        return moves
 
 
 class Panel(QWidget):

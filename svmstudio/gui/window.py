@@ -11,13 +11,14 @@ from svmstudio.data.samples import Sample
 from svmstudio.gui.aids.loader import AidLoader
 from svmstudio.gui.aids.menu import ExplainMenu
 from svmstudio.gui.arrangement import Arrangement
-from svmstudio.gui.bridge import Bridge
+from svmstudio.gui.bridge import bridge, soon
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.commands import Commands, open_offered
 from svmstudio.gui.drawer import Drawer
 from svmstudio.gui.export_menu import fill_export_menu
 from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.lessons.presenting import Presenting
+from svmstudio.gui.painting_gate import PaintingGate
 from svmstudio.gui.panels.data import DataPanel
 from svmstudio.gui.panels.model import ModelPanel
 from svmstudio.gui.panels.notices import NoticesPanel
@@ -45,7 +46,8 @@ if TYPE_CHECKING:
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.workspace = workspace = Workspace(from_sample(Sample()), Bridge().post)
+        PaintingGate(self)
+        self.workspace = workspace = Workspace(from_sample(Sample()), bridge().post)
         themes = ThemeChoice(workspace)
         self.appearance = appearance = Appearance(self, THEMES.get(themes.name))
 
@@ -87,6 +89,8 @@ class MainWindow(QMainWindow):
         workspace.watch(Change.IMPORT, self._show_preview)
         self._searching = False
         workspace.watch(Change.PROGRESS, self._follow_search)
+        self._known: list[object] = []  # the messages that stood when a page was enlarged
+        self.drawer.enlarge.toggled.connect(self._note_messages)
         workspace.watch(Change.PROGRESS | Change.MESSAGES, self._uncover_messages)
         workspace.start()
 
@@ -179,13 +183,20 @@ class MainWindow(QMainWindow):
     def _uncover_messages(self) -> None:
         """An enlarged page hides the column in which reading and errors are shown."""
         work = self.workspace
-        if self.drawer.enlarge.isChecked() and (
-            work.opening.batch.running
-            or work.failure
-            or any(notice.code in ("refused", EXPORTED) for notice in work.notices)
-        ):
+        if not self.drawer.enlarge.isChecked():
+            return
+        is_new = any(all(each is not old for old in self._known) for each in self._urgent())
+        if is_new or work.opening.batch.running:
             self.drawer.enlarge.setChecked(False)
+
+    def _note_messages(self) -> None:
+        self._known = self._urgent()
+
+    def _urgent(self) -> list[object]:
+        work = self.workspace
+        notices = [notice for notice in work.notices if notice.code in ("refused", EXPORTED)]
+        return [*notices, work.failure] if work.failure else [*notices]
 
     def _show_preview(self) -> None:
         if self.workspace.opening.preview is not None:
-            self.preview.raise_()
+            soon(self, lambda: self.preview.raise_())

@@ -1,6 +1,5 @@
 """Long work on a Document whose result outlives the run, even a cancelled one."""
 
-import sys
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 # Before this much is done, the pace says little.
 _TELLING_FRACTION = 0.03
-# Importing scikit-learn holds the GIL for most of a second, so the page gets to open first.
-_OPENING_SECONDS = 0.25
 
 
 class Analysis(Generic[Result]):
@@ -38,8 +35,6 @@ class Analysis(Generic[Result]):
         on_done: Callable[[Result], None] = lambda result: None,
     ) -> None:
         def attempt(task: Task) -> Result | ClassTooSmall:
-            if "sklearn" not in sys.modules:
-                time.sleep(_OPENING_SECONDS)
             try:
                 return work(task)
             except ClassTooSmall as refusal:  # Unlike other errors, it has a fix to offer.

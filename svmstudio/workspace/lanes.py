@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from svmstudio.tasks import Cancelled, Task
+from svmstudio.workspace.right_of_way import right_of_way
 
 Post = Callable[[Callable[[], None]], None]
 # Progress is shown no more often than this, and takes only one part in so many of the owner's time.
@@ -82,6 +83,7 @@ class Job(Task):
         self.check()
 
     def check(self) -> None:
+        right_of_way.give()
         if self.cancelled or (self._refining and self.superseded.is_set()):
             raise Cancelled
 

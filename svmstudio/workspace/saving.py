@@ -175,11 +175,12 @@ class Saving:
     def restore(self, snapshot: Snapshot, path: Path | None) -> None:
         """Open a project. With no `path` it is recovered work, which is still to be saved."""
         teaching = self._workspace.teaching
-        if snapshot.lesson is not None:
-            teaching.open(snapshot, path)
-        else:
-            self.take_up(snapshot, path)
-            teaching.take_over(None)
+        with self._workspace.as_one_change():
+            if snapshot.lesson is not None:
+                teaching.open(snapshot, path)
+            else:
+                self.take_up(snapshot, path)
+                teaching.take_over(None)
 
     def take_up(self, state: Snapshot, path: Path | None) -> None:
         """Open the work of a project, without its lesson."""

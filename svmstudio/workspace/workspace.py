@@ -2,7 +2,8 @@
 
 import logging
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 
 from svmstudio.data.dataset import Dataset
 from svmstudio.data.edits import Ids, rows_of
-from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.errors import Notice, SVMStudioError, gravest_first
 from svmstudio.learn.recipe import Recipe
 from svmstudio.learn.result import Fit
 from svmstudio.workspace.aids.aiding import Aiding
@@ -29,6 +30,7 @@ from svmstudio.workspace.opening import Opening
 from svmstudio.workspace.reading import Probe, Reading, Row
 from svmstudio.workspace.recent import Recent
 from svmstudio.workspace.recovery import Recovery
+from svmstudio.workspace.right_of_way import right_of_way
 from svmstudio.workspace.saving import Saving
 from svmstudio.workspace.tuning import Tuning
 from svmstudio.workspace.view import Plane
@@ -55,8 +57,10 @@ class Workspace:
         )
         self._notice_sources: list[Callable[[], Sequence[Notice]]] = []
         self._listeners: list[tuple[int, Callable[[], None]]] = []
-        self._calm = CalmListeners()
+        self._calm = CalmListeners(self.soon)
+        self._calls_to_come = 0
         self._remarks: tuple[Notice, ...] = ()  # on the last action; the next edit clears them
+        self._closed = False
         self._dragging = False
         self._drag_recorded = False
         self.viewing = Viewing(self)
@@ -81,8 +85,15 @@ class Workspace:
         return batch
 
     def soon(self, call: Callable[[], None]) -> None:
-        """Once every listener has heard of the present change."""
-        self._post(call)
+        """Once every listener has heard of the present change, and the window has time."""
+
+        def arrive() -> None:
+            self._calls_to_come -= 1
+            if not self._closed:
+                call()
+
+        self._calls_to_come += 1
+        self._post(arrive)
 
     def start(self) -> None:
         self.live.request(self.document, dragging=False)
@@ -94,7 +105,14 @@ class Workspace:
 
     def watch_calmly(self, changes: Change, listener: Callable[[], None]) -> None:
         """The same, but in mid-drag only as often as words and figures can be read."""
-        self.watch(changes, partial(self._calm.call, listener))
+        self._listeners.append((changes.value, partial(self._calm.call, listener)))
+        listener()
+
+    @contextmanager
+    def as_one_change(self) -> Iterator[None]:
+        """For many changes in a row. Calm listeners hear of them afterwards, one at a time."""
+        with right_of_way.taken(), self._calm.as_one_change():
+            yield
 
     def add_notices(self, source: Callable[[], Sequence[Notice]]) -> None:
         """Show these too. Their owner emits Change.MESSAGES when they change."""
@@ -102,6 +120,7 @@ class Workspace:
 
     def close(self, timeout: float | None = None) -> bool:
         """Cancel all work, wait for each thread, and tell whether all have ended."""
+        self._closed = True
         for lane in self._lanes:
             lane.close()
         return self.recovery.join(timeout) and all(lane.join(timeout) for lane in self._lanes)
@@ -147,7 +166,8 @@ class Workspace:
 
     @property
     def busy(self) -> bool:
-        return self.recovery.busy or any(lane.busy for lane in self._lanes)
+        working = self.recovery.busy or any(lane.busy for lane in self._lanes)
+        return working or self._calls_to_come > 0
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -155,7 +175,7 @@ class Workspace:
         notices = list(standing_notices(self.document, self.outcome))
         for source in self._notice_sources:
             notices += source()
-        notices.sort(key=lambda notice: ("error", "warning", "info").index(notice.level))
+        notices = gravest_first(notices)
         return tuple({notice.message: notice for notice in (*self._remarks, *notices)}.values())
 
     # Edits
@@ -188,12 +208,12 @@ class Workspace:
 
         `resume` adds them to the step of the drag before, as for a key that is held down.
         """
-        self._dragging = True
+        self._dragging = right_of_way.waived = True
         self._calm.hold()
         self._drag_recorded &= resume
 
     def end_drag(self) -> None:
-        self._dragging = False
+        self._dragging = right_of_way.waived = False
         self._calm.release()
         self._build_on_outcome()
 

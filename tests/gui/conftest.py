@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from svmstudio.gui.bridge import bridge
 from svmstudio.gui.window import MainWindow
 
 # Only reached on failure. It allows for a first compilation on a busy machine.
@@ -34,7 +35,7 @@ class User:
         """A result can change the layout, and that asks for a new picture."""
         for _ in range(3):
             QApplication.processEvents()
-            if self.workspace.busy:
+            if self.workspace.busy or bridge().has_waiting:
                 return False
         return True
 
@@ -69,16 +70,25 @@ class User:
         QTest.mouseRelease(widget, button, PLAIN, end)
 
     def press(self, button):
+        self.let_it_follow()
         assert button.isVisible()
         QTest.mouseClick(button, LEFT, PLAIN, QPoint(8, button.height() // 2))
+        self.let_it_follow()
+
+    def let_it_follow(self):
+        """Give the window its next turns, without waiting for any worker."""
         QApplication.processEvents()
+        while bridge().has_waiting:
+            QApplication.processEvents()
 
     def keys(self, *sequences):
         for sequence in sequences:
             key = QKeySequence(sequence)[0]
             QTest.keyClick(self.window.focusWidget(), key.key(), key.keyboardModifiers())
+            self.let_it_follow()
 
     def type(self, field, text):
+        self.let_it_follow()
         assert field.isVisible()
         field.setFocus()
         field.selectAll()

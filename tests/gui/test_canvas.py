@@ -253,3 +253,15 @@ def test_the_axis_does_not_flicker_between_two_widths(user):
             QApplication.processEvents()
         assert len(resizes) < 5
     plot.close()
+
+
+def test_scrolling_sideways_leaves_the_points_framed(user):
+    at, framed = QPointF(user.pixel((1, 0))), user.canvas.wanted_ranges
+    wheel = QWheelEvent(
+        *(at, at, QPoint(), QPoint(120, 0)),
+        *(Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier),
+        *(Qt.ScrollPhase.NoScrollPhase, False),
+    )
+    QApplication.sendEvent(user.canvas.viewport(), wheel)
+    assert user.canvas.wanted_ranges == framed
+    assert user.workspace.viewing.look.ranges is None

@@ -21,6 +21,17 @@ def test_an_enlarged_page_does_not_hide_a_refusal(user):
     assert user.window.notices.isVisible()
 
 
+def test_an_enlarged_page_stays_so_when_a_refusal_is_old(user):
+    enlarge = user.window.drawer.enlarge
+    user.type(user.window.model.cost.field, "many")
+    user.press(user.window.drawer.tabs["Tune"])
+    user.press(enlarge)
+    assert "many" in user.messages
+    user.workspace.tuning.start()
+    user.settle()
+    assert enlarge.isChecked()
+
+
 def test_a_search_opens_the_tune_page(user):
     assert (list(user.window.drawer.tabs), user.window.drawer.current) == (
         ["Tune", "Evaluate", "Rows", "Points", "Notation", "Kernel", "Loss", "Lift"],

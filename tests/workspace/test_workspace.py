@@ -146,3 +146,29 @@ def test_a_calm_listener_skips_frames_of_a_drag_but_never_the_last(workspace, ma
     assert heard == [1.0, 3.0]
     workspace.end_drag()
     assert heard == [1.0, 3.0, 4.0]
+
+
+def test_a_calm_listener_hears_once_of_many_changes_made_as_one(workspace, mailbox):
+    heard = []
+    workspace.watch_calmly(Change.RECIPE, lambda: heard.append(workspace.recipe.C))
+    with workspace.as_one_change():
+        for cost in (2.0, 3.0):
+            with workspace.as_one_change():
+                workspace.edit_recipe({"C": cost}, "change C")
+    assert heard == [1.0]
+    mailbox.settle(workspace)
+    assert heard == [1.0, 3.0]
+    workspace.edit_recipe({"C": 4.0}, "change C")
+    assert heard == [1.0, 3.0, 4.0]
+
+
+def test_a_calm_listener_that_fails_does_not_silence_the_others(workspace, mailbox):
+    heard = []
+    workspace.watch_calmly(Change.RECIPE, lambda: 1 / (workspace.recipe.C - 2))
+    workspace.watch_calmly(Change.RECIPE, lambda: heard.append(workspace.recipe.C))
+    with workspace.as_one_change():
+        workspace.edit_recipe({"C": 2.0}, "change C")
+    with pytest.raises(ZeroDivisionError):
+        mailbox.settle(workspace)
+    mailbox.settle(workspace)
+    assert heard == [1.0, 2.0]

@@ -24,6 +24,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.workspace.aids.tex import ACCENT, Line, Piece, Plain
 from svmstudio.workspace.lanes import Job
+from svmstudio.workspace.right_of_way import right_of_way
 from svmstudio.workspace.workspace import Workspace
 
 # Everything is laid out at this size of type, and scaled when it is painted.
@@ -49,6 +50,7 @@ class _Box:
 
 @lru_cache(maxsize=512)
 def _typeset(latex: str) -> _Box:
+    right_of_way.give()
     with _ONE_AT_A_TIME:
         import ziamath
 

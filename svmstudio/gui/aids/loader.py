@@ -32,7 +32,7 @@ class AidLoader:
         for title, tip in _PAGES.items():
             drawer.add(title, tip, f"Ctrl+{len(drawer.tabs) + 1}", partial(self._page, title))
         drawer.turned.connect(lambda: workspace.aids.choose(page=drawer.current))
-        workspace.watch(Change.AIDS, self._follow)
+        workspace.watch_calmly(Change.AIDS, self._follow)
 
     def _page(self, title: str) -> QWidget:
         page = getattr(import_module(f"{__package__}.{title.lower()}.page"), f"{title}Page")
@@ -53,5 +53,7 @@ class AidLoader:
                     import_module(f"{__package__}.{name.lower()}.strip"), f"{name}Strip"
                 )
                 self.strips[name] = strip(self._workspace, self._appearance, self._stage)
-        if aids.chosen.page != drawer.current:
-            drawer.open(aids.chosen.page if aids.chosen.page in drawer.tabs else None)
+                self._workspace.soon(self._follow)  # One is enough for a turn.
+                return
+        if aids.chosen.page != drawer.wanted:
+            drawer.open_soon(aids.chosen.page if aids.chosen.page in drawer.tabs else None)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
+from svmstudio.gui.bridge import soon
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import column_layout, described, plain_label
 from svmstudio.workspace.aids.follower import Follower, Plan
@@ -104,34 +105,39 @@ class Page(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._chooser)
         layout.addLayout(self._stack, 1)
-        # A view is built in a turn of its own, after the window has made room for it.
-        self._building = QTimer(self, singleShot=True, interval=0)
-        self._building.timeout.connect(lambda: self.view)
-        workspace.watch(Change.AIDS | Change.LESSON, self._show)
+        workspace.watch_calmly(Change.AIDS | Change.LESSON, self._show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 
     @property
     def view(self) -> View:
-        name = getattr(self._workspace.aids.chosen, self._aid).view
-        if name not in self._views:
+        self._build_view()
+        self._show()
+        return self._views[self._chosen]
+
+    @property
+    def _chosen(self) -> str:
+        name: str = getattr(self._workspace.aids.chosen, self._aid).view
+        return name
+
+    def _build_view(self) -> None:
+        if (name := self._chosen) not in self._views:
             self._views[name] = self._entries[name][2](self._workspace, self._appearance)
-            self._stack.addWidget(self._views[name])
-            self._show()
-        return self._views[name]
+            soon(self, self._show)  # Laying it out takes half as long again.
 
     def _choose(self, name: str, checked: bool = True) -> None:
         self._workspace.aids.adjust(self._aid, view=name)
 
     def _show(self) -> None:
         self._chooser.setVisible(not self._workspace.aids.lecturing)
-        name = getattr(self._workspace.aids.chosen, self._aid).view
-        if name in self._views:
-            self._stack.setCurrentWidget(self._views[name])
+        if view := self._views.get(self._chosen):
+            if self._stack.indexOf(view) < 0:
+                self._stack.addWidget(view)
+            self._stack.setCurrentWidget(view)
         elif self.isVisible():
-            self._building.start()
-        self.buttons[name].setChecked(True)
+            soon(self, self._build_view)
+        self.buttons[self._chosen].setChecked(True)
 
 
 def side_by_side(parent: QWidget, *parts: tuple[QWidget, int]) -> QHBoxLayout:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem
@@ -22,18 +21,13 @@ from svmstudio.gui.canvas.tools import (
     nearest_within_reach,
 )
 from svmstudio.gui.theme import Appearance
+from svmstudio.gui.widgets import ARROWS
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.reading import Row
 from svmstudio.workspace.verdicts import second_table
 from svmstudio.workspace.view import Range
 from svmstudio.workspace.workspace import NO_ROWS, Workspace
 
-_ARROWS: dict[int, QPointF] = {
-    Qt.Key.Key_Left: QPointF(-1, 0),
-    Qt.Key.Key_Right: QPointF(1, 0),
-    Qt.Key.Key_Up: QPointF(0, -1),
-    Qt.Key.Key_Down: QPointF(0, 1),
-}
 _KEY_STEP = 10
 # Among this many points, following every report of a fast mouse would starve the solver.
 _CROWD, _MOVE_MS = 1000, 12
@@ -85,14 +79,11 @@ class Canvas(Plot):
 
     @property
     def out_of_sight(self) -> int:
-        places, (low, high) = self.layers.all_places, np.transpose(self.box.viewRange())
-        return int(((places < low) | (places > high)).any(axis=1).sum())
+        return self.count_outside(self.layers.all_places)
 
     def reveal_selection(self) -> None:
         """Bring the selected points into sight if any is out of it."""
-        chosen = self.layers.selected.points
-        low, high = np.transpose(self.box.viewRange())
-        if ((chosen < low) | (chosen > high)).any():
+        if self.count_outside(self.layers.selected.points):
             self.frame_all()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -118,7 +109,7 @@ class Canvas(Plot):
             self._finish()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._gesture is None:
+        if self._gesture is None and event.angleDelta().y():
             self.zoom(1.2 ** (event.angleDelta().y() / 120), event.position())
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -134,9 +125,9 @@ class Canvas(Plot):
         key = event.key()
         if self._gesture is not None:
             event.ignore()
-        elif key in _ARROWS:
+        elif key in ARROWS:
             fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            step = _ARROWS[key] * (1 if fine else _KEY_STEP)
+            step = ARROWS[key] * (1 if fine else _KEY_STEP)
             if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
                 self.pan(step * -4)
             elif len(self._workspace.selection):
@@ -171,7 +162,7 @@ class Canvas(Plot):
         if self._pointer is not None and self.tool.has_brush:
             painter.drawEllipse(self._pointer, BRUSH_RADIUS, BRUSH_RADIUS)
         if self._pointer is not None and self._pointer_is_keyboard:
-            for arm in _ARROWS.values():
+            for arm in ARROWS.values():
                 painter.drawLine(self._pointer + arm * 4, self._pointer + arm * 14)
 
     def _move_to(self, pixel: QPointF) -> None:
@@ -234,9 +225,8 @@ class Canvas(Plot):
         document = self._workspace.document.visible
         if document.is_drawing:
             return None
-        for position in nearest_within_reach(
-            self.to_pixels(self.layers.all_places), pixel
-        ).tolist():
+        pixels = self.to_pixels(self.layers.all_places)
+        for position in nearest_within_reach(pixels, pixel, self.magnification).tolist():
             if position < len(document.dataset):
                 return Row(document.dataset, position, bool(document.held_out[position]))
             if (tests := second_table(document)) is not None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from svmstudio.gui.canvas.axis import AxisItem
+from svmstudio.gui.charts import dress_plot
 from svmstudio.gui.theme import Theme
 from svmstudio.workspace.view import Plane, Points, Range, Viewport, ranges_around
 
@@ -45,15 +46,10 @@ class Plot(pg.PlotWidget):
 
     def show_theme(self, theme: Theme) -> None:
         self._theme = theme
-        self.setBackground(theme.canvas)
+        dress_plot(self, theme)
         self.box.setBorder(QColor(theme.rule))
         for side in ("left", "bottom"):
-            self.getPlotItem().getAxis(side).setPen(theme.rule)
-            self.getPlotItem().getAxis(side).setTextPen(theme.muted)
-            self.getPlotItem().getAxis(side).setTickFont(theme.font())
             self.getPlotItem().getAxis(side).allow_narrowing()
-        title = self.getPlotItem().getAxis("left").label
-        title.document().setDocumentMargin(4 * theme.scale**2)  # or large type touches the ticks
         self._label_axes()
 
     def frame(self, points: Points, *, strays: bool) -> None:
@@ -110,6 +106,10 @@ class Plot(pg.PlotWidget):
         (left, right), (bottom, top) = self.box.viewRange()
         width, height = max(self.area.width(), 1), max(self.area.height(), 1)
         return np.array([(right - left) / width, (bottom - top) / height])
+
+    def count_outside(self, points: Points) -> int:
+        low, high = np.transpose(self.box.viewRange())
+        return int(((points < low) | (points > high)).any(axis=1).sum())
 
     def to_plane(self, pixel: QPointF) -> Points:
         (left, _), (_, top) = self.box.viewRange()

@@ -24,9 +24,7 @@ _HINTS_IN_A_SLICE = {
     "Add": "Click a point to slice through it, or drag it. Click elsewhere to add a row.",
 }
 _HINTS_IN_A_PROJECTION = {
-    "Add": "Hover over a point to see its row. Adding and moving points needs the view “Slice”.",
     "Select": "Drag a box around points to select them, Shift to add more.",
-    "Spray": "Spraying points needs the view “Slice”.",
 }
 
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.errors import Notice, SVMStudioError
+from svmstudio.gui.bridge import soon
 from svmstudio.gui.dialogs.centred import CentredDialog
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.widgets import push_button
@@ -56,7 +57,8 @@ class ExportDialog(CentredDialog):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._shown, self.exporting.told = None, ()
-        self._follow()
+        self.clear()
+        soon(self, self._follow)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

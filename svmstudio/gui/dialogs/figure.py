@@ -11,7 +11,7 @@ from svmstudio.errors import SVMStudioError
 from svmstudio.gui.dialogs.export_base import ExportDialog
 from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.figures.catalogue import CANVAS
-from svmstudio.gui.figures.formats import KINDS, Encoding, Figure, Page
+from svmstudio.gui.figures.formats import KINDS, Encoding, Figure, Page, decode
 from svmstudio.gui.widgets import Choice, control_row, described, labelled, push_button
 from svmstudio.workspace.exporting import Exporting
 from svmstudio.workspace.workspace import Workspace
@@ -82,7 +82,7 @@ class FigureDialog(ExportDialog):
         sizes = ((d, f"{d * width} × {d * height}") for d in _DENSITIES)
         self.pixels.offer(sizes, self._density)
         encoding = self.encoding(self._title, Page(".png", width, height))
-        self.prepare(lambda task: QImage.fromData(encoding(task)), self._show)
+        self.prepare(lambda task: decode(encoding(task)), self._show)
 
     def _show(self, image: QImage) -> None:
         ratio = self.devicePixelRatioF()

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 from svmstudio.data.phrases import count_of, listing, quote
 from svmstudio.data.table import Table
 from svmstudio.errors import Notice
+from svmstudio.gui.bridge import soon
 from svmstudio.gui.dialogs.centred import CentredDialog
 from svmstudio.gui.dialogs.columns import Columns
 from svmstudio.gui.dialogs.read_options import OptionsForm
@@ -57,7 +58,7 @@ class ImportPreview(CentredDialog):
         )
         self._arrange(buttons)
         self.resize((self.screen().availableSize() * 0.86).boundedTo(QSize(1150, 680)))
-        workspace.watch(Change.IMPORT | Change.PROGRESS, self._show)
+        soon(self, lambda: workspace.watch(Change.IMPORT | Change.PROGRESS, self._show))
 
     def reject(self) -> None:
         self._opening.dismiss()
@@ -116,7 +117,12 @@ class ImportPreview(CentredDialog):
         found = table.notices if table and not preview.problem else ()
         self.notices.show_notices([*(Notice("refused", e, "error") for e in errors), *found])
         if not self.isVisible():
+            soon(self, self._appear)
+
+    def _appear(self) -> None:
+        if self._opening.preview is not None and not self.isVisible():
             self.show()
+            self.raise_()
             self.open_button.setDefault(True)
             self.columns.sheet.setFocus()
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSizeF
 from PySide6.QtGui import (
     QColor,
     QImage,
+    QImageReader,
     QImageWriter,
     QPageSize,
     QPaintDevice,
@@ -85,6 +86,13 @@ def encode(page: Page, paint: Callable[[QPainter], None]) -> bytes:
         _paint_on(image, frame, paint)
         QImageWriter(file, b"png").write(image)
     return bytes(file.data().data())
+
+
+def decode(png: bytes) -> QImage:
+    """Unlike `QImage.fromData`, a reader lets go of the GIL."""
+    file = QBuffer()
+    file.setData(png)
+    return QImageReader(file).read()
 
 
 def _paint_on(device: QPaintDevice, frame: QRect, paint: Callable[[QPainter], None]) -> None:

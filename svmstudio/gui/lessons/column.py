@@ -1,6 +1,6 @@
 """The column that a lesson or a presentation has at the left of the window."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property, partial
 
 from PySide6.QtGui import QAction
@@ -41,10 +41,6 @@ class LessonColumn(QWidget):
         editor = self._build_editor()
         self._layout.insertWidget(0, editor, 1)
         return editor
-
-    def host(self, settings: Sequence[QWidget], results: Sequence[QWidget]) -> None:
-        """Put these panels of the window under the step's words."""
-        self.panels.hold(self.card, *settings, self.switches, *results)
 
     def _set_type(self, theme: Theme) -> None:
         """Larger than the window's, for the step's figures and controls as for its words."""

@@ -18,18 +18,12 @@ from svmstudio.gui.charts import translucent
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.tune.layout import MapLayout
 from svmstudio.gui.tune.painting import outline, paint_map, plot_area
-from svmstudio.gui.widgets import described
+from svmstudio.gui.widgets import ARROWS, described
 from svmstudio.learn.search import Cell
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.workspace import Workspace
 
 _LEAST_BOX = 8
-_ARROWS: dict[int, QPointF] = {
-    Qt.Key.Key_Left: QPointF(-1, 0),
-    Qt.Key.Key_Right: QPointF(1, 0),
-    Qt.Key.Key_Up: QPointF(0, -1),
-    Qt.Key.Key_Down: QPointF(0, 1),
-}
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -133,8 +127,8 @@ class MapView(QWidget):
         cells, cell, key = self.cells, self.pointed or self._tuning.focus, event.key()
         if cells is None or cell is None:
             event.ignore()
-        elif key in _ARROWS:
-            self._point_at(cells.neighbour(cell.setting, _ARROWS[key]) or self.pointed)
+        elif key in ARROWS:
+            self._point_at(cells.neighbour(cell.setting, ARROWS[key]) or self.pointed)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._apply(cell)
         elif key == Qt.Key.Key_R and cell.setting in cells.finest:
@@ -181,7 +175,7 @@ class MapView(QWidget):
         """With no cell or box to let go of, Esc is left to end a presentation."""
         if key == Qt.Key.Key_Escape:
             return self.pointed is not None or self._pressed is not None
-        return key in (Qt.Key.Key_R, *_ARROWS)
+        return key in (Qt.Key.Key_R, *ARROWS)
 
     def _veil(self, painter: QPainter, area: QRectF) -> None:
         theme = self._appearance.theme

@@ -106,15 +106,17 @@ class Teaching:
         self._workspace.emit(Change.LESSON | Change.PROJECT)
 
     def resume(self, course: Course) -> None:
-        self.take_over(course)
-        self.reset()
+        with self._workspace.as_one_change():
+            self.take_over(course)
+            self.reset()
 
     def go(self, position: int) -> None:
         """Bring up that step as it was saved. Undo returns to what was there."""
         if self.course is not None:
             self.course.position = position
-            self._workspace.saving.take_up_step(self.course.step.state, f"step {position + 1}")
-            self._workspace.emit(Change.LESSON | Change.PROJECT)
+            with self._workspace.as_one_change():
+                self._workspace.saving.take_up_step(self.course.step.state, f"step {position + 1}")
+                self._workspace.emit(Change.LESSON | Change.PROJECT)
 
     def reset(self) -> None:
         if self.course is not None:
@@ -132,9 +134,10 @@ class Teaching:
     def leave(self) -> None:
         """Back to the work from before, unless other data has been opened meanwhile."""
         before = self.course.before if self.course and self.on_step else None
-        if before is not None:
-            self._workspace.saving.bring_back(before)
-        self.take_over(None)
+        with self._workspace.as_one_change():
+            if before is not None:
+                self._workspace.saving.bring_back(before)
+            self.take_over(None)
 
     def _go_to_last(self) -> None:
         if self.course is not None:

@@ -41,6 +41,7 @@ class SeriesView(LiftView):
         self._now = pg.ScatterPlotItem(antialias=True)
         self._key = pg.LegendItem(offset=(1, 1), verSpacing=-6, frame=False)
         self._key.setParentItem(self.profile.box)
+        self._key.setEnabled(False)  # A click on it would hide a line.
         for chart, item in (
             (self.profile, self._true),
             (self.profile, self._cut),

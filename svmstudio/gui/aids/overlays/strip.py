@@ -46,9 +46,9 @@ class OverlaysStrip(QWidget):
         for control in (self.machine, self.fold, self.pin_again, self.unpin):
             layout.addWidget(control)
         stage.add_strip(self)
-        workspace.watch(Change.AIDS | Change.SKETCH, self._show_notes)
-        workspace.watch(Change.AIDS | Change.SKETCH, self._show_folds)
-        workspace.watch(Change.AIDS | Change.OUTCOME, self._show_controls)
+        workspace.watch_calmly(Change.AIDS | Change.SKETCH, self._show_notes)
+        workspace.watch_calmly(Change.AIDS | Change.SKETCH, self._show_folds)
+        workspace.watch_calmly(Change.AIDS | Change.OUTCOME, self._show_controls)
 
     @property
     def notes(self) -> dict[str, str]:

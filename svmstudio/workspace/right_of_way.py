@@ -1,0 +1,49 @@
+"""Lets the owner's thread do a piece of work while the workers wait.
+
+A worker that runs Python takes turns with it at the GIL, which makes the piece last twice as long.
+"""
+
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+# The owner may be in a dialog, or be waiting for a worker.
+_LONGEST_SECONDS = 0.05
+
+
+class RightOfWay:
+    """While it is `waived`, as in a drag, the workers' results matter as much as the owner."""
+
+    def __init__(self) -> None:
+        self.waived = False
+        self._free = threading.Event()
+        self._free.set()
+        self._ends = 0.0
+        self._owner: int | None = None
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        if self.waived or not self._free.is_set():
+            yield
+            return
+        self._owner, self._ends = threading.get_ident(), time.monotonic() + _LONGEST_SECONDS
+        self._free.clear()
+        try:
+            yield
+        finally:
+            self._free.set()
+
+    def give(self) -> None:
+        if not self._free.is_set() and threading.get_ident() != self._owner:
+            self._free.wait(self._ends - time.monotonic())
+
+
+# One for the process, as the GIL is.
+right_of_way = RightOfWay()
+
+
+def give_way_between_imports() -> None:
+    """A library takes a second to import, and never calls a Task's `check`. This is for good."""
+    sys.addaudithook(lambda event, _: right_of_way.give() if event == "import" else None)
