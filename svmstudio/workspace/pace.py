@@ -3,7 +3,7 @@
 # Stopping a fit sooner would give more frames, but their boundaries would be wrong.
 FRAME_SECONDS = 0.025
 _LONGEST_FRAME = 0.1
-_LIGHT_SECONDS = 0.012
+_LIGHT_SECONDS = 0.035
 _QUICK_SECONDS = 0.2
 # Each draft's cell in pixels, and the seconds that it may take before the next replaces it.
 # Beyond 8 pixels a boundary may visibly stray, which only a slow frame is worth.

@@ -41,7 +41,7 @@ _MARKS: tuple[Kind, ...] = ("bound", "free", "wrong", "selected")
 _FAINTEST = 0.28
 _FAINTEST_MARKS = np.array([0.15, 0.15, 0.55, 1.0])
 # A point that has moved waits this long for its boundary, so that one painting shows both.
-_WAIT_FOR_FIT_MS = 24
+_WAIT_FOR_FIT_MS = 36
 
 
 @lru_cache(maxsize=4)
