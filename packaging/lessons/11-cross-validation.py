@@ -42,7 +42,7 @@ def lesson() -> Lesson:
         step(
             "Training error misleads",
             "This boundary gets all 80 training points right. Yet its true error, on fresh points "
-            "from the same source, is about 20 %. The dashed line is the best possible. Training "
+            "from the same source, is about 20%. The dashed line is the best possible. Training "
             "error rewards learning by heart, so it cannot choose the cost C or the kernel's γ.",
             "Lower γ to 0.3. The training error rises, while the true error halves.",
             wiggly,

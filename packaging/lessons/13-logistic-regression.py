@@ -89,7 +89,7 @@ def lesson() -> Lesson:
             "Logistic regression turns f into a probability of B. When a line parts the classes, a "
             "steeper f always loses less, so only the penalty keeps w finite. As C grows, the "
             "line turns towards the dashed hard margin, where the SVM simply stops.",
-            "Raise C to 1000. The 10 % and 90 % lines close in, towards certainty everywhere.",
+            "Raise C to 1000. The 10% and 90% lines close in, towards certainty everywhere.",
             with_model(apart, loss="logistic", C=0.1),
             controls="C",
             overlays=["probability"],

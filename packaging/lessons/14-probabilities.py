@@ -52,7 +52,7 @@ def lesson() -> Lesson:
         step(
             "Shading by probability",
             "Put f through the curve, and every place has a probability of B. The shading fades "
-            "where the model is unsure. Between the 10 % and 90 % lines lies a wide band of "
+            "where the model is unsure. Between the 10% and 90% lines lies a wide band of "
             "doubt, which the boundary alone would hide.",
             "Lower C to 0.02. The scale of f shrinks, but the curve makes up for it: the band "
             "hardly changes.",
@@ -63,9 +63,9 @@ def lesson() -> Lesson:
             ranges=RANGES,
         ),
         step(
-            "50 % need not be f = 0",
+            "50% need not be f = 0",
             "B is rare here, and each of its points counts four times, which pushes the solid "
-            "boundary towards A. The curve is fitted without those weights, so its dotted 50 % "
+            "boundary towards A. The curve is fitted without those weights, so its dotted 50% "
             "line lies elsewhere. The boundary f = 0 decides the class, not P.",
             "Point between the solid line and the bold dotted one, and read below. The "
             "prediction is B, though A is likelier.",
@@ -78,7 +78,7 @@ def lesson() -> Lesson:
         step(
             "Logistic needs no second fit",
             "Under the logistic loss, f itself estimates the log of the odds on B, so P = 1/(1 + "
-            "exp(−f)). No curve is fitted, and 50 % falls exactly on the boundary. But nothing "
+            "exp(−f)). No curve is fitted, and 50% falls exactly on the boundary. But nothing "
             "now makes up for a poor C.",
             "Lower C to 0.01. The penalty flattens f, and the band of doubt spreads over nearly "
             "every point.",
@@ -91,7 +91,7 @@ def lesson() -> Lesson:
         step(
             "An estimate, not the truth",
             "These points were generated, so the true probabilities are known: the dashed lines, "
-            "with the Bayes boundary at 50 %. Platt's dotted lines, learnt from 80 points, come "
+            "with the Bayes boundary at 50%. Platt's dotted lines, learnt from 80 points, come "
             "close. With real data, only unseen rows can tell you how close.",
             "Choose the RBF kernel. The dotted lines bend to follow the noise; the true ones stay.",
             clouds,

@@ -19,7 +19,7 @@ def why_no_bayes_boundary(sample: Sample) -> str | None:
     if sample.name == "outlier":
         return "The outlier is placed, not drawn at random, so this sample has no Bayes boundary."
     if sample.spread == 0:
-        return "These classes never overlap: any boundary between them has the Bayes error, 0 %."
+        return "These classes never overlap: any boundary between them has the Bayes error, 0%."
     return None
 
 

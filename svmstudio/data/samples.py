@@ -183,7 +183,7 @@ SHAPES = {
     "separable": Shape("Separable", "A straight line can split the classes.", _separable),
     "overlapping": Shape("Overlapping", "Two clouds that run into each other.", _overlapping),
     "outlier": Shape("One outlier", "One stray point squeezes the hard margin.", _outlier),
-    "imbalanced": Shape("Imbalanced", "Only 8 % of the points are in class B.", _imbalanced),
+    "imbalanced": Shape("Imbalanced", "Only 8% of the points are in class B.", _imbalanced),
     "xor": Shape("XOR", "Opposite corners share a class.", _xor),
     "moons": Shape("Moons", "Two interlocking half circles.", _moons),
     "circles": Shape("Circles", "One class surrounds the other.", _circles),

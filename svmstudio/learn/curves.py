@@ -21,7 +21,7 @@ _BAND_POINTS = 101
 class Curve:
     """Point i is reached by calling the scores above `thresholds[i]` positive.
 
-    `low` and `high` bound y at each of `band_x`: a pointwise 95 % bootstrap band.
+    `low` and `high` bound y at each of `band_x`: a pointwise 95% bootstrap band.
     """
 
     x: Floats

@@ -1,4 +1,4 @@
-"""Figures of merit with 95 % intervals, in closed form so that they can follow a drag."""
+"""Figures of merit with 95% intervals, in closed form so that they can follow a drag."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ _Z = 1.959963984540054
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value and its 95 % interval. The value is NaN where it is undefined, as 0 of 0 is."""
+    """A value and its 95% interval. The value is NaN where it is undefined, as 0 of 0 is."""
 
     value: float
     low: float

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from svmstudio.learn.result import Fit
 
 BALANCE = Fix("Balance the class weights", {"class_weight": "balanced"})
-# A class is rare below this part of an equal share: 20 % of the rows, with two classes.
+# A class is rare below this part of an equal share: 20% of the rows, with two classes.
 RARE = 0.4
 _ROWS_BETWEEN_CHECKS = 4096
 

@@ -121,5 +121,5 @@ def describe_rows(workspace: Workspace, undrawable: int) -> str:
 
 
 def _percent(share: float) -> str:
-    """Rounded down, so that 100 % means all."""
-    return f"{math.floor(100 * share + 1e-9)} %"
+    """Rounded down, so that 100% means all."""
+    return f"{math.floor(100 * share + 1e-9)}%"

@@ -95,7 +95,7 @@ def predict(source: Path, path: Path, fitted: Fitted, task: Task) -> list[Notice
         two = len(predicted.classes) == 2
         found = measure(said, 1 if two else None)
         shares = (
-            "undefined" if np.isnan(estimate.value) else f"{100 * estimate.value:.1f} %"
+            "undefined" if np.isnan(estimate.value) else f"{100 * estimate.value:.1f}%"
             for estimate in (found.accuracy, found.balanced_accuracy, found.f1)
         )
         f1 = f"F1 for {quote(predicted.classes[1])}" if two else "mean F1"

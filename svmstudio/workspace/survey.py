@@ -131,7 +131,7 @@ class Survey:
         if kind == "pca" or model is None:
             shares = np.append(spread.variances / spread.variances.sum(), [0.0, 0.0])
             across, up = (
-                Axis(f"Principal component {k + 1} ({100 * shares[k]:.0f} % of the variance)")
+                Axis(f"Principal component {k + 1} ({100 * shares[k]:.0f}% of the variance)")
                 for k in range(2)
             )
             return self._place("pca", (across, up), self._basis("pca", spread.widest_pair()))

@@ -36,7 +36,7 @@ def test_the_esl_mixture_gives_the_books_training_error(user, more, shared_data)
     user.choose(more.scale, "None")
     user.type(user.window.model.gamma.field, "1")
     user.settle()
-    assert user.figure("Training error") == "16.0 %"
+    assert user.figure("Training error") == "16.0%"
 
 
 def test_a_dropped_file_opens_can_be_dragged_and_undone(user, shared_data):

@@ -193,7 +193,7 @@ def test_a_second_table_is_hollow_with_its_errors_marked(user, controls, view):
     assert {layers.tests.markers[choice].kind for choice in layers.tests.choice} == {"hollow"}
     assert np.isfinite(layers.tests.points).all()
     assert layers.test_marks.points.tolist() == layers.tests.points[wrong].tolist() != []
-    assert user.window.result.test_error.value.text() == f"{100 * wrong.mean():.1f} %"
+    assert user.window.result.test_error.value.text() == f"{100 * wrong.mean():.1f}%"
     assert "test row" in [text for _, text in user.window.stage.legend.rows[0]]
 
 

@@ -88,7 +88,7 @@ def test_principal_components_are_scikit_learns(workspace, show):
     expected = pca.transform(scaler.transform(X))
     signs = np.sign((places * expected).sum(axis=0))
     assert places * signs == pytest.approx(expected, abs=1e-8)
-    assert f"{100 * pca.explained_variance_ratio_[0]:.0f} %" in workspace.plane.axes[0].title
+    assert f"{100 * pca.explained_variance_ratio_[0]:.0f}%" in workspace.plane.axes[0].title
     line = pca.inverse_transform(np.concatenate(workspace.outcome.scene.boundaries) * signs)
     assert svc.decision_function(line) == pytest.approx(0, abs=0.01)
 
@@ -109,7 +109,7 @@ def test_along_a_linear_models_direction_nothing_is_hidden(workspace, show):
     X, y = cloud()
     places = show(table_of(X, y), kernel="linear")
     assert workspace.plane.kind == "direction"
-    assert "on 100 % of the points" in describe_trust(workspace).text
+    assert "on 100% of the points" in describe_trust(workspace).text
     scaler, svc = reference(X, y, kernel="linear")
     assert np.corrcoef(places[:, 0], svc.decision_function(scaler.transform(X)))[0, 1] > 0.9999
 
@@ -138,7 +138,7 @@ def test_a_slice_on_which_f_is_zero_says_that_it_misleads(workspace, mailbox, sh
     assert "slice misleads" in trust.text
     workspace.viewing.choose(trust.offer[0])
     mailbox.settle(workspace)
-    assert "on 100 % of the points" in describe_trust(workspace).text
+    assert "on 100% of the points" in describe_trust(workspace).text
     assert workspace.outcome.scene.boundaries
 
 
@@ -150,7 +150,7 @@ def test_a_view_that_hides_a_small_class_misleads_despite_a_high_share(workspace
     workspace.viewing.choose_axis(0, "p")
     workspace.viewing.choose_axis(1, "q")
     mailbox.settle(workspace)
-    assert "94 % of the points, but 0 % of those predicted 'b'" in describe_trust(workspace).text
+    assert "94% of the points, but 0% of those predicted 'b'" in describe_trust(workspace).text
     assert describe_trust(workspace).tone == "warning"
 
 

@@ -70,7 +70,7 @@ class CurveChart(_Comparison):
 
     def __init__(self, appearance: Appearance, *, roc: bool) -> None:
         name = "ROC curve" if roc else "Precision–recall curve"
-        tip = "Every threshold at once, with a 95 % band. The dot is the present threshold."
+        tip = "Every threshold at once, with a 95% band. The dot is the present threshold."
         super().__init__(appearance, name, tip, _NAMES)
         self._roc = roc
         self._report: Report | None = None

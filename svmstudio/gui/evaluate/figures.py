@@ -32,7 +32,7 @@ _MEANS = (
     ("Mean F1", "The mean of all the classes' F1 (macro average)."),
 )
 _UNDEFINED = Estimate(math.nan, 0.0, 1.0)
-_CORNER = "% (95 % interval)"
+_CORNER = "% (95% interval)"
 _WIDEST_FIGURE = "100.0 (99.9–100)"
 
 
@@ -52,7 +52,7 @@ def _estimates(said: Predictions, positive: int, traces: Traces) -> list[Estimat
 
 
 def _percent(share: float) -> str:
-    """Only what is exactly 100 % reads so."""
+    """Only what is exactly 100% reads so."""
     return "100" if share > 1 - 1e-12 else f"{min(100 * share, 99.9):.1f}"
 
 
@@ -81,7 +81,7 @@ def metric_table(shown: Evaluation, report: Report) -> list[tuple[str, ...]]:
 
 class MetricSheet(Sheet):
     def __init__(self, appearance: Appearance) -> None:
-        tip = "The model beside two baselines, in per cent, with 95 % intervals."
+        tip = "The model beside two baselines, in per cent, with 95% intervals."
         super().__init__(appearance, "Metrics", tip)
         self._columns: list[list[Estimate]] = []
         self._positive = ""
@@ -127,7 +127,7 @@ class MetricSheet(Sheet):
             return Cell("–", CENTRE, ink, tip=f"{name} is undefined here: it would be 0 of 0.")
         value, low, high = map(_percent, (estimate.value, estimate.low, estimate.high))
         text = value if column == len(_CLASSIFIERS) else _with_interval(estimate)
-        return Cell(text, CENTRE, ink, tip=f"{name} {value} %, 95 % interval {low} to {high} %.")
+        return Cell(text, CENTRE, ink, tip=f"{name} {value}%, 95% interval {low} to {high}%.")
 
     def column_heading(self, column: int) -> Cell:
         if column == 0:

@@ -33,7 +33,6 @@ class Frame:
         key: Sequence[Entry],
         within: Viewport | None = None,
     ) -> None:
-        caption = caption.replace(" %", "\N{NO-BREAK SPACE}%")
         self._page, self._axes, self._caption = page, plane.axes, caption
         self._inset = 0.0
         self._font = QFont()

@@ -71,7 +71,7 @@ class SampleControls(QWidget):
             box.setSingleStep(step)
             box.valueChanged.connect(partial(self._regenerate, field))
             self._form.addRow(name, box)
-        self.boxes["noise"].setSuffix(" %")
+        self.boxes["noise"].setSuffix("%")
         workspace.watch(Change.PLANE, self._show)
 
     def _regenerate(self, field: str, value: int) -> None:

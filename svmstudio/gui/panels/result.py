@@ -33,7 +33,7 @@ def _number(value: float | None) -> str:
 
 
 def _error(fit: Fit) -> str:
-    return "–" if fit.training_error is None else f"{100 * fit.training_error:.1f} %"
+    return "–" if fit.training_error is None else f"{100 * fit.training_error:.1f}%"
 
 
 _FIGURES: dict[str, tuple[Callable[[Fit], str], str]] = {
@@ -179,7 +179,7 @@ class ResultPanel(Panel):
         line = self._workspace.aids.chosen.own_line
         secret = line is not None and line.scored and not line.revealed
         verdicts = outcome.verdicts if outcome else None
-        share = f"{100 * len(verdicts.wrong) / verdicts.tested:.1f} %" if verdicts else "–"
+        share = f"{100 * len(verdicts.wrong) / verdicts.tested:.1f}%" if verdicts else "–"
         self.test_error.value.setText("?" if secret else share)
         has_tests = self._workspace.document.test is not None
         self.test_error.setVisible(has_tests and self._offers("Test error"))

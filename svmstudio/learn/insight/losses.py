@@ -45,7 +45,7 @@ class PlattCurve:
 
     @property
     def even_at(self) -> float | None:
-        """The f at which P is 50 %, unless the curve is flat."""
+        """The f at which P is 50%, unless the curve is flat."""
         return -self.b / self.a + 0.0 if self.a else None
 
     @property

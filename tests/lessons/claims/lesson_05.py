@@ -132,9 +132,9 @@ def gap(user):
     assert trace.dual.max() - 1e-6 <= best <= trace.primal.min() + 1e-6
     share = 1 - dual(user, np.abs(trace.beta(step))) / trace.primal[step]
     assert share > 0.1
-    assert player.chart.figures[2] == f"gap {100 * share:.1f} %"
+    assert player.chart.figures[2] == f"gap {100 * share:.1f}%"
     play_to_the_end(user)
-    assert player.chart.figures == ("primal 2.225", "dual 2.225", "gap 0.0 %")
+    assert player.chart.figures == ("primal 2.225", "dual 2.225", "gap 0.0%")
 
 
 CLAIMS = {

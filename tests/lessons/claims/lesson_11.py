@@ -34,7 +34,7 @@ def tune(user):
 
 def training_error_misleads(user):
     assert len(user.points) == 80
-    assert user.figure("Training error") == "0.0 %"
+    assert user.figure("Training error") == "0.0%"
     before = numbers(user, "bayes")["true_error"]
     assert before == pytest.approx(0.2, abs=0.005)
     assert before == pytest.approx(fresh_error(user), abs=0.015)

@@ -105,7 +105,7 @@ def separable_it_never_settles(user):
         set_slider(user, "cost", cost)
         reference = regression(user)
         assert f_at(user, X) == pytest.approx(reference.decision_function(X), rel=0.01, abs=0.01)
-        places = [labels(user, "probability")[name] for name in ("10 %", "90 %")]
+        places = [labels(user, "probability")[name] for name in ("10%", "90%")]
         assert reference.predict_proba(places)[:, 1] == pytest.approx([0.1, 0.9], abs=0.01)
         lengths.append(np.linalg.norm(reference.coef_))
         angles.append(degrees_between(reference, hard))

@@ -34,9 +34,9 @@ def reading(user, place):
 
 
 def check_lines(user, chance):
-    places = [labels(user, "probability")[name] for name in ("10 %", "90 %")]
+    places = [labels(user, "probability")[name] for name in ("10%", "90%")]
     assert chance(places) == pytest.approx([0.1, 0.9], abs=0.005)
-    assert chance(line(user, "probability", "P = 50 %")) == pytest.approx(0.5, abs=0.005)
+    assert chance(line(user, "probability", "P = 50%")) == pytest.approx(0.5, abs=0.005)
 
 
 def in_doubt(chances):
@@ -68,7 +68,7 @@ def platts_curve_maps_f_to_p(user):
 
 def it_learns_from_held_out_f(user):
     X, y = rows(user)
-    assert user.figure("Training error") == "0.0 %"
+    assert user.figure("Training error") == "0.0%"
     held = cross_val_predict(svc(user), X, y, cv=FOLDS, method="decision_function")
     assert curve(user).decisions == pytest.approx(held, abs=0.02)
     assert ((held > 0) != y).mean() > 0.15
@@ -96,7 +96,7 @@ def half_need_not_be_zero(user):
     assert f_at(user, X) == pytest.approx(weighted.decision_function(X), abs=0.02)
     assert weighted.predict(X).sum() > svc(user).fit(X, y).predict(X).sum()
     check_lines(user, platt(user, class_weight={1: 4}))
-    half = line(user, "probability", "P = 50 %")
+    half = line(user, "probability", "P = 50%")
     place, normal = half[len(half) // 2], weighted.coef_[0]
     f = f_at(user, [place])[0]
     assert f > 0.5
@@ -124,14 +124,14 @@ def an_estimate_not_the_truth(user):
 
     X, known = user.points, labels(user, "bayes")
     assert len(X) == 80
-    assert truth([known["true 10 %"], known["true 90 %"]]) == pytest.approx([0.1, 0.9], abs=0.002)
+    assert truth([known["true 10%"], known["true 90%"]]) == pytest.approx([0.1, 0.9], abs=0.002)
     assert truth(line(user, "bayes", "Bayes")) == pytest.approx(0.5, abs=0.002)
     check_lines(user, platt(user))
     assert np.abs(platt(user)(X) - truth(X)).mean() < 0.05
     kernel = user.window.model.kernel
     user.choose(kernel, next(t for t in map(kernel.itemText, range(kernel.count())) if "RBF" in t))
     user.settle()
-    assert np.ptp(truth(line(user, "probability", "P = 50 %"))) > 0.5
+    assert np.ptp(truth(line(user, "probability", "P = 50%"))) > 0.5
     assert truth(line(user, "bayes", "Bayes")) == pytest.approx(0.5, abs=0.002)
 
 
@@ -140,7 +140,7 @@ CLAIMS = {
     "Platt's curve maps f to P": platts_curve_maps_f_to_p,
     "It learns from held-out f": it_learns_from_held_out_f,
     "Shading by probability": shading_by_probability,
-    "50 % need not be f = 0": half_need_not_be_zero,
+    "50% need not be f = 0": half_need_not_be_zero,
     "Logistic needs no second fit": logistic_needs_no_second_fit,
     "An estimate, not the truth": an_estimate_not_the_truth,
 }

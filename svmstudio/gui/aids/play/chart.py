@@ -49,7 +49,7 @@ class GapChart(QWidget):
         if self._trace is None:
             return ()
         primal, dual = (float(v[self._step]) for v in (self._trace.primal, self._trace.dual))
-        gap = f"{100 * (primal - dual) / primal:z.1f} %" if 0 < primal < np.inf else "–"
+        gap = f"{100 * (primal - dual) / primal:z.1f}%" if 0 < primal < np.inf else "–"
         return f"primal {figure(primal, 4)}", f"dual {figure(dual, 4)}", f"gap {gap}"
 
     def paintEvent(self, event: QPaintEvent) -> None:

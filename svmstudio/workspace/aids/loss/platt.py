@@ -58,7 +58,7 @@ def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
     ]
     if even is not None:
         shapes.append(Dots(np.array([[even, 0.5]]), 4.0, "violet", filled=True))
-        shapes.append(Label((even, 0.5), f"50 % at f = {figure(even, 2)}", "violet", (74, 16)))
+        shapes.append(Label((even, 0.5), f"50% at f = {figure(even, 2)}", "violet", (74, 16)))
     # The rows lie in two bands outside the probabilities' range, spread so that they show.
     heights = 0.5 + terms.y * (0.56 + 0.07 * (terms.ids * 0.7548776662 % 1.0))
     return Diagram(
@@ -84,5 +84,5 @@ def _words(curve: PlattCurve, threshold: float, fitted: Fitted) -> Words:
     if curve.even_at is None:
         body += "On held-out rows f does not tell the classes apart, so the curve is flat."
     else:
-        body += f"f = {figure(threshold)} decides, wherever 50 % falls."
+        body += f"f = {figure(threshold)} decides, wherever 50% falls."
     return Words("P = 1 / (1 + exp(A·f + B))", body, aside.strip())

@@ -52,11 +52,11 @@ def draw_bayes(
     lines = memory.lines.get((sample, view, chances), lambda: _lines(sample, view, chances, task))
     truth = memory.truth.get(sample, lambda: _truth(sample, task))
     numbers = {"bayes_error": max(0.0, float(1 - truth.masses.max(axis=1).sum()))}
-    note = f"Bayes error, the least possible: about {100 * numbers['bayes_error']:.1f} %."
+    note = f"Bayes error, the least possible: about {100 * numbers['bayes_error']:.1f}%."
     if fitted is not None:
         error = memory.error.get(fitted.model, lambda: _true_error(fitted, truth, task))
         numbers["true_error"] = error
-        note += f" This model's true error: about {100 * error:.1f} %."
+        note += f" This model's true error: about {100 * error:.1f}%."
     drawn = Drawn(note, lines, numbers=numbers, detail=_DETAIL)
     return paced(drawn, fitted, task) if fitted else drawn
 

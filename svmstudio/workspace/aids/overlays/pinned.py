@@ -39,7 +39,7 @@ def draw_pinned(
         raise SVMStudioError(f"The pinned fit has no boundary. {why_no_model(fit)}")
     words = _describe(recipe, fit, differing)
     lines = build_scene(fit.model, view, SHARP, task).boundaries
-    note = f"Pinned: {words}; training error {100 * (fit.training_error or 0):.1f} %."
+    note = f"Pinned: {words}; training error {100 * (fit.training_error or 0):.1f}%."
     if fit.status == Status.stopped_early:
         note += " That fit stopped early."
     if not lines:

@@ -18,8 +18,8 @@ from svmstudio.workspace.aids.sketch import Ink, Label, Lines, Shape, Wash
 from svmstudio.workspace.lanes import Job
 
 _STRONGEST = 0.42
-# The probabilities that have a line besides 50 %, with their log-odds.
-LEVELS = {"10 %": -math.log(9), "90 %": math.log(9)}
+# The probabilities that have a line besides 50%, with their log-odds.
+LEVELS = {"10%": -math.log(9), "90%": math.log(9)}
 _DETAIL = (
     "Platt scaling fits a sigmoid to cross-validated values of f; the logistic loss needs none, "
     "as its f is the log-odds. The predicted class comes from f, so close to the boundary it can "
@@ -87,7 +87,7 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
             if lines := grid.lines(decisions[0], -(offset + log_odds) / slope):
                 levels.append(Lines(lines, "good", 2.7, "dotted"))
                 levels.append(Label(label_place(lines, view.viewport), name, "good"))
-        note += f": 50 % at f = {figure(-offset / slope)}." if slope else ": the same everywhere."
+        note += f": 50% at f = {figure(-offset / slope)}." if slope else ": the same everywhere."
         note += f" The boundary f = {figure(model.threshold)} decides the class, not P."
     else:
         title, ramp = f"P of the likeliest, 1/{count} to 1", [("ink", step) for step in steps]
@@ -96,5 +96,5 @@ def draw_probability(subject: Subject, calibration: Calibration, task: Task) -> 
     wash = Wash(
         view.viewport, inks, chances.argmax(axis=0), _STRONGEST * sureness, title, tuple(ramp)
     )
-    shapes = wash, Lines(halves, "good", 4.6, "dotted", "P = 50 %"), *levels
+    shapes = wash, Lines(halves, "good", 4.6, "dotted", "P = 50%"), *levels
     return Drawn(note, shapes, (), frozenset({"shading", "margins"}), numbers, _DETAIL)
