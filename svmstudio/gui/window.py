@@ -28,7 +28,8 @@ from svmstudio.gui.panels.recovery import RecoveryCard
 from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.panels.search import SearchPanel
 from svmstudio.gui.project import ProjectControl
-from svmstudio.gui.theme import THEMES, Appearance, style_sheet
+from svmstudio.gui.style_sheet import style_sheet
+from svmstudio.gui.theme import THEMES, Appearance
 from svmstudio.gui.toolbar import Toolbar
 from svmstudio.workspace.change import Change
 from svmstudio.workspace.document import from_sample
