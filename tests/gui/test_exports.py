@@ -44,6 +44,7 @@ def pick(user, title):
     (action,) = (each for each in menu.actions() if title in each.text().replace("&", ""))
     menu.popup(QPoint())
     QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+    user.let_it_follow()
 
 
 def export(user, title, path):
