@@ -110,7 +110,8 @@ def _pieces(line: Points) -> list[Points]:
 
 def polygon_of(pixels: Points) -> QPolygonF:
     polygon: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(polygon)[:] = pixels
+    if len(pixels):  # An empty polygon has no memory to write to.
+        ndarray_from_qpolygonf(polygon)[:] = pixels
     return polygon
 
 
