@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import SideColumn
 from svmstudio.workspace.change import Change
 
@@ -117,6 +118,7 @@ class Arrangement(QSplitter):
         column.setVisible(self._with_column)
         self._share_height()
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._gathered:

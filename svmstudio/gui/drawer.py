@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from svmstudio.gui.bridge import soon
+from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import column_layout, described
 
 
@@ -128,5 +129,6 @@ class Drawer(QWidget):
         closed = 0 if self._row.isHidden() else self._row.sizeHint().height()
         self.setMaximumHeight(closed if self.current is None else 100_000)
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         self._fit_height()  # The style sheet has by now given the tabs their size.

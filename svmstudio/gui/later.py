@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.gui.bridge import soon
+from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import column_layout
 
 Content = TypeVar("Content", bound=QWidget)
@@ -42,6 +43,7 @@ class Later(QWidget, Generic[Content]):
         if not self._timer.isActive():
             self._timer.start()
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         if self.built is None or self._change is not None:
             self._timer.start()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from svmstudio.data.edits import Ids, rows_of
 from svmstudio.data.phrases import count_of
 from svmstudio.gui.charts import translucent
+from svmstudio.gui.containment import contained
 from svmstudio.gui.sheet import LEFT, RIGHT, Cell, Sheet
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import Choice, ElidedLabel, column_layout, control_row, described
@@ -162,10 +163,12 @@ class RowsPage(QWidget):
         workspace.watch(Change.DATA | Change.OUTCOME | Change.EVALUATION, self._request)
         workspace.watch(Change.SELECTION, self._follow_selection)
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_selection()
         self._filter()
 
+    @contained
     def hideEvent(self, event: QHideEvent) -> None:
         self._lister.cancel()
 

@@ -1,9 +1,7 @@
 """A read-only table that asks only for the cells in sight, so that its size costs nothing."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import (
@@ -13,11 +11,11 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     Qt,
-    QTimer,
 )
 from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView
 
+from svmstudio.gui.containment import contained, report_later
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described, plain_tip
 
@@ -55,11 +53,10 @@ _ASPECTS: dict[int, Callable[[Cell], object]] = {
 
 
 def _safely(make: Callable[..., Cell], *place: int) -> Cell:
-    """An exception that escapes into Qt's views crashes the process, so it is reported here."""
     try:
         return make(*place)
     except Exception as error:
-        QTimer.singleShot(0, partial(sys.excepthook, type(error), error, error.__traceback__))
+        report_later(error)
         return Cell("")
 
 
@@ -141,6 +138,7 @@ class Sheet(QTableView):
             self._model.endResetModel()
         self.repaint_cells()
 
+    @contained
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:

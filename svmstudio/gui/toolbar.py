@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from svmstudio.gui.canvas.markers import class_icon
 from svmstudio.gui.commands import Commands
+from svmstudio.gui.containment import contained
 from svmstudio.gui.icons import icon
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import Choice, described, plain_tip
@@ -78,6 +79,7 @@ class Toolbar(QToolBar):
         assert isinstance(button, QToolButton)
         return button
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_width()

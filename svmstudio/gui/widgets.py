@@ -21,6 +21,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from svmstudio.gui.containment import contained
+
 Widget = TypeVar("Widget", bound=QWidget)
 # Where each arrow key leads on the screen.
 ARROWS: dict[int, QPointF] = {
@@ -183,6 +185,7 @@ class ElidedLabel(QLabel):
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + 4)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())

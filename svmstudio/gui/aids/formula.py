@@ -21,6 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.workspace.aids.tex import ACCENT, Line, Piece, Plain
 from svmstudio.workspace.lanes import Job
@@ -185,6 +186,7 @@ class Formula(QWidget):
             self._request()
         return super().event(event)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._image is not None:
             with QPainter(self) as painter:

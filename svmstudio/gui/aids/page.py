@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QWidget
 
 from svmstudio.gui.bridge import soon
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import column_layout, described, plain_label
 from svmstudio.workspace.aids.follower import Follower, Plan
@@ -57,10 +58,12 @@ class View(QWidget):
     def show_excuse(self, shown: bool) -> None:
         self._stack.setCurrentWidget(self.excuse if shown else self.content)
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         for follower in self._followers:
             follower.set_active(True)
 
+    @contained
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # as when the window is minimised
             for follower in self._followers:
@@ -107,6 +110,7 @@ class Page(QWidget):
         layout.addLayout(self._stack, 1)
         workspace.watch_calmly(Change.AIDS | Change.LESSON, self._show)
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 

@@ -20,6 +20,7 @@ from svmstudio.gui.canvas.tools import (
     move_selection,
     nearest_within_reach,
 )
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import ARROWS
 from svmstudio.workspace.change import Change
@@ -145,6 +146,7 @@ class Canvas(Plot):
         else:
             event.ignore()
 
+    @contained
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         ink = QColor(self._appearance.theme.ink)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from svmstudio.gui.canvas.layers import Layers
+from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import ElidedLabel, column_layout, described, plain_tip, set_tone
 from svmstudio.workspace.captions import Trust, describe_rows, describe_trust, describe_view
 from svmstudio.workspace.change import Change
@@ -52,6 +53,7 @@ class Caption(QWidget):
     def text(self) -> str:
         return " ".join(filter(None, (self.view.text(), self.trust.text(), self.rows.text())))
 
+    @contained
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self._fit_height()

@@ -15,6 +15,7 @@ from svmstudio.gui.canvas.layers import Layers
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.scene_items import boundary_pen, ghost_pen, margin_pen
 from svmstudio.gui.canvas.sketch_painting import brush_of, colour_of, paint_dot, pen_of
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described, plain_tip
 from svmstudio.workspace.aids.sketch import Area, Dots, Ink, Label, Wash
@@ -111,6 +112,7 @@ class Legend(QWidget):
             self.setToolTip(plain_tip(self.accessibleDescription() + also))
         return super().event(event)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         height, theme = (self.height() - 4) / 2, self._appearance.theme
         with QPainter(self) as painter:

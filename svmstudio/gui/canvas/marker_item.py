@@ -12,6 +12,7 @@ from PySide6.QtGui import QPainter, QPixmap
 
 from svmstudio.gui.canvas.markers import Marker
 from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import LIGHT, Theme
 from svmstudio.workspace.view import Points
 
@@ -58,6 +59,7 @@ class MarkerItem(ViewItem):
             self.points = points
             (self._on_change or self.update)()
 
+    @contained
     def paint(self, painter: QPainter, *_: object) -> None:
         if not len(self.points):
             return

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import LIGHT, Theme
 from svmstudio.workspace.scene import SHADES, Scene
 from svmstudio.workspace.view import Points
@@ -55,6 +56,7 @@ class ShadingItem(ViewItem):
             self._tints = tints(scene, classes, theme)
         self.update()
 
+    @contained
     def paint(self, painter: QPainter, *_: object) -> None:
         if (scene := self.shown) is None:
             return
@@ -86,6 +88,7 @@ class ContourItem(ViewItem):
         self.shown, self._theme, self._margins, self._boundary = scene, theme, margins, boundary
         self.update()
 
+    @contained
     def paint(self, painter: QPainter, *_: object) -> None:
         if (scene := self.shown) is None:
             return

@@ -9,6 +9,7 @@ from svmstudio.gui.canvas.canvas import Canvas
 from svmstudio.gui.canvas.caption import Caption
 from svmstudio.gui.canvas.legend import Legend
 from svmstudio.gui.canvas.tools import Tool
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import ElidedLabel, column_layout, plain_label
 from svmstudio.workspace.captions import SHORTFALLS
@@ -74,6 +75,7 @@ class Stage(QWidget):
     def toggle_layer(self, layer: Layer) -> None:
         self.canvas.layers.toggle(layer)
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.allow_hint(self._hint_allowed)
         # A low stage has width to spare and no height, so the legend stands beside the canvas.

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.errors import Notice, SVMStudioError
 from svmstudio.gui.bridge import soon
+from svmstudio.gui.containment import contained
 from svmstudio.gui.dialogs.centred import CentredDialog
 from svmstudio.gui.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.widgets import push_button
@@ -54,12 +55,14 @@ class ExportDialog(CentredDialog):
         self._lane.cancel()
         self._lane.submit(lambda job: job.deliver(show, work(job)), self._fail)
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._shown, self.exporting.told = None, ()
         self.clear()
         soon(self, self._follow)
 
+    @contained
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         self._lane.cancel()

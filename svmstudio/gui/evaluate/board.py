@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QTabWidget, QWidget
 
+from svmstudio.gui.containment import contained
+
 # Heights, in lines of text.
 _LEAST, _METRICS, _TALL = 10, 13, 24
 # Widths, in the same lines.
@@ -34,12 +36,15 @@ class Board(QWidget):
         self._many_classes = classes > _FEW_CLASSES
         self.arrange()
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         self.arrange()
 
+    @contained
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self.arrange()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from svmstudio.gui.charts import translucent
+from svmstudio.gui.containment import contained
 from svmstudio.gui.sheet import CENTRE, RIGHT, Cell, Sheet
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.predictions import Predictions
@@ -65,6 +66,7 @@ class ConfusionSheet(Sheet):
         else:
             super().keyPressEvent(event)
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fill()

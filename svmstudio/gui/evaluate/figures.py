@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
+from svmstudio.gui.containment import contained
 from svmstudio.gui.sheet import CENTRE, Cell, Sheet
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.evaluation import Evaluation
@@ -107,6 +108,7 @@ class MetricSheet(Sheet):
         self._fill()
         self.measure()
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fill()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView
 
 from svmstudio.gui.charts import translucent
+from svmstudio.gui.containment import contained
 from svmstudio.gui.sheet import RIGHT, Cell, Sheet
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.importance import Importance
@@ -48,6 +49,7 @@ class ImportanceSheet(Sheet):
             return Cell("Shuffled column", tip=_MEANING)
         return Cell("Balanced accuracy lost, %", RIGHT, tip=_MEANING)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self._found or self._found[0].fall <= 0:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmstudio.data.phrases import quote
 from svmstudio.errors import Fix
+from svmstudio.gui.containment import contained
 from svmstudio.gui.evaluate.board import Board
 from svmstudio.gui.evaluate.confusion import ConfusionSheet
 from svmstudio.gui.evaluate.controls import Controls
@@ -66,6 +67,7 @@ class EvaluatePage(QWidget):
         workspace.watch(Change.PROGRESS, self._show_caption)
         workspace.watch(Change.SELECTION | Change.EVALUATION, self._show_selected)
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         self._start_if_due()
         self._show()

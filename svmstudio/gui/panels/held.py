@@ -8,6 +8,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmstudio.errors import SVMStudioError
+from svmstudio.gui.containment import contained
 from svmstudio.gui.sliders import NumberField, Slider
 from svmstudio.gui.widgets import (
     Choice,
@@ -35,6 +36,7 @@ class _Name(ElidedLabel):
         self._name = name
         self.setToolTip(plain_tip(name))
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         middle = Qt.TextElideMode.ElideMiddle
         self.setText(self.fontMetrics().elidedText(self._name, middle, self.width()))
@@ -89,6 +91,7 @@ class HeldColumn(QWidget):
             self.slider.setValue(round(self._steps * min(max(share, 0), 1)))
             self.slider.blockSignals(False)
 
+    @contained
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange and not self._profile.axis.levels:
             self._fit_field()

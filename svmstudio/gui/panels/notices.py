@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QSizePolicy, 
 
 from svmstudio.data.phrases import count_of
 from svmstudio.errors import Notice
+from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import (
     SideColumn,
     column_layout,
@@ -160,6 +161,7 @@ class NoticesPanel(QWidget):
     def cards(self) -> list[NoticeCard]:
         return [card for card in self._cards if card.notice is not None]
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         """A lesson moves the panel to another column."""
         column = self.parentWidget()

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
+from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import (
     column_layout,
     described,
@@ -63,6 +64,7 @@ class Details(QWidget):
         layout.addLayout(buttons)
         self._fit_width()
 
+    @contained
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
             self._fit_width()

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.charts import translucent
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.tune.layout import MapLayout
 from svmstudio.gui.tune.painting import outline, paint_map, plot_area
@@ -79,6 +80,7 @@ class MapView(QWidget):
             self._layout = MapLayout(result, self.degree, area)
         return self._layout
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, cells = self._appearance.theme, self.cells
         with QPainter(self) as painter:
@@ -168,6 +170,7 @@ class MapView(QWidget):
     def leaveEvent(self, event: QEvent) -> None:
         self._point_at(None)
 
+    @contained
     def hideEvent(self, event: QHideEvent) -> None:
         self._point_at(None)
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
+from svmstudio.gui.containment import contained
 from svmstudio.gui.later import Later
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.tune.curves import LearningChart, SectionChart
@@ -75,6 +76,7 @@ class TunePage(QWidget):
     def learning(self) -> LearningChart:
         return self._learning.content
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
 

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPai
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.engine.arrays import Floats
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import described
 from svmstudio.learn.insight.similarity import KernelMatrix
@@ -78,6 +79,7 @@ class MatrixMap(QWidget):
         side = max(min(self.height() - band - 2 * _GAP, self.width() - band - _GAP - key), 20)
         return QRectF(max((self.width() - side - key + band) // 2, band), band + _GAP, side, side)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         if (matrix := self.matrix) is None:
             return

@@ -13,6 +13,7 @@ from svmstudio.gui.aids.kernel.matrix_map import MatrixMap
 from svmstudio.gui.aids.kernel.spectrum import SpectrumChart
 from svmstudio.gui.aids.notes import Notes
 from svmstudio.gui.aids.page import Page, View, side_by_side
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.learn.insight.similarity import KernelMatrix
 from svmstudio.learn.insight.wording import figure
@@ -38,6 +39,7 @@ class MatrixView(View):
         self._row = side_by_side(self.content, (self.map, 1), (self.chart, 1), (self.notes, 1))
         self.follower = self.follow(Change.OUTCOME | Change.SELECTION, self._plan, self._show)
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The matrix is as wide as the page's height lets it be, and the others share the rest."""
         own = min(self.map.width_to_fill(self.height()), round(_WIDEST_MAP * self.width()))

@@ -11,6 +11,7 @@ from svmstudio.gui.aids.lift.axes import paint_axes
 from svmstudio.gui.aids.lift.painting import ReliefPainter, plane_colour
 from svmstudio.gui.aids.lift.screen import Screen
 from svmstudio.gui.charts import pen, translucent
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.aids.lift.camera import Camera, wrapped
@@ -76,6 +77,7 @@ class Turntable(QWidget):
             camera, QRectF(self.rect()).adjusted(3 * line, top, -3 * line, -bottom)
         )
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, relief, work = self._appearance.theme, self.relief, self._workspace
         with QPainter(self) as painter:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox
 from svmstudio.gui.aids.diagram_chart import STEPS, DiagramChart
 from svmstudio.gui.aids.loss.base import MachineView
 from svmstudio.gui.aids.page import side_by_side
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.workspace.aids.diagram import Words
@@ -48,6 +49,7 @@ class CostChart(DiagramChart):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._release()
 
+    @contained
     def hideEvent(self, event: QHideEvent) -> None:
         self._release()
 

@@ -13,6 +13,7 @@ from svmstudio.gui.aids.large_type import LargeType
 from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.notation.symbols import GROUPS, NOT_GAUSSIAN, Wording
 from svmstudio.gui.aids.page import View
+from svmstudio.gui.containment import contained
 from svmstudio.gui.sliders import NumberField
 from svmstudio.gui.theme import Appearance, Theme
 from svmstudio.gui.widgets import (
@@ -133,10 +134,12 @@ class NotationPage(View):
             "QLineEdit:disabled { background: transparent; }"
         )
 
+    @contained
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._show()
 
+    @contained
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if not event.spontaneous():

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.gui.canvas.scene_items import polygon_of
 from svmstudio.gui.charts import pen, translucent
+from svmstudio.gui.containment import contained
 from svmstudio.gui.theme import Appearance
 from svmstudio.gui.widgets import described
 from svmstudio.learn.insight.wording import figure
@@ -52,6 +53,7 @@ class GapChart(QWidget):
         gap = f"{100 * (primal - dual) / primal:z.1f}%" if 0 < primal < np.inf else "–"
         return f"primal {figure(primal, 4)}", f"dual {figure(dual, 4)}", f"gap {gap}"
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         if (trace := self._trace) is None:
             return

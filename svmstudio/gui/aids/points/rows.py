@@ -16,6 +16,7 @@ from svmstudio.gui.aids.large_type import LargeType
 from svmstudio.gui.aids.machine_choice import MachineChoice
 from svmstudio.gui.aids.page import View
 from svmstudio.gui.aids.points.summary import CASE_TONES, Summary
+from svmstudio.gui.containment import contained
 from svmstudio.gui.rows import RowSheet
 from svmstudio.gui.sheet import Cell
 from svmstudio.gui.theme import Appearance
@@ -67,11 +68,13 @@ class PointSheet(RowSheet):
         ink = getattr(self.theme, CASE_TONES.get(kind.key, "ink"))
         return replace(cell, ink=ink, tip=kind.meaning)
 
+    @contained
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._fit_columns()
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
