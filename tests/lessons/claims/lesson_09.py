@@ -24,7 +24,7 @@ GRID = np.stack(np.meshgrid(np.linspace(-4, 4, 81), np.linspace(-3, 3, 61)), -1)
 
 
 def percent(text):
-    return float(text.split()[0])
+    return float(text.partition("%")[0])
 
 
 def training_error(user, gamma):
