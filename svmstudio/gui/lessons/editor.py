@@ -74,6 +74,8 @@ class LessonEditor(QWidget):
         workspace.watch(Change.LESSON, self._show)
         work = Change.DATA | Change.RECIPE | Change.SELECTION | Change.AIDS | Change.OUTCOME
         workspace.watch(Change.LESSON | Change.LOOK | work, self._show_state)
+        # The editor is still on screen for a moment after a presentation has begun.
+        workspace.watch(Change.AIDS, lambda: self.save.setEnabled(not workspace.aids.presenting))
 
     def _action(self, title: str, tip: str, run: Callable[[], None]) -> QAction:
         action = QAction(title, self)
