@@ -93,6 +93,13 @@ class Document:
     def is_drawing(self) -> bool:
         return self.source.table is None
 
+    def with_recipe(self, recipe: Recipe) -> "Document":
+        """A control that has yet to hear of new data may still name a column of the old."""
+        for name in recipe.features or ():
+            if name not in self.source.profiles:
+                raise SVMStudioError(f"{self.source.title} has no column named {name!r} to use.")
+        return replace(self, recipe=recipe)
+
     def with_dataset(self, dataset: Dataset) -> "Document":
         """After an edit. A deleted row's id is forgotten, since a new row may be given it."""
         test, drawn = self.test, self.drawn

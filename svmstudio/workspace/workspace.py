@@ -197,11 +197,11 @@ class Workspace:
 
     def edit_recipe(self, changes: Mapping[str, Any], label: str) -> None:
         try:
-            recipe = replace(self.recipe, **changes)
+            document = self.document.with_recipe(replace(self.recipe, **changes))
         except SVMStudioError as error:
             self.report(error)
         else:
-            self.edit(replace(self.document, recipe=recipe), label)
+            self.edit(document, label)
 
     def begin_drag(self, *, resume: bool = False) -> None:
         """Edits until `end_drag` are one step of undo, and are fitted for speed.

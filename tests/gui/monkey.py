@@ -44,6 +44,7 @@ ACTIONS = {
     "cancel": 2,
     "switch_lesson": 1.5,
     "use_a_lesson_command": 3,
+    "outrun_the_panels": 2,
     "switch_an_aid": 6,
     "turn_the_page": 5,
     "save": 1.5,
@@ -51,6 +52,11 @@ ACTIONS = {
     "restyle": 0.4,
     "wait": 6,
 }
+
+
+def opens_a_menu(button):
+    action = button.defaultAction() if isinstance(button, QToolButton) else None
+    return hasattr(button, "menu") and bool(button.menu() or (action and action.menu()))
 
 
 class Monkey:
@@ -102,7 +108,7 @@ class Monkey:
     def press_a_button(self):
         button = self._any(QAbstractButton)
         # A menu would wait for a real user. Its commands have actions of their own here.
-        if button and not (hasattr(button, "menu") and self._has_menu(button)):
+        if button and not opens_a_menu(button):
             button.click()
 
     def type(self):
@@ -154,6 +160,14 @@ class Monkey:
         rare = (lessons.new, lessons.edit, lessons.present, lessons.all_controls)
         self.pick((*rare, lessons.leave, lessons.leave, lessons.stop_presenting)).trigger()
 
+    def outrun_the_panels(self):
+        """With no turn of the event loop, in which they could hear of the change."""
+        lessons = self.window.lessons
+        self.pick((lessons.forward, lessons.back, lessons.leave, lessons.new)).trigger()
+        for _ in range(4):
+            self.pick((self.choose, self.press_a_button, self.type))()
+            self._dismiss_dialogs()
+
     def switch_an_aid(self):
         self.pick(self.window.explain.actions.values()).trigger()
 
@@ -184,10 +198,6 @@ class Monkey:
     def _any(self, kind):
         found = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
         return self.pick(found) if found else None
-
-    def _has_menu(self, button):
-        action = button.defaultAction() if isinstance(button, QToolButton) else None
-        return button.menu() or (action and action.menu())
 
     def _spot(self, widget):
         return QPoint(*(int(self.rng.integers(max(side, 1))) for side in widget.size().toTuple()))

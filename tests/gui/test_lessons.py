@@ -208,20 +208,6 @@ def test_a_presentation_is_large_and_bare_and_opens_no_dialog(student):
     assert window.commands.open.isEnabled()
 
 
-def test_the_editor_opens_no_dialog_while_it_makes_way_for_a_presentation(student):
-    window = student.window
-    window.lessons.edit.trigger()
-    student.workspace.edit_recipe({"C": 7.0}, "change C")
-    student.settle()
-    window.lessons.present.trigger()
-    window.arrangement.lesson.editor.save.trigger()
-    assert window.project.question is None
-    window.lessons.stop_presenting.trigger()
-    window.arrangement.lesson.editor.save.trigger()
-    assert window.project.question.isVisible()
-    window.project.question.reject()
-
-
 def test_any_work_can_be_presented(user):
     press(user, "F5")
     assert user.window.model.cost.isVisible()

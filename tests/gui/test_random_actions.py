@@ -64,10 +64,13 @@ def resident_megabytes():
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_actions_raise_nothing_and_settle_on_the_true_picture(user, tmp_path, seed):
+def test_random_actions_raise_nothing_and_settle_on_the_true_picture(user, qtbot, tmp_path, seed):
     monkey, latest, memory = Monkey(user, seed, tmp_path), deque(maxlen=12), []
     for count in range(1, (LONG_RUN or 160) + 1):
-        latest.append(monkey.act())
+        with qtbot.captureExceptions() as raised:  # or a long run would go on to its end
+            latest.append(monkey.act())
+        if raised:
+            raise AssertionError(f"after {list(latest)}") from raised[0][1]
         assert user.workspace.failure is None, f"after {list(latest)}: {user.workspace.failure}"
         if count % ACTIONS_TO_A_CHECK == 0:
             assert_picture_is_a_cold_fits(user)

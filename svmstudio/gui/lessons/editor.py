@@ -35,7 +35,7 @@ class LessonEditor(QWidget):
         save: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._teaching, self._authoring = workspace.teaching, authoring
+        self._teaching, self._aids, self._authoring = workspace.teaching, workspace.aids, authoring
         self.lesson_title = described(TextField(), "Lesson", "The title of the whole lesson.")
         self.steps = described(QListWidget(), "Steps", "Click a step to bring it up.")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -74,8 +74,7 @@ class LessonEditor(QWidget):
         workspace.watch(Change.LESSON, self._show)
         work = Change.DATA | Change.RECIPE | Change.SELECTION | Change.AIDS | Change.OUTCOME
         workspace.watch(Change.LESSON | Change.LOOK | work, self._show_state)
-        # The editor is still on screen for a moment after a presentation has begun.
-        workspace.watch(Change.AIDS, lambda: self.save.setEnabled(not workspace.aids.presenting))
+        workspace.watch(Change.LESSON | Change.AIDS, self._allow_use)
 
     def _action(self, title: str, tip: str, run: Callable[[], None]) -> QAction:
         action = QAction(title, self)
@@ -114,6 +113,11 @@ class LessonEditor(QWidget):
         self.text.setPlaceholderText("What does this picture show?")
         self.text.setTabChangesFocus(True)
         self.attempt.setTabChangesFocus(True)
+
+    def _allow_use(self) -> None:
+        """The editor stays on screen for a moment after editing has ended."""
+        course = self._teaching.course
+        self.setEnabled(course is not None and course.editing and not self._aids.presenting)
 
     def _go(self, position: int) -> None:
         if position >= 0:

@@ -49,7 +49,8 @@ class ClassWeights(QWidget):
         self._edit(tuple(self._weights().items()) if mode == "typed" else mode)
 
     def _type_weight(self, name: str, weight: float) -> None:
-        self._edit(tuple((self._weights() | {name: weight}).items()))
+        if name in (weights := self._weights()):  # The field may have outlived its class.
+            self._edit(tuple((weights | {name: weight}).items()))
 
     def _edit(self, class_weight: object) -> None:
         self._workspace.edit_recipe({"class_weight": class_weight}, "change the class weights")

@@ -1,0 +1,111 @@
+"""Panels hear of a lesson's step one at a time, so a quick click can meet outdated controls."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QLineEdit
+
+from svmstudio.gui.widgets import Choice
+from svmstudio.workspace.lessons.catalogue import shipped_lessons
+from svmstudio.workspace.project.file import read_project
+from tests.gui.monkey import opens_a_menu
+
+TABLE = "a,b,c,leak,y\n" + "".join(
+    f"{i % 7},{i * i % 11},{i % 5 + i % 3},{i % 3},{'pqr'[i % 3]}\n" for i in range(60)
+)
+
+
+def uses_of(control):
+    if isinstance(control, Choice):
+        return [
+            lambda index=index: control.activated.emit(index) for index in range(control.count())
+        ]
+    if isinstance(control, QLineEdit):
+        return [lambda: (QTest.keyClicks(control, "2"), QTest.keyClick(control, Qt.Key.Key_Return))]
+    return [] if opens_a_menu(control) else [control.click]
+
+
+def use_every_control(user, area, jump):
+    """With no turn of the event loop, so that each panel stays behind throughout."""
+    work, used = user.workspace, 0
+    for kind in (Choice, QLineEdit, QAbstractButton):
+        for control in area.findChildren(kind):
+            for use in uses_of(control):
+                jump()
+                if control.isVisible() and control.isEnabled():
+                    use()
+                    used += 1
+                    assert set(work.document.features) <= set(work.document.source.profiles)
+                    weights = work.recipe.class_weight
+                    if isinstance(weights, tuple):
+                        assert set(dict(weights)) <= set(work.dataset.classes)
+    jump()
+    user.settle()
+    assert work.up_to_date
+    return used
+
+
+@pytest.mark.parametrize("after", ["drawing", "table"])
+def test_the_controls_of_a_table_do_no_harm_to_the_work_that_has_replaced_it(user, more, after):
+    work = user.workspace
+    if after == "table":
+        user.paste(TABLE.replace("a,b,c,leak", "u,v,w,t").replace("p", "s"))
+        assert work.document.features == ("u", "v", "w", "t")
+    state = work.saving.state()
+    user.paste(TABLE)
+    work.edit_recipe({"class_weight": (("p", 2.0),)}, "weigh")
+    work.viewing.choose("slice")
+    work.select(work.dataset.row_ids[:3])
+    for overlay in ("machines", "folds"):
+        work.aids.toggle(overlay)
+    work.aids.pin(work.document)
+    user.settle()
+    assert "Leave that column out" in [card.fix.text() for card in user.window.notices.cards]
+
+    def jump():
+        with work.as_one_change():
+            work.saving.bring_back(state)
+
+    assert use_every_control(user, user.window.arrangement, jump) > 20
+
+
+def test_the_editor_does_nothing_once_its_lesson_has_been_left(user):
+    lessons, work = user.window.lessons, user.workspace
+    lessons.new.trigger()
+    user.settle()
+    editor, course = user.window.arrangement.lesson.editor, work.teaching.course
+    editor.add.trigger()
+    user.settle()
+    written = course.lesson
+    use_every_control(user, editor, work.teaching.leave)
+    assert (work.teaching.course, course.lesson, user.window.project.question) == (
+        None,
+        written,
+        None,
+    )
+
+
+def test_the_editor_leaves_alone_a_lesson_that_has_taken_the_place_of_its_own(user):
+    work, path = user.workspace, shipped_lessons()[0]
+    user.window.lessons.new.trigger()
+    user.settle()
+    work.saving.restore(read_project(path), path)
+    use_every_control(user, user.window.arrangement.lesson.editor, lambda: None)
+    assert not work.teaching.course.modified
+
+
+def test_the_editor_opens_no_dialog_while_it_makes_way_for_a_presentation(user):
+    window = user.window
+    window.lessons.new.trigger()
+    user.workspace.edit_recipe({"C": 7.0}, "change C")
+    user.settle()
+    editor = window.arrangement.lesson.editor
+    (save,) = editor.save.associatedObjects()
+    window.lessons.present.trigger()
+    assert save.isVisible()
+    save.click()
+    assert window.project.question is None
+    window.lessons.stop_presenting.trigger()
+    user.press(save)
+    assert window.project.question.isVisible()
+    window.project.question.reject()
