@@ -4,12 +4,26 @@ import gc
 import sys
 import threading
 
-from PySide6.QtCore import QAbstractEventDispatcher
+from PySide6.QtCore import QAbstractEventDispatcher, QObject
+from shiboken6 import isValid
 
 from svmstudio.gui.heap import release_free_memory, share_heaps
 
 # About as many objects as can be searched in a few milliseconds.
 _MANY_OBJECTS = 20_000
+
+
+def delete_with(owner: QObject, widget: QObject) -> None:
+    """For a widget that has no parent yet.
+
+    Left to the collector, a chart would lose its attributes while Qt is still laying it out.
+    """
+
+    def delete() -> None:
+        if isValid(widget):
+            widget.deleteLater()
+
+    owner.destroyed.connect(delete)
 
 
 class Collector:

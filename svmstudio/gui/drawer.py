@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from svmstudio.gui.bridge import soon
+from svmstudio.gui.collector import delete_with
 from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import column_layout, described
 
@@ -70,6 +71,7 @@ class Drawer(QWidget):
     def page(self, title: str) -> QWidget:
         if title not in self._pages:
             self._pages[title] = self._builders[title]()
+            delete_with(self, self._pages[title])
         return self._pages[title]
 
     @property

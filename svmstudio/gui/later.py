@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.gui.bridge import soon
+from svmstudio.gui.collector import delete_with
 from svmstudio.gui.containment import contained
 from svmstudio.gui.widgets import column_layout
 
@@ -56,6 +57,7 @@ class Later(QWidget, Generic[Content]):
         """Do the next piece of the work, and tell whether there was one."""
         if self.built is None and self._unplaced is None:
             self._unplaced = self._build()
+            delete_with(self, self._unplaced)
         elif self._unplaced is not None:
             self.built, self._unplaced = self._unplaced, None
             self._layout.addWidget(self.built)

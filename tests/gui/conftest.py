@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit
 
 from svmstudio.gui.bridge import bridge
 from svmstudio.gui.window import MainWindow
@@ -157,7 +157,9 @@ def user(qtbot, state):
     assert window.workspace.close(PATIENCE_MS / 1000)
     QApplication.processEvents()
     window.deleteLater()
-    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for _ in range(3):  # the window, a page that was not yet placed in it, and that page's chart
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not [w for w in QApplication.allWidgets() if isinstance(w, QGraphicsView)]
     gc.collect(1)
     assert window.workspace.failure is None
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from svmstudio.data.edits import shift_rows
 from svmstudio.data.samples import Sample
 from svmstudio.gui.canvas.plot import Plot
+from svmstudio.gui.collector import delete_with
 from svmstudio.gui.theme import DARK, LIGHT
 from svmstudio.workspace.document import from_sample
 
@@ -241,6 +242,7 @@ def test_in_a_crowd_a_point_catches_up_with_the_mouse_while_the_solver_is_behind
 def test_the_axis_does_not_flicker_between_two_widths(user):
     """Ticks at halves need a wider axis, and the narrower plot then has ticks at whole numbers."""
     plot, resizes = Plot(), []
+    delete_with(user.window, plot)
     plot.show_theme(replace(LIGHT, scale=1.15))
     plot.show_plane(user.workspace.plane)
     plot.box.sigResized.connect(lambda: resizes.append(plot.area.width()))

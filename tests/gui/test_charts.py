@@ -1,12 +1,14 @@
 import pytest
 
 from svmstudio.gui.charts import Chart
+from svmstudio.gui.collector import delete_with
 
 
 @pytest.mark.parametrize("scale", [1.0, 1.35, 1.9])
 def test_a_new_title_is_centred_and_clear_of_the_ticks(user, qtbot, scale):
     user.window.appearance.magnify(scale)
     chart = Chart(user.window.appearance, "Chart", "A chart.")
+    delete_with(user.window, chart)
     chart.resize(600, 500)
     chart.show_titles("x", "y")
     chart.show()
