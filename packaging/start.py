@@ -22,7 +22,7 @@ ROOT = Path(__file__).resolve().parents[1]
 # because PyInstaller bundles any optional library that it finds.
 TASKS = {
     "run": (".venv", "", ["svmstudio"]),
-    "test": (".venv", "[test]", ["pytest"]),
+    "test": (".venv", "[test]", ["pytest", "-n", "auto", "--dist", "loadfile"]),
     "app": ("build/environment", "[app]", ["PyInstaller", "-y", "packaging/svmstudio.spec"]),
 }
 

@@ -4,10 +4,10 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
-from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.file import read_project
 from tests.gui import test_projects
 from tests.gui.test_projects import Answer, answer, edit
+from tests.lessons.shipped import lesson_file
 
 another, project = test_projects.another, test_projects.project
 
@@ -114,7 +114,7 @@ def test_a_table_opens_with_a_tool_that_changes_nothing(user):
 
 @pytest.fixture
 def lecturer(user):
-    user.workspace.opening.open_file(shipped_lessons()[3])
+    user.workspace.opening.open_file(lesson_file("soft-margin"))
     user.settle()
     user.keys("F5")
     user.activate()

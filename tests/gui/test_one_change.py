@@ -12,9 +12,9 @@ from svmstudio.gui.widgets.basic import Choice
 from svmstudio.gui.widgets.theme import DARK
 from svmstudio.session.aids.declaration import declared_commands
 from svmstudio.session.change import Change
-from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.file import read_project
 from tests.gui.monkey import opens_a_menu
+from tests.lessons.shipped import lesson_file
 
 TABLE = "a,b,c,leak,y\n" + "".join(
     f"{i % 7},{i * i % 11},{i % 5 + i % 3},{i % 3},{'pqr'[i % 3]}\n" for i in range(60)
@@ -31,7 +31,7 @@ def count_hearings(events):
 
 
 def test_a_listener_hears_once_of_each_step(user):
-    work, path = user.workspace, shipped_lessons()[3]
+    work, path = user.workspace, lesson_file("soft-margin")
     heard = count_hearings(work.events)
     project = read_project(path)
     turns = [partial(work.teaching.turn, 1)] * (len(project.lesson.steps) - 1)
@@ -152,7 +152,7 @@ def test_the_editor_does_nothing_once_its_lesson_has_been_left(user):
 
 
 def test_the_editor_leaves_alone_a_lesson_that_has_taken_the_place_of_its_own(user):
-    work, path = user.workspace, shipped_lessons()[0]
+    work, path = user.workspace, lesson_file("hyperplanes")
     user.window.lessons.new.trigger()
     user.settle()
     work.restore(read_project(path), path)

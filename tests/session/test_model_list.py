@@ -11,11 +11,11 @@ from svmstudio.data.read.files import read_text
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.session.document import from_sample, from_table
-from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.lessons.authoring import Authoring
 from svmstudio.session.model_list import MOST_EARLIER, MOST_LISTED
 from svmstudio.session.project.file import decode_project, encode_project, read_project
 from svmstudio.session.project.snapshot import INDEX_NAME, Snapshot
+from tests.lessons.shipped import lesson_file
 
 SVM, TREE, KNN = "RBF SVM, C 1, γ 1", "Decision tree", "5 nearest neighbours"
 TABLE = "a,b,c,class\n" + "".join(f"{i % 7},{i % 5},{i % 3},{'xy'[i % 2]}\n" for i in range(40))
@@ -135,7 +135,7 @@ def test_a_search_goes_on_while_another_model_is_chosen_and_leaves_that_alone(wo
 
 
 def test_a_fix_in_a_lesson_keeps_no_earlier_model(workspace):
-    path = shipped_lessons()[3]
+    path = lesson_file("soft-margin")
     workspace.restore(read_project(path), path)
     workspace.editor.apply_fix(Fix("", {"C": 123.0}))
     assert [model.recipe.learner.C for model in workspace.editor.models] == [123]

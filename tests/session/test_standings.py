@@ -10,11 +10,11 @@ from svmstudio.data.samples.shapes import SHAPES, Sample
 from svmstudio.data.table import edits
 from svmstudio.session.aids.declaration import declared_commands
 from svmstudio.session.document import empty_drawing, from_sample
-from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.history import MAX_STEPS, History
 from svmstudio.session.lessons.authoring import Authoring
 from svmstudio.session.project.file import read_project, write_project
 from svmstudio.session.project.snapshot import Snapshot
+from tests.lessons.shipped import lesson_file
 
 TABLE = "a,b,kind,y\n" + "".join(
     f"{i % 7},{i * i % 11},{'uv'[i % 5 > 2]},{'pq'[i % 2]}\n" for i in range(40)
@@ -74,7 +74,7 @@ WAYS_TO_LEAVE = {
     "seed": lambda bench: bench.work.editor.open(from_sample(Sample(seed=2))),
     "paste": Bench.paste,
     "project": lambda bench: bench.open(Path(__file__).parent / "projects/version-1.svmstudio"),
-    "lesson": lambda bench: bench.open(shipped_lessons()[1]),
+    "lesson": lambda bench: bench.open(lesson_file("widest")),
 }
 
 
@@ -160,7 +160,7 @@ def test_trying_settings_on_samples_and_lessons_leaves_nothing_to_save(bench):
     for name in SHAPES:
         work.editor.edit_recipe({"C": work.editor.recipe.learner.C + 1}, "change C")
         work.editor.open(from_sample(Sample(name), work.editor.document))
-    bench.open(shipped_lessons()[3])
+    bench.open(lesson_file("soft-margin"))
     for _ in range(8):
         work.editor.edit_recipe({"tol": 0.01}, "change the tolerance")
         work.teaching.turn(1)
@@ -231,7 +231,7 @@ def test_a_pin_stays_for_another_seed_and_comes_back_with_undo(bench):
 
 def test_a_step_keeps_what_was_done_on_it_until_it_is_reset(bench):
     work = bench.work
-    bench.open(shipped_lessons()[3])
+    bench.open(lesson_file("soft-margin"))
     original = work.editor.document
     bench.erase_one()
     work.editor.edit_recipe({"C": 77.0}, "change C")
@@ -249,7 +249,7 @@ def test_a_step_keeps_what_was_done_on_it_until_it_is_reset(bench):
 
 def test_a_step_keeps_the_sample_that_took_the_place_of_its_own(bench):
     work = bench.work
-    bench.open(shipped_lessons()[3])
+    bench.open(lesson_file("soft-margin"))
     work.editor.open(mine := from_sample(Sample(seed=8)))
     work.teaching.turn(1)
     work.teaching.turn(-1)
@@ -258,7 +258,9 @@ def test_a_step_keeps_the_sample_that_took_the_place_of_its_own(bench):
 
 def test_the_work_on_one_step_does_not_push_another_out_of_the_file(bench):
     work = bench.work
-    bench.open(path := Path(shutil.copy(shipped_lessons()[3], bench.folder / "mine.svmstudio")))
+    bench.open(
+        path := Path(shutil.copy(lesson_file("soft-margin"), bench.folder / "mine.svmstudio"))
+    )
     left = bench.erase_one()
     bench.save()
     bench.open(path)
@@ -270,7 +272,7 @@ def test_the_work_on_one_step_does_not_push_another_out_of_the_file(bench):
 
 def test_undo_out_of_a_lesson_saves_to_the_project_again(bench):
     path = bench.save()
-    bench.open(shipped_lessons()[3])
+    bench.open(lesson_file("soft-margin"))
     bench.work.editor.undo()
     assert (bench.work.teaching.course, bench.work.saving.path) == (None, path)
 

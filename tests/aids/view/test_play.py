@@ -7,8 +7,8 @@ from svmstudio.aids.play.settings import Play
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.session.change import Change
 from svmstudio.session.document import from_sample
-from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.file import read_project
+from tests.lessons.shipped import lesson_file
 
 
 def begin(user, play):
@@ -151,7 +151,7 @@ def test_a_lessons_next_step_arrives_whole_during_a_recording(user, tmp_path):
     work = user.workspace
     work.saving.save(tmp_path / "mine.svmstudio")
     user.settle()
-    work.opening.open_file(shipped_lessons()[2])
+    work.opening.open_file(lesson_file("outlier"))
     user.settle()
     recorder = record_a_sweep(user, tmp_path)
     work.teaching.turn(1)

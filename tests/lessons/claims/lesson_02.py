@@ -1,112 +1,110 @@
 import numpy as np
 import pytest
 
-from svmstudio.learners.learner import Status
 from tests.lessons.claims.linear import (
-    delete,
-    figure,
     fitted,
     formula,
     lay_line,
-    least_slack,
     margins,
     move,
     own_line,
+    reading,
     selected,
     strip,
 )
 
-RINGED_B = 5.5, 4.0
+
+def wrong(user):
+    count = int((margins(user, own_line(user)) <= 0).sum())
+    assert strip(user, "Own line").own.text() == f"Wrong side: {count} of 16 points"
+    return count
 
 
-def own_width(user):
-    width = 2 * margins(user, own_line(user)).min()
-    assert f"margin width {width:.4g}," in strip(user, "Own line").own.text()
-    return width
-
-
-def room(user):
-    assert 0 < own_width(user) < 1.4
+def examples(user):
+    dataset, toolbar = user.workspace.editor.dataset, user.window.toolbar
+    assert dataset.classes == ("A", "B")
     assert not user.canvas.layers.shows("boundary")
-    lay_line(user, (6.9, 0.7), (3.6, 5.3))
-    assert own_width(user) > 1.4
+    for label, place in ((1, (7.5, 3.1)), (0, (2.0, 2.0))):
+        user.press(toolbar.widgetForAction(toolbar.classes.actions()[label]))
+        user.click(place)
+        user.settle()
+        assert user.workspace.editor.dataset.labels[-1] == label
+    assert len(user.workspace.editor.dataset) == len(dataset) + 2
 
 
-def most_room(user):
-    best = fitted(user)
-    assert best.width == pytest.approx(1.6)
-    assert strip(user, "Own line").best.text() == "Best: margin width 1.6, 0 wrong"
-    touching = np.isclose(margins(user, best), 1)
-    assert sorted(user.workspace.editor.dataset.labels[touching]) == [0, 0, 1]
-    lay_line(user, (6.975, 0.7), (3.525, 5.3))
-    assert 1.55 < own_width(user) <= 1.6 + 1e-9
-    for button in strip(user, "Own line").nudges.values():
-        user.press(button)
-        assert own_width(user) <= 1.6 + 1e-9
+def rule(user):
+    assert wrong(user) == 3
+    shapes = user.workspace.aids.sketches["own_line"].shapes
+    assert [len(s.points) for s in shapes if getattr(s, "title", "") == "wrong side"] == [3]
+    lay_line(user, (6.8, 0.8), (4.0, 4.7))
+    assert wrong(user) == 0
 
 
-def width(user):
-    line, overlays = fitted(user), strip(user, "Overlays")
-    assert (line.norm, margins(user, line).min()) == pytest.approx((1.25, 1))
-    assert "‖w‖ = 1.25, margin width 2/‖w‖ = 1.6" in overlays.text()
-    move(user, RINGED_B, (5.1, 3.7))
-    after = fitted(user)
-    assert after.width == pytest.approx(1.6 - 0.5, abs=0.05)
-    assert overlays.overlaying.drawn("normal").numbers["width"] == pytest.approx(after.width)
+def sign(user):
+    line, own = own_line(user), strip(user, "Own line")
+    assert own.equation.text() == "f(x) = 0.8·x1 + 0.6·x2 − 6"
+    assert line.numbers == pytest.approx([0.8, 0.6, -6])
+    assert ((line.f(user.points) > 0) == (user.workspace.editor.dataset.labels == 1)).all()
+    assert wrong(user) == 0
+    user.press(own.swap)
+    assert wrong(user) == 16
+    assert own.equation.text() == "f(x) = −0.8·x1 − 0.6·x2 + 6"
 
 
-def shortest(user):
+def turn_and_shift(user):
+    before, own = own_line(user), strip(user, "Own line")
+    assert before.numbers == pytest.approx([0.8, 0.6, -6])
+    shapes = user.workspace.aids.sketches["own_line"].shapes
+    (arrow,) = ((s.ends - s.starts)[0] for s in shapes if getattr(s, "arrows", "") == "end")
+    assert arrow / np.linalg.norm(arrow) == pytest.approx(before.w)
+    user.drag((5.4, 2.8), (6.2, 2.8))
+    assert own_line(user).b < before.b - 0.5
+    assert own.equation.text().startswith("f(x) = 0.8·x1 + 0.6·x2 − 6.")
+    user.drag(own.scoring.through[1], (6.0, 5.9))
+    after = own_line(user)
+    assert after.angle_to(before) > 10
+    assert own.equation.text().startswith(f"f(x) = {after.w[0]:.3g}·x1")
+
+
+def distance(user):
+    line, scoring = own_line(user), strip(user, "Own line").scoring
+    assert user.points[selected(user)] == pytest.approx([7, 4])
+    along = np.linspace(*scoring.through, 2001)
+    assert np.linalg.norm(along - (7, 4), axis=1).min() == pytest.approx(2, abs=1e-4)
+    assert [line.f((7, 4)), scoring.distance] == pytest.approx([2, 2])
+    move(user, (7, 4), (5.4, 2.8))
+    assert scoring.distance == pytest.approx(0, abs=0.03)
+    move(user, (5.4, 2.8), (4.4, 2.4))
+    assert scoring.distance == pytest.approx(line.f((4.4, 2.4)), abs=0.05)
+    assert scoring.distance < 0
+
+
+def divided(user):
     line = fitted(user)
-    assert margins(user, line).min() == pytest.approx(1)
-    assert f"{line.norm**2 / 2:.5g}" in formula(user)
-    move(user, RINGED_B, (6.0, 4.4))
-    after = fitted(user)
-    assert figure(user, "Margin width") > 1.8
-    assert after.norm < line.norm
-    assert f"{after.norm**2 / 2:.5g}" in formula(user)
+    assert line.numbers == pytest.approx([1.6, 1.2, -12], abs=1e-4)
+    assert all(number in formula(user) for number in ("1.6", "1.2", "12"))
+    assert user.points[selected(user)] == pytest.approx([7, 4])
+    assert line.f((7, 4)) == pytest.approx(4, abs=1e-4)
+    for place in (7, 4), (2, 2), (8, 5.8):
+        assert reading(user, place) == pytest.approx(line.f(place) / np.array([1, 2]), abs=0.04)
 
 
-def link(user):
-    line, gap = fitted(user), strip(user, "Overlays").overlaying.drawn("hulls").gaps[0, 1]
-    assert (gap.width, figure(user, "Margin width")) == pytest.approx((line.width,) * 2, rel=1e-3)
-    assert sorted(line.f(gap.ends)) == pytest.approx([-1, 1], abs=2e-3)
-    return gap.width
-
-
-def spans(user):
-    assert link(user) == pytest.approx(1.6)
-    move(user, RINGED_B, (5.6, 2.8))
-    assert link(user) < 1.2
-
-
-def no_line(user):
-    assert least_slack(user) > 0.1
-    assert user.window.result.status.text() == "Not separable"
-    assert user.workspace.slot.fit.model is None
-    assert len(strip(user, "Overlays").overlaying.drawn("hulls").overlaps[0, 1]) >= 3
-    for x, apart in ((4.7, False), (5.2, True)):
-        move(user, user.points[selected(user)], (x, 2.1))
-        assert bool(strip(user, "Overlays").overlaying.drawn("hulls").gaps) == apart
-        assert (user.workspace.slot.fit.model is not None) == apart == (least_slack(user) < 1e-9)
-
-
-def twins(user):
-    same = (user.points == user.points[selected(user)]).all(axis=1)
-    assert sorted(user.workspace.editor.dataset.labels[same]) == [0, 1]
-    assert "equal to a point with the other label" in user.messages
-    for kernel in ("rbf", "linear"):
-        user.workspace.editor.edit_recipe({"kernel": kernel}, "")
-        assert user.settle().status is Status.not_separable
-    delete(user)
-    assert (fitted(user).width, figure(user, "Margin width")) == pytest.approx((1.6, 1.6))
+def many_lines(user):
+    row = selected(user)
+    room = margins(user, own_line(user))
+    assert wrong(user) == 0
+    assert room[row] == room.min() < 0.2
+    move(user, user.points[row], user.points[row] - (0.35, 0))
+    assert wrong(user) == 1
+    assert margins(user, lay_line(user, (6.8, 0.6), (3.4, 5.4))).min() > room.min()
 
 
 CLAIMS = {
-    "Leave room on both sides": room,
-    "One line has the most room": most_room,
-    "The margin is 2/‖w‖ wide": width,
-    "Widest means shortest w": shortest,
-    "The margin spans the gap": spans,
-    "Sometimes no line will do": no_line,
-    "Twins cannot be parted": twins,
+    "Each point is an example": examples,
+    "A line makes a rule": rule,
+    "The sign of f gives the class": sign,
+    "w turns the line, b shifts it": turn_and_shift,
+    "f measures distance": distance,
+    "Distance is f divided by ‖w‖": divided,
+    "Many lines get all points right": many_lines,
 }

@@ -1,116 +1,112 @@
-import math
-
 import numpy as np
 import pytest
 
+from svmstudio.learners.learner import Status
 from tests.lessons.claims.linear import (
-    Line,
     delete,
     figure,
     fitted,
+    formula,
+    lay_line,
+    least_slack,
     margins,
     move,
-    page,
-    reference,
+    own_line,
     selected,
-    signs,
     strip,
 )
 
-CLEAN = Line(np.array([1, 0.75]), -7.5)
+RINGED_B = 5.5, 4.0
 
 
-def is_clean(user):
-    return fitted(user).numbers == pytest.approx(CLEAN.numbers, abs=1e-3)
+def own_width(user):
+    width = 2 * margins(user, own_line(user)).min()
+    assert f"margin width {width:.4g}," in strip(user, "Own line").own.text()
+    return width
 
 
-def dotted_line(user):
-    (lines,) = user.workspace.aids.sketches["without"].shapes
-    return np.vstack(lines.lines)
+def room(user):
+    assert 0 < own_width(user) < 1.4
+    assert not user.canvas.layers.shows("boundary")
+    lay_line(user, (6.9, 0.7), (3.6, 5.3))
+    assert own_width(user) > 1.4
 
 
-def three_points(user):
-    assert is_clean(user)
-    touching = np.isclose(margins(user, CLEAN), 1)
-    assert (len(touching), touching.sum(), figure(user, "Support vectors")) == (16, 3, 3)
-    assert ((user.workspace.slot.fit.alpha > 0) == touching).all()
-    move(user, (2.3, 2.9), (3.2, 3.2))
-    assert is_clean(user)
-    move(user, (3.5, 4.0), (3.9, 4.6))
-    assert not is_clean(user)
+def most_room(user):
+    best = fitted(user)
+    assert best.width == pytest.approx(1.6)
+    assert strip(user, "Own line").best.text() == "Best: margin width 1.6, 0 wrong"
+    touching = np.isclose(margins(user, best), 1)
+    assert sorted(user.workspace.editor.dataset.labels[touching]) == [0, 0, 1]
+    lay_line(user, (6.975, 0.7), (3.525, 5.3))
+    assert 1.55 < own_width(user) <= 1.6 + 1e-9
+    for button in strip(user, "Own line").nudges.values():
+        user.press(button)
+        assert own_width(user) <= 1.6 + 1e-9
 
 
-def others_go(user):
-    assert len(user.workspace.editor.selection) == 13
-    assert "f is unchanged" in strip(user, "Overlays").text()
-    assert CLEAN.f(dotted_line(user)) == pytest.approx(0, abs=0.01)
-    assert delete(user).support_count == len(user.points) == 3
-    assert is_clean(user)
-    assert figure(user, "Margin width") == 1.6
+def width(user):
+    line, overlays = fitted(user), strip(user, "Overlays")
+    assert (line.norm, margins(user, line).min()) == pytest.approx((1.25, 1))
+    assert "‖w‖ = 1.25, margin width 2/‖w‖ = 1.6" in overlays.text()
+    move(user, RINGED_B, (5.1, 3.7))
+    after = fitted(user)
+    assert after.width == pytest.approx(1.6 - 0.5, abs=0.05)
+    assert overlays.overlaying.drawn("normal").numbers["width"] == pytest.approx(after.width)
 
 
-def missed(user):
-    fit, dotted = user.workspace.slot.fit, dotted_line(user)
-    assert fit.alpha[selected(user)] > 0
-    assert np.abs(CLEAN.f(dotted)).max() > 0.3
-    after = delete(user)
-    assert fitted(user).f(dotted) == pytest.approx(0, abs=0.01)
-    assert figure(user, "Margin width") > 2
-    assert set(after.row_ids[after.alpha > 0]) - set(fit.row_ids[fit.alpha > 0])
+def shortest(user):
+    line = fitted(user)
+    assert margins(user, line).min() == pytest.approx(1)
+    assert f"{line.norm**2 / 2:.5g}" in formula(user)
+    move(user, RINGED_B, (6.0, 4.4))
+    after = fitted(user)
+    assert figure(user, "Margin width") > 1.8
+    assert after.norm < line.norm
+    assert f"{after.norm**2 / 2:.5g}" in formula(user)
 
 
-def total_alpha(user):
-    line, alpha, values = (
-        fitted(user),
-        user.workspace.slot.fit.alpha,
-        page(user).view.summary.values,
-    )
-    assert alpha @ signs(user) == pytest.approx(0, abs=1e-9)
-    shown = [float(values[name].text()) for name in ("Σα", "‖w‖²")]
-    assert [alpha.sum(), *shown] == pytest.approx([line.norm**2] * 3, rel=1e-3)
-    return alpha.sum()
+def link(user):
+    line, gap = fitted(user), strip(user, "Overlays").overlaying.drawn("hulls").gaps[0, 1]
+    assert (gap.width, figure(user, "Margin width")) == pytest.approx((line.width,) * 2, rel=1e-3)
+    assert sorted(line.f(gap.ends)) == pytest.approx([-1, 1], abs=2e-3)
+    return gap.width
 
 
-def pushes(user):
-    alpha, before = user.workspace.slot.fit.alpha, total_alpha(user)
-    assert signs(user)[alpha > 0].tolist() == [-1, -1, 1]
-    move(user, user.points[alpha.argmax()], (5.1, 3.7))
-    assert total_alpha(user) > 2 * before
+def spans(user):
+    assert link(user) == pytest.approx(1.6)
+    move(user, RINGED_B, (5.6, 2.8))
+    assert link(user) < 1.2
 
 
-def outlier(user):
-    line, row = fitted(user), selected(user)
-    nearest = np.linalg.norm(user.points - user.points[row], axis=1).argsort()[1]
-    assert signs(user)[[row, nearest]].tolist() == [1, -1]
-    assert (line.width, figure(user, "Margin width")) == pytest.approx((0.5, 0.5), abs=0.02)
-    assert line.angle_to(CLEAN) > 15
-    assert len(user.workspace.aids.pinned.dataset) == row
-    assert reference(user.points[:row], signs(user)[:row], math.inf).numbers == pytest.approx(
-        CLEAN.numbers, abs=1e-3
-    )
-    move(user, user.points[row], (3.4, 5.4))
-    assert fitted(user).angle_to(line) > 1
-    move(user, user.points[row], (6.3, 4.6))
-    assert is_clean(user)
+def no_line(user):
+    assert least_slack(user) > 0.1
+    assert user.window.result.status.text() == "Not separable"
+    assert user.workspace.slot.fit.model is None
+    assert len(strip(user, "Overlays").overlaying.drawn("hulls").overlaps[0, 1]) >= 3
+    for x, apart in ((4.7, False), (5.2, True)):
+        move(user, user.points[selected(user)], (x, 2.1))
+        assert bool(strip(user, "Overlays").overlaying.drawn("hulls").gaps) == apart
+        assert (user.workspace.slot.fit.model is not None) == apart == (least_slack(user) < 1e-9)
 
 
-def let_go(user):
-    soft = fitted(user)
-    assert np.flatnonzero(margins(user, soft) < 0).tolist() == [16]
-    assert figure(user, "Misclassified") == 1
-    assert figure(user, "Margin width") > CLEAN.width
-    user.choose(user.window.model.controls["margin"], "Hard")
-    hard = fitted(user)
-    assert figure(user, "Misclassified") == 0
-    assert hard.width < soft.width / 3
-    assert soft.angle_to(CLEAN) < hard.angle_to(CLEAN) / 2
+def twins(user):
+    same = (user.points == user.points[selected(user)]).all(axis=1)
+    assert sorted(user.workspace.editor.dataset.labels[same]) == [0, 1]
+    assert "equal to a point with the other label" in user.messages
+    for kernel in ("rbf", "linear"):
+        user.workspace.editor.edit_recipe({"kernel": kernel}, "")
+        assert user.settle().status is Status.not_separable
+    delete(user)
+    assert (fitted(user).width, figure(user, "Margin width")) == pytest.approx((1.6, 1.6))
 
 
 CLAIMS = {
-    "Three points hold the line": three_points,
-    "The others can go": others_go,
-    "A support vector is missed": missed,
-    "α says how hard each pushes": pushes,
-    "One outlier swings the line": outlier,
-    "Let the outlier go": let_go,
+    "Leave room on both sides": room,
+    "One line has the most room": most_room,
+    "The margin is 2/‖w‖ wide": width,
+    "Widest means shortest w": shortest,
+    "The margin spans the gap": spans,
+    "Sometimes no line will do": no_line,
+    "Twins cannot be parted": twins,
 }

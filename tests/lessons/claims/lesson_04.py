@@ -1,137 +1,116 @@
+import math
+
 import numpy as np
 import pytest
 
-from svmstudio.learners.learner import Status
 from tests.lessons.claims.linear import (
+    Line,
+    delete,
     figure,
     fitted,
-    formula,
-    least_slack,
     margins,
     move,
     page,
-    play_to_the_end,
     reference,
     selected,
     signs,
-    slack,
     strip,
 )
 
-
-def shortfall(user):
-    line, fit = fitted(user), user.workspace.slot.fit
-    assert least_slack(user) > 1
-    assert fit.slack == pytest.approx(slack(user, line), abs=1e-3)
-    assert ((fit.slack > 1) == fit.misclassified).all()
-    assert "4 points, Σξ = 4." in strip(user, "Overlays").text()
-    row = np.flatnonzero(fit.misclassified)[-1]
-    move(user, user.points[row], (7.0, 2.0))
-    assert slack(user, fitted(user))[row] == pytest.approx(0, abs=1e-3)
-    assert figure(user, "Total slack") < 3
+CLEAN = Line(np.array([1, 0.75]), -7.5)
 
 
-def price(user):
-    line = fitted(user)
-    assert (line.norm**2 / 2, slack(user, line).sum()) == pytest.approx((0.625, 4), abs=1e-4)
-    assert user.workspace.slot.fit.objective == pytest.approx(4.625)
-    assert all(number in formula(user) for number in ("0.625", "4.625"))
-    user.type(user.window.model.controls["C"].field, "0.1")
-    after = fitted(user)
-    assert slack(user, after).sum() > 5
-    assert after.norm < line.norm
-    assert f"{after.norm**2 / 2:.5g}" in formula(user)
+def is_clean(user):
+    return fitted(user).numbers == pytest.approx(CLEAN.numbers, abs=1e-3)
 
 
-def sweep(user):
-    def figures():
-        line = fitted(user)
-        shown = [figure(user, name) for name in ("Margin width", "Total slack", "Support vectors")]
-        assert shown[:2] == pytest.approx([line.width, slack(user, line).sum()], rel=2e-3)
-        return np.array(shown)
-
-    before, sweeping = figures(), strip(user, "Play").playing.sweeping
-    assert user.workspace.editor.recipe.learner.C == 0.01
-    assert before[2] >= 0.85 * len(user.points)
-    lines = [reference(user.points, signs(user), cost) for cost in sweeping.values[::6]]
-    assert np.diff([(line.width, slack(user, line).sum()) for line in lines], axis=0).max() < 1e-3
-    sweeping.seconds = 0
-    play_to_the_end(user)
-    assert user.workspace.editor.recipe.learner.C == 10
-    assert (figures() < before / 2).all()
+def dotted_line(user):
+    (lines,) = user.workspace.aids.sketches["without"].shapes
+    return np.vstack(lines.lines)
 
 
-def still_soft(user):
-    assert (user.workspace.editor.recipe.learner.C, user.workspace.slot.fit.status) == (
-        10_000,
-        Status.optimal,
+def three_points(user):
+    assert is_clean(user)
+    touching = np.isclose(margins(user, CLEAN), 1)
+    assert (len(touching), touching.sum(), figure(user, "Support vectors")) == (16, 3, 3)
+    assert ((user.workspace.slot.fit.alpha > 0) == touching).all()
+    move(user, (2.3, 2.9), (3.2, 3.2))
+    assert is_clean(user)
+    move(user, (3.5, 4.0), (3.9, 4.6))
+    assert not is_clean(user)
+
+
+def others_go(user):
+    assert len(user.workspace.editor.selection) == 13
+    assert "f is unchanged" in strip(user, "Overlays").text()
+    assert CLEAN.f(dotted_line(user)) == pytest.approx(0, abs=0.01)
+    assert delete(user).support_count == len(user.points) == 3
+    assert is_clean(user)
+    assert figure(user, "Margin width") == 1.6
+
+
+def missed(user):
+    fit, dotted = user.workspace.slot.fit, dotted_line(user)
+    assert fit.alpha[selected(user)] > 0
+    assert np.abs(CLEAN.f(dotted)).max() > 0.3
+    after = delete(user)
+    assert fitted(user).f(dotted) == pytest.approx(0, abs=0.01)
+    assert figure(user, "Margin width") > 2
+    assert set(after.row_ids[after.alpha > 0]) - set(fit.row_ids[fit.alpha > 0])
+
+
+def total_alpha(user):
+    line, alpha, values = (
+        fitted(user),
+        user.workspace.slot.fit.alpha,
+        page(user).view.summary.values,
     )
-    assert figure(user, "Total slack") == pytest.approx(least_slack(user))
-    assert least_slack(user) > 1
+    assert alpha @ signs(user) == pytest.approx(0, abs=1e-9)
+    shown = [float(values[name].text()) for name in ("Σα", "‖w‖²")]
+    assert [alpha.sum(), *shown] == pytest.approx([line.norm**2] * 3, rel=1e-3)
+    return alpha.sum()
+
+
+def pushes(user):
+    alpha, before = user.workspace.slot.fit.alpha, total_alpha(user)
+    assert signs(user)[alpha > 0].tolist() == [-1, -1, 1]
+    move(user, user.points[alpha.argmax()], (5.1, 3.7))
+    assert total_alpha(user) > 2 * before
+
+
+def outlier(user):
+    line, row = fitted(user), selected(user)
+    nearest = np.linalg.norm(user.points - user.points[row], axis=1).argsort()[1]
+    assert signs(user)[[row, nearest]].tolist() == [1, -1]
+    assert (line.width, figure(user, "Margin width")) == pytest.approx((0.5, 0.5), abs=0.02)
+    assert line.angle_to(CLEAN) > 15
+    assert len(user.workspace.aids.pinned.dataset) == row
+    assert reference(user.points[:row], signs(user)[:row], math.inf).numbers == pytest.approx(
+        CLEAN.numbers, abs=1e-3
+    )
+    move(user, user.points[row], (3.4, 5.4))
+    assert fitted(user).angle_to(line) > 1
+    move(user, user.points[row], (6.3, 4.6))
+    assert is_clean(user)
+
+
+def let_go(user):
+    soft = fitted(user)
+    assert np.flatnonzero(margins(user, soft) < 0).tolist() == [16]
+    assert figure(user, "Misclassified") == 1
+    assert figure(user, "Margin width") > CLEAN.width
     user.choose(user.window.model.controls["margin"], "Hard")
-    assert user.settle().model is None
-    assert user.window.result.status.text() == "Not separable"
-
-
-def budget(user):
-    field = user.window.model.controls["budget"].field
-    assert slack(user, fitted(user)).sum() == pytest.approx(
-        user.workspace.editor.recipe.learner.budget, rel=1e-3
-    )
-    assert least_slack(user) == pytest.approx(3.4)
-    assert 2 * np.bincount(user.workspace.editor.dataset.labels).min() == 20
-    user.type(field, "0")
-    assert user.settle().model is None
-    user.type(field, "3")
-    assert user.settle().status is Status.infeasible
-    assert "3.4" in user.messages
-    user.type(field, "19")
-    assert np.ptp(user.settle().model.decide(user.points)) > 0.01
-    user.type(field, "20")
-    assert np.ptp(user.settle().model.decide(user.points)) == pytest.approx(0)
-
-
-def notation(user):
-    def values():
-        line, rows = fitted(user), page(user).view.rows
-        cost = float(rows["cost"].field.text())
-        names = "budget", "lambda_sum", "lambda_mean", "width"
-        shown = [float(rows[name].field.text()) for name in names]
-        expected = slack(user, line).sum(), 1 / (2 * cost), 1 / (2 * 20 * cost), line.width
-        assert shown == pytest.approx(expected, rel=1e-3)
-        return cost, np.array(shown)
-
-    cost, others = values()
-    assert "ISL, which calls it C" in page(user).view.rows["budget"].note.text()
-    user.type(page(user).view.rows["budget"].field, "8")
-    new_cost, new_others = values()
-    assert new_cost < cost
-    assert (new_others > others).all()
-
-
-def weights(user):
-    y, row = signs(user), selected(user)
-    each = np.where(y > 0, 5.0, 1.0)
-    line, pinned = (
-        fitted(user, each),
-        reference(user.points, y, user.workspace.aids.pinned.recipe.learner.C),
-    )
-    assert margins(user, line)[y > 0].min() > 0 > margins(user, pinned)[row]
-    user.type(user.window.model.more.row_weight.field, "0")
-    each[row] = 0
-    kept = each > 0
-    absent = reference(user.points[kept], y[kept], 1.0, each[kept])
-    after = user.settle().model.decide(user.points).ravel()
-    assert after == pytest.approx(absent.f(user.points), abs=0.01)
-    assert after[row] < 0
+    hard = fitted(user)
+    assert figure(user, "Misclassified") == 0
+    assert hard.width < soft.width / 3
+    assert soft.angle_to(CLEAN) < hard.angle_to(CLEAN) / 2
 
 
 CLAIMS = {
-    "Slack measures a shortfall": shortfall,
-    "Slack has a price, C": price,
-    "A larger C narrows the margin": sweep,
-    "A large C is still soft": still_soft,
-    "A budget caps the slack": budget,
-    "More budget is less cost": notation,
-    "Weights multiply C": weights,
+    "Three points hold the line": three_points,
+    "The others can go": others_go,
+    "A support vector is missed": missed,
+    "α says how hard each pushes": pushes,
+    "One outlier swings the line": outlier,
+    "Let the outlier go": let_go,
 }

@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 
+from svmstudio.learners.learner import Status
 from tests.lessons.claims.linear import (
-    Line,
+    figure,
     fitted,
     formula,
+    least_slack,
     margins,
     move,
-    own_line,
     page,
     play_to_the_end,
-    reading,
+    reference,
     selected,
     signs,
     slack,
@@ -18,131 +19,119 @@ from tests.lessons.claims.linear import (
 )
 
 
-def dual(user, alpha):
-    w = (alpha * signs(user)) @ user.points
-    return alpha.sum() - w @ w / 2
+def shortfall(user):
+    line, fit = fitted(user), user.workspace.slot.fit
+    assert least_slack(user) > 1
+    assert fit.slack == pytest.approx(slack(user, line), abs=1e-3)
+    assert ((fit.slack > 1) == fit.misclassified).all()
+    assert "4 points, Σξ = 4." in strip(user, "Overlays").text()
+    row = np.flatnonzero(fit.misclassified)[-1]
+    move(user, user.points[row], (7.0, 2.0))
+    assert slack(user, fitted(user))[row] == pytest.approx(0, abs=1e-3)
+    assert figure(user, "Total slack") < 3
 
 
-def primal(user, line):
-    return line.norm**2 / 2 + user.workspace.editor.recipe.learner.C * slack(user, line).sum()
-
-
-def cases(user):
-    counts = page(user).view.summary.counts
-    return {key: int(label.text()) for key, label in counts.items() if label.text() != "0"}
-
-
-def asks_for_alpha(user):
-    def checked_alpha():
-        line, alpha = fitted(user), user.workspace.slot.fit.alpha
-        assert (alpha.min() >= 0, alpha.max()) == (True, user.workspace.editor.recipe.learner.C)
-        assert (alpha * signs(user)) @ user.points == pytest.approx(line.w)
-        assert dual(user, alpha) == pytest.approx(primal(user, line), rel=1e-3)
-        assert f"{dual(user, alpha):.5g}" in formula(user)
-        return alpha
-
-    before = checked_alpha()
+def price(user):
+    line = fitted(user)
+    assert (line.norm**2 / 2, slack(user, line).sum()) == pytest.approx((0.625, 4), abs=1e-4)
+    assert user.workspace.slot.fit.objective == pytest.approx(4.625)
+    assert all(number in formula(user) for number in ("0.625", "4.625"))
     user.type(user.window.model.controls["C"].field, "0.1")
-    assert np.count_nonzero(checked_alpha()) > np.count_nonzero(before)
+    after = fitted(user)
+    assert slack(user, after).sum() > 5
+    assert after.norm < line.norm
+    assert f"{after.norm**2 / 2:.5g}" in formula(user)
 
 
-def kkt(user):
-    def checked_alpha():
-        room, alpha = margins(user, fitted(user)), user.workspace.slot.fit.alpha
-        assert (alpha[room > 1.01] == 0).all()
-        assert (alpha[room < 0.99] == 0.8).all()
-        assert room[(alpha > 0) & (alpha < 0.8)] == pytest.approx(1, abs=0.01)
-        return alpha
+def sweep(user):
+    def figures():
+        line = fitted(user)
+        shown = [figure(user, name) for name in ("Margin width", "Total slack", "Support vectors")]
+        assert shown[:2] == pytest.approx([line.width, slack(user, line).sum()], rel=2e-3)
+        return np.array(shown)
 
-    row = selected(user)
-    assert cases(user) == {"outside": 3, "free": 3, "inside": 1, "misclassified": 1}
-    seen = [checked_alpha()[row]]
-    for x in (5.2, 9.0):
-        move(user, user.points[row], (x, 3.0))
-        seen.append(checked_alpha()[row])
-    assert 0 == seen[2] < seen[0] < seen[1] == 0.8
-
-
-def offset(user):
-    line, fit, row = fitted(user), user.workspace.slot.fit, selected(user)
-    assert line.numbers == pytest.approx([1, 0.5, -6.5], abs=1e-4)
-    assert "6.5" in formula(user)
-    assert (user.points[row].tolist(), fit.free[row], fit.free.sum()) == ([6, 3], True, 3)
-    for place, y in zip(user.points[fit.free], signs(user)[fit.free], strict=True):
-        assert y - place @ line.w == pytest.approx(line.b, abs=1e-4)
-        assert reading(user, place)[0] == pytest.approx(y, abs=0.03)
-
-
-def no_slack(user):
-    assert slack(user, fitted(user)) == pytest.approx(0, abs=1e-5)
-    assert sorted(user.workspace.slot.fit.alpha)[-2:] == [0.5, 0.5]
-    assert cases(user) == {"outside": 4, "touching": 2}
-    for cost, alpha, case in (("1", 0.5, "free"), ("0.25", 0.25, "inside")):
-        user.type(user.window.model.controls["C"].field, cost)
-        assert user.settle().alpha.max() == pytest.approx(alpha)
-        assert cases(user) == {"outside": 4, case: 2}
-        user.window.lessons.reset.trigger()
-        assert cases(user) == {"outside": 4, "touching": 2}
-
-
-def midway(user):
-    line, fit, own = fitted(user), user.workspace.slot.fit, strip(user, "Own line")
-    assert (fit.free.sum(), fit.bound.sum()) == (0, 2)
-    left, right = user.points[fit.bound]
-    assert line.f((left + right) / 2) == pytest.approx(0, abs=1e-6)
-    for place in np.linspace(left, right, 5):
-        other = Line(line.w, -line.w @ place)
-        assert primal(user, other) == pytest.approx(0.375)
-        assert (
-            margins(user, other)[fit.bound].max()
-            <= 1 + 1e-6
-            < margins(user, other)[~fit.bound].min()
-        )
-    assert own.best.text().startswith("Best: loss 0.375,")
-    while own_line(user).f(right) > 0:
-        assert own.own.text().startswith("Yours: loss 0.375,")
-        user.press(own.nudges["+"])
-    assert own.scoring.attempt.score.loss > 0.375 + 1e-9
-
-
-def pairs(user):
-    player = strip(user, "Play")
-    stepping = player.playing.stepping
-    trace = stepping.run.trace
-    assert not trace.beta(0).any()
-    for step in range(1, 5):
-        assert stepping.frame.step == step
-        before, after = np.abs(trace.beta(step - 1)), np.abs(trace.beta(step))
-        assert np.flatnonzero(before != after).tolist() == sorted(trace.pairs[step - 1])
-        assert after @ signs(user) == pytest.approx(0, abs=1e-9)
-        assert player.chart.figures[1] == f"dual {dual(user, after):.4g}"
-        assert dual(user, after) > dual(user, before)
-        way = after - before
-        for nearby in (after - 0.01 * way, after + 0.01 * way):
-            assert nearby.min() < 0 or nearby.max() > 0.8 or dual(user, nearby) < dual(user, after)
-        user.press(player.forth)
-        user.settle()
-
-
-def gap(user):
-    player, best = strip(user, "Play"), primal(user, fitted(user))
-    stepping = player.playing.stepping
-    trace, step = stepping.run.trace, stepping.position
-    assert best == pytest.approx(2.225)
-    assert trace.dual.max() - 1e-6 <= best <= trace.primal.min() + 1e-6
-    share = 1 - dual(user, np.abs(trace.beta(step))) / trace.primal[step]
-    assert share > 0.1
-    assert player.chart.figures[2] == f"gap {100 * share:.1f}%"
+    before, sweeping = figures(), strip(user, "Play").playing.sweeping
+    assert user.workspace.editor.recipe.learner.C == 0.01
+    assert before[2] >= 0.85 * len(user.points)
+    lines = [reference(user.points, signs(user), cost) for cost in sweeping.values[::6]]
+    assert np.diff([(line.width, slack(user, line).sum()) for line in lines], axis=0).max() < 1e-3
+    sweeping.seconds = 0
     play_to_the_end(user)
-    assert player.chart.figures == ("primal 2.225", "dual 2.225", "gap 0.0%")
+    assert user.workspace.editor.recipe.learner.C == 10
+    assert (figures() < before / 2).all()
+
+
+def still_soft(user):
+    assert (user.workspace.editor.recipe.learner.C, user.workspace.slot.fit.status) == (
+        10_000,
+        Status.optimal,
+    )
+    assert figure(user, "Total slack") == pytest.approx(least_slack(user))
+    assert least_slack(user) > 1
+    user.choose(user.window.model.controls["margin"], "Hard")
+    assert user.settle().model is None
+    assert user.window.result.status.text() == "Not separable"
+
+
+def budget(user):
+    field = user.window.model.controls["budget"].field
+    assert slack(user, fitted(user)).sum() == pytest.approx(
+        user.workspace.editor.recipe.learner.budget, rel=1e-3
+    )
+    assert least_slack(user) == pytest.approx(3.4)
+    assert 2 * np.bincount(user.workspace.editor.dataset.labels).min() == 20
+    user.type(field, "0")
+    assert user.settle().model is None
+    user.type(field, "3")
+    assert user.settle().status is Status.infeasible
+    assert "3.4" in user.messages
+    user.type(field, "19")
+    assert np.ptp(user.settle().model.decide(user.points)) > 0.01
+    user.type(field, "20")
+    assert np.ptp(user.settle().model.decide(user.points)) == pytest.approx(0)
+
+
+def notation(user):
+    def values():
+        line, rows = fitted(user), page(user).view.rows
+        cost = float(rows["cost"].field.text())
+        names = "budget", "lambda_sum", "lambda_mean", "width"
+        shown = [float(rows[name].field.text()) for name in names]
+        expected = slack(user, line).sum(), 1 / (2 * cost), 1 / (2 * 20 * cost), line.width
+        assert shown == pytest.approx(expected, rel=1e-3)
+        return cost, np.array(shown)
+
+    cost, others = values()
+    assert "ISL, which calls it C" in page(user).view.rows["budget"].note.text()
+    user.type(page(user).view.rows["budget"].field, "8")
+    new_cost, new_others = values()
+    assert new_cost < cost
+    assert (new_others > others).all()
+
+
+def weights(user):
+    y, row = signs(user), selected(user)
+    each = np.where(y > 0, 5.0, 1.0)
+    line, pinned = (
+        fitted(user, each),
+        reference(user.points, y, user.workspace.aids.pinned.recipe.learner.C),
+    )
+    assert margins(user, line)[y > 0].min() > 0 > margins(user, pinned)[row]
+    user.type(user.window.model.more.row_weight.field, "0")
+    each[row] = 0
+    kept = each > 0
+    absent = reference(user.points[kept], y[kept], 1.0, each[kept])
+    after = user.settle().model.decide(user.points).ravel()
+    assert after == pytest.approx(absent.f(user.points), abs=0.01)
+    assert after[row] < 0
 
 
 CLAIMS = {
-    "The dual asks for α": asks_for_alpha,
-    "α tells where a point lies": kkt,
-    "Free vectors fix b": offset,
-    "α = C need not mean slack": no_slack,
-    "With none free, b is midway": midway,
-    "SMO moves two α at a time": pairs,
-    "The gap certifies the fit": gap,
+    "Slack measures a shortfall": shortfall,
+    "Slack has a price, C": price,
+    "A larger C narrows the margin": sweep,
+    "A large C is still soft": still_soft,
+    "A budget caps the slack": budget,
+    "More budget is less cost": notation,
+    "Weights multiply C": weights,
 }

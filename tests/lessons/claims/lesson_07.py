@@ -1,123 +1,148 @@
 import numpy as np
 import pytest
-from scipy.spatial import Delaunay
 
-from tests.lessons.claims.linear import signs
-from tests.lessons.claims.second_opinion import (
-    drag_across,
-    enter,
-    f_at,
-    open_view,
-    pick,
-    second_opinion,
-    wrong,
+from tests.lessons.claims.linear import (
+    Line,
+    fitted,
+    formula,
+    margins,
+    move,
+    own_line,
+    page,
+    play_to_the_end,
+    reading,
+    selected,
+    signs,
+    slack,
+    strip,
 )
 
 
-def lifted_by(user, term):
-    """The heights, with w and b of the plane, once the model and the page agree with an SVC."""
-
-    def lift(points):
-        return np.column_stack([points, term(*points.T)])
-
-    svc = second_opinion(user, lambda x, z: lift(x) @ lift(z).T)
-    normal = svc.dual_coef_[0] @ lift(user.points)[svc.support_]
-    shown = open_view(user).worker.result
-    assert shown.is_model
-    assert shown.plane[0] == pytest.approx(normal, abs=0.01)
-    assert wrong(user) == 0
-    return term(*user.points.T), normal, svc.intercept_[0]
+def dual(user, alpha):
+    w = (alpha * signs(user)) @ user.points
+    return alpha.sum() - w @ w / 2
 
 
-def fails_with(user, title):
-    view = open_view(user)
-    pick(user, view.term, title)
-    errors = int(view.worker.result.fit.misclassified.sum())
-    assert errors >= 3
-    assert len(view.orbit.relief.cells)
-    assert f"gets {errors} wrong." in view.words.text()
+def primal(user, line):
+    return line.norm**2 / 2 + user.workspace.editor.recipe.learner.C * slack(user, line).sum()
 
 
-def bowl(x1, x2):
-    return x1**2 + x2**2
+def cases(user):
+    counts = page(user).view.summary.counts
+    return {key: int(label.text()) for key, label in counts.items() if label.text() != "0"}
 
 
-def no_line(user):
-    inner, outer = (user.points[signs(user) == sign] for sign in (-1, 1))
-    assert (Delaunay(outer).find_simplex(inner) >= 0).all()
-    assert int(user.figure("Misclassified")) >= 5
-    drag_across(user, user.window.model.controls["C"].slider, 0.1, 1.0)
-    assert user.workspace.editor.recipe.learner.C == 1e4
-    assert int(user.figure("Misclassified")) >= 5
+def asks_for_alpha(user):
+    def checked_alpha():
+        line, alpha = fitted(user), user.workspace.slot.fit.alpha
+        assert (alpha.min() >= 0, alpha.max()) == (True, user.workspace.editor.recipe.learner.C)
+        assert (alpha * signs(user)) @ user.points == pytest.approx(line.w)
+        assert dual(user, alpha) == pytest.approx(primal(user, line), rel=1e-3)
+        assert f"{dual(user, alpha):.5g}" in formula(user)
+        return alpha
+
+    before = checked_alpha()
+    user.type(user.window.model.controls["C"].field, "0.1")
+    assert np.count_nonzero(checked_alpha()) > np.count_nonzero(before)
 
 
-def a_height(user):
-    heights, *_ = lifted_by(user, bowl)
-    assert heights[signs(user) > 0].min() > heights[signs(user) < 0].max()
-    view = open_view(user)
-    for start, end in ((0.9, 0.0), (0.2, 1.0)):
-        drag_across(user, view.rise, start, end)
-        assert view.orbit.camera.height == end
-    turn = view.orbit.camera.turn
-    drag_across(user, view.orbit, 0.4, 0.6)
-    assert abs(view.orbit.camera.turn - turn) > 20
+def kkt(user):
+    def checked_alpha():
+        room, alpha = margins(user, fitted(user)), user.workspace.slot.fit.alpha
+        assert (alpha[room > 1.01] == 0).all()
+        assert (alpha[room < 0.99] == 0.8).all()
+        assert room[(alpha > 0) & (alpha < 0.8)] == pytest.approx(1, abs=0.01)
+        return alpha
+
+    row = selected(user)
+    assert cases(user) == {"outside": 3, "free": 3, "inside": 1, "misclassified": 1}
+    seen = [checked_alpha()[row]]
+    for x in (5.2, 9.0):
+        move(user, user.points[row], (x, 3.0))
+        seen.append(checked_alpha()[row])
+    assert 0 == seen[2] < seen[0] < seen[1] == 0.8
 
 
-def flat_cut(user):
-    _, normal, intercept = lifted_by(user, bowl)
-    view = open_view(user)
-    relief = view.orbit.relief
-    assert view.orbit.camera.openness(relief.cut) == pytest.approx(0, abs=1e-6)
-    centre = -normal[:2] / (2 * normal[2])
-    radius = np.sqrt(centre @ centre - intercept / normal[2])
-    circle = centre + radius * np.column_stack([np.cos(np.arange(9)), np.sin(np.arange(9))])
-    assert f_at(user, circle) == pytest.approx(0, abs=0.01)
-    user.press(view.above)
-    assert view.orbit.camera.tilt == 90
-    box = relief.box
-    cut = box.low + (np.vstack(relief.boundaries) + 1) / 2 * (box.high - box.low)
-    assert f_at(user, cut[:, :2]) == pytest.approx(0, abs=0.03)
+def offset(user):
+    line, fit, row = fitted(user), user.workspace.slot.fit, selected(user)
+    assert line.numbers == pytest.approx([1, 0.5, -6.5], abs=1e-4)
+    assert "6.5" in formula(user)
+    assert (user.points[row].tolist(), fit.free[row], fit.free.sum()) == ([6, 3], True, 3)
+    for place, y in zip(user.points[fit.free], signs(user)[fit.free], strict=True):
+        assert y - place @ line.w == pytest.approx(line.b, abs=1e-4)
+        assert reading(user, place)[0] == pytest.approx(y, abs=0.03)
 
 
-def parabola(user):
-    _, normal, intercept = lifted_by(user, lambda x1, x2: x1**2)
-    x1 = np.linspace(-2, 2, 9)
-    x2 = -(normal[0] * x1 + normal[2] * x1**2 + intercept) / normal[1]
-    assert f_at(user, np.column_stack([x1, x2])) == pytest.approx(0, abs=0.02)
-    fails_with(user, "x₂²")
+def no_slack(user):
+    assert slack(user, fitted(user)) == pytest.approx(0, abs=1e-5)
+    assert sorted(user.workspace.slot.fit.alpha)[-2:] == [0.5, 0.5]
+    assert cases(user) == {"outside": 4, "touching": 2}
+    for cost, alpha, case in (("1", 0.5, "free"), ("0.25", 0.25, "inside")):
+        user.type(user.window.model.controls["C"].field, cost)
+        assert user.settle().alpha.max() == pytest.approx(alpha)
+        assert cases(user) == {"outside": 4, case: 2}
+        user.window.lessons.reset.trigger()
+        assert cases(user) == {"outside": 4, "touching": 2}
 
 
-def saddle(user):
-    heights, normal, _ = lifted_by(user, np.multiply)
-    assert (np.sign(heights) == signs(user)).all()
-    assert normal[:2] == pytest.approx(0, abs=1e-3)
-    assert open_view(user).orbit.caption == f"f = {normal[2]:.2g} x₁x₂"
-    fails_with(user, "x₁² + x₂²")
+def midway(user):
+    line, fit, own = fitted(user), user.workspace.slot.fit, strip(user, "Own line")
+    assert (fit.free.sum(), fit.bound.sum()) == (0, 2)
+    left, right = user.points[fit.bound]
+    assert line.f((left + right) / 2) == pytest.approx(0, abs=1e-6)
+    for place in np.linspace(left, right, 5):
+        other = Line(line.w, -line.w @ place)
+        assert primal(user, other) == pytest.approx(0.375)
+        assert (
+            margins(user, other)[fit.bound].max()
+            <= 1 + 1e-6
+            < margins(user, other)[~fit.bound].min()
+        )
+    assert own.best.text().startswith("Best: loss 0.375,")
+    while own_line(user).f(right) > 0:
+        assert own.own.text().startswith("Yours: loss 0.375,")
+        user.press(own.nudges["+"])
+    assert own.scoring.attempt.score.loss > 0.375 + 1e-9
 
 
-def corners(user):
-    heights, *_ = lifted_by(user, lambda x1, x2: (x1 * x2) ** 2)
-    assert heights[signs(user) < 0].max() < 0.3 < 2 < heights[signs(user) > 0].min()
-    products = user.points.prod(axis=1)
-    sunk = user.points[products < products[signs(user) < 0].min()]
-    assert len(np.unique(np.sign(sunk), axis=0)) == 2
-    fails_with(user, "x₁x₂")
+def pairs(user):
+    player = strip(user, "Play")
+    stepping = player.playing.stepping
+    trace = stepping.run.trace
+    assert not trace.beta(0).any()
+    for step in range(1, 5):
+        assert stepping.frame.step == step
+        before, after = np.abs(trace.beta(step - 1)), np.abs(trace.beta(step))
+        assert np.flatnonzero(before != after).tolist() == sorted(trace.pairs[step - 1])
+        assert after @ signs(user) == pytest.approx(0, abs=1e-9)
+        assert player.chart.figures[1] == f"dual {dual(user, after):.4g}"
+        assert dual(user, after) > dual(user, before)
+        way = after - before
+        for nearby in (after - 0.01 * way, after + 0.01 * way):
+            assert nearby.min() < 0 or nearby.max() > 0.8 or dual(user, nearby) < dual(user, after)
+        user.press(player.forth)
+        user.settle()
 
 
-def every_power(user):
-    second_opinion(user, lambda x, z: (x @ z.T + 1) ** 2)
-    assert int(user.figure("Misclassified")) >= 2
-    enter(user, user.window.model.controls["degree"], 3)
-    second_opinion(user, lambda x, z: (x @ z.T + 1) ** 3)
-    assert user.figure("Misclassified") == "0"
+def gap(user):
+    player, best = strip(user, "Play"), primal(user, fitted(user))
+    stepping = player.playing.stepping
+    trace, step = stepping.run.trace, stepping.position
+    assert best == pytest.approx(2.225)
+    assert trace.dual.max() - 1e-6 <= best <= trace.primal.min() + 1e-6
+    share = 1 - dual(user, np.abs(trace.beta(step))) / trace.primal[step]
+    assert share > 0.1
+    assert player.chart.figures[2] == f"gap {100 * share:.1f}%"
+    play_to_the_end(user)
+    assert player.chart.figures == ("primal 2.225", "dual 2.225", "gap 0.0%")
 
 
 CLAIMS = {
-    "No line will do": no_line,
-    "Give each point a height": a_height,
-    "A flat cut, a round boundary": flat_cut,
-    "x₁² gives a parabola": parabola,
-    "A product makes a saddle": saddle,
-    "Each shape needs its feature": corners,
-    "Or take every power": every_power,
+    "The dual asks for α": asks_for_alpha,
+    "α tells where a point lies": kkt,
+    "Free vectors fix b": offset,
+    "α = C need not mean slack": no_slack,
+    "With none free, b is midway": midway,
+    "SMO moves two α at a time": pairs,
+    "The gap certifies the fit": gap,
 }

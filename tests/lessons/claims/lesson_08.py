@@ -1,150 +1,134 @@
-import math
-
+import cvxpy as cp
 import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from svmstudio.aids.overlays.view.strip import OverlaysStrip
+from svmstudio.session.aids.sketch import Label, Lines
 from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
+    drag_across,
     enter,
     f_at,
-    gaussian,
     move_row,
     open_view,
+    pick,
     second_opinion,
-    strip,
     wrong,
 )
 
-
-def six_features(x1, x2):
-    return np.array([x1**2, x2**2, 2**0.5 * x1 * x2, 2**0.5 * x1, 2**0.5 * x2, 1])
+STRAY = 0
 
 
-def both_results(user):
+def hinges(user):
+    return np.maximum(0, 1 - signs(user) * f_at(user))
+
+
+def names(chart):
+    return {shape.text for shape in chart.diagram.shapes if isinstance(shape, Label)}
+
+
+def minimiser(user, penalty, weight, power=1):
+    """f on the points, where penalty × ‖w‖² + weight × Σ loss is least and b is free."""
+    w, b = cp.Variable(2), cp.Variable()
+    losses = cp.pos(1 - cp.multiply(signs(user), user.points @ w + b)) ** power
+    cp.Problem(cp.Minimize(penalty * cp.sum_squares(w) + weight * cp.sum(losses))).solve("CLARABEL")
+    return user.points @ w.value + b.value
+
+
+def slack_is_the_hinge(user):
+    margins = signs(user) * second_opinion(user).decision_function(user.points)
+    chart = open_view(user).chart
+    assert user.workspace.editor.selection.tolist() == [STRAY]
+    assert margins[STRAY] < -1
+    assert chart.marks.points[:, 0] == pytest.approx(margins, abs=0.01)
+    assert chart.marks.points[:, 1] == pytest.approx(np.maximum(0, 1 - margins), abs=0.01)
+    assert user.workspace.slot.fit.slack == pytest.approx(hinges(user), abs=1e-3)
+    move_row(user, STRAY, (-4.0, 0.2))
+    assert chart.marks.points[STRAY, 0] > 1
+    assert chart.marks.points[STRAY, 1] == 0
+
+
+def hinge_bounds_errors(user):
+    chart = open_view(user).chart
+    assert {"0-1", "hinge"} <= names(chart)
+    *_, count, hinge = (s.lines[0] for s in chart.diagram.shapes if isinstance(s, Lines))
+    assert count[:, 1].tolist() == (count[:, 0] <= 0).tolist()
+    assert (hinge[:, 1] >= count[:, 1] - 1e-8).all()
+    before = hinges(user)
+    assert float(user.figure("Total slack")) == pytest.approx(before.sum(), abs=0.01)
+    assert before.sum() > int(user.figure("Misclassified")) == 1
+    move_row(user, STRAY, (4.0, 0.0))
+    assert wrong(user) == 1
+    assert hinges(user)[STRAY] > before[STRAY] + 0.3
+
+
+def loss_plus_penalty(user):
     view = open_view(user)
-    shown = view.worker.result
-    x, z = shown.pair
-    assert x == pytest.approx(user.points[0])
-    assert shown.mapped == pytest.approx(np.array([six_features(*x), six_features(*z)]))
-    assert view.mapping.text().endswith(": 6 features")
-    value = (x @ z + 1) ** 2
-    for label in (view.by_kernel, view.by_features):
-        assert label.text().endswith(f"<b>{value:.6g}</b>")
-    return value
+    assert f_at(user) == pytest.approx(minimiser(user, 0.5, 1.0), abs=0.01)
+    penalty, loss = np.square(second_opinion(user).coef_).sum() / 2, hinges(user).sum()
+    assert float(view.notes.heading.text().split()[-1]) == pytest.approx(penalty + loss, abs=0.01)
+    width = user.workspace.slot.fit.margin_width
+    fit = drag_across(user, view.chart.viewport(), 0.5, 0.25)
+    assert view.worker.result.terms.penalty_term < penalty / 2
+    assert hinges(user).sum() > loss + 1
+    assert fit.margin_width > width
 
 
-def skips_the_lift(user):
-    before = both_results(user)
-    move_row(user, 0, (0.7, 0.0))
-    assert both_results(user) != pytest.approx(before, abs=1)
+def both_lambdas(user):
+    rows, count = open_view(user).rows, len(user.points)
+    summed, mean = (float(rows[name].field.text()) for name in ("lambda_sum", "lambda_mean"))
+    assert (count, summed, mean) == pytest.approx((18, 1 / 2, 1 / 36), rel=1e-4)
+    assert f_at(user) == pytest.approx(minimiser(user, summed, 1.0), abs=0.01)
+    assert f_at(user) == pytest.approx(minimiser(user, mean, 1 / count), abs=0.01)
+    width = user.workspace.slot.fit.margin_width
+    assert enter(user, rows["lambda_sum"], 10).margin_width > 1.5 * width
+    assert rows["cost"].field.text() == "0.05"
 
 
-def routes_agree(user, degree, features):
-    svc = second_opinion(user, lambda x, z: (x @ z.T + 1) ** degree)
-    shown = open_view(user).worker.result
-    assert shown.width == features
-    for decisions in shown.decisions:
-        assert decisions == pytest.approx(svc.decision_function(user.points), abs=0.01)
-    solid, dotted = user.workspace.aids.sketches["FeaturesView"].shapes[:2]
-    assert (solid.dash, dotted.dash) == ("solid", "dotted")
-    assert np.vstack(solid.lines) == pytest.approx(np.vstack(dotted.lines), abs=1e-3)
+def path_of_cost(user):
+    view = open_view(user)
+    path = view.path.result
+    assert user.workspace.slot.fit.support_count == len(user.points)
+    assert view.notes.body.text() == "In bold: row 1."
+    assert (np.diff(path.widths) < 1e-2).all()
+    assert path.alphas[:, STRAY] == pytest.approx(path.costs, rel=1e-3)
+    for step in (12, 18, 24):
+        svc = SVC(kernel="linear", C=path.costs[step], tol=1e-5).fit(user.points, signs(user))
+        assert path.widths[step] == pytest.approx(2 / np.linalg.norm(svc.coef_), rel=0.01)
+    fit = drag_across(user, view.chart.viewport(), 0.3, 0.9)
+    assert 0 < fit.support_count < len(user.points) / 2
 
 
-def two_routes(user):
-    routes_agree(user, 3, 10)
-    enter(user, user.window.model.controls["degree"], 5)
-    routes_agree(user, 5, 21)
+def stray_pulls_harder(user):
+    assert {"hinge", "squared hinge"} <= names(open_view(user).chart)
+    squared, plain = f_at(user), minimiser(user, 0.5, 1.0)
+    assert squared == pytest.approx(minimiser(user, 0.5, 1.0, power=2), abs=0.01)
+    assert open_view(user).chart.marks.points[:, 1] == pytest.approx(hinges(user) ** 2, abs=1e-6)
+    distance = squared[STRAY] * user.workspace.slot.fit.margin_width / 2
+    assert user.workspace.aids.pinned.recipe.learner.loss == "hinge"
+    fit = pick(user, user.window.model.controls["loss"], "Hinge")
+    assert f_at(user) == pytest.approx(plain, abs=0.01)
+    assert user.workspace.editor.recipe == user.workspace.aids.pinned.recipe
+    assert distance < plain[STRAY] * fit.margin_width / 2 - 0.5
 
 
-def lower_powers(user):
-    assert user.workspace.editor.recipe.learner.coef0 == SVC().coef0 == 0
-    second_opinion(user, lambda x, z: (x @ z.T) ** 2)
-    assert open_view(user).worker.result.written == ("x₁²", "x₂²", "√2·x₁x₂")
-    assert f_at(user, -user.points) == pytest.approx(f_at(user))
-    assert user.workspace.slot.fit.misclassified[signs(user) < 0].any()
-    enter(user, user.window.model.controls["coef0"], 1)
-    assert {"√2·x₁", "√2·x₂"} <= set(open_view(user).worker.result.written)
-    assert wrong(user) == 0
-
-
-def series_error(user, terms):
-    """Along the chart's line, which is one dimension."""
-    shown = open_view(user).worker.result
-
-    def features(x):
-        weights = np.sqrt([0.6**k / math.factorial(k) for k in range(terms)])
-        return np.exp(-0.3 * x**2) * weights * x ** np.arange(terms)
-
-    x = shown.along[len(shown.along) // 2]
-    assert shown.cut == pytest.approx(features(shown.along[:, None]) @ features(x))
-    assert shown.true == pytest.approx(np.exp(-0.3 * (shown.along - x) ** 2))
-    return np.abs(shown.cut - shown.true).max(), shown.difference
-
-
-def endless_features(user):
-    second_opinion(user, gaussian(0.3))
-    assert min(series_error(user, 2)) > 0.4
-    enter(user, open_view(user).terms, 10)
-    assert max(series_error(user, 10)) < 0.02
-
-
-def bump_is_round(user, row):
-    distances, similarities = open_view(user).chart.marks.points.T
-    assert distances == pytest.approx(np.linalg.norm(user.points - user.points[row], axis=1))
-    assert similarities == pytest.approx(np.exp(-0.3 * distances**2))
-    assert "kernel bump" in user.workspace.aids.sketches
-
-
-def similarity(user):
-    (row,) = user.workspace.editor.selection
-    bump_is_round(user, row)
-    move_row(user, row, (-2.5, 1.0))
-    bump_is_round(user, row)
-
-
-def bumps_sum_to_f(user, gamma):
-    svc, fit = second_opinion(user, gaussian(gamma)), user.workspace.slot.fit
-    places = np.random.default_rng(0).uniform(-2, 3, (50, 2))
-    bumps = gaussian(gamma)(places, user.points) * fit.alpha * signs(user)
-    assert f_at(user, places) == pytest.approx(svc.intercept_ + bumps.sum(axis=1), abs=0.01)
-    return svc
-
-
-def each_point_is_a_peak(user):
-    bumps_sum_to_f(user, 2.0)
-    assert user.figure("Support vectors") == str(len(user.points))
-    assert len(open_view(user).orbit.relief.places) == len(user.points)
-    for shift in ((0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)):
-        assert (signs(user) * (f_at(user) - f_at(user, user.points + shift)) > 0.1).all()
-
-
-def one_bump_each(user):
-    assert sorted(signs(user)) == [-1, -1, -1, 1, 1]
-    each_point_is_a_peak(user)
-    user.click((3.0, 1.3))
-    assert len(user.points) == 6
-    each_point_is_a_peak(user)
-
-
-def add_the_bumps(user):
-    svc, overlays = bumps_sum_to_f(user, 0.5), strip(user, OverlaysStrip).overlaying
-    for place, sign in (((0.8, 0.0), -1), ((2.8, 1.0), 1)):
-        user.hover(place)
-        user.wait(lambda sign=sign: sign * overlays.drawn("contributions").numbers["f"] > 0)
-        user.settle()
-        numbers = overlays.drawn("contributions").numbers
-        total = numbers["b"] + numbers["largest"] + numbers["rest"]
-        assert total == pytest.approx(svc.decision_function([place])[0], abs=0.03)
+def alpha_has_no_cap(user):
+    assert open_view(user).sheet.isVisible()
+    fit, points = user.workspace.slot.fit, user.points
+    hard = SVC(kernel="precomputed", C=1e9, tol=1e-5)
+    hard.fit(points @ points.T + np.eye(len(points)) / 2, signs(user))
+    assert fit.alpha[hard.support_] == pytest.approx(np.abs(hard.dual_coef_[0]), abs=0.01)
+    assert fit.alpha == pytest.approx(2 * hinges(user), abs=0.01)
+    assert fit.alpha[STRAY] > 3 * user.workspace.editor.recipe.learner.C == 3
+    assert pick(user, user.window.model.controls["loss"], "Hinge").alpha.max() == pytest.approx(1)
 
 
 CLAIMS = {
-    "A kernel skips the lift": skips_the_lift,
-    "Two routes, one boundary": two_routes,
-    "c keeps the lower powers": lower_powers,
-    "RBF has endless features": endless_features,
-    "A kernel is a similarity": similarity,
-    "One bump per support vector": one_bump_each,
-    "To predict, add the bumps": add_the_bumps,
+    "Slack is the hinge loss": slack_is_the_hinge,
+    "The hinge bounds the errors": hinge_bounds_errors,
+    "Loss plus penalty": loss_plus_penalty,
+    "λ is C upside down": both_lambdas,
+    "The path of C": path_of_cost,
+    "Squared, a stray pulls harder": stray_pulls_harder,
+    "Squared, α has no cap": alpha_has_no_cap,
 }

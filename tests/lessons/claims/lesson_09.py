@@ -1,154 +1,123 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from scipy import ndimage
-from scipy.spatial.distance import pdist
+from scipy.spatial import Delaunay
 
-from svmstudio.aids.overlays.view.strip import OverlaysStrip
-from svmstudio.aids.play.view.strip import PlayStrip
 from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
+    drag_across,
     enter,
     f_at,
-    gaussian,
-    move_row,
     open_view,
+    pick,
     second_opinion,
-    strip,
     wrong,
 )
 
-GRID = np.stack(np.meshgrid(np.linspace(-4, 4, 81), np.linspace(-3, 3, 61)), -1).reshape(-1, 2)
 
+def lifted_by(user, term):
+    """The heights, with w and b of the plane, once the model and the page agree with an SVC."""
 
-def percent(text):
-    return float(text.partition("%")[0])
+    def lift(points):
+        return np.column_stack([points, term(*points.T)])
 
-
-def training_error(user, gamma):
-    svc, used = second_opinion(user, gaussian(gamma)), ~user.workspace.editor.document.held_out
-    error = 100 * (1 - svc.score(user.points[used], signs(user)[used]))
-    assert percent(user.figure("Training error")) == pytest.approx(error, abs=0.06)
-    return error
-
-
-def regions_of_b(user):
-    return ndimage.label(f_at(user, GRID).reshape(61, 81) > 0)[1]
-
-
-def straightness(user):
-    """The share of the canvas on which a straight line gives the same class."""
-    f, columns = f_at(user, GRID), np.column_stack([GRID, np.ones(len(GRID))])
-    return np.mean((columns @ np.linalg.lstsq(columns, f)[0] > 0) == (f > 0))
-
-
-def has_width(user, sigma):
-    distances, similarities = open_view(user).chart.marks.points.T
-    assert similarities == pytest.approx(np.exp(-(distances**2) / (2 * sigma**2)))
-    assert user.window.model.controls["gamma"].note.text() == f"(σ = {sigma})"
-
-
-def reach(user):
-    assert user.workspace.editor.recipe.learner.gamma == 0.5
-    has_width(user, 1)
-    assert open_view(user).worker.result.bump.profile(np.ones(1)) == pytest.approx(0.6, abs=0.01)
-    enter(user, user.window.model.controls["gamma"], 2)
-    has_width(user, 0.5)
-
-
-def two_sigmas(user):
-    rows, before = open_view(user).rows, f_at(user, GRID) > 0
-    shown = [float(rows[name].field.text()) for name in ("gamma", "sigma", "sigma_plain")]
-    assert shown == pytest.approx([0.5, 1, 1.41], abs=0.005)
-    enter(user, rows["sigma_plain"], 1)
-    assert rows["gamma"].field.text() == "1"
-    second_opinion(user, gaussian(1.0))
-    assert np.mean(before != (f_at(user, GRID) > 0)) > 0.02
-
-
-def too_stiff(user):
-    assert np.exp(-0.01 * pdist(user.points).max() ** 2) > 0.4
-    assert straightness(user) > 0.95
-    error = training_error(user, 0.01)
-    enter(user, user.window.model.controls["gamma"], 0.5)
-    assert straightness(user) < 0.9
-    assert training_error(user, 0.5) <= error / 2 + 1e-9
-
-
-def memorises(user):
-    neighbours = np.sort(gaussian(30)(user.points, user.points))[:, -2]
-    assert np.median(neighbours) < 0.25
-    assert training_error(user, 30) == 0
-    assert int(user.figure("Support vectors")) > 0.9 * len(user.points)
-    assert regions_of_b(user) > 5
-    lone = int(np.where(signs(user) > 0, user.points[:, 1], -np.inf).argmax())
-    move_row(user, lone, (-3.0, 2.5))
-    around = user.points[lone] + [(0, 0), (0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7)]
-    assert np.sign(f_at(user, around)).tolist() == [1, -1, -1, -1, -1]
+    svc = second_opinion(user, lambda x, z: lift(x) @ lift(z).T)
+    normal = svc.dual_coef_[0] @ lift(user.points)[svc.support_]
+    shown = open_view(user).worker.result
+    assert shown.is_model
+    assert shown.plane[0] == pytest.approx(normal, abs=0.01)
     assert wrong(user) == 0
+    return term(*user.points.T), normal, svc.intercept_[0]
 
 
-def sweep(user):
-    player = strip(user, PlayStrip)
-    assert straightness(user) > 0.95
-    assert wrong(user) > 0
-    user.press(player.play)
-    user.wait(lambda: user.workspace.editor.recipe.learner.gamma > 0.012)
-    user.press(player.play)
-    assert not player.is_playing
-    player.scrubber.setFocus()
-    user.keys("End")
-    assert training_error(user, 30) == 0
-    assert regions_of_b(user) > 5
+def fails_with(user, title):
+    view = open_view(user)
+    pick(user, view.term, title)
+    errors = int(view.worker.result.fit.misclassified.sum())
+    assert errors >= 3
+    assert len(view.orbit.relief.cells)
+    assert f"gets {errors} wrong." in view.words.text()
 
 
-def errors(user, gamma):
-    """The Bayes error and the true one. The latter is checked on other fresh points."""
-    fresh = replace(user.workspace.editor.document.source.sample, size=20_000, seed=99).dataset()
-    points = np.column_stack([column.values for column in fresh.columns])
-    measured = 1 - second_opinion(user, gaussian(gamma)).score(points, 2 * fresh.labels - 1)
-    numbers = strip(user, OverlaysStrip).overlaying.drawn("bayes").numbers
-    assert numbers["true_error"] == pytest.approx(measured, abs=0.012)
-    return numbers["bayes_error"], numbers["true_error"]
+def bowl(x1, x2):
+    return x1**2 + x2**2
 
 
-def bayes(user):
-    least, true = errors(user, 30)
-    assert true > 2 * least
-    assert training_error(user, 30) == 0
-    enter(user, user.window.model.controls["gamma"], 0.5)
-    assert training_error(user, 0.5) > 0
-    assert least < errors(user, 0.5)[1] < least + 0.03
+def no_line(user):
+    inner, outer = (user.points[signs(user) == sign] for sign in (-1, 1))
+    assert (Delaunay(outer).find_simplex(inner) >= 0).all()
+    assert int(user.figure("Misclassified")) >= 5
+    drag_across(user, user.window.model.controls["C"].slider, 0.1, 1.0)
+    assert user.workspace.editor.recipe.learner.C == 1e4
+    assert int(user.figure("Misclassified")) >= 5
 
 
-def held_out_error(user, gamma):
-    held = user.workspace.editor.document.held_out
-    error = 1 - second_opinion(user, gaussian(gamma)).score(user.points[held], signs(user)[held])
-    assert percent(user.window.result.test_error.value.text()) == pytest.approx(
-        100 * error, abs=0.06
-    )
-    return error
+def a_height(user):
+    heights, *_ = lifted_by(user, bowl)
+    assert heights[signs(user) > 0].min() > heights[signs(user) < 0].max()
+    view = open_view(user)
+    for start, end in ((0.9, 0.0), (0.2, 1.0)):
+        drag_across(user, view.rise, start, end)
+        assert view.orbit.camera.height == end
+    turn = view.orbit.camera.turn
+    drag_across(user, view.orbit, 0.4, 0.6)
+    assert abs(view.orbit.camera.turn - turn) > 20
 
 
-def held_out_rows(user):
-    held = user.workspace.editor.document.held_out
-    assert held.sum() == 30
-    assert not user.workspace.slot.fit.alpha[held].any()
-    assert training_error(user, 30) == 0
-    spiky = held_out_error(user, 30)
-    enter(user, user.window.model.controls["gamma"], 0.5)
-    between = held_out_error(user, 0.5)
-    enter(user, user.window.model.controls["gamma"], 0.01)
-    assert between < min(spiky, held_out_error(user, 0.01))
+def flat_cut(user):
+    _, normal, intercept = lifted_by(user, bowl)
+    view = open_view(user)
+    relief = view.orbit.relief
+    assert view.orbit.camera.openness(relief.cut) == pytest.approx(0, abs=1e-6)
+    centre = -normal[:2] / (2 * normal[2])
+    radius = np.sqrt(centre @ centre - intercept / normal[2])
+    circle = centre + radius * np.column_stack([np.cos(np.arange(9)), np.sin(np.arange(9))])
+    assert f_at(user, circle) == pytest.approx(0, abs=0.01)
+    user.press(view.above)
+    assert view.orbit.camera.tilt == 90
+    box = relief.box
+    cut = box.low + (np.vstack(relief.boundaries) + 1) / 2 * (box.high - box.low)
+    assert f_at(user, cut[:, :2]) == pytest.approx(0, abs=0.03)
+
+
+def parabola(user):
+    _, normal, intercept = lifted_by(user, lambda x1, x2: x1**2)
+    x1 = np.linspace(-2, 2, 9)
+    x2 = -(normal[0] * x1 + normal[2] * x1**2 + intercept) / normal[1]
+    assert f_at(user, np.column_stack([x1, x2])) == pytest.approx(0, abs=0.02)
+    fails_with(user, "x₂²")
+
+
+def saddle(user):
+    heights, normal, _ = lifted_by(user, np.multiply)
+    assert (np.sign(heights) == signs(user)).all()
+    assert normal[:2] == pytest.approx(0, abs=1e-3)
+    assert open_view(user).orbit.caption == f"f = {normal[2]:.2g} x₁x₂"
+    fails_with(user, "x₁² + x₂²")
+
+
+def corners(user):
+    heights, *_ = lifted_by(user, lambda x1, x2: (x1 * x2) ** 2)
+    assert heights[signs(user) < 0].max() < 0.3 < 2 < heights[signs(user) > 0].min()
+    products = user.points.prod(axis=1)
+    sunk = user.points[products < products[signs(user) < 0].min()]
+    assert len(np.unique(np.sign(sunk), axis=0)) == 2
+    fails_with(user, "x₁x₂")
+
+
+def every_power(user):
+    second_opinion(user, lambda x, z: (x @ z.T + 1) ** 2)
+    assert int(user.figure("Misclassified")) >= 2
+    enter(user, user.window.model.controls["degree"], 3)
+    second_opinion(user, lambda x, z: (x @ z.T + 1) ** 3)
+    assert user.figure("Misclassified") == "0"
 
 
 CLAIMS = {
-    "γ sets a point's reach": reach,
-    "Books differ about σ": two_sigmas,
-    "A small γ is too stiff": too_stiff,
-    "A large γ memorises": memorises,
-    "From stiff to spiky": sweep,
-    "The best possible boundary": bayes,
-    "Test rows reveal overfitting": held_out_rows,
+    "No line will do": no_line,
+    "Give each point a height": a_height,
+    "A flat cut, a round boundary": flat_cut,
+    "x₁² gives a parabola": parabola,
+    "A product makes a saddle": saddle,
+    "Each shape needs its feature": corners,
+    "Or take every power": every_power,
 }

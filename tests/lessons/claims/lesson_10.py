@@ -1,145 +1,150 @@
+import math
+
 import numpy as np
 import pytest
-from scipy.linalg import eigvalsh
-from scipy.spatial.distance import cdist, pdist
-from scipy.special import xlogy
-from sklearn.metrics.pairwise import laplacian_kernel, sigmoid_kernel
-from sklearn.preprocessing import KernelCenterer
+from sklearn.svm import SVC
 
-from svmstudio.learners.learner import Status
-from svmstudio.session.aids.sketch import Label
+from svmstudio.aids.overlays.view.strip import OverlaysStrip
 from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
-    drag_across,
     enter,
     f_at,
     gaussian,
+    move_row,
     open_view,
-    pick,
     second_opinion,
+    strip,
     wrong,
 )
 
-PSD = "Positive semi-definite (PSD)"
-BROKEN = "Not PSD, even when centred"
+
+def six_features(x1, x2):
+    return np.array([x1**2, x2**2, 2**0.5 * x1 * x2, 2**0.5 * x1, 2**0.5 * x2, 1])
 
 
-def sigmoid(x, z):
-    return sigmoid_kernel(x, z, gamma=1, coef0=1)
-
-
-def thin_plate(gamma):
-    return lambda x, z: xlogy((gamma * cdist(x, z)) ** 2, gamma * cdist(x, z))
-
-
-def negatives(user, kernel, verdict):
-    """The number of negative eigenvalues, on which SciPy and the chart agree."""
+def both_results(user):
     view = open_view(user)
-    matrix = view.worker.result
-    points = user.points[matrix.ids]
-    values = kernel(points, points)
-    assert matrix.values == pytest.approx(values, abs=1e-9)
-    if view.chart.centred.isChecked():
-        values = KernelCenterer().fit_transform(values)
-    count = int((eigvalsh(values) < -1e-9).sum())
-    labels = " ".join(s.text for s in view.chart.diagram.shapes if isinstance(s, Label))
-    assert f" {count} negative" in labels if count else "negative" not in labels
-    assert view.notes.heading.text() == verdict
-    return count
+    shown = view.worker.result
+    x, z = shown.pair
+    assert x == pytest.approx(user.points[0])
+    assert shown.mapped == pytest.approx(np.array([six_features(*x), six_features(*z)]))
+    assert view.mapping.text().endswith(": 6 features")
+    value = (x @ z + 1) ** 2
+    for label in (view.by_kernel, view.by_features):
+        assert label.text().endswith(f"<b>{value:.6g}</b>")
+    return value
 
 
-def use_rbf(user):
-    return pick(user, user.window.model.controls["kernel"], "RBF (Gaussian)")
+def skips_the_lift(user):
+    before = both_results(user)
+    move_row(user, 0, (0.7, 0.0))
+    assert both_results(user) != pytest.approx(before, abs=1)
 
 
-def what_makes_a_kernel(user):
-    assert negatives(user, gaussian(0.5), PSD) == 0
-    for end, gamma in ((0.0, 1e-3), (1.0, 1e3)):
-        drag_across(user, user.window.model.controls["gamma"].slider, 0.3, end)
-        assert negatives(user, gaussian(gamma), PSD) == 0
+def routes_agree(user, degree, features):
+    svc = second_opinion(user, lambda x, z: (x @ z.T + 1) ** degree)
+    shown = open_view(user).worker.result
+    assert shown.width == features
+    for decisions in shown.decisions:
+        assert decisions == pytest.approx(svc.decision_function(user.points), abs=0.01)
+    solid, dotted = user.workspace.aids.sketches["FeaturesView"].shapes[:2]
+    assert (solid.dash, dotted.dash) == ("solid", "dotted")
+    assert np.vstack(solid.lines) == pytest.approx(np.vstack(dotted.lines), abs=1e-3)
 
 
-def from_kernels(user):
-    def summed(x, z):
-        return gaussian(0.5)(x, z) + x @ z.T
-
-    view, before = open_view(user), f_at(user)
-    assert negatives(user, summed, PSD) == 0
-    second_opinion(user, summed)
-    values = summed(user.points, user.points)
-    for built in (values * gaussian(1)(user.points, user.points), 2 * values, np.exp(values)):
-        assert eigvalsh(built)[0] > 0
-    user.press(view.buttons["K²"])
-    user.press(view.use)
-    assert negatives(user, lambda x, z: summed(x, z) ** 2, PSD) == 0
-    second_opinion(user, lambda x, z: summed(x, z) ** 2)
-    assert np.abs(f_at(user) - before).max() > 0.3
+def two_routes(user):
+    routes_agree(user, 3, 10)
+    enter(user, user.window.model.controls["degree"], 5)
+    routes_agree(user, 5, 21)
 
 
-def laplace(user):
-    distances, sharp = open_view(user).chart.marks.points.T
-    assert sharp == pytest.approx(np.exp(-distances))
-    assert user.window.model.controls["gamma"].note.text() == "(σ = 1)"
-    second_opinion(user, lambda x, z: np.exp(-cdist(x, z)))
-    assert eigvalsh(np.exp(-cdist(user.points, user.points)))[0] > 0
-    along_axes = np.exp(-cdist(user.points, user.points, "cityblock"))
-    assert laplacian_kernel(user.points, gamma=1) == pytest.approx(along_axes)
-    use_rbf(user)
-    rounded = open_view(user).chart.marks.points[:, 1]
-    assert np.sign(rounded - sharp).tolist() == np.sign(distances * (1 - distances)).tolist()
-
-
-def sigmoid_is_not_psd(user):
-    assert negatives(user, sigmoid, BROKEN) > 1
-    use_rbf(user)
-    assert negatives(user, gaussian(1), PSD) == 0
-
-
-def stationary(user):
-    fit, status = user.workspace.slot.fit, user.window.result.status
-    assert status.text() == "Stationary point"
-    assert (fit.duality_gap, fit.margin_width) == (None, None)
-    assert user.figure("Margin width") == "–"
-    assert wrong(user) >= 5
-    # The KKT conditions hold, so no pair of α has a slope to follow.
-    bumps = sigmoid(user.points, user.points) @ (fit.alpha * signs(user))
-    margins = signs(user) * (bumps + np.mean(f_at(user) - bumps))
-    assert margins[fit.alpha < user.workspace.editor.recipe.learner.C].min() > 0.99
-    assert margins[fit.alpha > 0].max() < 1.01
-    assert use_rbf(user).status is Status.optimal
-    assert float(user.figure("Margin width")) > 0
+def lower_powers(user):
+    assert user.workspace.editor.recipe.learner.coef0 == SVC().coef0 == 0
+    second_opinion(user, lambda x, z: (x @ z.T) ** 2)
+    assert open_view(user).worker.result.written == ("x₁²", "x₂²", "√2·x₁x₂")
+    assert f_at(user, -user.points) == pytest.approx(f_at(user))
+    assert user.workspace.slot.fit.misclassified[signs(user) < 0].any()
+    enter(user, user.window.model.controls["coef0"], 1)
+    assert {"√2·x₁", "√2·x₂"} <= set(open_view(user).worker.result.written)
     assert wrong(user) == 0
 
 
-def centred_decides(user):
-    fit, kernel = user.workspace.slot.fit, thin_plate(0.08)
-    assert 1 / user.workspace.editor.recipe.learner.gamma == pytest.approx(
-        2 * pdist(user.points).max(), rel=0.02
-    )
-    assert fit.alpha @ signs(user) == pytest.approx(0, abs=1e-6)
-    assert negatives(user, kernel, "Only conditionally PSD") == 1
-    user.press(open_view(user).chart.centred)
-    assert negatives(user, kernel, "Only conditionally PSD") == 0
-    assert fit.status is Status.optimal
-    second_opinion(user, lambda x, z: kernel(x, z) + 1)
+def series_error(user, terms):
+    """Along the chart's line, which is one dimension."""
+    shown = open_view(user).worker.result
+
+    def features(x):
+        weights = np.sqrt([0.6**k / math.factorial(k) for k in range(terms)])
+        return np.exp(-0.3 * x**2) * weights * x ** np.arange(terms)
+
+    x = shown.along[len(shown.along) // 2]
+    assert shown.cut == pytest.approx(features(shown.along[:, None]) @ features(x))
+    assert shown.true == pytest.approx(np.exp(-0.3 * (shown.along - x) ** 2))
+    return np.abs(shown.cut - shown.true).max(), shown.difference
 
 
-def small_sigma(user):
-    assert open_view(user).chart.centred.isChecked()
-    assert user.window.model.controls["gamma"].note.text() == "(σ = 1)"
-    assert negatives(user, thin_plate(1), BROKEN) > 1
-    assert wrong(user) > len(user.points) / 2
-    enter(user, user.window.model.controls["gamma"], 0.08)
-    assert negatives(user, thin_plate(0.08), "Only conditionally PSD") == 0
-    assert wrong(user) == 0
+def endless_features(user):
+    second_opinion(user, gaussian(0.3))
+    assert min(series_error(user, 2)) > 0.4
+    enter(user, open_view(user).terms, 10)
+    assert max(series_error(user, 10)) < 0.02
+
+
+def bump_is_round(user, row):
+    distances, similarities = open_view(user).chart.marks.points.T
+    assert distances == pytest.approx(np.linalg.norm(user.points - user.points[row], axis=1))
+    assert similarities == pytest.approx(np.exp(-0.3 * distances**2))
+    assert "kernel bump" in user.workspace.aids.sketches
+
+
+def similarity(user):
+    (row,) = user.workspace.editor.selection
+    bump_is_round(user, row)
+    move_row(user, row, (-2.5, 1.0))
+    bump_is_round(user, row)
+
+
+def bumps_sum_to_f(user, gamma):
+    svc, fit = second_opinion(user, gaussian(gamma)), user.workspace.slot.fit
+    places = np.random.default_rng(0).uniform(-2, 3, (50, 2))
+    bumps = gaussian(gamma)(places, user.points) * fit.alpha * signs(user)
+    assert f_at(user, places) == pytest.approx(svc.intercept_ + bumps.sum(axis=1), abs=0.01)
+    return svc
+
+
+def each_point_is_a_peak(user):
+    bumps_sum_to_f(user, 2.0)
+    assert user.figure("Support vectors") == str(len(user.points))
+    assert len(open_view(user).orbit.relief.places) == len(user.points)
+    for shift in ((0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)):
+        assert (signs(user) * (f_at(user) - f_at(user, user.points + shift)) > 0.1).all()
+
+
+def one_bump_each(user):
+    assert sorted(signs(user)) == [-1, -1, -1, 1, 1]
+    each_point_is_a_peak(user)
+    user.click((3.0, 1.3))
+    assert len(user.points) == 6
+    each_point_is_a_peak(user)
+
+
+def add_the_bumps(user):
+    svc, overlays = bumps_sum_to_f(user, 0.5), strip(user, OverlaysStrip).overlaying
+    for place, sign in (((0.8, 0.0), -1), ((2.8, 1.0), 1)):
+        user.hover(place)
+        user.wait(lambda sign=sign: sign * overlays.drawn("contributions").numbers["f"] > 0)
+        user.settle()
+        numbers = overlays.drawn("contributions").numbers
+        total = numbers["b"] + numbers["largest"] + numbers["rest"]
+        assert total == pytest.approx(svc.decision_function([place])[0], abs=0.03)
 
 
 CLAIMS = {
-    "What makes a kernel": what_makes_a_kernel,
-    "Build kernels from kernels": from_kernels,
-    "Laplace has a sharp peak": laplace,
-    "The sigmoid is not PSD": sigmoid_is_not_psd,
-    "Only a stationary point": stationary,
-    "The centred matrix decides": centred_decides,
-    "A small σ breaks thin plate": small_sigma,
+    "A kernel skips the lift": skips_the_lift,
+    "Two routes, one boundary": two_routes,
+    "c keeps the lower powers": lower_powers,
+    "RBF has endless features": endless_features,
+    "A kernel is a similarity": similarity,
+    "One bump per support vector": one_bump_each,
+    "To predict, add the bumps": add_the_bumps,
 }

@@ -1,174 +1,154 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PySide6.QtTest import QTest
-from sklearn.model_selection import StratifiedKFold, cross_val_score, cross_validate
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from scipy import ndimage
+from scipy.spatial.distance import pdist
 
-from svmstudio.analysis.search import Candidate
-from svmstudio.data.samples.shapes import Sample
-from svmstudio.gui.pages.tune.scales import ColourScale
-from svmstudio.session.aids.sketch import Dots
-from tests.gui.conftest import LEFT, PLAIN
-from tests.lessons.claims.comparing import line, move, numbers, rows, set_slider, shapes, strip, svc
+from svmstudio.aids.overlays.view.strip import OverlaysStrip
+from svmstudio.aids.play.view.strip import PlayStrip
+from tests.lessons.claims.linear import signs
+from tests.lessons.claims.second_opinion import (
+    enter,
+    f_at,
+    gaussian,
+    move_row,
+    open_view,
+    second_opinion,
+    strip,
+    wrong,
+)
 
-FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
-
-
-def validated(user, **changes):
-    return cross_val_score(svc(user, **changes), *rows(user), cv=FOLDS).mean()
-
-
-def fresh_error(user):
-    fresh = Sample("moons", 10_000, noise=0.5, seed=99).dataset()
-    places = np.column_stack([column.values for column in fresh.columns])
-    return 1 - svc(user).fit(*rows(user)).score(places, fresh.labels)
+GRID = np.stack(np.meshgrid(np.linspace(-4, 4, 81), np.linspace(-3, 3, 61)), -1).reshape(-1, 2)
 
 
-def tune(user):
-    page = user.window.drawer.page("Tune")
-    assert page.isVisible()
-    assert user.workspace.tuning.stale is None
-    return page, user.workspace.tuning.result
+def percent(text):
+    return float(text.partition("%")[0])
 
 
-def training_error_misleads(user):
-    assert len(user.points) == 80
-    assert user.figure("Training error") == "0.0%"
-    before = numbers(user, "bayes")["true_error"]
-    assert before == pytest.approx(0.2, abs=0.005)
-    assert before == pytest.approx(fresh_error(user), abs=0.015)
-    assert set_slider(user, "gamma", 0.3).training_error > 0.05
-    after = numbers(user, "bayes")["true_error"]
-    assert after == pytest.approx(fresh_error(user), abs=0.015)
-    assert after / before == pytest.approx(0.5, abs=0.05)
-    assert numbers(user, "bayes")["bayes_error"] < after
+def training_error(user, gamma):
+    svc, used = second_opinion(user, gaussian(gamma)), ~user.workspace.editor.document.held_out
+    error = 100 * (1 - svc.score(user.points[used], signs(user)[used]))
+    assert percent(user.figure("Training error")) == pytest.approx(error, abs=0.06)
+    return error
 
 
-def hold_one_fold_back(user):
-    X, y = rows(user)
-    splits = list(FOLDS.split(X, y))
-    assert all(np.bincount(y[held]).tolist() == [4, 4] for _, held in splits)
-    for fold in (0, 6):
-        user.choose(strip(user).fold, f"Fold {fold + 1}")
-        user.settle()
-        kept, held = splits[fold]
-        model = svc(user).fit(X[kept], y[kept])
-        right = model.predict(X[held]) == y[held]
-        good, bad, _ = shapes(user, "folds", Dots)
-        assert np.array_equal(good.points, X[held[right]])
-        assert np.array_equal(bad.points, X[held[~right]])
-        assert np.abs(model.decision_function(line(user, "folds", "fit on"))).max() < 0.05
-        assert f"Fold {fold + 1} of 10: {right.sum()} of 8 right." in strip(user).text()
-    before = numbers(user, "folds")["mean"]
-    assert before == pytest.approx(validated(user))
-    set_slider(user, "gamma", 0.3)
-    assert f"Mean accuracy: {validated(user):.3f}" in strip(user).text()
-    assert numbers(user, "folds")["mean"] > before + 0.2
+def regions_of_b(user):
+    return ndimage.label(f_at(user, GRID).reshape(61, 81) > 0)[1]
 
 
-def validation_has_a_peak(user):
-    page, result = tune(user)
-    gammas = result.first.values["gamma"]
-    assert page.map.isVisible()
-    assert (page.map.cells.across.name, page.map.cells.up) == ("gamma", None)
-    found = [
-        cross_validate(svc(user, gamma=gamma), *rows(user), cv=FOLDS, return_train_score=True)
-        for gamma in gammas
-    ]
-    held, training = np.array([(cell.score, cell.training_score) for cell in result.cells]).T
-    assert held == pytest.approx([each["test_score"].mean() for each in found])
-    assert training == pytest.approx([each["train_score"].mean() for each in found], abs=0.002)
-    errors = [each["test_score"].std(ddof=1) / np.sqrt(10) for each in found]
-    assert [cell.error for cell in result.cells] == pytest.approx(errors)
-    assert gammas[held.argmax()] == 0.3
-    assert (np.diff(held[held.argmax() :]) < 0).all()
-    assert (np.diff(training) > -0.005).all()
-    assert training[-1] == 1
-    at_peak = set_slider(user, "gamma", 0.3).training_error
-    assert set_slider(user, "gamma", 0.003).training_error > 2 * at_peak
+def straightness(user):
+    """The share of the canvas on which a straight line gives the same class."""
+    f, columns = f_at(user, GRID), np.column_stack([GRID, np.ones(len(GRID))])
+    return np.mean((columns @ np.linalg.lstsq(columns, f)[0] > 0) == (f > 0))
 
 
-def first_a_coarse_grid(user):
-    page, result = tune(user)
-    assert page.map.isVisible()
-    assert len(result.cells) == 25
-    for values in (result.first.values["C"], result.first.values["gamma"]):
-        assert np.diff(np.log10(values)) == pytest.approx(1)
-    for cell in result.cells[::4]:
-        assert cell.score == pytest.approx(
-            validated(user, C=cell.setting.values["C"], gamma=cell.setting.values["gamma"])
-        )
-    assert ColourScale.of(result).level(result.best.score) == 1
-    assert result.best.score == max(cell.score for cell in result.cells)
-    errors = []
-    for setting in ((1000, 100), (0.1, 0.01)):
-        QTest.mouseClick(page.map, LEFT, PLAIN, page.map.cells.finest[setting].center().toPoint())
-        errors.append(user.settle().training_error)
-        assert user.workspace.tuning.current == setting
-        assert result.by_setting[setting].score < result.best.score - 0.1
-    assert errors[0] == 0
-    assert errors[1] > 0.15
+def has_width(user, sigma):
+    distances, similarities = open_view(user).chart.marks.points.T
+    assert similarities == pytest.approx(np.exp(-(distances**2) / (2 * sigma**2)))
+    assert user.window.model.controls["gamma"].note.text() == f"(σ = {sigma})"
 
 
-def then_a_finer_one(user):
-    page, result = tune(user)
-    coarse = max(result.by_setting[setting].score for setting in result.first)
-    assert (f"{coarse:.3f}", f"{result.best.score:.3f}") == ("0.925", "0.938")
-    assert page.details.figures["Validation"].text().startswith("0.938")
-    assert result.best.score == pytest.approx(validated(user))
-    assert 80 * (result.best.score - coarse) == pytest.approx(1)
-    least = result.best.score - result.best.error
-    assert result.near_best == {cell.setting for cell in result.cells if cell.score >= least}
-    assert len(result.near_best) > 5
-    corners = (
-        page.map.cells.point(Candidate.on(result.first.axes, at)).toPoint()
-        for at in ((100, 0.1), (1000, 0.01))
+def reach(user):
+    assert user.workspace.editor.recipe.learner.gamma == 0.5
+    has_width(user, 1)
+    assert open_view(user).worker.result.bump.profile(np.ones(1)) == pytest.approx(0.6, abs=0.01)
+    enter(user, user.window.model.controls["gamma"], 2)
+    has_width(user, 0.5)
+
+
+def two_sigmas(user):
+    rows, before = open_view(user).rows, f_at(user, GRID) > 0
+    shown = [float(rows[name].field.text()) for name in ("gamma", "sigma", "sigma_plain")]
+    assert shown == pytest.approx([0.5, 1, 1.41], abs=0.005)
+    enter(user, rows["sigma_plain"], 1)
+    assert rows["gamma"].field.text() == "1"
+    second_opinion(user, gaussian(1.0))
+    assert np.mean(before != (f_at(user, GRID) > 0)) > 0.02
+
+
+def too_stiff(user):
+    assert np.exp(-0.01 * pdist(user.points).max() ** 2) > 0.4
+    assert straightness(user) > 0.95
+    error = training_error(user, 0.01)
+    enter(user, user.window.model.controls["gamma"], 0.5)
+    assert straightness(user) < 0.9
+    assert training_error(user, 0.5) <= error / 2 + 1e-9
+
+
+def memorises(user):
+    neighbours = np.sort(gaussian(30)(user.points, user.points))[:, -2]
+    assert np.median(neighbours) < 0.25
+    assert training_error(user, 30) == 0
+    assert int(user.figure("Support vectors")) > 0.9 * len(user.points)
+    assert regions_of_b(user) > 5
+    lone = int(np.where(signs(user) > 0, user.points[:, 1], -np.inf).argmax())
+    move_row(user, lone, (-3.0, 2.5))
+    around = user.points[lone] + [(0, 0), (0.7, 0), (-0.7, 0), (0, 0.7), (0, -0.7)]
+    assert np.sign(f_at(user, around)).tolist() == [1, -1, -1, -1, -1]
+    assert wrong(user) == 0
+
+
+def sweep(user):
+    player = strip(user, PlayStrip)
+    assert straightness(user) > 0.95
+    assert wrong(user) > 0
+    user.press(player.play)
+    user.wait(lambda: user.workspace.editor.recipe.learner.gamma > 0.012)
+    user.press(player.play)
+    assert not player.is_playing
+    player.scrubber.setFocus()
+    user.keys("End")
+    assert training_error(user, 30) == 0
+    assert regions_of_b(user) > 5
+
+
+def errors(user, gamma):
+    """The Bayes error and the true one. The latter is checked on other fresh points."""
+    fresh = replace(user.workspace.editor.document.source.sample, size=20_000, seed=99).dataset()
+    points = np.column_stack([column.values for column in fresh.columns])
+    measured = 1 - second_opinion(user, gaussian(gamma)).score(points, 2 * fresh.labels - 1)
+    numbers = strip(user, OverlaysStrip).overlaying.drawn("bayes").numbers
+    assert numbers["true_error"] == pytest.approx(measured, abs=0.012)
+    return numbers["bayes_error"], numbers["true_error"]
+
+
+def bayes(user):
+    least, true = errors(user, 30)
+    assert true > 2 * least
+    assert training_error(user, 30) == 0
+    enter(user, user.window.model.controls["gamma"], 0.5)
+    assert training_error(user, 0.5) > 0
+    assert least < errors(user, 0.5)[1] < least + 0.03
+
+
+def held_out_error(user, gamma):
+    held = user.workspace.editor.document.held_out
+    error = 1 - second_opinion(user, gaussian(gamma)).score(user.points[held], signs(user)[held])
+    assert percent(user.window.result.test_error.value.text()) == pytest.approx(
+        100 * error, abs=0.06
     )
-    user.drag_on(page.map, *corners)
-    user.settle()
-    added = user.workspace.tuning.result.by_setting.keys() - result.by_setting.keys()
-    assert added
-    assert all(setting.values["C"] > 50 and setting.values["gamma"] < 0.2 for setting in added)
+    return error
 
 
-def the_winner_is_optimistic(user):
-    page, result = tune(user)
-    held, dataset = user.workspace.editor.document.held_out, user.workspace.editor.dataset
-    assert held.sum() == 80
-    assert not np.isin(dataset.row_ids[held], result.study.rows.row_ids).any()
-    assert page.details.figures["Validation"].text().startswith("0.938")
-    assert page.details.test.text() == "Test rows"
-    user.press(page.details.test)
-    user.settle()
-    honest = svc(user).fit(*rows(user)).score(user.points[held], dataset.labels[held])
-    assert f"Honest accuracy: {honest:.3f}" in page.details.honesty.text()
-    assert honest < result.best.score
-    assert 1 - fresh_error(user) < result.best.score
-
-
-def learn_nothing_from_the_fold(user):
-    X, y = rows(user)
-    kept, held = next(FOLDS.split(X, y))
-    scaling = f"(x1 − {X[kept, 0].mean():.3g})/{X[kept, 0].std():.3g}"
-    assert scaling in strip(user).text()
-    scores = cross_val_score(make_pipeline(StandardScaler(), svc(user)), X, y, cv=FOLDS)
-    assert numbers(user, "folds")["mean"] == pytest.approx(scores.mean())
-    before = line(user, "folds", "fit on")
-    move(user, held[X[held, 0].argmin()], (4.0, 2.5))
-    assert scaling in strip(user).text()
-    assert line(user, "folds", "fit on") == pytest.approx(before, abs=1e-6)
-    move(user, kept[X[kept, 0].argmax()], (-3.0, 2.5))
-    assert scaling not in strip(user).text()
-    assert not np.array_equal(line(user, "folds", "fit on"), before)
+def held_out_rows(user):
+    held = user.workspace.editor.document.held_out
+    assert held.sum() == 30
+    assert not user.workspace.slot.fit.alpha[held].any()
+    assert training_error(user, 30) == 0
+    spiky = held_out_error(user, 30)
+    enter(user, user.window.model.controls["gamma"], 0.5)
+    between = held_out_error(user, 0.5)
+    enter(user, user.window.model.controls["gamma"], 0.01)
+    assert between < min(spiky, held_out_error(user, 0.01))
 
 
 CLAIMS = {
-    "Training error misleads": training_error_misleads,
-    "Hold one fold back": hold_one_fold_back,
-    "Validation has a peak": validation_has_a_peak,
-    "First a coarse grid": first_a_coarse_grid,
-    "Then a finer one": then_a_finer_one,
-    "The winner is optimistic": the_winner_is_optimistic,
-    "Learn nothing from the fold": learn_nothing_from_the_fold,
+    "γ sets a point's reach": reach,
+    "Books differ about σ": two_sigmas,
+    "A small γ is too stiff": too_stiff,
+    "A large γ memorises": memorises,
+    "From stiff to spiky": sweep,
+    "The best possible boundary": bayes,
+    "Test rows reveal overfitting": held_out_rows,
 }

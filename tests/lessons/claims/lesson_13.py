@@ -1,146 +1,145 @@
 import numpy as np
 import pytest
-from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics.pairwise import rbf_kernel
+from scipy.linalg import eigvalsh
+from scipy.spatial.distance import cdist, pdist
+from scipy.special import xlogy
+from sklearn.metrics.pairwise import laplacian_kernel, sigmoid_kernel
+from sklearn.preprocessing import KernelCenterer
 
-from svmstudio.session.aids.sketch import Halos
-from tests.lessons.claims.comparing import (
-    choose,
+from svmstudio.learners.learner import Status
+from svmstudio.session.aids.sketch import Label
+from tests.lessons.claims.linear import signs
+from tests.lessons.claims.second_opinion import (
+    drag_across,
+    enter,
     f_at,
-    labels,
-    line,
-    move,
-    numbers,
-    rows,
-    set_slider,
-    shapes,
-    strip,
-    svc,
+    gaussian,
+    open_view,
+    pick,
+    second_opinion,
+    wrong,
 )
 
+PSD = "Positive semi-definite (PSD)"
+BROKEN = "Not PSD, even when centred"
 
-def regression(user, kept=slice(None)):
-    X, y = rows(user)
-    return LogisticRegression(C=user.workspace.editor.recipe.learner.C, tol=1e-10).fit(
-        X[kept], y[kept]
+
+def sigmoid(x, z):
+    return sigmoid_kernel(x, z, gamma=1, coef0=1)
+
+
+def thin_plate(gamma):
+    return lambda x, z: xlogy((gamma * cdist(x, z)) ** 2, gamma * cdist(x, z))
+
+
+def negatives(user, kernel, verdict):
+    """The number of negative eigenvalues, on which SciPy and the chart agree."""
+    view = open_view(user)
+    matrix = view.worker.result
+    points = user.points[matrix.ids]
+    values = kernel(points, points)
+    assert matrix.values == pytest.approx(values, abs=1e-9)
+    if view.chart.centred.isChecked():
+        values = KernelCenterer().fit_transform(values)
+    count = int((eigvalsh(values) < -1e-9).sum())
+    labels = " ".join(s.text for s in view.chart.diagram.shapes if isinstance(s, Label))
+    assert f" {count} negative" in labels if count else "negative" not in labels
+    assert view.notes.heading.text() == verdict
+    return count
+
+
+def use_rbf(user):
+    return pick(user, user.window.model.controls["kernel"], "RBF (Gaussian)")
+
+
+def what_makes_a_kernel(user):
+    assert negatives(user, gaussian(0.5), PSD) == 0
+    for end, gamma in ((0.0, 1e-3), (1.0, 1e3)):
+        drag_across(user, user.window.model.controls["gamma"].slider, 0.3, end)
+        assert negatives(user, gaussian(gamma), PSD) == 0
+
+
+def from_kernels(user):
+    def summed(x, z):
+        return gaussian(0.5)(x, z) + x @ z.T
+
+    view, before = open_view(user), f_at(user)
+    assert negatives(user, summed, PSD) == 0
+    second_opinion(user, summed)
+    values = summed(user.points, user.points)
+    for built in (values * gaussian(1)(user.points, user.points), 2 * values, np.exp(values)):
+        assert eigvalsh(built)[0] > 0
+    user.press(view.buttons["K²"])
+    user.press(view.use)
+    assert negatives(user, lambda x, z: summed(x, z) ** 2, PSD) == 0
+    second_opinion(user, lambda x, z: summed(x, z) ** 2)
+    assert np.abs(f_at(user) - before).max() > 0.3
+
+
+def laplace(user):
+    distances, sharp = open_view(user).chart.marks.points.T
+    assert sharp == pytest.approx(np.exp(-distances))
+    assert user.window.model.controls["gamma"].note.text() == "(σ = 1)"
+    second_opinion(user, lambda x, z: np.exp(-cdist(x, z)))
+    assert eigvalsh(np.exp(-cdist(user.points, user.points)))[0] > 0
+    along_axes = np.exp(-cdist(user.points, user.points, "cityblock"))
+    assert laplacian_kernel(user.points, gamma=1) == pytest.approx(along_axes)
+    use_rbf(user)
+    rounded = open_view(user).chart.marks.points[:, 1]
+    assert np.sign(rounded - sharp).tolist() == np.sign(distances * (1 - distances)).tolist()
+
+
+def sigmoid_is_not_psd(user):
+    assert negatives(user, sigmoid, BROKEN) > 1
+    use_rbf(user)
+    assert negatives(user, gaussian(1), PSD) == 0
+
+
+def stationary(user):
+    fit, status = user.workspace.slot.fit, user.window.result.status
+    assert status.text() == "Stationary point"
+    assert (fit.duality_gap, fit.margin_width) == (None, None)
+    assert user.figure("Margin width") == "–"
+    assert wrong(user) >= 5
+    # The KKT conditions hold, so no pair of α has a slope to follow.
+    bumps = sigmoid(user.points, user.points) @ (fit.alpha * signs(user))
+    margins = signs(user) * (bumps + np.mean(f_at(user) - bumps))
+    assert margins[fit.alpha < user.workspace.editor.recipe.learner.C].min() > 0.99
+    assert margins[fit.alpha > 0].max() < 1.01
+    assert use_rbf(user).status is Status.optimal
+    assert float(user.figure("Margin width")) > 0
+    assert wrong(user) == 0
+
+
+def centred_decides(user):
+    fit, kernel = user.workspace.slot.fit, thin_plate(0.08)
+    assert 1 / user.workspace.editor.recipe.learner.gamma == pytest.approx(
+        2 * pdist(user.points).max(), rel=0.02
     )
+    assert fit.alpha @ signs(user) == pytest.approx(0, abs=1e-6)
+    assert negatives(user, kernel, "Only conditionally PSD") == 1
+    user.press(open_view(user).chart.centred)
+    assert negatives(user, kernel, "Only conditionally PSD") == 0
+    assert fit.status is Status.optimal
+    second_opinion(user, lambda x, z: kernel(x, z) + 1)
 
 
-def margins(user):
-    X, y = rows(user)
-    return (2 * y - 1) * f_at(user, X)
-
-
-def degrees_between(one, other):
-    return abs(np.degrees(np.angle((one.coef_[0] @ (1, 1j)) / (other.coef_[0] @ (1, 1j)))))
-
-
-def halos(user):
-    return sum(len(shape.points) for shape in shapes(user, "alpha", Halos))
-
-
-def two_fits_nearly_one_line(user):
-    X, y = rows(user)
-    svm, pinned = svc(user).fit(X, y), line(user, "pinned", "pinned")
-    assert svm.decision_function(pinned) == pytest.approx(0, abs=0.01)
-    assert f_at(user, X) == pytest.approx(regression(user).decision_function(X), abs=0.01)
-    assert 1 < degrees_between(svm, regression(user)) < 12
-    choose(user, "loss", "Hinge")
-    assert f_at(user, pinned) == pytest.approx(0, abs=0.01)
-
-
-def two_losses_one_shape(user):
-    view = user.window.drawer.page("Loss").view
-    assert view.isVisible()
-    assert view.boxes["logistic"].isChecked()
-    assert view.worker.result.losses == pytest.approx(np.maximum(0, 1 - margins(user)), abs=1e-6)
-    assert (view.worker.result.losses == 0).sum() > 12
-    choose(user, "loss", "Logistic")
-    assert view.worker.result.losses == pytest.approx(np.log1p(np.exp(-margins(user))), abs=1e-6)
-    assert (view.worker.result.losses > 0).sum() == 24
-
-
-def every_point_has_a_weight(user):
-    fit = user.workspace.slot.fit
-    assert fit.alpha == pytest.approx(
-        user.workspace.editor.recipe.learner.C * expit(-margins(user)), abs=1e-4
-    )
-    assert halos(user) == (fit.alpha > 0).sum() == 24
-    fit = choose(user, "loss", "Hinge")
-    assert not fit.alpha[margins(user) > 1.01].any()
-    assert halos(user) == len(svc(user).fit(*rows(user)).support_) < 12
-
-
-def far_points_still_pull(user):
-    far = np.isin(user.workspace.editor.dataset.row_ids, user.workspace.editor.selection)
-    assert far.sum() == 12
-    assert margins(user)[far].min() > 1.5
-    without = regression(user, ~far)
-    assert without.decision_function(line(user, "without", "without")) == pytest.approx(0, abs=0.01)
-    assert degrees_between(without, regression(user)) > 4
-    choose(user, "loss", "Hinge")
-    assert margins(user)[far].min() > 1
-    assert f_at(user, line(user, "without", "without")) == pytest.approx(0, abs=0.01)
-    assert "f is unchanged" in strip(user).text()
-
-
-def far_mistakes_pull_both_alike(user):
-    (row,) = user.workspace.editor.selection
-    assert user.workspace.editor.recipe.learner.C == 1
-    assert margins(user)[row] < -2
-    before = user.workspace.slot.fit.alpha[row]
-    assert before == pytest.approx(
-        expit(-regression(user).decision_function(user.points)[row]), abs=1e-3
-    )
-    move(user, row, (-4.3, -0.2))
-    assert (
-        0.9 < before < user.workspace.slot.fit.alpha[row] == numbers(user, "alpha")["largest"] < 1
-    )
-    assert choose(user, "loss", "Hinge").alpha[row] == pytest.approx(1)
-
-
-def separable_it_never_settles(user):
-    X, y = rows(user)
-    hard = svc(user, C=1e6).fit(X, y)
-    assert hard.score(X, y) == 1
-    assert hard.decision_function(line(user, "pinned", "pinned")) == pytest.approx(0, abs=0.01)
-    assert svc(user, C=10).fit(X, y).coef_ == pytest.approx(hard.coef_, abs=1e-3)
-    lengths, angles = [], []
-    for cost in (0.1, 10, 1000):
-        set_slider(user, "C", cost)
-        reference = regression(user)
-        assert f_at(user, X) == pytest.approx(reference.decision_function(X), rel=0.01, abs=0.01)
-        places = [labels(user, "probability")[name] for name in ("10%", "90%")]
-        assert reference.predict_proba(places)[:, 1] == pytest.approx([0.1, 0.9], abs=0.01)
-        lengths.append(np.linalg.norm(reference.coef_))
-        angles.append(degrees_between(reference, hard))
-    assert lengths[2] > 2 * lengths[1] > 4 * lengths[0]
-    assert angles[0] > 5 > 1 > angles[2]
-
-
-def kernels_suit_both(user):
-    X, y = rows(user)
-    fit, recipe = user.workspace.slot.fit, user.workspace.editor.recipe
-    values, vectors = np.linalg.eigh(rbf_kernel(X, gamma=recipe.learner.gamma))
-    features = vectors * np.sqrt(values.clip(0))
-    reference = LogisticRegression(C=recipe.learner.C, tol=1e-10).fit(features, y)
-    assert f_at(user, X) == pytest.approx(reference.decision_function(features), abs=0.02)
-    assert (fit.alpha > 0).sum() == 60
-    assert fit.model.has_probabilities
-    svm = svc(user).fit(X, y)
-    assert svm.decision_function(line(user, "pinned", "pinned")) == pytest.approx(0, abs=0.01)
-    assert not choose(user, "loss", "Hinge").model.has_probabilities
-    assert user.workspace.slot.fit.support_count == len(svm.support_) < 20
-    assert user.canvas.layers.shows("support")
+def small_sigma(user):
+    assert open_view(user).chart.centred.isChecked()
+    assert user.window.model.controls["gamma"].note.text() == "(σ = 1)"
+    assert negatives(user, thin_plate(1), BROKEN) > 1
+    assert wrong(user) > len(user.points) / 2
+    enter(user, user.window.model.controls["gamma"], 0.08)
+    assert negatives(user, thin_plate(0.08), "Only conditionally PSD") == 0
+    assert wrong(user) == 0
 
 
 CLAIMS = {
-    "Two fits, nearly one line": two_fits_nearly_one_line,
-    "Two losses, one shape": two_losses_one_shape,
-    "Every point has a weight": every_point_has_a_weight,
-    "Far points still pull": far_points_still_pull,
-    "Far mistakes weigh alike in both": far_mistakes_pull_both_alike,
-    "Separable: it never settles": separable_it_never_settles,
-    "Kernels suit both": kernels_suit_both,
+    "What makes a kernel": what_makes_a_kernel,
+    "Build kernels from kernels": from_kernels,
+    "Laplace has a sharp peak": laplace,
+    "The sigmoid is not PSD": sigmoid_is_not_psd,
+    "Only a stationary point": stationary,
+    "The centred matrix decides": centred_decides,
+    "A small σ breaks thin plate": small_sigma,
 }

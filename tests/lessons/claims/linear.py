@@ -1,4 +1,4 @@
-"""Lines in the window and in scikit-learn, and the gestures that lessons 1 to 5 ask for."""
+"""Lines in the window and in scikit-learn, and the gestures that the first lessons ask for."""
 
 import re
 from dataclasses import dataclass
