@@ -1,9 +1,11 @@
 """Short ways to write a lesson's data and steps."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from svmstudio.aids.overlays.settings import Overlay, Overlays
@@ -13,6 +15,13 @@ from svmstudio.session.aids.settings import Aids
 from svmstudio.session.document import DRAWING_RECIPE, Document, Source, from_sample
 from svmstudio.session.geometry.view import Layer, Look, Range
 from svmstudio.session.lessons.authoring import as_step
+from svmstudio.session.project.exercise import (
+    ChoiceExercise,
+    Condition,
+    Exercise,
+    NumberExercise,
+    TaskExercise,
+)
 from svmstudio.session.project.snapshot import Search, Snapshot, Step
 
 Place = tuple[float, float]
@@ -47,9 +56,14 @@ def step(
     selection: Iterable[int] = (),
     pinned: Document | None = None,
     search: Search | None = None,
+    notes: str = "",
+    exercise: Exercise | None = None,
     **aids: Any,
 ) -> Step:
-    """`controls` are names with spaces between them, and `aids` are the rest of Aids, by key."""
+    """The words are Markdown.
+
+    `controls` are names with spaces between them, and `aids` are the rest of Aids, by key.
+    """
     shown = overlays if isinstance(overlays, Overlays) else Overlays(frozenset(overlays))
     state = Snapshot(
         document,
@@ -59,4 +73,40 @@ def step(
         pinned=pinned,
         selection=tuple(sorted(selection)),
     )
-    return Step(title, text, attempt, frozenset(controls.split()), as_step(state))
+    names = frozenset(controls.split())
+    return Step(title, text, attempt, names, as_step(state), notes, True, exercise)
+
+
+def task(prompt: str, *conditions: str, free: str = "", hint: str, explanation: str) -> Exercise:
+    """A condition reads "support_vectors == 3". `free` names what the student may change."""
+    return TaskExercise(
+        prompt=prompt,
+        hint=hint,
+        explanation=explanation,
+        conditions=tuple(map(_condition, conditions)),
+        free=tuple(sorted(free.split())),
+    )
+
+
+def choice(prompt: str, *options: str, answer: int, hint: str, explanation: str) -> Exercise:
+    """`answer` is the right option's place, from 0."""
+    return ChoiceExercise(
+        prompt=prompt, hint=hint, explanation=explanation, options=options, answer=options[answer]
+    )
+
+
+def number(
+    prompt: str, answer: float, tolerance: float = 0, *, hint: str, explanation: str
+) -> Exercise:
+    return NumberExercise(
+        prompt=prompt, hint=hint, explanation=explanation, answer=answer, tolerance=tolerance
+    )
+
+
+def _condition(text: str) -> Condition:
+    measure, relation, word = text.split(maxsplit=2)
+    try:
+        value = json.loads(word)
+    except ValueError:
+        value = word
+    return msgspec.convert({"measure": measure, "relation": relation, "value": value}, Condition)

@@ -20,17 +20,19 @@ def test_every_step_shows_what_it_says(user, path):
     user.workspace.opening.open_file(path)
     user.settle()
     course = user.workspace.teaching.course
-    assert [step.title for step in course.lesson.steps] == list(claims)
-    for position, (title, claim) in enumerate(claims.items()):
+    steps = course.lesson.steps
+    assert [s.title for s in steps if s.title in claims or not s.exercise] == list(claims)
+    for position, title in enumerate(step.title for step in steps):
         if position:
             user.canvas.setFocus()
             user.keys("PgDown")
         user.settle()
         assert user.window.arrangement.lesson.card.title.text() == title
         assert course.step.text
-        assert course.step.attempt
+        assert course.step.attempt or course.step.exercise
         assert course.step.controls <= {*SETTINGS, *RESULTS, *user.window.explain.actions}
-        claim(user)
+        if title in claims:
+            claims[title](user)
 
 
 @each_lesson
@@ -41,7 +43,7 @@ def test_the_file_is_what_its_script_writes(path, monkeypatch):
 
     def gist(step):
         state = step.state
-        words = step.title, step.text, step.attempt, step.controls
+        words = step.title, step.text, step.attempt, step.controls, step.notes, step.exercise
         return *words, state.document.recipe, state.aids, state.look, state.selection
 
     assert shipped.title == written.title

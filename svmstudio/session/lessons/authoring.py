@@ -159,7 +159,7 @@ class Authoring:
         self._saving.standings.hand_to_lesson(source)
 
     def _new_step(self, controls: frozenset[str]) -> Step:
-        return Step(_UNTITLED, "", "", controls, as_step(self._saving.state()))
+        return Step(_UNTITLED, "", "", controls, as_step(self._saving.state()), markdown=True)
 
     def _with_step(self, step: Step) -> Lesson:
         steps = list(self._course.lesson.steps)

@@ -31,6 +31,8 @@ def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Project:
         steps = tuple(_copy(schema.Step, s, state=_state(s.state, arrays)) for s in lesson.steps)
         project.lesson = schema.Lesson(lesson.title, steps, snapshot.position)
         project.version = max(project.version, *(_version_for(step.state) for step in steps))
+        if any(step.markdown or step.exercise for step in steps):
+            project.version = 2
     return project
 
 

@@ -1,8 +1,8 @@
 """The project format, which docs/projects.md describes. Version 2 adds other and further models.
 
-It is promised for good, and so are the fields of ReadOptions, its one type from the application. A
-field may be added if it has a default and older readers can do without it. Any other change needs
-a new VERSION.
+It is promised for good, and so are the fields of ReadOptions and Exercise, which the application
+shares. A field may be added if it has a default and older readers can do without it. Any other
+change needs a new VERSION.
 """
 
 from typing import Annotated, Any, Literal
@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from svmstudio.data.read.options import ReadOptions
+from svmstudio.session.project.exercise import Exercise
 
 FORMAT, VERSION = "svmstudio-project", 2
 LIST_KEYS = {"C": "costs", "gamma": "gammas", "degree": "degrees"}
@@ -237,6 +238,9 @@ class Step(Struct):
     attempt: str
     controls: tuple[str, ...]
     state: State
+    notes: str = ""
+    markdown: bool = False
+    exercise: Exercise | None = None
 
 
 class Lesson(Struct):

@@ -12,6 +12,7 @@ from svmstudio.learners.scikit.own import Own
 from svmstudio.session.aids.settings import Aids
 from svmstudio.session.document import Document
 from svmstudio.session.geometry.view import Look
+from svmstudio.session.project.exercise import Exercise
 from svmstudio.session.views.viewing import Lens
 
 SUFFIX = ".svmstudio"
@@ -71,13 +72,19 @@ class Snapshot:
 
 @dataclass(frozen=True)
 class Step:
-    """`attempt` is something to try. `controls` names what is shown beside the words."""
+    """`attempt` is something to try. `controls` names what is shown beside the words.
+
+    `notes` are the speaker's. Without `markdown`, its words show exactly as typed.
+    """
 
     title: str
     text: str
     attempt: str
     controls: frozenset[str]
     state: Snapshot
+    notes: str = ""
+    markdown: bool = False
+    exercise: Exercise | None = None
 
 
 @dataclass(frozen=True)

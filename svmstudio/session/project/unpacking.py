@@ -44,11 +44,14 @@ def unpack(project: schema.Project, arrays: ArrayReader) -> Snapshot:
     if (lesson := project.lesson) is None:
         return snapshot
     require((lesson.position or 0) < len(lesson.steps), "the lesson lacks the step that it is at")
-    steps = tuple(
-        Step(s.title, s.text, s.attempt, frozenset(s.controls), _state(s.state, arrays))
-        for s in lesson.steps
-    )
+    steps = tuple(_step(step, arrays) for step in lesson.steps)
     return replace(snapshot, lesson=Lesson(lesson.title, steps), position=lesson.position)
+
+
+def _step(stored: schema.Step, arrays: ArrayReader) -> Step:
+    controls, state = frozenset(stored.controls), _state(stored.state, arrays)
+    words = stored.title, stored.text, stored.attempt
+    return Step(*words, controls, state, stored.notes, stored.markdown, stored.exercise)
 
 
 def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:
