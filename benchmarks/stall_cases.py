@@ -102,9 +102,9 @@ def table(window: MainWindow) -> None:
 
 def aids(window: MainWindow) -> None:
     rest(window)
-    for title, tab in window.drawer.tabs.items():
+    for title, command in window.drawer.commands.items():
         with stalls(f"page {title}"):
-            tab.click()
+            command.trigger()
             rest(window)
         for name, button in list(getattr(window.drawer.page(title), "buttons", {}).items())[1:]:
             with stalls(f"page {title}, view {name}"):
@@ -164,8 +164,8 @@ def commands(window: MainWindow) -> None:
 def at_rest(window: MainWindow) -> None:
     rest(window)
     idle("the first screen")
-    for tab in window.drawer.tabs.values():
-        tab.click()
+    for command in window.drawer.commands.values():
+        command.trigger()
         rest(window)
     for name, action in window.explain.actions.items():
         if not name.startswith("play"):

@@ -112,6 +112,15 @@ class User:
         self.activate()
         return self.settle()
 
+    def mathematics(self, title):
+        """Pick a page from the Mathematics tab."""
+        drawer = self.window.drawer
+        self.press(drawer.mathematics)
+        place = drawer.menu.actionGeometry(drawer.commands[title]).center()
+        QTest.mouseClick(drawer.menu, LEFT, PLAIN, place)
+        self.activate()
+        self.let_it_follow()
+
     def paste(self, text):
         QGuiApplication.clipboard().setText(text)
         self.canvas.setFocus()

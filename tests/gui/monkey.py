@@ -235,7 +235,7 @@ class Monkey:
         self.pick(self.window.explain.actions.values()).trigger()
 
     def turn_the_page(self):
-        self.window.drawer.open(self.pick((*self.window.drawer.tabs, None, None, None)))
+        self.window.drawer.open(self.pick((*self.window.drawer.commands, None, None, None)))
 
     def save(self):
         if not self.workspace.aids.presenting:

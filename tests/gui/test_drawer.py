@@ -1,5 +1,7 @@
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar, QTableView
 
+from svmstudio.learners.registry import LEARNERS
+
 
 def test_a_page_can_take_the_canvas_room_until_it_is_closed(user):
     drawer = user.window.drawer
@@ -32,11 +34,24 @@ def test_an_enlarged_page_stays_so_when_a_refusal_is_old(user):
     assert enlarge.isChecked()
 
 
+def test_the_pages_of_mathematics_share_one_tab(user):
+    drawer, tab = user.window.drawer, user.window.drawer.mathematics
+    titles = ["Compare", "Tune", "Evaluate", "Rows", "Mathematics"]
+    assert [action.text() for action in drawer.actions()] == titles
+    assert (list(drawer.tabs), tab.text()) == (titles[:-1], "Mathematics ▾")
+    user.mathematics("Loss")
+    assert (drawer.current, tab.text(), tab.isChecked()) == ("Loss", "Mathematics: Loss ▾", True)
+    user.keys("Ctrl+4")
+    assert drawer.current == "Points"
+    user.keys("Ctrl+3")
+    assert (tab.text(), tab.isChecked()) == ("Mathematics ▾", False)
+    user.workspace.editor.choose_learner(LEARNERS["knn"])
+    user.settle()
+    assert not tab.isVisible()
+
+
 def test_a_search_opens_the_tune_page(user):
-    assert (list(user.window.drawer.tabs), user.window.drawer.current) == (
-        ["Compare", "Tune", "Evaluate", "Rows", "Points", "Notation", "Kernel", "Loss", "Lift"],
-        None,
-    )
+    assert user.window.drawer.current is None
     user.keys("Ctrl+T")
     user.wait(lambda: user.window.drawer.current == "Tune")
     assert user.window.drawer.page("Tune").isVisible()

@@ -57,7 +57,7 @@ def test_a_listener_hears_once_of_a_project_and_the_panels_show_it_at_once(user,
 
 def test_a_listener_hears_once_of_a_theme_and_no_widget_has_a_style_sheet(user):
     window, heard = user.window, []
-    for title in window.drawer.tabs:
+    for title in window.drawer.commands:
         window.drawer.open(title)
         user.settle()
     window.appearance.watch(heard.append)

@@ -12,6 +12,8 @@ from svmstudio.session.aids.declaration import PageAid, StripAid, declared_aids,
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
+_FIRST_DIGIT = 4  # of the keys that open the pages
+
 
 class AidLoader:
     """`strips` has the controls under the canvas. Each shows and hides itself."""
@@ -23,26 +25,25 @@ class AidLoader:
         self._stage, self._drawer = stage, drawer
         self.strips: dict[str, QWidget] = {}
         self._pages = {aid.title: aid for aid in declared_aids() if isinstance(aid, PageAid)}
-        for aid in self._pages.values():
-            keys = f"Ctrl+{len(drawer.tabs)}"  # The first page has a letter.
-            drawer.add(aid.title, aid.tip, keys, partial(AidPage, aid, workspace, appearance))
+        for digit, aid in enumerate(self._pages.values(), _FIRST_DIGIT):
+            build = partial(AidPage, aid, workspace, appearance)
+            drawer.add_mathematics(aid.title, aid.tip, f"Ctrl+{digit}" if digit < 10 else "", build)
         drawer.turned.connect(lambda: workspace.aids.choose(page=drawer.current))
         workspace.events.watch(Change.AIDS, self._follow)
         drawer.turned.connect(self._offer_pages)
         workspace.events.watch_throttled(Change.RECIPE, self._offer_pages)
 
     def _offer_pages(self) -> None:
-        """A page that does not apply keeps its tab and its command only while it is open."""
+        """A page that does not apply is listed only while it is open."""
         learner, drawer = self._workspace.editor.recipe.learner, self._drawer
-        for action in drawer.actions():
-            if aid := self._pages.get(action.text()):
-                action.setVisible(aid.title == drawer.current or not why_not(aid, learner))
-                drawer.tabs[aid.title].setVisible(action.isVisible())
+        drawer.offer_mathematics(
+            lambda title: title == drawer.current or not why_not(self._pages[title], learner)
+        )
 
     def _follow(self) -> None:
         aids, drawer = self._workspace.aids, self._drawer
         if aids.chosen.page != drawer.current:
-            drawer.open(aids.chosen.page if aids.chosen.page in drawer.tabs else None)
+            drawer.open(aids.chosen.page if aids.chosen.page in drawer.commands else None)
         for aid in declared_aids():
             wanted = any(command.is_on(aids) for command in aid.commands)
             if isinstance(aid, StripAid) and wanted and aid.title not in self.strips:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QToolButton, QWidget
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
 
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.actions import add_action
 from svmstudio.gui.widgets.basic import column_layout, described
+
+_GATHERED = "Mathematics"
 
 
 def _button(title: str, tip: str) -> QToolButton:
@@ -21,7 +23,8 @@ def _button(title: str, tip: str) -> QToolButton:
 class Drawer(QWidget):
     """A row of tabs, with at most one page open below. A click on the open tab closes it.
 
-    Its `actions()` toggle the pages, for a menu.
+    The pages of mathematics share the last tab, which lists them. `commands` toggle the pages,
+    and `actions()` has them for a menu.
     """
 
     toggled = Signal(bool)
@@ -30,6 +33,7 @@ class Drawer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.tabs: dict[str, QToolButton] = {}
+        self.commands: dict[str, QAction] = {}
         self.current: str | None = None
         self._builders: dict[str, Callable[[], QWidget]] = {}
         self._pages: dict[str, QWidget] = {}
@@ -47,6 +51,12 @@ class Drawer(QWidget):
         self._bar = QHBoxLayout(self._row)
         self._bar.setContentsMargins(4, 0, 4, 0)
         self._bar.setSpacing(0)
+        self.mathematics = _button(f"{_GATHERED} ▾", "The numbers and formulas behind the SVM.")
+        self.mathematics.setCheckable(True)
+        self.mathematics.clicked.connect(self._list_mathematics)
+        self.menu = QMenu(_GATHERED, self, toolTipsVisible=True)
+        self.addAction(self.menu.menuAction())
+        self._bar.addWidget(self.mathematics)
         self._bar.addStretch()
         for button in (self.enlarge, self._close):
             self._bar.addWidget(button)
@@ -57,12 +67,28 @@ class Drawer(QWidget):
 
     def add(self, title: str, tip: str, shortcut: str, build: Callable[[], QWidget]) -> None:
         tab = _button(title, f"{tip} ({shortcut})")
-        add_action(self, title, tab.click, shortcut)
+        self.commands[title] = command = add_action(self, title, tab.click, shortcut)
+        self.insertAction(self.menu.menuAction(), command)
         tab.setCheckable(True)
-        tab.clicked.connect(lambda: self.open(None if self.current == title else title))
+        tab.clicked.connect(lambda: self._toggle(title))
         self._bar.insertWidget(len(self.tabs), tab)
         self.tabs[title], self._builders[title] = tab, build
         self._fit_height()
+
+    def add_mathematics(
+        self, title: str, tip: str, shortcut: str, build: Callable[[], QWidget]
+    ) -> None:
+        command = add_action(self.menu, title, lambda: self._toggle(title), shortcut, tip=tip)
+        command.setCheckable(True)
+        self.commands[title], self._builders[title] = command, build
+
+    def offer_mathematics(self, is_offered: Callable[[str], bool]) -> None:
+        """With no page to list, the tab goes too."""
+        for command in self.menu.actions():
+            command.setVisible(is_offered(command.text()))
+        any_left = any(command.isVisible() for command in self.menu.actions())
+        self.menu.menuAction().setVisible(any_left)
+        self.mathematics.setVisible(any_left)
 
     def page(self, title: str) -> QWidget:
         if title not in self._pages:
@@ -75,6 +101,7 @@ class Drawer(QWidget):
         was_open, self.current = self.current is not None, title
         for name, tab in self.tabs.items():
             tab.setChecked(name == title)
+        self._show_mathematics()
         if title is not None:
             self._stack.setCurrentWidget(self.page(title))
         else:
@@ -91,6 +118,23 @@ class Drawer(QWidget):
         if not shown:
             self.enlarge.setChecked(False)  # Its button goes with the tabs.
         self._fit_height()
+
+    def _toggle(self, title: str) -> None:
+        self.open(None if self.current == title else title)
+
+    def _show_mathematics(self) -> None:
+        for command in self.menu.actions():
+            command.setChecked(command.text() == self.current)
+        is_open = self.current is not None and self.current not in self.tabs
+        self.mathematics.setChecked(is_open)
+        self.mathematics.setText(f"{_GATHERED}: {self.current} ▾" if is_open else f"{_GATHERED} ▾")
+
+    def _list_mathematics(self) -> None:
+        """Upwards from a closed drawer, which lies at the foot of the window."""
+        self._show_mathematics()  # The click has toggled the tab.
+        tab, lift = self.mathematics, QPoint(0, self.menu.sizeHint().height())
+        corner = tab.rect().bottomLeft() if self.current else -lift
+        self.menu.popup(tab.mapToGlobal(corner))
 
     def _fit_height(self) -> None:
         closed = 0 if self._row.isHidden() else self._row.sizeHint().height()

@@ -67,7 +67,7 @@ def added(tmp_path, monkeypatch):
 def test_it_is_in_the_menu_the_drawer_and_a_saved_project(user):
     window, work = user.window, user.workspace
     assert "svmstudio.aids.tally.view" not in sys.modules
-    user.press(window.drawer.tabs["Tally"])
+    user.mathematics("Tally")
     user.settle()
     rows, page = len(work.editor.dataset), window.drawer.page("Tally").view
     assert (page.isVisible(), page.text()) == (True, str(rows))

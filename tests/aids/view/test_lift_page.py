@@ -16,7 +16,7 @@ from svmstudio.session.geometry.view import Axis
 @pytest.fixture
 def page(user):
     user.sample("Circles")
-    user.press(user.window.drawer.tabs["Lift"])
+    user.mathematics("Lift")
     user.settle()
     return user.window.drawer.page("Lift")
 
@@ -93,7 +93,7 @@ def test_it_follows_the_data_and_stops_when_closed(user, page):
     workspace.editor.undo()
     user.settle()
     assert workspace.aids.shapes
-    user.press(user.window.drawer.tabs["Lift"])
+    user.mathematics("Lift")
     assert not workspace.aids.sketches
     assert not page.view.worker.active
 

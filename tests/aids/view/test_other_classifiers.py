@@ -58,7 +58,7 @@ def test_the_svms_overlays_and_steps_leave_the_canvas_and_come_back(user):
 
 def test_every_view_of_every_page_steps_aside_and_comes_back(user):
     work, drawer = user.workspace, user.window.drawer
-    pages = [aid for aid in declared_aids() if aid.title in drawer.tabs]
+    pages = [aid for aid in declared_aids() if aid.title in drawer.commands]
     for aid in pages:
         for name in aid.views or [None]:
             work.aids.choose(page=aid.title)
@@ -71,8 +71,7 @@ def test_every_view_of_every_page_steps_aside_and_comes_back(user):
             assert not work.aids.sketches
             said = [label.text() for label in page.findChildren(QLabel) if label.isVisible()]
             assert said == [f"“{aid.title}” needs the SVM as the model."]
-            assert [each for each in pages if drawer.tabs[each.title].isVisible()] == [aid]
-            offered = [action.text() for action in drawer.actions() if action.isVisible()]
+            offered = [title for title, each in drawer.commands.items() if each.isVisible()]
             assert offered == ["Compare", "Tune", "Evaluate", "Rows", aid.title]
             (offer,) = (button for button in page.findChildren(QPushButton) if button.isVisible())
             user.press(offer)

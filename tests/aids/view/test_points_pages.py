@@ -10,7 +10,7 @@ from svmstudio.gui.widgets.theme import DARK
 
 
 def opened(user, title):
-    user.press(user.window.drawer.tabs[title])
+    user.mathematics(title)
     user.settle()
     return user.window.drawer.page(title)
 
