@@ -58,6 +58,7 @@ def step(
     search: Search | None = None,
     notes: str = "",
     exercise: Exercise | None = None,
+    demo: str = "",
     **aids: Any,
 ) -> Step:
     """The words are Markdown.
@@ -74,7 +75,7 @@ def step(
         selection=tuple(sorted(selection)),
     )
     names = frozenset(controls.split())
-    return Step(title, text, attempt, names, as_step(state), notes, True, exercise)
+    return Step(title, text, attempt, names, as_step(state), notes, True, exercise, demo)
 
 
 def task(prompt: str, *conditions: str, free: str = "", hint: str, explanation: str) -> Exercise:

@@ -241,6 +241,7 @@ class Step(Struct):
     notes: str = ""
     markdown: bool = False
     exercise: Exercise | None = None
+    demo: str = ""
 
 
 class Lesson(Struct):

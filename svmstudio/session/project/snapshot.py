@@ -74,7 +74,8 @@ class Snapshot:
 class Step:
     """`attempt` is something to try. `controls` names what is shown beside the words.
 
-    `notes` are the speaker's. Without `markdown`, its words show exactly as typed.
+    `notes` are the speaker's. Without `markdown`, its words show exactly as typed. `demo` is
+    what its web page plays in place of the reader's own hand.
     """
 
     title: str
@@ -85,6 +86,7 @@ class Step:
     notes: str = ""
     markdown: bool = False
     exercise: Exercise | None = None
+    demo: str = ""
 
 
 @dataclass(frozen=True)

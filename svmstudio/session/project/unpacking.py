@@ -51,7 +51,8 @@ def unpack(project: schema.Project, arrays: ArrayReader) -> Snapshot:
 def _step(stored: schema.Step, arrays: ArrayReader) -> Step:
     controls, state = frozenset(stored.controls), _state(stored.state, arrays)
     words = stored.title, stored.text, stored.attempt
-    return Step(*words, controls, state, stored.notes, stored.markdown, stored.exercise)
+    more = stored.notes, stored.markdown, stored.exercise, stored.demo
+    return Step(*words, controls, state, *more)
 
 
 def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:
