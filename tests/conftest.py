@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from svmstudio.core import notation
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -14,6 +16,12 @@ settings.load_profile("seeded")
 def _keep_out_of_the_real_home(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))  # Qt's file dialogs
+
+
+@pytest.fixture(autouse=True)
+def _leave_the_usual_notation():
+    yield
+    notation.use("libsvm")
 
 
 @pytest.fixture(scope="session")

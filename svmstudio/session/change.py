@@ -29,3 +29,4 @@ class Change(Flag):
     AIDS = auto()  # which teaching aids are on, and their settings
     SKETCH = auto()  # what they draw on the canvas
     LESSON = auto()
+    NOTATION = auto()  # whose symbols are shown

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from svmstudio.core import notation
 from svmstudio.session.aids.aiding import Aiding
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document
@@ -57,6 +58,10 @@ class Workspace:
     def start(self) -> None:
         for slot in self.slots:
             slot.refit()
+
+    def choose_notation(self, chosen: notation.Notation) -> None:
+        notation.use(chosen)
+        self.events.emit(Change.NOTATION)
 
     def close(self, timeout: float | None = None) -> bool:
         """Cancel all work, wait for each thread, and tell whether all have ended."""

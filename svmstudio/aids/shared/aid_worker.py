@@ -52,6 +52,7 @@ class AidWorker(Generic[Result]):
         self._work: partial[Result] | None = None
         events.watch(Change.PLANE, self._drop)
         events.watch(changes | Change.PLANE, self.refresh)
+        events.watch(Change.NOTATION, self._reword)
 
     def set_active(self, active: bool) -> None:
         if active != self.active:
@@ -70,6 +71,11 @@ class AidWorker(Generic[Result]):
         if self._work is None or not _same(work, self._work):
             self._work = work
             self._lane.submit(partial(self._run, work), self._fail, self._show_partial)
+
+    def _reword(self) -> None:
+        """A result may hold symbols, so equal work is done again."""
+        self._work = None
+        self.refresh()
 
     def _run(self, work: partial[Result], job: Job) -> None:
         from svmstudio.core.parallel import single_threaded_blas

@@ -22,8 +22,10 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from svmstudio.aids.points.tex import ACCENT, Line, Piece, Plain
+from svmstudio.core.notation import Notation, in_force, tex
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.theme import Appearance, Theme
+from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.jobs.lanes import Job
 from svmstudio.session.jobs.pause_workers import worker_pause
@@ -64,7 +66,7 @@ def _typeset(latex: str) -> _Box:
 
 def _box(piece: Piece, metrics: QFontMetricsF) -> _Box:
     if isinstance(piece, str):
-        return _typeset(piece)
+        return _typeset(tex(piece))
     width = metrics.horizontalAdvance(piece.text)
     return _Box(piece, QRectF(0, -metrics.ascent(), width, metrics.height()))
 
@@ -109,6 +111,7 @@ class _Order:
     theme: Theme
     family: str
     largest: float
+    notation: Notation
 
 
 def _fitted(order: _Order, font: QFont) -> tuple[_Layout, float]:
@@ -170,10 +173,11 @@ class Formula(QWidget):
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         appearance.watch(lambda theme: self._request())
+        events.watch(Change.NOTATION, lambda: self.show_lines(self.lines))
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         self.lines = tuple(lines)
-        self.setAccessibleDescription("\n".join(map(str, self.lines)))
+        self.setAccessibleDescription(tex("\n".join(map(str, self.lines))))
         if not self.lines:
             self._lane.cancel()
             self._order = self._image = None
@@ -199,7 +203,7 @@ class Formula(QWidget):
         font = theme.font()
         order = _Order(
             self.lines, room.width(), room.height(), self.devicePixelRatioF(), theme,
-            font.family(), _LARGEST * QFontInfo(font).pixelSize(),
+            font.family(), _LARGEST * QFontInfo(font).pixelSize(), in_force(),
         )  # fmt: skip
         if order != self._order:
             self._order = order

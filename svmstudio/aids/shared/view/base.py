@@ -54,7 +54,9 @@ class View(QWidget):
     def watch(self, changes: Change, listener: Callable[[], None]) -> None:
         """Call `listener` when the view comes on screen, and after these changes while it is."""
         self._listeners.append(listener)
-        self.workspace.events.watch(changes, lambda: listener() if self.isVisible() else None)
+        self.workspace.events.watch(
+            changes | Change.NOTATION, lambda: listener() if self.isVisible() else None
+        )
 
     def machine_choice(self, kind: Any) -> MachineChoice:
         """Of the fit's machines, kept in these settings."""
