@@ -41,7 +41,7 @@ def use(notation: Notation) -> None:
 
 def plain(text: str) -> str:
     """`text` with its macros as plain symbols. Join names from the user's data on afterwards."""
-    return _MACRO.sub(lambda macro: MACROS[macro[1]][_in_force == "isl"][0], _chosen(text))
+    return _MACRO.sub(lambda macro: MACROS[macro[1]][_in_force == "isl"][0], chosen(text))
 
 
 def tex(formula: str) -> str:
@@ -50,8 +50,9 @@ def tex(formula: str) -> str:
     def written(macro: re.Match[str]) -> str:
         return f"{{{MACROS[macro[1]][_in_force == 'isl'][1]}}}"
 
-    return _MACRO.sub(written, _chosen(formula))
+    return _MACRO.sub(written, chosen(formula))
 
 
-def _chosen(text: str) -> str:
+def chosen(text: str) -> str:
+    """`text` with only the wording in force of each \\either."""
     return _EITHER.sub(r"\2" if _in_force == "isl" else r"\1", text)

@@ -1,12 +1,10 @@
 """Typeset mathematics that fills its room. It is set and painted on a worker."""
 
 import math
-import threading
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from xml.etree.ElementTree import tostring
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -28,10 +26,9 @@ from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.jobs.lanes import Job
-from svmstudio.session.jobs.pause_workers import worker_pause
+from svmstudio.session.text.typesetting import EM, typeset
 
-# Everything is laid out at this size of type, and scaled when it is painted.
-_EM = 100
+# Everything is laid out at the size of type EM, and scaled when it is painted.
 _WORDS, _GAP, _LABEL_GAP, _INDENT = 72, 26, 70, 100
 _ASCENT, _DESCENT, _LEADING = 80, 28, 32
 _SHRINK = 0.93
@@ -40,7 +37,6 @@ _LARGEST = 2.5  # times the window's type
 _UNBROKEN_SHARE = 0.8
 # Typesetting is pure Python. Between frames of a drag it leaves the interpreter to the solver.
 _REST_SECONDS = 0.05
-_ONE_AT_A_TIME = threading.Lock()  # ziamath reads its glyphs from one open file
 
 
 @dataclass(frozen=True)
@@ -51,22 +47,11 @@ class _Box:
     area: QRectF
 
 
-@lru_cache(maxsize=512)
-def _typeset(latex: str) -> _Box:
-    worker_pause.wait()
-    with _ONE_AT_A_TIME:
-        import ziamath
-
-        ziamath.config.svg2 = False  # Qt drops the glyphs of SVG 2.
-        formula = ziamath.Latex(latex, size=_EM, inline=True)
-        svg = formula.svgxml()
-    _, top, width, height = map(float, svg.get("viewBox").split())
-    return _Box(tostring(svg, encoding="unicode"), QRectF(0, top, width, height))
-
-
 def _box(piece: Piece, metrics: QFontMetricsF) -> _Box:
     if isinstance(piece, str):
-        return _typeset(tex(piece))
+        formula = typeset(tex(piece))
+        height = formula.ascent + formula.depth
+        return _Box(formula.svg, QRectF(0, -formula.ascent, formula.width, height))
     width = metrics.horizontalAdvance(piece.text)
     return _Box(piece, QRectF(0, -metrics.ascent(), width, metrics.height()))
 
@@ -118,7 +103,7 @@ def _fitted(order: _Order, font: QFont) -> tuple[_Layout, float]:
     """Sizes come in steps, so that a changing digit does not make the type tremble."""
     size, broken = order.largest, None
     while True:
-        zoom = size / _EM
+        zoom = size / EM
         if broken and zoom < _UNBROKEN_SHARE * broken[1]:
             return broken
         layout = _Layout(order.lines, font, order.width / zoom)
@@ -152,7 +137,7 @@ def _painted(order: _Order) -> tuple[QImage, float]:
             else:
                 svg = box.content.replace('"black"', f'"{theme.ink}"').replace(ACCENT, theme.accent)
                 QSvgRenderer(svg.encode()).render(painter, box.area.translated(place))
-    return image, zoom * _EM
+    return image, zoom * EM
 
 
 class Formula(QWidget):

@@ -1,0 +1,1 @@
+"""Text that people write: Markdown, with typeset mathematics."""
