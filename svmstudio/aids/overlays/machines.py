@@ -4,10 +4,12 @@ import numpy as np
 
 from svmstudio.aids.overlays.placing import label_place
 from svmstudio.aids.overlays.subject import Drawn, Subject
+from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.grids import Grid, cell_for
 from svmstudio.aids.shared.machines import machine_name, signs_in, tie_depths
 from svmstudio.aids.shared.sampling import by_lot
 from svmstudio.aids.shared.wording import short
+from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import count_of
 from svmstudio.core.tasks import Task
@@ -24,7 +26,9 @@ _CLAIM_TIES: tuple[tuple[str, str, Ink], ...] = (
 )
 
 
-def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -> Drawn:
+def draw_machines(
+    subject: Subject, radius: float, selection: Ids, by_distance: bool, task: Task
+) -> Drawn:
     """`radius` is that of a plain point. The numbers are shares of the picture."""
     fitted, view, chosen = subject.fitted, subject.view, subject.machine
     model, count = fitted.model, len(fitted.model.pairs)
@@ -42,8 +46,15 @@ def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -
             shapes += Area(outlines, ink, 0.08), Area(outlines, ink, 0.7, True, title)
     rule = "the largest f" if against_all else "the larger sum of f"
     ties = f"Where it is hatched, {rule} decides." if shapes else "No ties are in sight."
+    norms = _norms(fitted) if by_distance and against_all else None
+    if norms is not None:
+        distances = decisions / norms[:, None, None]
+        moved = distances.argmax(axis=0) != decisions.argmax(axis=0)
+        numbers["by_distance"] = float(moved.mean())
+        shapes = [*_by_distance(grid, decisions, distances)]
+        ties = f"By distance f/‖w‖, {moved.mean():.1%} of the picture would change class."
     if len(selection) == 1:
-        shapes += _tally(subject, selection)
+        shapes += _tally(subject, selection, norms)
 
     points = view.plane.locate(fitted.document.visible.dataset)
 
@@ -85,8 +96,33 @@ def draw_machines(subject: Subject, radius: float, selection: Ids, task: Task) -
     return Drawn(f"{note}. {ties}", tuple(shapes), tuple(riders), hidden, numbers)
 
 
-def _tally(subject: Subject, ids: Ids) -> list[Shape]:
-    """What the machines say of one row, the winner first."""
+def _norms(fitted: SVMFitted) -> Floats:
+    """Each machine's ‖w‖. One with w = 0 has no boundary, so every place is as far as can be."""
+    every = [fitted.terms(machine) for machine in range(len(fitted.model.pairs))]
+    if not all(terms.convex for terms in every):
+        raise SVMStudioError("This kernel is not PSD, so there is no distance. Untick By distance.")
+    return np.sqrt(np.maximum([terms.norm_squared for terms in every], 1e-24))
+
+
+def _by_distance(grid: Grid, decisions: Floats, distances: Floats) -> tuple[Shape, ...]:
+    """The borders of the largest distance, and the places that it gives to another class."""
+    by_f, leads = _leads(decisions), _leads(distances)
+    borders = tuple(line for lead in leads[1:] for line in grid.lines(lead, 0))
+    gained = (grid.outlines_above_zero(each) for each in np.minimum(leads, -by_f))
+    return (
+        *(Area(outlines, "good", 0.8, True, "the rules differ") for outlines in gained if outlines),
+        Lines(borders, "good", 2.6, "dashed", "borders by distance"),
+    )
+
+
+def _leads(scores: Floats) -> Floats:
+    """By how much each class is ahead of the best of the others."""
+    second, first = np.partition(scores, -2, axis=0)[-2:]
+    return np.asarray(scores - np.where(scores == first, second, first))
+
+
+def _tally(subject: Subject, ids: Ids, norms: Floats | None) -> list[Shape]:
+    """What the machines say of one row, the winner first. With `norms`, also the distances."""
     model, dataset = subject.fitted.model, subject.fitted.document.dataset
     row = dataset.take(rows_of(dataset, ids))
     if not len(row):
@@ -98,6 +134,8 @@ def _tally(subject: Subject, ids: Ids) -> list[Shape]:
     for label in np.argsort(-scores, kind="stable")[:_MOST_TALLIED].tolist():
         if model.pairs[0][0] is None:
             said = f"f = {_signed(scores[label])}"
+            if norms is not None:
+                said += f", distance {_signed(scores[label] / norms[label])}"
         else:
             total = _signed(backing[:, label].sum())
             said = f"{count_of(round(scores[label]), 'vote')}, Σf = {total}"
@@ -105,8 +143,10 @@ def _tally(subject: Subject, ids: Ids) -> list[Shape]:
     # Beside the point it would cover the very ties that it explains.
     (left, right), (bottom, top) = subject.view.viewport.x, subject.view.viewport.y
     corner = left + 0.01 * (right - left), bottom + 0.01 * (top - bottom)
-    return [Label(corner, "\n".join(lines), "ink", (76.0, -8.0 * len(lines)))]
+    across = 76.0 if norms is None else 104.0
+    return [Label(corner, "\n".join(lines), "ink", (across, -8.0 * len(lines)))]
 
 
 def _signed(value: float) -> str:
-    return f"{value:+z.2f}".replace("-", "−")
+    text = f"{value:+z.2f}" if abs(value) < 1e6 else f"{value:+f}"[0] + "∞"
+    return text.replace("-", "−")

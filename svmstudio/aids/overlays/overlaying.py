@@ -190,7 +190,8 @@ class Overlaying:
         return partial(draw_hulls, self._editor.document, self._workspace.viewing.plane)
 
     def _plan_machines(self) -> partial[Drawn]:
-        return partial(draw_machines, self._subject, self._radius, self._editor.selection[:2])
+        selection, by_distance = self._editor.selection[:2], self._aids.chosen[Overlays].by_distance
+        return partial(draw_machines, self._subject, self._radius, selection, by_distance)
 
     def _plan_folds(self) -> partial[Drawn]:
         fold, memo = self._aids.chosen[Overlays].fold, self._memos["folds"]

@@ -22,3 +22,4 @@ class Overlays(AidSettings):
         int | None, whole("the one to draw; one that is gone means all", 0, 2**53, {"all": None})
     ] = None
     fold: Position = 0
+    by_distance: bool = False

@@ -39,6 +39,7 @@ class Grid(QWidget):
         super().__init__()
         self._workspace, self._appearance = workspace, appearance
         self.setMinimumSize(240, 140)
+        self.everyday = False
         self.canvases: list[Canvas] = []
         self.titles: list[Title] = []
         self.canvas = MainCanvas(workspace, appearance)
@@ -51,6 +52,12 @@ class Grid(QWidget):
         """In the order of the list of models."""
         by_id = {canvas.slot.model_id: canvas for canvas in self.canvases if canvas.slot.in_use}
         return [by_id[entry.id] for entry in self._workspace.editor.models if entry.id in by_id]
+
+    def use_everyday_words(self, everyday: bool) -> None:
+        """Then neither the axes nor the points name their symbols."""
+        if everyday != self.everyday:
+            self.everyday = everyday
+            self._place()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -85,7 +92,8 @@ class Grid(QWidget):
         shown = self.shown
         top = self.titles[0].wanted_height if len(shown) > 1 else 0
         for canvas, cell in zip(shown, equal_cells(len(shown), self.rect()), strict=True):
-            canvas.allow_titles(len(shown) == 1)
+            canvas.allow_titles(len(shown) == 1 and not self.everyday)
+            canvas.row_card.is_wanted = not self.everyday
             canvas.setGeometry(cell.adjusted(0, top, 0, 0))
             if top:
                 title = self.titles[self.canvases.index(canvas)]

@@ -112,6 +112,7 @@ class Layers:
             sketch.setZValue(level)
             box.addItem(sketch, ignoreBounds=True)
         self._concealed: set[Layer] = set()
+        self._sketches_drawn: list[tuple[str, Sketch]] = []
         self._structure_drawn = _NO_SKETCH  # or the same at the cursor
 
         slot.watch(Change.DATA | Change.VIEW | Change.SELECTION, self._show_points)
@@ -121,7 +122,7 @@ class Layers:
         slot.watch(Change.READING, self._show_structure)
         if slot.is_chosen:
             slot.watch(Change.PREVIEW, self._show_preview)
-            slot.watch(Change.SKETCH, self._show_sketches)
+        slot.watch(Change.SKETCH, self._follow_sketches)
         appearance.watch(lambda theme: self._show_all())
 
     @property
@@ -137,8 +138,11 @@ class Layers:
 
     @property
     def sketches(self) -> dict[str, Sketch]:
-        """The aids draw on the chosen model's canvas alone."""
-        return self._workspace.aids.sketches if self.slot.is_chosen else {}
+        """What the aids draw on this canvas."""
+        every, id = self._workspace.aids.sketches, self.slot.model_id
+        if self.slot.is_chosen:
+            return every
+        return {name: sketch.beside[id] for name, sketch in every.items() if id in sketch.beside}
 
     def shrunk(self, theme: Theme) -> Theme:
         """For sketches, which get smaller with the points when there are several canvases."""
@@ -171,7 +175,12 @@ class Layers:
         self._show_preview()
         self._show_sketches()
 
+    def _follow_sketches(self) -> None:
+        if list(self.sketches.items()) != self._sketches_drawn:
+            self._show_sketches()
+
     def _show_sketches(self) -> None:
+        self._sketches_drawn = list(self.sketches.items())
         self._show_shapes()
         concealed = {layer for sketch in self.sketches.values() for layer in sketch.conceals}
         if concealed != self._concealed:

@@ -21,6 +21,7 @@ from svmstudio.gui.widgets.basic import described, plain_tip
 from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Shape, Wash
 from svmstudio.session.change import Change
+from svmstudio.session.lessons.everyday import LAYERS
 from svmstudio.session.workspace import Workspace
 
 
@@ -119,7 +120,7 @@ class Legend(QWidget):
             shown = {text for row in self.arranged() for _, text in row}
             lost = [text for row in self.rows for _, text in row if text not in shown]
             also = f" No room for: {listing(lost)}." if lost else ""
-            tip = _MARGIN_TIP if self._layers.shows("margins") else _TIP
+            tip = _MARGIN_TIP if self._layers.shows("margins") and not self._grid.everyday else _TIP
             self.setToolTip(plain_tip(tip + also))
         return super().event(event)
 
@@ -168,7 +169,13 @@ class Legend(QWidget):
         dataset, fit = self._slot.editor.document.visible.dataset, self._slot.fit
         signs = {}
         has_sides = not self._is_shared and (self._layers.shows("boundary") or self._aids.sketches)
-        if has_sides and fit and (model := fit.model) and len(model.classes) == 2:
+        if (
+            has_sides
+            and not self._grid.everyday
+            and fit
+            and (model := fit.model)
+            and len(model.classes) == 2
+        ):
             sides = (f" (f {side} {model.threshold:.3g})" for side in "<>")
             signs = dict(zip(model.classes, sides, strict=True))
         for label, name in enumerate(dataset.classes):
@@ -202,6 +209,16 @@ class Legend(QWidget):
     def _marks_of(self, layers: Layers, theme: Theme) -> Iterator[Entry]:
         fit = layers.slot.fit
         if fit is None or fit.model is None:
+            return
+        if self._grid.everyday:
+            symbols: tuple[Symbol, ...] = (
+                boundary_pen(theme),
+                margin_pen(theme),
+                Marker("free", 4),
+                Marker("wrong", 5),
+            )
+            named = zip(symbols, LAYERS.items(), strict=True)
+            yield from ((symbol, text) for symbol, (layer, text) in named if layers.shows(layer))
             return
         threshold = 0.0 if self._is_shared else fit.model.threshold
         if layers.shows("boundary"):

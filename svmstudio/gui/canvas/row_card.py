@@ -24,6 +24,7 @@ class RowCard(QFrame):
         self._canvas = canvas
         self._row: Row | None = None
         self._pointer = QPointF()
+        self.is_wanted = True
         self.setObjectName("card")
         self.setAccessibleName("The row at the cursor")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -45,7 +46,7 @@ class RowCard(QFrame):
             self._fill()
 
     def _fill(self) -> None:
-        self.setVisible(self._row is not None)
+        self.setVisible(self._row is not None and self.is_wanted)
         if (row := self._row) is None:
             return
         self.title.setText(f"{'Test row' if row.is_test else 'Row'} {row.id + 1:,}")

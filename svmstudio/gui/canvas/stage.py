@@ -62,6 +62,10 @@ class Stage(QWidget):
         self._hint_allowed = allowed
         self.hint.setVisible(allowed and self.height() >= _HEIGHT_FOR_A_HINT)
 
+    def use_everyday_words(self, everyday: bool) -> None:
+        self.grid.use_everyday_words(everyday)
+        self.legend.refresh()
+
     def use_tool(self, tool: Tool) -> None:
         for canvas in self.grid.canvases:
             canvas.use_tool(tool)

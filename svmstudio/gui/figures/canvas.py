@@ -40,13 +40,14 @@ def canvas_figure(workspace: Workspace, stage: Stage, page: Page) -> Encoding:
 
     Sketches are known only for what is on the screen, so with them the figure shows no more.
     """
-    main, viewing, sketches = stage.canvas, workspace.viewing, workspace.aids.sketches
+    main, viewing = stage.canvas, workspace.viewing
     shown, places = [canvas.layers for canvas in stage.grid.shown], main.layers.all_places
     undrawable = int(np.isnan(main.layers.places).any(axis=1).sum())
     remarks = [describe_failing(each.slot) for each in shown]
     remarks += [describe_figure(workspace.slot, viewing, undrawable)]
     remarks += [each.structure.caption for each in shown]
-    remarks += [said_of(workspace.slot, sketches[name].caption) for name in sorted(sketches)]
+    for each in shown:
+        remarks += [said_of(each.slot, each.sketches[n].caption) for n in sorted(each.sketches)]
     headings = [describe_plot(each.slot, workspace.agreements.of(each.slot)) for each in shown]
     key, within = stage.legend.key(LIGHT), main.visible if workspace.aids.shapes else None
 
@@ -90,7 +91,7 @@ def _plot(
     fit, document, is_chosen = slot.fit, slot.document, slot.is_chosen
     shows_shading, shows_structure = layers.shows("shading"), bool(layers.structure.shapes)
     shows_margins, shows_boundary = layers.shows("margins"), layers.shows("boundary")
-    shapes = workspace.aids.shapes if is_chosen else []
+    shapes = [shape for sketch in layers.sketches.values() for shape in sketch.shapes]
     items = [item for item in layers.stack if isinstance(item, MarkerItem)]
     magnified = layers.radius / point_radius(len(layers.all_places), len(workspace.slots))
     normal = ([replace(m, radius=m.radius / magnified) for m in i.markers] for i in items)

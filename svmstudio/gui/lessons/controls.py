@@ -10,6 +10,7 @@ from svmstudio.gui.panels.result import FIGURE_NAMES
 from svmstudio.gui.widgets.basic import column_layout
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.session.lessons.authoring import OWN_FIGURES, control_names
+from svmstudio.session.lessons.everyday import EVERYDAY
 
 SETTINGS = {
     "learner": "Classifier",
@@ -28,6 +29,7 @@ SETTINGS = {
     "data": "The sample's or the table's settings",
     "tools": "Drawing tools, in a presentation",
     "search": "Search button",
+    EVERYDAY: "Everyday words in place of symbols",
 }
 SETTINGS |= {
     name: f"{kind.title}: {settings_of(kind)[setting].label}"

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from svmstudio.gui.panels.controls import Control, declared_controls
+from svmstudio.gui.panels.everyday import in_everyday_words
 from svmstudio.gui.panels.models import AddButton, ModelsPanel
 from svmstudio.gui.panels.svm_controls import svm_controls
 from svmstudio.gui.panels.weights import ClassWeights, RowWeight
@@ -25,6 +26,7 @@ from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.scores import Scores
 from svmstudio.session.fitting.slot import ModelSlot
+from svmstudio.session.lessons.everyday import EVERYDAY
 
 # By the learner's name, where its declared settings do not tell all.
 _OWN_CONTROLS = {"svm": svm_controls}
@@ -100,7 +102,7 @@ class ModelPanel(Panel):
 
     def restrict(self, names: frozenset[str] | None) -> None:
         """Show only these controls, as a lesson's step does, or with None all."""
-        self._only = names
+        self._only = names and in_everyday_words(names)
         for part in (self.heading, self.unfold):
             part.setVisible(names is None)
         self.learner.setVisible(self._offers("learner"))
@@ -108,7 +110,7 @@ class ModelPanel(Panel):
         self._show()
 
     def _offers(self, name: str) -> bool:
-        return self._only is None or name in self._only
+        return not name.startswith(EVERYDAY) if self._only is None else name in self._only
 
     def _own(self) -> dict[str, Control]:
         kind = type(self._slot.editor.recipe.learner)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from svmstudio.gui.panels.controls import Control, declared_controls
+from svmstudio.gui.panels.everyday import everyday_controls
 from svmstudio.gui.panels.svm_expression import ExpressionEditor
 from svmstudio.gui.widgets.basic import Choice, described, plain_label
 from svmstudio.gui.widgets.sliders import NumberSlider
@@ -44,6 +45,7 @@ def svm_controls(slot: ModelSlot) -> dict[str, Control]:
         "budget": only_with("budget", replace(declared.pop("budget"), name="C")),
         "gamma": _gamma(slot, declared.pop("gamma"), auto),
         "auto_gamma": Control("auto_gamma", auto, lambda svm: True),
+        **everyday_controls(editor),
         "margin": _margin(slot),
         "loss": only_with("cost", declared.pop("loss")),
         "multiclass": when(lambda svm: len(editor.dataset.classes) > 2, declared.pop("multiclass")),

@@ -16,6 +16,7 @@ from svmstudio.gui.shell.drawer import Drawer
 from svmstudio.gui.widgets.basic import SideColumn
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
+from svmstudio.session.lessons.everyday import EVERYDAY
 from svmstudio.session.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -97,8 +98,11 @@ class Arrangement(QSplitter):
         parts.data.setVisible("data" in names if names is not None else not presenting)
         parts.search.setVisible(names is None or "search" in names)
         parts.toolbar.setVisible(not presenting or names is None or "tools" in names)
-        parts.status_bar.setVisible(not presenting or names is None or "readout" in names)
-        parts.drawer.show_tabs(not presenting or names is None)
+        everyday = EVERYDAY in (names or ())
+        bare = presenting or everyday
+        parts.status_bar.setVisible(not bare or names is None or "readout" in names)
+        parts.drawer.show_tabs(not bare or names is None)
+        parts.stage.use_everyday_words(everyday)
         parts.stage.allow_hint(names is None)
         with_column = course is not None or presenting
         if not with_column and self._lesson is None:

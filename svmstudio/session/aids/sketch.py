@@ -3,7 +3,8 @@
 Widths, radii and offsets are in pixels at the normal size; a presentation magnifies them.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -98,9 +99,11 @@ Shape = Lines | Segments | Area | Dots | Label | Wash
 class Sketch:
     """`conceals` has the fit's own layers that it stands in for, or must not give away.
 
-    `caption` is what the reader of an exported figure must be told about it.
+    `caption` is what the reader of an exported figure must be told about it. It lies on the chosen
+    model's canvas, and `beside` has sketches for the other canvases, by their models' ids.
     """
 
     shapes: tuple[Shape, ...] = ()
     conceals: frozenset[Layer] = frozenset()
     caption: str = ""
+    beside: Mapping[int, "Sketch"] = field(default_factory=dict)

@@ -1,8 +1,12 @@
 """What the lessons that compare models read from the window, and fit again with scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
+import pytest
 from sklearn.svm import SVC
 
+from svmstudio.data.samples.shapes import SHAPES
 from svmstudio.session.aids.sketch import Label, Lines
 
 
@@ -66,3 +70,18 @@ def move(user, row, place):
     user.drag(user.points[row], place)
     user.settle()
     assert np.allclose(user.points[row], place, atol=0.05)
+
+
+def fresh_rows(user, seed=99):
+    """New points from the sample's source, which the window has not used."""
+    sample = replace(user.workspace.editor.document.source.sample, size=10_000)
+    return SHAPES[sample.name].draw(sample, np.random.default_rng(seed))
+
+
+def fresh_score(user, estimator=None, recipe=None):
+    """The window's score of a model, once it is checked against that of scikit-learn's."""
+    user.settle()
+    shown = user.workspace.scores.of(recipe or user.workspace.editor.recipe).score.value
+    fitted = (svc(user) if estimator is None else estimator).fit(*rows(user))
+    assert shown == pytest.approx(fitted.score(*fresh_rows(user)), abs=0.015)
+    return shown

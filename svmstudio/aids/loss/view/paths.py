@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QKeyEvent, QMouseEvent
 
 from svmstudio.aids.loss import path as paths
 from svmstudio.aids.loss.losses import paid, terms_words
@@ -14,9 +12,8 @@ from svmstudio.aids.loss.settings import LossChoices
 from svmstudio.aids.shared.diagram import Words
 from svmstudio.aids.shared.view.base import View
 from svmstudio.aids.shared.view.controls import setting_box
-from svmstudio.aids.shared.view.diagram_chart import STEPS, DiagramChart
 from svmstudio.aids.shared.view.notes import Notes
-from svmstudio.gui.runtime.error_guard import guarded
+from svmstudio.aids.shared.view.slider_chart import SliderChart
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
@@ -25,48 +22,18 @@ _PATH_CHANGES = Change.DATA | Change.RECIPE | Change.AIDS
 _KEY_STEPS_IN_A_DECADE = 6
 
 
-class CostChart(DiagramChart):
-    """One drag on it is one step of undo."""
-
+class CostChart(SliderChart):
     def __init__(self, workspace: Workspace, appearance: Appearance, name: str, tip: str) -> None:
         tip += " Click, drag or use ← → to set C."
         super().__init__(workspace.editor, appearance, name, tip)
         self._workspace = workspace
-        self._pressed = False
-        self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.diagram.shapes:
-            self._pressed = True
-            self._editor.begin_drag()
-            self.mouseMoveEvent(event)
+    def move_to(self, x: float) -> None:
+        paths.set_cost(self._editor, x)
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed:
-            paths.set_cost(self._editor, self.place_of(event).x())
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._release()
-
-    @guarded
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._release()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in STEPS:
-            event.ignore()
-            return
+    def move_by(self, steps: int) -> None:
         now = np.clip(math.log10(paths.current_cost(self._workspace) or 1.0), *paths.LOG_COSTS)
-        step = round(now * _KEY_STEPS_IN_A_DECADE) + STEPS[event.key()]
-        paths.set_cost(self._editor, step / _KEY_STEPS_IN_A_DECADE)
-
-    def _release(self) -> None:
-        if self._pressed:
-            self._pressed = False
-            self._editor.end_drag()
+        self.move_to((round(now * _KEY_STEPS_IN_A_DECADE) + steps) / _KEY_STEPS_IN_A_DECADE)
 
 
 class TermsView(View):

@@ -6,6 +6,7 @@ from svmstudio.aids.overlays.overlaying import Overlaying
 from svmstudio.aids.overlays.settings import Overlays
 from svmstudio.aids.shared.machines import machine_names
 from svmstudio.aids.shared.view.base import in_a_row
+from svmstudio.aids.shared.view.controls import setting_box
 from svmstudio.gui.canvas.markers import point_radius
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.widgets.basic import (
@@ -40,6 +41,8 @@ class OverlaysStrip(QWidget):
             "Draw all the two-class machines, or one with its margins and support vectors.",
         )
         self.machine.setMinimumContentsLength(12)
+        tip = "Show where the largest distance from a boundary, not the largest f, would decide."
+        self.by_distance = setting_box(aids, Overlays, "by_distance", "By distance", tip)
         self.fold = described(
             Choice(lambda fold: aids.adjust(Overlays, fold=fold)), "Fold", "Which to hold back."
         )
@@ -49,7 +52,7 @@ class OverlaysStrip(QWidget):
         self.offer = offer_of(SVM, workspace.editor)
         notes = QVBoxLayout()
         notes.setSpacing(0)
-        controls = self.offer, self.machine, self.fold, self.pin_again, self.unpin
+        controls = self.offer, self.by_distance, self.machine, self.fold, self.pin_again, self.unpin
         in_a_row((notes, 1), *controls, parent=self).setContentsMargins(8, 0, 8, 2)
         for line in self.lines:
             line.setAccessibleName("What the overlays show")
@@ -101,6 +104,8 @@ class OverlaysStrip(QWidget):
         self.offer.setVisible(bool(aside))
         self.machine.setVisible("machines" in aids.chosen[Overlays].shown - aside)
         self.machine.setEnabled(count > 1)
+        against_all = model is not None and model.pairs[0][0] is None
+        self.by_distance.setVisible(against_all and not self.machine.isHidden())
         if not self.machine.isHidden():
             titles = machine_names(model) if model and count > 1 else ()
             chosen = self.overlaying.machine if titles else None

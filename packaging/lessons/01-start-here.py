@@ -1,0 +1,74 @@
+from dataclasses import replace
+
+from kit import drawing, sample, step
+
+from svmstudio.data.samples.shapes import Sample
+from svmstudio.session.document import Document
+from svmstudio.session.project.snapshot import Lesson
+
+RANGES = ((-4.0, 4.0), (-3.0, 3.0))
+APPLES = [(-0.9, 1.1), (-1.3, -0.9), (-2.0, 0.3), (-2.1, 1.9), (-2.6, -1.5), (-3.0, 0.9)]
+PEARS = [(1.0, -0.2), (1.9, 1.3), (1.7, -1.8), (2.4, -0.6), (2.9, 0.6), (3.0, -1.9)]
+ODD_APPLE = (1.0, 0.8)
+MOONS = Sample("moons", 80, noise=0.4, seed=3)
+
+
+def fruit(document: Document) -> Document:
+    return replace(document, dataset=replace(document.dataset, classes=("Apples", "Pears")))
+
+
+def lesson() -> Lesson:
+    apart = fruit(drawing(APPLES, PEARS, kernel="linear", C=1000.0))
+    odd = fruit(drawing([*APPLES, ODD_APPLE], PEARS, kernel="linear", C=1000.0))
+    steps = (
+        step(
+            "Apples or pears?",
+            "Each point is a fruit. The taller it is, the further right it lies, and the heavier, "
+            "the higher up. The computer has drawn a line between the two kinds. Now it can guess "
+            "what a new fruit is, from the side on which it lands.",
+            "Drag the pear nearest to the line. The line follows.",
+            apart,
+            controls="everyday",
+            hidden=["support", "margins"],
+            ranges=RANGES,
+        ),
+        step(
+            "The widest gap",
+            "Many lines would part these fruits. The computer picks the one with the most room on "
+            "both sides, so that a slightly unusual fruit still lands on the right side. Only the "
+            "three ringed fruits touch the gap, and they alone hold the line in place.",
+            "Move a fruit without a ring a little: nothing happens. Then move a ringed one.",
+            apart,
+            controls="everyday",
+            ranges=RANGES,
+        ),
+        step(
+            "One odd apple",
+            "One apple is nearly as tall as a pear. To get it right, the line has swung round, "
+            "and the gap has become thin. It is often wiser to let one odd fruit go.",
+            "Slide towards **Forgiving**. The gap widens, and the odd apple is given up.",
+            odd,
+            controls="everyday C",
+            hidden=["support"],
+            ranges=RANGES,
+        ),
+        step(
+            "The line can bend",
+            "In this harvest no straight line will do. So the computer may bend its line. A cross "
+            "marks each fruit that is still on the wrong side.",
+            "Slide slowly towards **Wiggly**, until the last cross has gone.",
+            fruit(sample(MOONS, C=10.0, gamma=0.01)),
+            controls="everyday gamma",
+            hidden=["support", "margins"],
+        ),
+        step(
+            "Learning by heart",
+            "This line gets every fruit in the picture right. But it has only learnt them by "
+            "heart. What counts is how it does on new fruits, and the score below tells you that.",
+            "Slide back towards **Smooth**. Crosses appear, and yet the score rises at first.",
+            fruit(sample(MOONS, C=10.0, gamma=60.0)),
+            controls="everyday gamma score",
+            hidden=["support", "margins"],
+        ),
+    )
+    return Lesson("Start here", steps)
