@@ -1,27 +1,28 @@
 """A step's words, and the buttons that lead through the lesson."""
 
-import re
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from svmstudio.core.notation import plain
 from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.widgets.basic import TypeSize, column_layout, emphasised, plain_label, set_tone
+from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.lessons.teaching import Teaching
+from svmstudio.session.project.snapshot import Step
+from svmstudio.session.text.markdown import escaped
 from svmstudio.session.workspace import Workspace
 
-_SPACE_IN_A_FORMULA = re.compile(
-    r" (?=[=≤≥<>+−×] |%)|(?<= [=≤≥<>+−×]) |(?<=\d,) (?=[\d.−]+\))|(?<=,) (?=\w+⟩)"
-)
+
+def as_markdown(step: Step, words: str) -> str:
+    """Some of the step's words, for a MarkdownLabel."""
+    return words if step.markdown else escaped(words)
 
 
-def _tied(text: str) -> str:
-    """So that a formula or a percentage stays on one line."""
-    text = re.sub(r"(?<=\S)/(?=\S)", "/\N{WORD JOINER}", text)
-    return _SPACE_IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
+def step_title(step: Step) -> str:
+    return plain(step.title) if step.markdown else step.title
 
 
 class StepCard(QWidget):
@@ -30,7 +31,7 @@ class StepCard(QWidget):
         self._teaching = teaching
         self.place = plain_label(tone="muted", wrap=True)
         self.title = emphasised(plain_label(wrap=True))
-        self.text, self.attempt = plain_label(wrap=True), plain_label(wrap=True)
+        self.text, self.attempt = MarkdownLabel(events), MarkdownLabel(events)
         TypeSize(self.title, 1.2)
         TypeSize(self.place, 1 / 1.2)
         self._box = QFrame()
@@ -43,16 +44,18 @@ class StepCard(QWidget):
         layout = column_layout(self)
         for part in (self.place, self.title, self.text, self._box):
             layout.addWidget(part)
-        events.watch(Change.LESSON, self._show)
+        events.watch(Change.LESSON | Change.NOTATION, self._show)
 
     def _show(self) -> None:
         if (course := self._teaching.course) is not None:
-            steps = len(course.lesson.steps)
-            self.place.setText(f"{course.lesson.title} · {course.position + 1} of {steps}")
-            self.title.setText(course.step.title)
-            self.text.setText(_tied(course.step.text))
-            self.attempt.setText(_tied(course.step.attempt))
-            self._box.setVisible(bool(course.step.attempt.strip()))
+            steps, step, at = course.lesson.steps, course.step, course.position
+            self.place.setText(f"{course.lesson.title} · {at + 1} of {len(steps)}")
+            self.title.setText(step_title(step))
+            self._box.setVisible(bool(step.attempt.strip()))
+            near = (*steps[at + 1 : at + 3], *steps[max(0, at - 1) : at])
+            for label, field in ((self.text, "text"), (self.attempt, "attempt")):
+                now, *ahead = (as_markdown(each, getattr(each, field)) for each in (step, *near))
+                label.set_source(now, ahead)
 
 
 class ActionRow(QWidget):

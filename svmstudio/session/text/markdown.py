@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 MATH_SCALE = 1.12
 _MATH = ("math_inline", "math_inline_double", "math_block")
 _PUNCTUATION = re.compile(r"[,.;:!?)]*")
+_SPACE_IN_A_FORMULA = re.compile(
+    r" (?=[=≤≥<>+−×] |%)|(?<= [=≤≥<>+−×]) |(?<=\d,) (?=[\d.−]+\))|(?<=,) (?=\w+⟩)"
+)
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&$#|~]|^[-+=]|(?<=\d)[.)](?= )", re.MULTILINE)
 
 
@@ -60,7 +63,7 @@ def render(text: str, draw: Callable[[Math], str] = svg_element) -> Rendered:
         if token.type == "image":
             token.type = "text"
         elif token.type == "text":
-            token.content = notation.plain(token.content)
+            token.content = _tied(notation.plain(token.content))
         elif token.type in _MATH:
             tex, display = token.content.strip(), token.markup == "$$"
             try:
@@ -77,7 +80,14 @@ def render(text: str, draw: Callable[[Math], str] = svg_element) -> Rendered:
         is_end = token.block and token.nesting < 0
         words.append("\n" if is_end else " " if token.type.endswith("break") else token.content)
     page = parser.renderer.render(tokens, parser.options, {})
-    return Rendered(page, re.sub(r"\n+", "\n", "".join(words)).strip(), tuple(problems))
+    spoken = "".join(words).replace("\N{WORD JOINER}", "").replace("\N{NO-BREAK SPACE}", " ")
+    return Rendered(page, re.sub(r"\n+", "\n", spoken).strip(), tuple(problems))
+
+
+def _tied(text: str) -> str:
+    """So that a plain formula or a percentage stays on one line."""
+    text = re.sub(r"(?<=\S)/(?=\S)", "/\N{WORD JOINER}", text)
+    return _SPACE_IN_A_FORMULA.sub("\N{NO-BREAK SPACE}", text)
 
 
 def escaped(text: str) -> str:

@@ -73,7 +73,7 @@ def test_escaped_text_shows_as_typed():
     text = "# a *b* _c_ $x$ <b> &amp; [d](https://example.org) `e` \\w\n- f\n1. g\n==="
     page = render(escaped(text))
     assert set(re.findall(r"<(\w+)", page.html)) == {"p", "br"}
-    assert page.words.replace("\N{WORD JOINER}", "") == text.replace("\n", " ")
+    assert page.words == text.replace("\n", " ")
 
 
 def test_macros_follow_the_notation():
