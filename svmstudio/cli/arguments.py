@@ -23,6 +23,7 @@ _COMMANDS = {
     "predict": "add a saved model's predictions to the rows of a table",
     "export": "write a saved model for Python, scikit-learn, ONNX or LIBSVM",
     "plot": "draw the points and the boundary as PNG, SVG or PDF, with no display",
+    "mark": "mark a folder of handed-in lessons into one CSV, checking every exercise again",
 }
 _FROM_A_MODEL = ("predict", "export")
 
@@ -34,6 +35,8 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     command = argv[0]
     parser = _command_parser(command)
     arguments = parser.parse_args(argv[1:])
+    if command == "mark":
+        return arguments
     try:
         if command != "export":
             arguments.read_options = read_options_from(arguments)
@@ -87,6 +90,9 @@ def _command_parser(command: str) -> ArgumentParser:
     if command in _FROM_A_MODEL:
         (_add_predict_arguments if command == "predict" else _add_export_arguments)(parser)
         return parser
+    if command == "mark":
+        _add_mark_arguments(parser)
+        return parser
     if command == "plot":
         _add_plot_arguments(parser)
         add_validation_options(parser, command)
@@ -121,6 +127,13 @@ def _add_export_arguments(parser: ArgumentParser) -> None:
     _add_model(parser)
     parser.add_argument("--format", choices=FORMATS, required=True)
     _add_output(parser, "PATH", "the file to write; for sklearn, .skops or .joblib", required=True)
+
+
+def _add_mark_arguments(parser: ArgumentParser) -> None:
+    parser.usage = "%(prog)s LESSON FOLDER -o CSV"
+    parser.add_argument("lesson", type=Path, metavar="LESSON", help="your own copy of the lesson")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the files that were handed in")
+    _add_output(parser, "CSV", "where to write a row for each file", required=True)
 
 
 def _add_output(parser: ArgumentParser, metavar: str, purpose: str, required: bool = False) -> None:

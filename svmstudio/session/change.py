@@ -29,4 +29,5 @@ class Change(Flag):
     AIDS = auto()  # which teaching aids are on, and their settings
     SKETCH = auto()  # what they draw on the canvas
     LESSON = auto()
+    RESPONSE = auto()  # to a step's exercise
     NOTATION = auto()  # whose symbols are shown

@@ -18,6 +18,7 @@ from svmstudio.session.files.unsaved import Unsaved
 from svmstudio.session.fitting.scores import Scores
 from svmstudio.session.fitting.slots import Slots
 from svmstudio.session.jobs.lanes import Post
+from svmstudio.session.lessons.answering import Answering
 from svmstudio.session.lessons.teaching import Teaching
 from svmstudio.session.pages.followups import Followups
 from svmstudio.session.pages.tuning import Tuning
@@ -47,6 +48,7 @@ class Workspace:
         self.opening = Opening(editor, self.recent, self.restore)
         self.saving = Saving(editor, self.viewing, self.aids, self.tuning, self.opening)
         self.teaching = Teaching(editor, self.aids, self.opening, self.saving)
+        self.answering = Answering(events, self.saving)
         self.recovery = Recovery(editor, self.saving, self.restore)
         # After Teaching has followed the rows, so that the results are shown in the right lesson.
         events.watch(Change.PLANE, self.saving.show_results_as_left, at_once=True)

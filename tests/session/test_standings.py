@@ -256,18 +256,29 @@ def test_a_step_keeps_the_sample_that_took_the_place_of_its_own(bench):
     assert work.editor.document is mine
 
 
-def test_the_work_on_one_step_does_not_push_another_out_of_the_file(bench):
+def test_a_file_keeps_the_work_on_every_step(bench):
     work = bench.work
     bench.open(
         path := Path(shutil.copy(lesson_file("soft-margin"), bench.folder / "mine.svmstudio"))
     )
     left = bench.erase_one()
-    bench.save()
-    bench.open(path)
-    work.teaching.turn(1)
-    assert work.saving.path is None
-    work.teaching.turn(-1)
+    work.teaching.go(1)
+    work.editor.edit_recipe({"C": 77.0}, "change C")
+    work.teaching.go(2)
+    work.teaching.go(3)
+    assert (work.saving.path, len(bench.unsaved)) == (path, 1)
+    assert read_project(bench.save()).step_work.keys() == {0, 1}
+    assert bench.unsaved == []
+    for _ in range(2):  # The second time, the work was saved again without being looked at.
+        bench.open(path)
+        bench.save()
+    work.teaching.go(1)
+    assert work.editor.recipe.learner.C == 77
+    work.teaching.go(0)
     assert (work.saving.path, len(work.editor.dataset), bench.unsaved) == (path, left, [])
+    work.teaching.reset()
+    work.teaching.go(1)
+    assert 0 not in read_project(bench.save()).step_work
 
 
 def test_undo_out_of_a_lesson_saves_to_the_project_again(bench):

@@ -22,5 +22,6 @@ AID = PageAid(
         "editor": ("Editor", "Build a kernel of your own, or break one.", "view.editor:EditorView"),
     },
     settings=KernelChoices,
+    measures="measures:MEASURES",
     needs=SVM,
 )

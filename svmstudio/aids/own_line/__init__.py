@@ -16,5 +16,6 @@ AID = StripAid(
     view="view.strip:OwnLineStrip",
     drawing="scoring:draw_in_figure",
     settings=OwnLine,
+    measures="measures:MEASURES",
     commands=(_TRY,),
 )

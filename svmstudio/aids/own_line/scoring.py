@@ -113,11 +113,11 @@ class OwnLineScoring:
     def _plan_flat(self) -> partial[Flat]:
         if self._workspace.viewing.pending:
             raise NotYet
-        return partial(_two_classes, self._workspace.editor.document, self._workspace.viewing.plane)
+        return partial(two_classes, self._workspace.editor.document, self._workspace.viewing.plane)
 
     def _plan_attempt(self) -> partial[Attempt]:
         scored = self._workspace.aids.chosen[OwnLine].scored
-        return partial(_attempt, ready(self._flat.result), ready(self.through), scored)
+        return partial(attempt_on, ready(self._flat.result), ready(self.through), scored)
 
     def _plan_answer(self) -> partial[Answer]:
         chosen = self._workspace.aids.chosen[OwnLine]
@@ -152,7 +152,7 @@ def draw_in_figure(workspace: Workspace, radius: Callable[[int], float]) -> None
     OwnLineScoring(workspace, lambda: None).start()
 
 
-def _two_classes(document: Document, plane: Plane, task: Task) -> Flat:
+def two_classes(document: Document, plane: Plane, task: Task) -> Flat:
     flat = flatten(document, plane, task)
     if len(flat.classes) != 2:
         count = len(flat.classes)
@@ -160,7 +160,7 @@ def _two_classes(document: Document, plane: Plane, task: Task) -> Flat:
     return flat
 
 
-def _attempt(flat: Flat, through: Through, scored: bool, task: Task) -> Attempt:
+def attempt_on(flat: Flat, through: Through, scored: bool, task: Task) -> Attempt:
     handles = np.array(through, float)
     line = Line.through(*flat.from_plane(handles))
     if not np.isfinite(line.normal).all():

@@ -30,13 +30,17 @@ class Command:
 
 @dataclass(frozen=True, kw_only=True)
 class Aid:
-    """`place` orders the aids. `view` names its widget. `folder` is filled in when it is found."""
+    """`place` orders the aids. `view` names its widget. `folder` is filled in when it is found.
+
+    `measures` names a dictionary of what exercises can ask about it: see `session.exercises`.
+    """
 
     title: str
     place: int
     view: str = ""
     settings: type[AidSettings] | None = None
     commands: tuple[Command, ...] = ()
+    measures: str = ""
     folder: str = ""
 
     def load(self, name: str) -> Any:

@@ -1,16 +1,20 @@
 """A lesson that has been opened, with what was done in it."""
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
 from svmstudio.session.document import Source
 from svmstudio.session.files.saved_file import SavedFile
-from svmstudio.session.project.snapshot import Lesson, Snapshot, Step
+from svmstudio.session.project.exercise import Exercise
+from svmstudio.session.project.snapshot import Lesson, Response, Snapshot, Step
 
 # The name of a change, with the lesson and the position on its other side.
 Version = tuple[str, Lesson, int]
+# By a step's own Source and its exercise, so a response follows its step, and not a new question.
+Responses = dict[tuple[Source, Exercise | None], Response]
 
 
 @dataclass(eq=False)
@@ -31,8 +35,10 @@ class Course:
     later: list[Version] = field(default_factory=list)
     # For a step's own Source, the one that has taken its place, as with another seed.
     stand_ins: dict[Source, Source] = field(default_factory=dict)
-    # The files that hold a student's edited rows.
-    holders: dict[Source, SavedFile] = field(default_factory=dict)
+    responses: Responses = field(default_factory=dict)
+    saved_responses: Responses = field(default_factory=dict)
+    # Whether its file or recovery copy has a student's work, which a handout must not replace.
+    file_has_work: bool = False
     # The step just added, while it has only the picture of the step before.
     awaiting_picture: Source | None = None
 
@@ -47,6 +53,19 @@ class Course:
     @property
     def modified(self) -> bool:
         return self.lesson != self.saved
+
+    @property
+    def has_unsaved_responses(self) -> bool:
+        return not self.editing and self.responses != self.saved_responses
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.modified or self.has_unsaved_responses
+
+    @property
+    def responses_by_position(self) -> dict[int, Response]:
+        found = enumerate(map(self.response_to, self.lesson.steps))
+        return {position: response for position, response in found if response}
 
     @property
     def is_as_shipped(self) -> bool:
@@ -64,18 +83,19 @@ class Course:
                 return position
         return None
 
-    def file_for(self, source: Source) -> SavedFile | None:
-        """A file has room for the work on one step, which that on another must not push out."""
-        if source in self.holders:
-            return self.holders[source]
-        return None if self.file in self.holders.values() else self.file
+    def response_to(self, step: Step) -> Response | None:
+        return self.responses.get(_key(step))
 
-    def note_file(self, file: SavedFile, source: Source, project: Snapshot) -> None:
-        """The lesson is in this file, together with the work on `source`."""
-        self.file = file
-        self.holders = {s: f for s, f in self.holders.items() if s is not source and f is not file}
-        if project.position is not None and has_own_rows(project):
-            self.holders[source] = file
+    def respond(self, step: Step, response: Response | None) -> None:
+        others = {key: each for key, each in self.responses.items() if key != _key(step)}
+        self.responses = others | {_key(step): response} if response else others
+
+    def note_file(self, file: SavedFile, project: Snapshot, responses: Responses) -> None:
+        """The lesson is in this file, which was written when these were the responses."""
+        self.file, self.saved, self.saved_responses = file, project.lesson, responses
+        self.file_has_work = project.position is not None and bool(
+            project.step_work or project.responses or has_own_rows(project)
+        )
 
 
 class Courses:
@@ -92,7 +112,7 @@ class Courses:
     @property
     def unsaved(self) -> list[Course]:
         """Lessons that were left with changes."""
-        return [course for course in self.left if course.modified]
+        return [course for course in self.left if course.is_unsaved]
 
     def of(self, source: Source) -> Course | None:
         return next((c for c in self.all if c.position_of(source) is not None), None)
@@ -105,6 +125,16 @@ class Courses:
 
     def switch_to(self, course: Course | None) -> None:
         self.left, self.current = [other for other in self.all if other is not course], course
+
+
+def _key(step: Step) -> tuple[Source, Exercise | None]:
+    return step.state.document.source, step.exercise
+
+
+def picture_differs(now: Snapshot, kept: Snapshot) -> bool:
+    """Whether work has moved on from what a step keeps, apart from the zoom."""
+    parts = attrgetter("document", "document.models", "aids", "pinned", "selection", "look.hidden")
+    return bool(parts(now) != parts(kept))
 
 
 def has_own_rows(project: Snapshot) -> bool:

@@ -22,6 +22,8 @@ from svmstudio.session.project.snapshot import Comparison, Search, Snapshot
 from svmstudio.session.views.viewing import Viewing
 from svmstudio.storage.atomic import is_same_file, require_writable
 
+_WITHOUT_ANSWERS = "Saved to hand out, without your answers. To keep those, end editing and save."
+
 
 class Saving:
     """`unsaved` is the one list behind the recovery copies and the questions at the end."""
@@ -53,7 +55,7 @@ class Saving:
     def modified(self) -> bool:
         """Whether the work on screen, or its lesson, is unsaved."""
         course, standing = self.courses.current, self.standings.current
-        if course and course.modified:
+        if course and course.is_unsaved:
             return True
         # Not `state`, which copies the selection: this is asked in every frame of a drag.
         search, comparison = self._results()
@@ -91,19 +93,19 @@ class Saving:
         if (course := self.courses.current) is None:
             return self.state()
         state = self.state()
-        is_played_with = self.standings.current.has_edited_rows(state)
-        for_others = course.editing or (course.modified and not is_played_with)
-        return replace(
-            state, lesson=course.lesson, position=None if for_others else course.position
-        )
+        has_rows = self.standings.current.has_edited_rows(state)
+        is_played_with = has_rows or course.file_has_work or course.responses_by_position
+        if course.editing or (course.modified and not is_played_with):
+            return replace(state, lesson=course.lesson)
+        return self.standings.piece_of(course, self.title, state).project
 
     def unsaved(self) -> list[Unsaved]:
         """All that no file has, with the work on screen first."""
         if not self.modified:
             return self.left_behind
         course, state = self.courses.current, self.state()
-        if course and (course.modified or course.editing):
-            shown = Unsaved(course, self.title, state, course.lesson, course.position)
+        if course and (course.is_unsaved or course.editing or course.responses):
+            shown = self.standings.piece_of(course, self.title, state)
         else:
             shown = Unsaved(self._source, self.standings.title_of(self._source), state)
         return [shown, *self.left_behind]
@@ -132,7 +134,7 @@ class Saving:
         course, file = self.courses.current, self._file
         target = file if file and is_same_file(file.path, path) else SavedFile(path)
         self._writing = snapshot = self.snapshot()
-        table_file = self._opening.path
+        table_file, responses = self._opening.path, course.responses if course else {}
 
         def write(job: Job) -> None:
             require_writable(path, [table_file])
@@ -140,11 +142,15 @@ class Saving:
             job.deliver(finish)
 
         def finish() -> None:
-            self.standings.note_save(snapshot, target, course)
+            self.standings.note_save(snapshot, target, with_lesson=course is not None)
+            if course:
+                course.note_file(target, snapshot, responses)
             self._opening.recent.add(path)
             self._events.withdraw_remark("refused")
             if left_out := snapshot.left_out:
                 self._events.remark(Notice("models_left_out", f"Saved. {left_out}", "warning"))
+            elif responses and snapshot.position is None:
+                self._events.remark(Notice("answers_left_out", _WITHOUT_ANSWERS, "info"))
             end()
             then()
 
@@ -174,6 +180,11 @@ class Saving:
         standing = Standing(None if recovered else state, is_step=True)
         self.standings.expect(state.document.source, standing)
         self.bring_back(state, name)
+
+    def expect_step(self, state: Snapshot) -> None:
+        """A file's work on a step that is not on screen yet."""
+        standing = Standing(state, is_step=True, left=state)
+        self.standings.expect(state.document.source, standing)
 
     def bring_back(self, state: Snapshot, name: str | None = None) -> None:
         tuning, document = self._tuning, state.document
@@ -233,8 +244,9 @@ class Saving:
     @property
     def _file(self) -> SavedFile | None:
         """While a lesson is open, the work is saved with it."""
-        course = self.courses.current
-        return course.file_for(self._source) if course else self.standings.current.file
+        if (course := self.courses.current) is None:
+            return self.standings.current.file
+        return None if course.editing and course.file_has_work else course.file
 
     def _results(self) -> tuple[Search | None, Comparison | None]:
         tuning = self._tuning

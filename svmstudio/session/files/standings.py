@@ -6,9 +6,9 @@ from datetime import datetime
 from svmstudio.session.change import Change
 from svmstudio.session.document import Source
 from svmstudio.session.editor import Editor
-from svmstudio.session.files.course import Course, Courses
+from svmstudio.session.files.course import Course, Courses, picture_differs
 from svmstudio.session.files.saved_file import SavedFile
-from svmstudio.session.files.unsaved import Standing, Unsaved
+from svmstudio.session.files.unsaved import Standing, Unsaved, has_other_results
 from svmstudio.session.project.snapshot import Snapshot
 from svmstudio.storage.atomic import is_same_file
 
@@ -32,8 +32,8 @@ class Standings:
     def left_behind(self) -> list[Unsaved]:
         """The unsaved work that is not on screen: lessons, and then the rest."""
         pieces = [
-            Unsaved(c, c.lesson.title, c.step.state, c.lesson, c.position)
-            for c in self._courses.unsaved
+            self.piece_of(course, course.lesson.title, self._left_in(course))
+            for course in self._courses.unsaved
         ]
         steps = [step for course in self._courses.all for step in course.lesson.steps]
         for source, standing in self._all.items():
@@ -41,6 +41,15 @@ class Standings:
                 title = self.title_of(source)
                 pieces.append(Unsaved(source, title, standing.left, left_at=standing.left_at))
         return pieces
+
+    def piece_of(self, course: Course, title: str, state: Snapshot) -> Unsaved:
+        """The lesson at `state`, with all that was done on its other steps if it is followed."""
+        piece = Unsaved(course, title, state, course.lesson, course.position)
+        if course.editing:
+            return piece
+        work = self._work_in(course)
+        work.pop(course.position, None)
+        return replace(piece, step_work=work, responses=course.responses_by_position)
 
     def title_of(self, source: Source) -> str:
         if course := self._courses.of(source):
@@ -75,23 +84,18 @@ class Standings:
         self.current.unsaved = False
         self._forget_what_is_out_of_reach()
 
-    def note_save(self, project: Snapshot, file: SavedFile, course: Course | None) -> None:
-        source, steps = project.document.source, project.lesson.steps if project.lesson else ()
-        for other, standing in self._all.items():
+    def note_save(self, project: Snapshot, file: SavedFile, *, with_lesson: bool) -> None:
+        steps = project.lesson.steps if project.lesson else ()
+        for standing in self._all.values():
             standing.unsaved &= not standing.is_among(steps)
             if standing.file and is_same_file(standing.file.path, file.path):
                 standing.clean = None  # The file no longer holds what Undo would bring back.
-            if course and other is not source and course.holders.get(other) is file:
-                # Two steps were saved so quickly that the second has pushed the first out.
-                standing.clean, standing.unsaved = None, other is not self.source
-        if saved := self._all.get(source):
-            saved.clean, saved.inherited = project, False
-            saved.unsaved &= saved.left is not None and saved.has_changes(saved.left)
-            # Saved alone to a lesson's file, the work would replace the lesson.
-            saved.file, saved.is_step = (None, saved.is_step) if course else (file, False)
-        if course:
-            course.saved = project.lesson
-            course.note_file(file, source, project)
+        for state in (project, *project.step_work.values()):
+            if saved := self._all.get(state.document.source):
+                saved.clean, saved.inherited = state, False
+                saved.unsaved &= saved.left is not None and saved.has_changes(saved.left)
+                # Saved alone to a lesson's file, the work would replace the lesson.
+                saved.file, saved.is_step = (None, saved.is_step) if with_lesson else (file, False)
 
     def discard(self, piece: Unsaved) -> None:
         """Stop keeping work that was left behind. Undo may still reach it."""
@@ -107,6 +111,20 @@ class Standings:
             standing.unsaved = False
             if standing.is_step and not self._courses.has_set_aside(source):
                 standing.left = None
+
+    def _left_in(self, course: Course) -> Snapshot:
+        work = {} if course.editing else self._work_in(course)
+        return work.get(course.position, course.step.state)
+
+    def _work_in(self, course: Course) -> dict[int, Snapshot]:
+        """The steps that were left otherwise than the lesson has them, by position."""
+        work = {}
+        for position, step in enumerate(course.lesson.steps):
+            own = step.state.document.source
+            left = self.as_left(course.stand_ins.get(own, own))
+            if left and (picture_differs(left, step.state) or has_other_results(left, step.state)):
+                work[position] = left
+        return work
 
     def _is_worth_keeping(self, standing: Standing, state: Snapshot) -> bool:
         """Settings that were only tried, on generated points or on a lesson's step, are not."""

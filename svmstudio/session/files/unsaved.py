@@ -1,13 +1,13 @@
 """What counts as unsaved work."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from svmstudio.session.document import Source
 from svmstudio.session.files.course import Course
 from svmstudio.session.files.saved_file import SavedFile
-from svmstudio.session.project.snapshot import Lesson, Snapshot, Step
+from svmstudio.session.project.snapshot import Lesson, Response, Snapshot, Step
 
 
 @dataclass(eq=False)
@@ -30,7 +30,7 @@ class Standing:
         if self.clean is None or self.has_list_on_drawing(state):
             return True
         same = state.document.is_same_work(self.clean.document)
-        return self.inherited or not same or _results(state) != _results(self.clean)
+        return self.inherited or not same or has_other_results(state, self.clean)
 
     def has_list_on_drawing(self, state: Snapshot) -> bool:
         """It may have come along from another sample, and still no file has it."""
@@ -39,7 +39,7 @@ class Standing:
         return is_loose and bool(document.models.handiwork)
 
     def has_changes_besides_the_model(self, state: Snapshot) -> bool:
-        if (clean := self.clean) is None or _results(state) != _results(clean):
+        if (clean := self.clean) is None or has_other_results(state, clean):
             return True
         return replace(state.document, recipe=clean.document.recipe) != clean.document
 
@@ -57,7 +57,7 @@ class Standing:
 
 @dataclass(frozen=True)
 class Unsaved:
-    """A piece of work that no file has: a lesson that was changed, or the work on a Source."""
+    """A piece of work that no file has: a lesson changed or answered, or the work on a Source."""
 
     owner: Source | Course
     title: str
@@ -65,6 +65,8 @@ class Unsaved:
     lesson: Lesson | None = None
     position: int | None = None
     left_at: datetime | None = None
+    step_work: Mapping[int, Snapshot] = field(default_factory=dict)
+    responses: Mapping[int, Response] = field(default_factory=dict)
 
     @property
     def sources(self) -> set[Source]:
@@ -74,7 +76,17 @@ class Unsaved:
 
     @property
     def project(self) -> Snapshot:
-        return replace(self.state, lesson=self.lesson, position=self.position)
+        return replace(
+            self.state,
+            lesson=self.lesson,
+            position=self.position,
+            step_work=self.step_work,
+            responses=self.responses,
+        )
+
+
+def has_other_results(state: Snapshot, other: Snapshot) -> bool:
+    return _results(state) != _results(other)
 
 
 def _results(state: Snapshot) -> list[int | None]:

@@ -1,7 +1,6 @@
 """Making a lesson: its steps are added, reworded, reordered and removed."""
 
 from dataclasses import replace
-from operator import attrgetter
 from typing import Any
 
 from svmstudio.core.settings import settings_of
@@ -9,7 +8,7 @@ from svmstudio.learners.learner import Learner
 from svmstudio.learners.registry import USUAL_LEARNER
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
-from svmstudio.session.files.course import Course, Version
+from svmstudio.session.files.course import Course, Version, picture_differs
 from svmstudio.session.files.saving import Saving
 from svmstudio.session.lessons.teaching import Teaching
 from svmstudio.session.project.snapshot import Lesson, Snapshot, Step
@@ -54,11 +53,7 @@ class Authoring:
     @property
     def picture_differs(self) -> bool:
         """Whether the work on screen has moved on from what the step keeps, apart from the zoom."""
-        now, kept = self._saving.state(), self._course.step.state
-        parts = attrgetter(
-            "document", "document.models", "aids", "pinned", "selection", "look.hidden"
-        )
-        return bool(parts(now) != parts(kept))
+        return picture_differs(self._saving.state(), self._course.step.state)
 
     @property
     def awaits_picture(self) -> bool:

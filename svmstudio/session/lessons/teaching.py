@@ -56,10 +56,18 @@ class Teaching:
             return
         course = Course(project.lesson, project.lesson if file else None)
         source = project.document.source
-        course.position, course.editing = project.position or 0, file is None
+        course.position = project.position or 0
+        course.file_has_work = bool(project.responses or project.step_work)
+        course.editing = file is None and not course.file_has_work
         self.take_over(course)
+        steps = project.lesson.steps
+        for position, response in project.responses.items():
+            course.respond(steps[position], response)
+        for position, work in project.step_work.items():
+            course.stand_ins[steps[position].state.document.source] = work.document.source
+            self._saving.expect_step(work)
         if file:
-            course.note_file(file, source, project)
+            course.note_file(file, project, course.responses)
         course.stand_ins[course.step_source] = source
         recovered = file is None and has_own_rows(project)
         self._saving.take_up_step(project, project.lesson.title, recovered=recovered)
@@ -150,7 +158,7 @@ class Teaching:
         self.courses.left = [
             course
             for course in self.courses.left
-            if course.modified
+            if course.is_unsaved
             or course.is_as_shipped
             or any(s in reachable or self._saving.standings.is_unsaved(s) for s in course.sources)
         ]

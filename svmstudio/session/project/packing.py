@@ -29,9 +29,14 @@ def pack(snapshot: Snapshot, arrays: ArrayWriter) -> schema.Project:
     project = schema.Project(schema.FORMAT, _version_for(state), state)
     if lesson := snapshot.lesson:
         steps = tuple(_copy(schema.Step, s, state=_state(s.state, arrays)) for s in lesson.steps)
-        project.lesson = schema.Lesson(lesson.title, steps, snapshot.position)
+        work = {str(at): _state(state, arrays) for at, state in snapshot.step_work.items()}
+        responses = {
+            str(at): _copy(schema.Response, each, work=each.work and _state(each.work, arrays))
+            for at, each in snapshot.responses.items()
+        }
+        project.lesson = schema.Lesson(lesson.title, steps, snapshot.position, work, responses)
         project.version = max(project.version, *(_version_for(step.state) for step in steps))
-        if any(step.markdown or step.exercise for step in steps):
+        if work or any(step.markdown or step.exercise for step in steps):
             project.version = 2
     return project
 

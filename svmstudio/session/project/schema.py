@@ -18,6 +18,8 @@ LIST_KEYS = {"C": "costs", "gamma": "gammas", "degree": "degrees"}
 Count = Annotated[int, Meta(ge=0, le=2**53)]
 # The offset and the length, in bytes, of an array or a text in the data member.
 Span = tuple[Count, Count]
+# A step's position, as the key of an object.
+StepKey = Annotated[str, Meta(pattern="^[0-9]{1,9}$")]
 # JSON has no infinity and no NaN.
 Real = float | Literal["inf", "-inf", "nan"]
 Score = Annotated[float, Meta(ge=-1e9, le=1e9)] | Literal["nan"]
@@ -244,10 +246,19 @@ class Step(Struct):
     demo: str = ""
 
 
+class Response(Struct):
+    given: float | str | None = None
+    work: State | None = None
+    solved: bool = False
+    reason: str = ""
+
+
 class Lesson(Struct):
     title: str
     steps: Annotated[tuple[Step, ...], Meta(min_length=1)]
     position: Count | None = None
+    step_work: dict[StepKey, State] = {}
+    responses: dict[StepKey, Response] = {}
 
 
 class Project(Header):

@@ -1,5 +1,6 @@
 """All that a project keeps, as the application holds it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class Snapshot:
     """`search` is a map and `comparison` a ranking, each with the Document that it was made on.
 
     `position` is the step of `lesson` to go on at. Without one, the lesson starts from the top.
+    `step_work` is a student's work on the other steps, and `responses` are to their exercises.
     `tuned` has the settings that were chosen on these rows, whose scores are optimistic.
     """
 
@@ -44,11 +46,14 @@ class Snapshot:
     lesson: "Lesson | None" = None
     position: int | None = None
     tuned: frozenset[Learner] = frozenset()
+    step_work: Mapping[int, "Snapshot"] = field(default_factory=dict)
+    responses: Mapping[int, "Response"] = field(default_factory=dict)
 
     @property
     def left_out(self) -> str:
         """What a file would lack, in a sentence, if anything."""
-        states = (self, *(step.state for step in self.lesson.steps)) if self.lesson else (self,)
+        steps = self.lesson.steps if self.lesson else ()
+        states = (self, *self.step_work.values(), *(step.state for step in steps))
         documents = [each for state in states for each in (state.document, state.pinned) if each]
         names = {each.models.names[id]: None for each in documents for id in _own_models(each)}
         why = "A project holds no code, so it leaves out your own classifiers"
@@ -87,6 +92,19 @@ class Step:
     markdown: bool = False
     exercise: Exercise | None = None
     demo: str = ""
+
+
+@dataclass(frozen=True)
+class Response:
+    """The number or the option that was `given`, or for a task the `work` as it was checked.
+
+    `solved` and `reason` are what the student was told. Marking works them out again.
+    """
+
+    given: float | str | None = None
+    work: Snapshot | None = None
+    solved: bool = False
+    reason: str = ""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ from svmstudio.session.model_list import ListedModel, ModelList
 from svmstudio.session.project import schema
 from svmstudio.session.project.aids import aids_of
 from svmstudio.session.project.arrays import ArrayReader
-from svmstudio.session.project.snapshot import Comparison, Lesson, Search, Snapshot, Step
+from svmstudio.session.project.snapshot import Comparison, Lesson, Response, Search, Snapshot, Step
 from svmstudio.session.sampling import RowSample
 from svmstudio.session.views.viewing import Lens
 from svmstudio.storage.recipes import recipe_of
@@ -45,14 +45,28 @@ def unpack(project: schema.Project, arrays: ArrayReader) -> Snapshot:
         return snapshot
     require((lesson.position or 0) < len(lesson.steps), "the lesson lacks the step that it is at")
     steps = tuple(_step(step, arrays) for step in lesson.steps)
-    return replace(snapshot, lesson=Lesson(lesson.title, steps), position=lesson.position)
+    worked_on = max(map(int, [*lesson.step_work, *lesson.responses]), default=0)
+    require(worked_on < len(steps), "it has work on a step that the lesson lacks")
+    return replace(
+        snapshot,
+        lesson=Lesson(lesson.title, steps),
+        position=lesson.position,
+        step_work={int(at): _state(state, arrays) for at, state in lesson.step_work.items()},
+        responses={int(at): _response(each, arrays) for at, each in lesson.responses.items()},
+    )
+
+
+def _response(stored: schema.Response, arrays: ArrayReader) -> Response:
+    work = _state(stored.work, arrays) if stored.work else None
+    return Response(stored.given, work, stored.solved, stored.reason)
 
 
 def _step(stored: schema.Step, arrays: ArrayReader) -> Step:
     controls, state = frozenset(stored.controls), _state(stored.state, arrays)
     words = stored.title, stored.text, stored.attempt
-    more = stored.notes, stored.markdown, stored.exercise, stored.demo
-    return Step(*words, controls, state, *more)
+    return Step(
+        *words, controls, state, stored.notes, stored.markdown, stored.exercise, stored.demo
+    )
 
 
 def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:

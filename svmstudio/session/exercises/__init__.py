@@ -1,0 +1,1 @@
+"""Checking exercises from saved state, and marking a folder of them."""

@@ -1,0 +1,51 @@
+"""Checking the exercise of the step on screen, and keeping the student's response with the step."""
+
+from dataclasses import replace
+from functools import partial
+
+from svmstudio.core.tasks import Task
+from svmstudio.session.change import Change
+from svmstudio.session.events import Events
+from svmstudio.session.files.course import Course
+from svmstudio.session.files.saving import Saving
+from svmstudio.session.project.exercise import TaskExercise
+from svmstudio.session.project.snapshot import Response, Step
+
+
+class Answering:
+    def __init__(self, events: Events, saving: Saving) -> None:
+        self._events, self._saving = events, saving
+        self.batch = events.new_batch("check")
+
+    @property
+    def response(self) -> Response | None:
+        course = self._saving.courses.current
+        return course.response_to(course.step) if course else None
+
+    def submit(self, given: float | str | None = None) -> None:
+        """A number or an option's text. For a task, the work on screen is the response."""
+        from svmstudio.session.exercises.checking import check
+
+        if (course := self._saving.courses.current) is None or course.step.exercise is None:
+            return
+        step = course.step
+        is_task = isinstance(step.exercise, TaskExercise)
+        response = Response(work=self._saving.state()) if is_task else Response(given)
+
+        def judge(task: Task) -> Response:
+            solved, reason = check(step, response, task)
+            return replace(response, solved=solved, reason=reason)
+
+        if is_task:
+            self.batch.start("Checking", judge, partial(self._keep, course, step))
+        else:
+            self._keep(course, step, judge(Task()))
+
+    def start_again(self) -> None:
+        """Forget the response, so that the exercise can be done once more."""
+        if course := self._saving.courses.current:
+            self._keep(course, course.step, None)
+
+    def _keep(self, course: Course, step: Step, response: Response | None) -> None:
+        course.respond(step, response)
+        self._events.emit(Change.RESPONSE | Change.PROJECT)
