@@ -1,6 +1,7 @@
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QTabBar, QTableView
 
 from svmstudio.learners.registry import LEARNERS
+from svmstudio.session.project.file import decode_project, encode_project
 
 
 def test_a_page_can_take_the_canvas_room_until_it_is_closed(user):
@@ -13,6 +14,18 @@ def test_a_page_can_take_the_canvas_room_until_it_is_closed(user):
     user.wait(lambda: page.height() > 1.5 * height)
     user.press(drawer.tabs["Rows"])
     assert (user.canvas.isVisible(), page.isVisible()) == (True, False)
+
+
+def test_a_project_keeps_its_page_enlarged(user):
+    work, drawer = user.workspace, user.window.drawer
+    user.keys("Ctrl+3")
+    user.press(drawer.enlarge)
+    saved = encode_project(work.saving.state())
+    user.keys("Ctrl+3")
+    assert (user.canvas.isVisible(), work.aids.chosen.enlarged) == (True, False)
+    work.restore(decode_project(saved, "saved"), None)
+    user.settle()
+    assert (drawer.current, user.canvas.isVisible()) == ("Rows", False)
 
 
 def test_an_enlarged_page_does_not_hide_a_refusal(user):

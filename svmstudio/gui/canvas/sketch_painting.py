@@ -203,6 +203,16 @@ def _paint_label(
     plate.moveCenter(QPointF(x, y) + QPointF(*label.offset) * theme.scale)
     plate.moveLeft(max(room.left(), min(plate.left(), room.right() - plate.width())))
     plate.moveTop(max(room.top(), min(plate.top(), room.bottom() - plate.height())))
+    if label.plated:
+        plate = _paint_plate(painter, plate, room, theme, plates)
+    painter.setPen(colour_of(label.ink, theme))
+    painter.drawText(plate, centred, label.text)
+
+
+def _paint_plate(
+    painter: QPainter, plate: QRectF, room: QRectF, theme: Theme, plates: list[QRectF]
+) -> QRectF:
+    """Where it is clear of the other `plates`, which it joins."""
     moved = (plate.translated(0, step * plate.height() / 2) for step in (0, -1, 1, -2, 2, -3, 3))
     clear = (each for each in moved if not any(map(each.intersects, plates)))
     plate = next((each for each in clear if room.contains(each)), plate)
@@ -212,8 +222,7 @@ def _paint_label(
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(paper)
     painter.drawRoundedRect(plate, 3, 3)
-    painter.setPen(colour_of(label.ink, theme))
-    painter.drawText(plate, centred, label.text)
+    return plate
 
 
 def hatch(outlines: Sequence[Points], pitch: float, first: float, last: float) -> Points:

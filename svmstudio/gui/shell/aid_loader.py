@@ -29,9 +29,13 @@ class AidLoader:
             build = partial(AidPage, aid, workspace, appearance)
             drawer.add_mathematics(aid.title, aid.tip, f"Ctrl+{digit}" if digit < 10 else "", build)
         drawer.turned.connect(lambda: workspace.aids.choose(page=drawer.current))
+        drawer.enlarge.toggled.connect(self._keep_enlarged)
         workspace.events.watch(Change.AIDS, self._follow)
         drawer.turned.connect(self._offer_pages)
         workspace.events.watch_throttled(Change.RECIPE, self._offer_pages)
+
+    def _keep_enlarged(self, enlarged: bool) -> None:
+        self._workspace.aids.choose(page=self._drawer.current, enlarged=enlarged)
 
     def _offer_pages(self) -> None:
         """A page that does not apply is listed only while it is open."""
@@ -44,6 +48,7 @@ class AidLoader:
         aids, drawer = self._workspace.aids, self._drawer
         if aids.chosen.page != drawer.current:
             drawer.open(aids.chosen.page if aids.chosen.page in drawer.commands else None)
+        drawer.enlarge.setChecked(aids.chosen.enlarged)
         for aid in declared_aids():
             wanted = any(command.is_on(aids) for command in aid.commands)
             if isinstance(aid, StripAid) and wanted and aid.title not in self.strips:

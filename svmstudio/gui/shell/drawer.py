@@ -115,8 +115,6 @@ class Drawer(QWidget):
 
     def show_tabs(self, shown: bool) -> None:
         self._row.setVisible(shown)
-        if not shown:
-            self.enlarge.setChecked(False)  # Its button goes with the tabs.
         self._fit_height()
 
     def _toggle(self, title: str) -> None:

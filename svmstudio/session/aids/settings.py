@@ -57,14 +57,20 @@ Kind = TypeVar("Kind", bound=AidSettings)
 
 @dataclass(frozen=True, init=False)
 class Aids:
-    """`page` is the title of the drawer's open page. `settings` has all that are not as usual."""
+    """`page` is the title of the drawer's open page, which hides the canvas if it is `enlarged`.
+
+    `settings` has all that are not as usual.
+    """
 
     page: str | None
+    enlarged: bool
     settings: dict[str, Any]
 
-    def __init__(self, *, page: str | None = None, **settings: AidSettings | None) -> None:
+    def __init__(
+        self, *, page: str | None = None, enlarged: bool = False, **settings: AidSettings | None
+    ) -> None:
         unusual = {key: s for key, s in settings.items() if s and s != s.usual()}
-        vars(self).update(page=page, settings=unusual)
+        vars(self).update(page=page, enlarged=enlarged and page is not None, settings=unusual)
 
     def __getitem__(self, kind: type[Kind]) -> Kind:
         return self.get(kind) or kind()
@@ -75,4 +81,4 @@ class Aids:
         return found
 
     def changed(self, **changes: Any) -> "Aids":
-        return Aids(**{"page": self.page, **self.settings, **changes})
+        return Aids(**{"page": self.page, "enlarged": self.enlarged, **self.settings, **changes})

@@ -69,12 +69,16 @@ class Halos(Dots):
 
 @dataclass(frozen=True, eq=False)
 class Label:
-    """Plain text on a plate, centred `offset` to the right of and below `place`."""
+    """Plain text, centred `offset` to the right of and below `place`.
+
+    If it is `plated`, it lies on a plate and gives way to the labels before it.
+    """
 
     place: tuple[float, float]
     text: str
     ink: Ink = "ink"
     offset: tuple[float, float] = (0.0, 0.0)
+    plated: bool = True
 
 
 @dataclass(frozen=True, eq=False)

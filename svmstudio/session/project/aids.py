@@ -11,12 +11,13 @@ from svmstudio.session.aids.settings import Aids
 
 def plain_aids(aids: Aids) -> dict[str, Any]:
     kinds = (aid.settings for aid in declared_aids() if aid.settings)
-    return {"page": aids.page, **{kind.key: aids.get(kind) for kind in kinds}}
+    drawer = {"page": aids.page, "enlarged": aids.enlarged}
+    return drawer | {kind.key: aids.get(kind) for kind in kinds}
 
 
 def aids_of(stored: dict[str, Any]) -> Aids:
     """A key that no aid declares is passed over, like any other that a later release adds."""
-    types: dict[str, Any] = {"page": str | None}
+    types: dict[str, Any] = {"page": str | None, "enlarged": bool}
     for kind in (aid.settings for aid in declared_aids() if aid.settings):
         types[kind.key] = kind | None if kind.switched else kind
     found = {}
