@@ -11,6 +11,7 @@ import numpy as np
 from svmstudio.aids.overlays.settings import Overlay, Overlays
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.data.table.edits import CLASS_LETTERS
 from svmstudio.session.aids.settings import Aids
 from svmstudio.session.document import DRAWING_RECIPE, Document, Source, from_sample
 from svmstudio.session.geometry.view import Layer, Look, Range
@@ -31,7 +32,7 @@ def drawing(*classes: Sequence[Place], **recipe: Any) -> Document:
     """The points of class A, of class B and so on. Their row ids count from 0 in that order."""
     labels = np.repeat(np.arange(len(classes)), [len(points) for points in classes])
     points = np.array([point for points in classes for point in points], float)
-    dataset = Dataset.from_points(points, labels, "ABCDEFGH"[: len(classes)])
+    dataset = Dataset.from_points(points, labels, CLASS_LETTERS[: len(classes)])
     return Document(dataset, DRAWING_RECIPE.changed(**recipe), Source("Drawing"))
 
 

@@ -64,5 +64,6 @@ def _other_settings(tester: Tester, recipe: Recipe, task: Task) -> Iterator[Fix]
         setting = settings_of(learner)[name]
         for value in tried.values[::2]:
             if value != getattr(learner, name) and not learner.why_idle(name):
-                label = f"Set {setting.label or name} to {setting.text_of(value)}"
-                yield Fix(label, {name: value})
+                # A Fix outlasts a change of notation, so it goes without the cost's letter.
+                called = setting.shown_label.removesuffix(" C") or name
+                yield Fix(f"Set {called} to {setting.text_of(value)}", {name: value})

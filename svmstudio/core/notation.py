@@ -8,7 +8,10 @@ import re
 from typing import Literal
 
 Notation = Literal["libsvm", "isl"]
-TITLES: dict[Notation, str] = {"libsvm": "LIBSVM", "isl": "ISL"}
+TITLES: dict[Notation, str] = {
+    "libsvm": "LIBSVM: w, b, ξ, a cost C",
+    "isl": "ISL: β, β₀, M, ε, a budget C",
+}
 
 # For each macro: LIBSVM's plain text and TeX, then ISL's.
 MACROS: dict[str, tuple[tuple[str, str], tuple[str, str]]] = {

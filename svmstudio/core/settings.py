@@ -11,6 +11,7 @@ from numbers import Integral, Real
 from typing import Annotated, Any, Literal, TypedDict, Unpack, get_args, get_origin
 
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 
 # A search keeps a setting as it is, tries a list of values for it, or scores without it.
 InSearch = Literal["kept", "tried", "unused"]
@@ -64,6 +65,11 @@ class Setting:
     in_search: InSearch = "kept"
     tried: tuple[object, ...] = ()
     contrasted: tuple[object, ...] = ()
+
+    @property
+    def shown_label(self) -> str:
+        """The label, which may hold macros, in the notation in force."""
+        return plain(self.label)
 
     @property
     def telling_values(self) -> tuple[object, ...]:

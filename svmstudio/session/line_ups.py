@@ -28,7 +28,7 @@ def at_several_values(recipe: Recipe) -> dict[str, list[Recipe]]:
         if setting.telling_values and not recipe.learner.why_idle(name):
             values = setting.telling_values
             texts = (f"{v:g}" if isinstance(v, float) else setting.text_of(v) for v in values)
-            title = f"{setting.label or name.capitalize()} = {', '.join(texts)}"
+            title = f"{setting.shown_label or name.capitalize()} = {', '.join(texts)}"
             # A threshold is in the units of one model's f.
             with suppress(SVMStudioError):  # The other settings may rule some value out.
                 line_ups[title] = [recipe.changed(**{name: v}, threshold=0.0) for v in values]

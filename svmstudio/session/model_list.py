@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import Notation, in_force
 from svmstudio.learners.learner import Recipe
 
 MOST_SHOWN, MOST_LISTED, MOST_EARLIER, LONGEST_NAME = 6, 24, 3, 80
@@ -61,9 +62,18 @@ class ModelList:
         is_plain = len(made) == 1 and not made[0].given_name
         return [] if is_plain else [(entry.given_name, entry.recipe.learner) for entry in made]
 
-    @cached_property
+    @property
     def names(self) -> dict[int, str]:
         """By id. No two are the same."""
+        if (notation := in_force()) not in self._names:
+            self._names[notation] = self._name_all()
+        return self._names[notation]
+
+    @cached_property
+    def _names(self) -> dict[Notation, dict[int, str]]:
+        return {}
+
+    def _name_all(self) -> dict[int, str]:
         names: dict[int, str] = {}
         for entry in self:
             name = plain = entry.given_name or self._name_by_settings(entry.recipe)

@@ -142,6 +142,6 @@ def test_the_path_ends_where_the_solver_stops_early_and_says_so():
     assert path.stalled_at == COSTS[len(path.costs)]
     assert len(path.alphas) == len(path.losses) == len(path.costs)
     note = pictures.path_note(path, replace(from_sample(Sample()), dataset=dataset))
-    assert note == f"It ends at C = {path.stalled_at:.3g}, where the solver stopped early."
+    assert note == f"It ends at a cost of {path.stalled_at:.3g}, where the solver stopped early."
     for diagram in (pictures.terms_diagram(path, 1.0), pictures.margin_diagram(path, 1.0)):
         assert np.isfinite(diagram.y).all()

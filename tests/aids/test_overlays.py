@@ -14,7 +14,7 @@ from svmstudio.analysis.validation import TestRows
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.data.table import edits
-from svmstudio.session.aids.sketch import Area, Dots, Lines, Segments, Wash
+from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Segments, Wash
 from svmstudio.session.change import Change
 from svmstudio.session.document import empty_drawing, from_sample
 from svmstudio.session.geometry.view import Viewport
@@ -89,19 +89,17 @@ def test_linear_slack_and_width_are_measured_where_the_model_was_fitted(bench, s
     assert bench.numbers("normal")["width"] == pytest.approx(2 / np.linalg.norm(w), rel=1e-4)
 
 
-def test_a_kernels_slack_ends_at_the_nearest_place_on_the_points_own_margin(bench):
+def test_a_kernels_slack_is_an_area_and_a_number_and_never_a_length(bench):
     bench.show("slack")
-    reference = svc(*bench.xy)
-    ((ids, _),), (segments,) = (
-        bench.overlaying.drawn("slack").riders,
-        bench.shapes("slack", Segments),
-    )
-    signs = 2 * bench.xy[1][ids] - 1
-    assert signs * reference.decision_function(segments.ends) == pytest.approx(1, abs=0.01)
-    circle = np.exp(1j * np.linspace(0, 2 * np.pi, 90)).view(float).reshape(-1, 2)
-    for start, end, sign in zip(segments.starts, segments.ends, signs, strict=True):
-        nearer = start + 0.97 * np.linalg.norm(end - start) * circle
-        assert (sign * reference.decision_function(nearer)).max() < 1.005
+    X, y = bench.xy
+    slack = 1 - (2 * y - 1) * svc(X, y).decision_function(X)
+    (discs,) = bench.shapes("slack", Dots)
+    assert not bench.shapes("slack", Segments)
+    assert np.array_equal(discs.points, X[slack > 1e-3])
+    assert (discs.radii**2 / 25 - 1) / 8 == pytest.approx(slack[slack > 1e-3], abs=2e-3)
+    largest = bench.shapes("slack", Label)[0]
+    assert largest.place == tuple(X[slack.argmax()])
+    assert largest.text == f"ξ = {slack.max():.2g}"
 
 
 def test_sizes_follow_alpha_and_stick_to_a_point_before_its_fit_arrives(bench):
@@ -205,7 +203,7 @@ def test_one_machine_has_its_own_margins_and_support_and_a_lost_one_is_harmless(
     X, y = bench.xy
     pair = np.isin(y, (1, 3))
     reference = svc(X[pair], y[pair])
-    assert bench.overlaying.note("machines").startswith("D against B")
+    assert bench.overlaying.note("machines").startswith("E against B")
     assert reference.decision_function(bench.line("machines")) == pytest.approx(0, abs=0.01)
     assert abs(reference.decision_function(bench.line("machines", 1))) == pytest.approx(1, abs=0.01)
     assert np.array_equal(

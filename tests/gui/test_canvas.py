@@ -187,7 +187,7 @@ def test_equal_points_with_opposite_labels_are_pointed_out(user):
 def test_a_third_class_can_be_added_and_drawn_with(user):
     user.press(user.window.toolbar.button(user.window.commands.add_class))
     user.click(EMPTY)
-    assert user.settle().model.classes == ("A", "B", "C")
+    assert user.settle().model.classes == ("A", "B", "D")
     user.keys("Ctrl+Z", "Ctrl+Z")
     user.click(EMPTY)
     assert user.settle().model.classes == ("A", "B")

@@ -75,12 +75,12 @@ def test_an_impossible_hard_margin_draws_nothing_and_offers_a_fix(user, more):
 
 
 def test_a_budget_is_labelled_apart_from_the_cost_it_comes_to(user, more):
-    user.choose(user.window.model.controls["margin"], "Soft: slack budget B")
+    user.choose(user.window.model.controls["margin"], "Soft: slack budget")
     user.type(user.window.model.controls["budget"].field, "20")
     fit = user.settle()
     assert not user.window.model.controls["C"].isVisible()
     assert float(user.figure("Total slack")) == pytest.approx(20, rel=0.01)
-    assert float(user.figure("Equal to cost C")) == pytest.approx(fit.cost, rel=1e-3)
+    assert float(user.figure("Equal to cost")) == pytest.approx(fit.cost, rel=1e-3)
 
 
 def test_the_logistic_loss_claims_no_margin(user, more):

@@ -194,7 +194,7 @@ def test_only_an_ended_window_s_work_is_offered_and_only_once(user, state, anoth
     assert not second.window.recovery.isVisible()
     first.press(first.window.recovery.restore)
     first.settle()
-    assert first.workspace.editor.dataset.classes == ("A", "B", "C")
+    assert first.workspace.editor.dataset.classes == ("A", "B", "D")
     assert not first.window.recovery.isVisible()
     first.window.close()
     answer(first, Answer.Discard)

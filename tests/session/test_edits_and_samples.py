@@ -56,5 +56,5 @@ def test_new_classes_get_free_names():
     dataset = Sample().dataset()
     for _ in range(26):
         dataset = edits.add_class(dataset)
-    assert dataset.classes[2] == "C"
+    assert dataset.classes[2] == "D"
     assert len(set(dataset.classes)) == 28

@@ -11,6 +11,7 @@ from svmstudio.aids.shared.grids import Grid
 from svmstudio.aids.shared.time_sharing import deliver_and_rest
 from svmstudio.aids.shared.wording import figure
 from svmstudio.core.arrays import Indices
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.session.aids.sketch import Dots, Label, Lines, Shape, Sketch, Wash
 from svmstudio.session.geometry.view import Points, View
@@ -106,7 +107,7 @@ def _words(found: Bump, fitted: SVMFitted, *, whole: bool) -> Words:
     if found.alpha:
         several = len(fitted.fit.solutions or ()) > 1
         size = f"Its {'largest ' if several else ''}α is {figure(found.alpha)}."
-        body += f"f is b plus α·y times such a bump for each support vector. {size}"
+        body += plain(r"f is \b plus α·y times such a bump for each support vector. ") + size
     elif found.alpha is not None:
         body += "Its α is 0, so this bump is no part of f."
     aside = thinning_note(len(found.ids))

@@ -143,7 +143,7 @@ def _why_apart(difference: float, finished: bool) -> str:
     if finished and difference < _ROUNDING:
         return ""
     cause = "Rounding has parted the fits." if finished else "A fit stopped early."
-    return f"{cause} Scale the columns, or lower C or the degree."
+    return f"{cause} Scale the columns, or lower the cost or the degree."
 
 
 def _two_rows(document: Document, entrants: Entrants, chosen: Ids) -> Ids:

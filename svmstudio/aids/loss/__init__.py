@@ -1,4 +1,4 @@
-"""The Loss page: what each point pays, probabilities, and the path of C."""
+"""The Loss page: what each point pays, probabilities, and the path of the cost."""
 
 from svmstudio.aids.loss.settings import LossChoices
 from svmstudio.learners.svm.learner import SVM
@@ -7,16 +7,20 @@ from svmstudio.session.aids.declaration import PageAid
 AID = PageAid(
     title="Loss",
     place=4,
-    tip="What each point pays, probabilities, and the path of C.",
+    tip="What each point pays, probabilities, and the path of the cost.",
     views={
         "losses": ("Losses", "What each point pays, under four losses.", "view.losses:LossesView"),
         "terms": (
             "Trade-off",
-            "The loss and the penalty, and how C weighs them.",
+            "The loss and the penalty, and how the cost trades them off.",
             "view.paths:TermsView",
         ),
         "platt": ("Platt", "The curve that turns f into a probability.", "view.losses:PlattView"),
-        "path": ("Path of C", "Each point's α and the margin, at every C.", "view.paths:PathView"),
+        "path": (
+            "Cost path",
+            "Each point's α and the margin, at any cost.",
+            "view.paths:PathView",
+        ),
     },
     settings=LossChoices,
     needs=SVM,

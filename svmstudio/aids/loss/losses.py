@@ -13,6 +13,7 @@ from svmstudio.aids.shared.terms import ON_MARGIN, Terms
 from svmstudio.aids.shared.time_sharing import deliver_and_rest
 from svmstudio.aids.shared.wording import figure
 from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.learners.learner import Status
 from svmstudio.session.aids.sketch import Dots, Ink, Label, Lines, Shape
@@ -125,7 +126,7 @@ def losses_words(found: Paid, selection: Indices) -> Words:
             f"Row {terms.ids[row] + 1:,}: y·f = {figure(round(margins[row], 4))}, "
             f"loss {figure(round(losses[row], 4))}"
         )
-        body += "." if terms.weights[row] == 1 else f", weight {figure(terms.weights[row])}."
+        body += "." if terms.weights[row] == 1 else f", row weight {figure(terms.weights[row])}."
     elif len(selection):
         body = f"Row {selection[0] + 1:,} is not among the rows of this fit."
     low, high = _span(margins)
@@ -137,20 +138,20 @@ def losses_words(found: Paid, selection: Indices) -> Words:
 
 def terms_words(found: Paid) -> Words:
     terms = found.terms
-    penalty = f"Penalty ½‖w‖² = {figure(terms.penalty_term, 4)}"
+    penalty = plain(rf"Penalty ½‖\w‖² = {figure(terms.penalty_term, 4)}")
     aside = found.caveats
     if not terms.convex:
-        aside += "The kernel is not PSD, so ‖w‖² is no length and may be negative. "
+        aside += plain(r"The kernel is not PSD, so ‖\w‖² is no length and may be negative. ")
     if terms.hard:
         return Words(penalty, "A hard margin allows no loss, so the penalty is all.", aside.strip())
     total = float(terms.weights @ found.losses)
-    body = (
-        f"{penalty}\nC × Σ loss = {figure(terms.cost, 4)} × {figure(total, 4)} = "
+    body = f"{penalty}\n" + plain(
+        rf"\cost × Σ loss = {figure(terms.cost, 4)} × {figure(total, 4)} = "
         f"{figure(terms.loss_term, 4)}"
     )
     if terms.budget is not None:
-        aside += "This C is the one that the budget comes to. "
+        aside += "This cost is the one that the budget comes to. "
     if (terms.weights != 1).any():
         aside += "Each loss is multiplied by its row's weight. "
-    aside = aside or "A larger C buys less loss with a larger penalty."
+    aside = aside or "A larger cost buys less loss with a larger penalty."
     return Words(f"Penalty + loss = {figure(terms.primal, 4)}", body, aside.strip())

@@ -16,6 +16,7 @@ from svmstudio.aids.shared.sampling import by_class
 from svmstudio.aids.shared.time_sharing import YieldingTask
 from svmstudio.aids.shared.wording import figure
 from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import count_of, places
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
@@ -70,7 +71,7 @@ def current_cost(workspace: Workspace) -> float | None:
 
 def set_cost(editor: Editor, logarithm: float) -> None:
     cost = float(f"{10 ** min(max(logarithm, LOG_COSTS[0]), LOG_COSTS[1]):.3g}")
-    editor.edit_recipe({"C": cost, "budget": None}, "change C")
+    editor.edit_recipe({"C": cost, "budget": None}, "change the cost")
 
 
 def path_note(path: CostPath | None, document: Document) -> str:
@@ -78,7 +79,7 @@ def path_note(path: CostPath | None, document: Document) -> str:
         return f"Tracing the path: {len(path.costs) if path else 0} of {len(COSTS)} fits."
     note = f"The path is of a sample of {len(path.ids):,} rows. " if document.drawn else ""
     if path.stalled_at is not None:
-        note += f"It ends at C = {figure(path.stalled_at)}, where the solver stopped early."
+        note += f"It ends at a cost of {figure(path.stalled_at)}, where the solver stopped early."
     return note.strip()
 
 
@@ -91,7 +92,7 @@ def alpha_diagram(
     for row in np.flatnonzero(np.isin(path.ids, selection[:_MOST_STRESSED])):
         line = (np.column_stack([logs, heights[:, row]]),)
         shapes += [Lines(line, "ink", 5.5), Lines(line, int(path.labels[row]), 3.0)]
-    diagram = _along_cost("α / C" if as_share else "α", y, ticks, shapes, cost)
+    diagram = _along_cost(plain(r"α / \cost") if as_share else "α", y, ticks, shapes, cost)
     return replace(diagram, backdrop=backdrop)
 
 
@@ -127,13 +128,13 @@ def margin_diagram(path: CostPath, cost: float | None) -> Diagram:
     if not path.convex:
         note = Label((0.5, 0.5), "This kernel is not PSD:\nthere is no margin width.", "muted")
         return _along_cost("", (0.0, 1.0), (), [note], None)
-    return _curves("margin width 2/‖w‖", path, cost, ("", "accent", path.widths))
+    return _curves(plain(r"margin width 2/‖\w‖"), path, cost, ("", "accent", path.widths))
 
 
 def terms_diagram(path: CostPath, cost: float | None) -> Diagram:
-    penalty: tuple[str, Ink, Floats] = ("penalty ½‖w‖²", "violet", path.penalties)
+    penalty: tuple[str, Ink, Floats] = (plain(r"penalty ½‖\w‖²"), "violet", path.penalties)
     loss: tuple[str, Ink, Floats] = ("Σ loss", "good", path.losses)
-    charged: tuple[str, Ink, Floats] = ("C × Σ loss", "warning", path.costs * path.losses)
+    charged: tuple[str, Ink, Floats] = plain(r"\cost × Σ loss"), "warning", path.costs * path.losses
     diagram = _curves("", path, cost, loss, penalty, charged)
     return replace(diagram, x_ticks=decade_ticks(_X, 8))
 
@@ -165,11 +166,11 @@ def _along_cost(
 ) -> Diagram:
     if cost is not None:
         at = math.log10(min(max(cost, COSTS[0]), COSTS[-1]))
-        text = f"C = {figure(cost)}"
+        text = plain(rf"\cost = {figure(cost)}")
         text = f"← {text}" if cost < COSTS[0] else f"{text} →" if cost > COSTS[-1] else text
         marker = Label((at, y[1] - 0.01 * (y[1] - y[0])), text)
         shapes = [upright(at, y, "ink", 1.5), *shapes, marker]
-    return Diagram("cost C", up, _X, y, tuple(shapes), None, decade_ticks(_X), ticks)
+    return Diagram(plain(r"\costC"), up, _X, y, tuple(shapes), None, decade_ticks(_X), ticks)
 
 
 def path_words(path: CostPath | None, workspace: Workspace) -> Words:
@@ -177,7 +178,7 @@ def path_words(path: CostPath | None, workspace: Workspace) -> Words:
     aside = path_note(path, workspace.editor.document)
     if path is not None and len(path.ids) > MOST_PATHS:
         aside += f" About {MOST_PATHS} of the {len(path.ids):,} lines are drawn."
-    heading, body = "", "Drag on a chart to set C. Select a point to follow its α."
+    heading, body = "", "Drag on a chart to set the cost. Select a point to follow its α."
     if solution := _solution(workspace):
         found = solution.certificate
         heading = count_of(int(np.count_nonzero(found.iterate.beta)), "support vector")

@@ -137,11 +137,11 @@ def _words(curve: PlattCurve, threshold: float, fitted: SVMFitted) -> Words:
     if fitted.sampled:
         aside += "The fit is on a sample of the rows."
     if not curve.fitted:
-        body = "The logistic f is the log-odds already, so nothing more is fitted: A = −1, B = 0."
+        body = "The logistic f is the log-odds already, so nothing is fitted: slope 1, shift 0."
         return Words("P = 1 / (1 + exp(−f))", body, aside.strip())
-    body = f"A = {figure(curve.a)}, B = {figure(curve.b)}\n"
+    body = f"slope = {figure(-curve.a)}, shift = {figure(-curve.b)}\n"
     if curve.even_at is None:
         body += "On held-out rows f does not tell the classes apart, so the curve is flat."
     else:
         body += f"f = {figure(threshold)} decides, wherever 50% falls."
-    return Words("P = 1 / (1 + exp(A·f + B))", body, aside.strip())
+    return Words("P = 1 / (1 + exp(−slope·f − shift))", body, aside.strip())

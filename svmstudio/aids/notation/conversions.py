@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.learners.svm.kernels.expression import parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Kernel
 from svmstudio.learners.svm.learner import SVM
@@ -17,16 +18,16 @@ Symbol = Literal[
 ]  # fmt: skip
 MARGINS: tuple[Symbol, ...] = ("width", "half_width", "norm")
 NAMES: dict[Symbol, str] = {
-    "cost": "C",
-    "budget": "B",
+    "cost": "the cost",
+    "budget": "the budget",
     "lambda_sum": "λ",
     "lambda_mean": "λ",
     "gamma": "γ",
     "sigma": "σ",
     "sigma_plain": "σ",
     "width": "the margin's width",
-    "half_width": "the half-width M",
-    "norm": "‖w‖",
+    "half_width": "the half-width",
+    "norm": r"‖\w‖",
 }
 NO_GAMMA = "This kernel has no γ."
 _NO_FIT = "This needs a fit."
@@ -85,7 +86,7 @@ def is_gaussian(svm: SVM) -> bool:
 
 def _require(symbol: Symbol, value: float, holds: bool, wanted: str) -> None:
     if not holds:
-        name = NAMES[symbol].replace("the ", "The ")
+        name = plain(NAMES[symbol]).replace("the ", "The ")
         raise SVMStudioError(f"{name} must be {wanted}, not {value:g}.")
 
 

@@ -32,7 +32,7 @@ class Unreachable(SVMStudioError):
     """
 
     def __init__(self, norm: float, cost: float, why: str) -> None:
-        super().__init__(f"The nearest ‖w‖ is {norm:.5g}, at C = {cost:.3g}.")
+        super().__init__(f"The nearest norm is {norm:.5g}, at a cost of {cost:.3g}.")
         self.norm, self.cost, self.why = norm, cost, why
 
 

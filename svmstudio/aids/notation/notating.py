@@ -14,6 +14,7 @@ from svmstudio.aids.notation.conversions import (
 from svmstudio.aids.notation.margin_search import Unreachable, cost_for_norm
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.learner import if_svm, svm_of
 from svmstudio.session.change import Change
@@ -28,7 +29,7 @@ class Notating:
         self.refusal = ""
         self.search: Batch[float | str] = slot.events.new_batch("margin search")
         self._slot, self._on_change = slot, on_change
-        slot.events.watch(Change.DATA | Change.RECIPE, self._forget)
+        slot.events.watch(Change.DATA | Change.RECIPE | Change.NOTATION, self._forget)
 
     def set(self, symbol: Symbol, value: float, terms: Terms | None) -> None:
         """`terms` are of the machine on show."""
@@ -39,7 +40,7 @@ class Notating:
                 self._find(symbol, value, terms.position if terms else 0)
             else:
                 changes = changes_for(symbol, value, svm_of(editor.recipe), terms)
-                editor.edit_recipe(changes, f"change {NAMES[symbol]}")
+                editor.edit_recipe(changes, f"change {plain(NAMES[symbol])}")
         except SVMStudioError as error:
             self._refuse(str(error))
 
@@ -55,7 +56,7 @@ class Notating:
             except SVMStudioError as error:
                 return str(error)
 
-        title = f"Searching for the C that makes {NAMES[symbol]} {value:g}"
+        title = f"Searching for the cost that makes {plain(NAMES[symbol])} {value:g}"
         self.search.start(title, work, partial(self._take, symbol))
 
     def _take(self, symbol: Symbol, found: float | str) -> None:
@@ -63,7 +64,7 @@ class Notating:
             self._refuse(found)
         else:
             changes = {"C": float(f"{found:.6g}"), "budget": None}
-            self._slot.editor.edit_recipe(changes, f"change {NAMES[symbol]}")
+            self._slot.editor.edit_recipe(changes, f"change {plain(NAMES[symbol])}")
 
     def _refuse(self, refusal: str) -> None:
         self.refusal = refusal
@@ -78,13 +79,13 @@ class Notating:
 def _out_of_reach(symbol: Symbol, value: float, nearest: Unreachable) -> str:
     limit = as_symbol(symbol, nearest.norm)
     if nearest.norm == 0 and nearest.cost > 1:
-        return "With this kernel w = 0 at every C: the margin has no width to set."
+        return "With this kernel f is constant at every cost: the margin has no width to set."
     where = {
         "hard": "the hard margin",
-        "stalled": f"at C = {nearest.cost:.2g}, beyond which the solver stalls",
-        "end": f"at C = {nearest.cost:.2g}, the end of the search",
+        "stalled": f"at a cost of {nearest.cost:.2g}, beyond which the solver stalls",
+        "end": f"at a cost of {nearest.cost:.2g}, the end of the search",
     }[nearest.why]
     reach = (
         f"from {limit:.5g} ({where}) upwards" if value < limit else f"up to {limit:.5g} ({where})"
     )
-    return f"No C makes {NAMES[symbol]} {value:g}. It can be {reach}."
+    return f"No cost makes {plain(NAMES[symbol])} {value:g}. It can be {reach}."

@@ -8,8 +8,8 @@ from svmstudio.session.aids.declaration import Command, StripAid
 _OF_THE_SVM = {"slack", "normal", "alpha", "machines", "contributions"}
 _WORDS: dict[Overlay, tuple[str, str]] = {
     "slack": ("Slack", "Join each point that breaks the margin to where it should be."),
-    "normal": ("Normal vector and margin width", "Draw w and the width 2/‖w‖ of a linear fit."),
-    "alpha": ("Size by α", "Draw each support vector as large as its weight α."),
+    "normal": ("Normal vector and margin width", "Draw them for a linear fit."),
+    "alpha": ("Size by α", "Draw each support vector as large as its multiplier α."),
     "hulls": ("Convex hulls", "Draw each class's hull. The hard margin halves their gap."),
     "probability": ("Probability shading", "Shade by the probability of each class, not by f."),
     "bayes": ("Bayes boundary", "The best boundary there can be, for generated points."),

@@ -10,6 +10,7 @@ from svmstudio.aids.shared.machines import alone, deciding_machine, machine_name
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.aids.shared.wording import figure, short
 from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.session.aids.sketch import Dots, Label, Segments, Shape
@@ -18,8 +19,8 @@ from svmstudio.session.geometry.view import Points
 
 _MOST_TERMS = 5
 _DETAIL = (
-    "f is b plus a term α·y·K for each support vector. The lines lead to those whose terms are "
-    "largest here, whatever their sign. The signed distance from f = 0 is f/‖w‖."
+    r"f is \b plus a term α·y·K for each support vector. The lines lead to those whose terms are "
+    r"largest here, whatever their sign. The signed distance from f = 0 is f/‖\w‖."
 )
 
 
@@ -81,7 +82,7 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
     if terms.distance is not None:
         numbers["distance"] = terms.distance
     return Drawn(
-        _sum_in_words(fitted, machine, terms), tuple(shapes), numbers=numbers, detail=_DETAIL
+        _sum_in_words(fitted, machine, terms), tuple(shapes), numbers=numbers, detail=plain(_DETAIL)
     )
 
 
@@ -92,14 +93,14 @@ def _sum_in_words(fitted: SVMFitted, machine: int, terms: Contributions) -> str:
     def plus(value: float, name: str) -> str:
         return f" {'−' if value < 0 else '+'} {abs(value):,.{decimals}f} ({name})"
 
-    note = f"f = {terms.b:,.{decimals}f} (b)" + plus(
+    note = plain(rf"f = {terms.b:,.{decimals}f} (\b)") + plus(
         terms.values.sum(), f"these {len(terms.values)}"
     )
     if terms.others:
         note += plus(terms.rest, f"the other {terms.others:,}")
     note = f"{note} = {terms.f:+,.{decimals}f}.".replace("-", "−")
     if terms.distance is not None:
-        note += f" f/‖w‖ = {figure(terms.distance, signed=True)}{space_of(fitted.fit)}."
+        note += plain(rf" f/‖\w‖ = {figure(terms.distance, signed=True)}{space_of(fitted.fit)}.")
     if len(fitted.model.pairs) > 1:
         note = f"{machine_name(fitted.model, machine, short)}: {note}"
     return note

@@ -7,6 +7,7 @@ from svmstudio.aids.overlays.subject import Drawn, Subject
 from svmstudio.aids.shared.machines import alone, normal_of
 from svmstudio.aids.shared.wording import figure, figures
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.learners.predictor import FLAT
 from svmstudio.session.aids.sketch import Ink, Label, Segments, Shape
@@ -15,25 +16,25 @@ from svmstudio.session.geometry.view import Points
 
 _SHORTEST_PIXELS, _LONGEST_SHARE, _APART_SHARE = 36, 0.4, 0.24
 _DETAIL = (
-    "w is perpendicular to the boundary and points to where f grows. The margin is 2/‖w‖ wide. "
+    r"\w is perpendicular to the boundary and points to where f grows. The margin is 2/‖\w‖ wide. "
     "Both are measured in the columns as the model has scaled them."
 )
 
 
 def draw_normal(subject: Subject, task: Task) -> Drawn:
     fitted, machine, viewport = subject.fitted, subject.machine, subject.view.viewport
-    model = fitted.model
+    model, w = fitted.model, plain(r"\w")
     if (normal := normal_of(model, machine or 0)) is None:
-        raise SVMStudioError("Only the linear kernel's w lies in this picture. Choose “Linear”.")
+        raise SVMStudioError(f"Only the linear kernel's {w} lies in this picture. Choose “Linear”.")
     if machine is None:
         raise SVMStudioError(
-            "Each machine has its own w. Choose one in “Single machines and ties”."
+            f"Each machine has its own {w}. Choose one in “Single machines and ties”."
         )
     embedding = Embedding.of(model, subject.view)
     slope, arrow = embedding.axes @ normal, embedding.shadow(normal)
     norm, rise, pixel = float(np.linalg.norm(normal)), float(slope @ arrow), embedding.pixel
     if np.abs(slope * pixel).max() * viewport.width < FLAT:
-        raise SVMStudioError("f is the same all over this picture, so w has no direction in it.")
+        raise SVMStudioError(f"f is the same all over this picture, so {w} has no direction in it.")
 
     # The place on f = 0 that looks nearest to the middle, and a step along that line.
     f = float(alone(model, machine).decide(embedding.origin[None], task)[0, 0])
@@ -47,31 +48,32 @@ def draw_normal(subject: Subject, task: Task) -> Drawn:
     tip = tail + arrow * drawn_length / length
 
     whole = rise > 0.999 * norm**2
-    name = "w" if whole else "w's part in this plane"
+    name = w if whole else f"{w}'s part in this plane"
     title = name if drawn_length == length else f"{name} (not to scale)"
     shapes: list[Shape] = [
         Segments(tail[None], tip[None], "violet", 3.0, "end", title),
-        _label(tip, "w", "violet", 14 * outward),
+        _label(tip, w, "violet", 14 * outward),
     ]
-    note = f"‖w‖ = {figure(norm)}"
+    note = f"‖{w}‖ = {figure(norm)}"
     if len(normal) <= 3:
-        note = f"w = ({figures(normal)}), {note}"
+        note = f"{w} = ({figures(normal)}), {note}"
     if fitted.svm.loss != "logistic":
         low, high = foot - aside - arrow / rise, foot - aside + arrow / rise
         shapes.append(Segments(low[None], high[None], "good", 3.0, "both", "margin width"))
-        text = f"2/‖w‖ = {figure(2 / norm)}" if whole else f"{figure(2 / rise**0.5)} in this plane"
+        width = f"2/‖{w}‖ = {figure(2 / norm)}"
+        text = width if whole else f"{figure(2 / rise**0.5)} in this plane"
         if np.linalg.norm((high - low) / pixel) > room / 2:
             shapes.append(_label(foot - aside, text, "good", np.zeros(2)))
         else:
             shapes.append(_label(low, text, "good", outward * (-62, -18)))
-        note += f", margin width 2/‖w‖ = {figure(2 / norm)}"
+        note += f", margin width {width}"
     note += f"{space_of(fitted.fit)}."
     if not whole:
-        note += " w points out of this plane."
+        note += f" {w} points out of this plane."
     elif not embedding.looks_perpendicular(normal):
         note += " These axes distort its right angle."
     numbers = {"norm": norm, "width": 2 / norm}
-    return Drawn(note, tuple(shapes), numbers=numbers, detail=_DETAIL)
+    return Drawn(note, tuple(shapes), numbers=numbers, detail=plain(_DETAIL))
 
 
 def _label(place: Points, text: str, ink: Ink, offset: Points) -> Label:

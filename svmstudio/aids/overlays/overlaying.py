@@ -71,7 +71,7 @@ class Overlaying:
             "probability": self._plan_probability,
             "bayes": self._plan_bayes,
             "normal": lambda: partial(draw_normal, self._subject),
-            "slack": lambda: partial(draw_slack, self._subject),
+            "slack": lambda: partial(draw_slack, self._subject, self._radius),
             "alpha": lambda: partial(draw_alpha, self._subject, self._radius),
             "hulls": self._plan_hulls,
         }

@@ -8,6 +8,7 @@ from svmstudio.aids.shared.grids import SHARP
 from svmstudio.aids.shared.machines import why_no_model
 from svmstudio.aids.shared.wording import figure, setting_text, sliders_of
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.learners.fit import fit as fit_model
 from svmstudio.learners.learner import Fit, Recipe, Status
@@ -83,7 +84,7 @@ def _svm_words(svm: SVM, fit: SVMFit, apart: frozenset[str]) -> list[str]:
     if svm.budget is not None:
         words.append(f"budget {figure(svm.budget)}")
     else:
-        words.append("hard margin" if math.isinf(svm.C) else f"C = {figure(svm.C)}")
+        words.append("hard margin" if math.isinf(svm.C) else plain(rf"\cost = {figure(svm.C)}"))
     values = {"gamma": ("γ", fit.gamma), "degree": ("d", svm.degree), "coef0": ("c", svm.coef0)}
     used = (pair for name, pair in values.items() if not svm.why_idle(name))
     return words + [f"{symbol} = {figure(value)}" for symbol, value in used if value is not None]

@@ -41,7 +41,7 @@ def draw_without(fitted: Fitted, view: View, ids: Ids, memo: Memo, job: Job) -> 
     elif svm and change <= svm.svm.tol and not svm.fit.alpha[np.isin(svm.fit.row_ids, ids)].any():
         verdict = f"f is unchanged: {'its α is' if one else 'their α are all'} 0."
     elif change < _ROUNDING:
-        why = ": other support vectors take over the weight" if svm else " at the training points"
+        why = ": other support vectors take over its α" if svm else " at the training points"
         verdict = f"f is unchanged{why}."
     else:
         verdict = f"f changes by at most {figure(change)} at the training points."

@@ -10,6 +10,7 @@ from svmstudio.aids.shared.flat import Flat
 from svmstudio.aids.shared.polygons import clip
 from svmstudio.aids.shared.terms import slack_allowed
 from svmstudio.aids.shared.wording import figure
+from svmstudio.core.notation import plain
 from svmstudio.learners.svm.learner import SVM
 from svmstudio.session.aids.sketch import Area, Dots, Halos, Label, Lines, Segments, Shape, Sketch
 from svmstudio.session.geometry.view import Layer, Points, Viewport
@@ -18,6 +19,7 @@ CONCEALED: frozenset[Layer] = frozenset(get_args(Layer))
 HANDLE_RADIUS = 8.0
 _NORMAL_PIXELS = 60.0
 _MOST_RINGS = 300
+_HALF_LABEL = np.array([62.0, 11.0])  # of the distance, in pixels
 
 
 def is_the_fit(attempt: Attempt) -> bool:
@@ -36,10 +38,11 @@ def sketch_attempt(
     if attempt.scored and attempt.svm:
         shapes += _margin(window, score, attempt.svm)
     shapes.append(Lines((window.across(score.line),), "violet", 3.0, title="your line"))
-    shapes += [*_mistakes(window, score), *_normal(window, score.line)]
+    shapes += _mistakes(window, score)
+    if probed is not None:  # First, so that other labels make way for this one.
+        shapes += _distance(window, score.line, probed)
+    shapes += _normal(window, score.line)
     shapes.append(Dots(attempt.handles, HANDLE_RADIUS, "violet", filled=True))
-    if probed is not None:
-        shapes += _distance(flat, score.line, probed)
     if answer is None:
         return Sketch(tuple(shapes), CONCEALED)
     if is_the_fit(attempt):
@@ -62,6 +65,7 @@ class _Window:
         (left, right), (bottom, top) = viewport.x, viewport.y
         corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
         self._corners = flat.from_plane(corners)
+        self.ends = corners[0], corners[2]
         self.pixel = (corners[2] - corners[0]) / (viewport.width, viewport.height)
 
     def beyond(self, *lines: Line) -> Points:
@@ -118,14 +122,25 @@ def _normal(window: _Window, line: Line) -> Iterator[Shape]:
     end = start + step * _NORMAL_PIXELS / np.hypot(*pixels)
     across, up = (14 * pixels / np.hypot(*pixels)).tolist()
     yield Segments(start[None], end[None], "violet", 2.5, "end")
-    yield Label((float(end[0]), float(end[1])), "w", "violet", (across, -up))
+    yield Label((float(end[0]), float(end[1])), plain(r"\w"), "violet", (across, -up))
 
 
-def _distance(flat: Flat, line: Line, place: Points) -> Iterator[Shape]:
+def _distance(window: _Window, line: Line, place: Points) -> Iterator[Shape]:
+    """Its label keeps to one side of the line, and so clear of the handles."""
+    flat = window.flat
     point = flat.from_plane(place)
     distance = float(line.distances(point))
     foot = flat.to_plane(point - distance * line.normal)
     yield Lines((np.stack([place, foot]),), "ink", 2.0, "dotted")
     yield Dots(foot[None], 2.5, "ink", filled=True)
     text = f"distance {figure(distance, signed=True)}"
-    yield Label((float(place[0]), float(place[1])), text, "ink", (0.0, -22.0))
+    away = line.normal / flat.scale * window.pixel * (-1 if distance < 0 else 1)
+    away /= np.hypot(*away)
+    offset = away * (np.abs(away) @ _HALF_LABEL + 2 * HANDLE_RADIUS)
+    (low, high), half = window.ends, _HALF_LABEL * window.pixel
+    centre = place + offset * window.pixel
+    if ((away < 0) & (centre - half < low) | (away > 0) & (centre + half > high)).any():
+        # The canvas's edge would push it back, which matters only near the line.
+        is_near = np.hypot(*((place - foot) / window.pixel)) < 2 * np.hypot(*offset)
+        place, offset = foot if is_near else place, -offset
+    yield Label((float(place[0]), float(place[1])), text, "ink", (offset[0], -offset[1]))

@@ -6,13 +6,14 @@ from svmstudio.aids.own_line.lines import Answer, Attempt, Score
 from svmstudio.aids.own_line.sketch import is_the_fit
 from svmstudio.aids.shared.terms import slack_allowed
 from svmstudio.aids.shared.wording import figure
+from svmstudio.core.notation import plain
 from svmstudio.learners.learner import Fit
 from svmstudio.learners.svm.learner import SVM
 
 _LOSSES = {
-    "hinge": "½‖w‖² + CΣξ",
-    "squared_hinge": "½‖w‖² + CΣξ²",
-    "logistic": "½‖w‖² + CΣ log(1 + exp(−y·f))",
+    "hinge": r"½‖\w‖² + \cost·Σ\slack",
+    "squared_hinge": r"½‖\w‖² + \cost·Σ\slack²",
+    "logistic": r"½‖\w‖² + \cost·Σ log(1 + exp(−y·f))",
 }
 
 
@@ -50,7 +51,7 @@ def best_score(attempt: Attempt, answer: Answer | None, fit: Fit | None) -> str:
         return "Best: ?"
     if (best := answer.best) is None:
         return "Best: no line can do it"
-    errors = _errors(best.score) if best.score else ", with w = 0"
+    errors = _errors(best.score) if best.score else plain(r", with \w = 0")
     return f"Best: {_merit(best.loss, best.width, attempt.svm)}{errors}"
 
 
@@ -69,7 +70,7 @@ def remark(attempt: Attempt, answer: Answer | None) -> str:
         else:
             text = "Best means the best line f = 0, which may differ from the model's boundary."
     elif (budget := slack_allowed(svm)) is None:
-        text = f"Make the loss {_LOSSES[svm.loss]} small. ‖w‖ is the best for your line."
+        text = plain(rf"Make the loss {_LOSSES[svm.loss]} small. ‖\w‖ is the best for your line.")
     elif budget:
         text = f"Make the margin wide, with a total slack of at most {budget:.4g}."
     else:

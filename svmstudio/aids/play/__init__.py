@@ -30,7 +30,7 @@ AID = StripAid(
     view="view.strip:PlayStrip",
     settings=Play,
     commands=(
-        _command("C", "Sweep C", "Animate the boundary as the cost C grows."),
+        _command("C", "Sweep the cost", "Animate the boundary as the cost grows."),
         _command("gamma", "Sweep γ", "Animate the boundary as γ grows."),
         _command("setting", "Sweep a setting", "Animate any of the model's sliders.", Learner),
         _command("smo", "Step through SMO", "Watch the solver change two α at a time."),

@@ -98,7 +98,7 @@ class Stepping:
         if not trace.converged and step < trace.steps:
             text += f" Only the first {trace.steps:,} steps are kept."
         if svm.budget:
-            text += f" The budget comes to C = {trace.problem.cost:.4g}."
+            text += f" The budget comes to a cost of {trace.problem.cost:.4g}."
         if run.fitted.recipe.threshold:
             text += " The line is f = 0, not the threshold."
         return f"On a sample of {len(trace.start):,} rows. " * run.fitted.sampled + text

@@ -53,7 +53,7 @@ def record_run(fitted: SVMFitted, machine: int, job: Job) -> Run:
     machine = or_first(machine, len(model.pairs))
     solution = fitted.solutions[machine]
     if solution.problem.cost == 0:
-        raise SVMStudioError("This budget allows w = 0, so SMO has nothing to do.")
+        raise SVMStudioError("This budget allows a constant f, so SMO has nothing to do.")
     training = fitted.training
     rows = training.machine_rows(model.pairs[machine])[0]
     trace = trace_smo(solution.problem, svm.tol, job, hard=slack_allowed(svm) == 0)

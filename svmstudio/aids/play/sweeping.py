@@ -10,6 +10,7 @@ from svmstudio.aids.play.settings import Play
 from svmstudio.aids.shared.aid_worker import AidWorker, ready
 from svmstudio.aids.shared.wording import figure, setting_text, sliders_of
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.settings import Span
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Bump
@@ -24,7 +25,7 @@ from svmstudio.session.views.captions import describe_shortfall
 
 # It divides any range of up to six decades so that each power of ten is a frame.
 _INTERVALS = 60
-_SYMBOLS = {"C": "C", "gamma": "γ"}
+_SYMBOLS = {"C": r"\cost", "gamma": "γ"}
 
 
 class Sweeping:
@@ -45,10 +46,11 @@ class Sweeping:
     def subjects(self) -> dict[str, str]:
         """The settings that can be swept, with their titles."""
         learner = self._slot.editor.recipe.learner
-        titles = {name: each.label or name for name, each in sliders_of(learner).items()}
+        titles = {name: each.shown_label or name for name, each in sliders_of(learner).items()}
         if isinstance(learner, SVM):
             titles.pop("budget", None)
-            return _SYMBOLS | titles | _SYMBOLS
+            symbols = {name: plain(symbol) for name, symbol in _SYMBOLS.items()}
+            return symbols | titles | symbols
         return titles
 
     @property
@@ -120,7 +122,7 @@ class Sweeping:
         learner, subject, value = self._slot.editor.recipe.learner, self.subject, self.value
         if not (isinstance(learner, SVM) and subject in _SYMBOLS):
             return setting_text(learner, subject) if subject else "Sweep"
-        return f"{_SYMBOLS[subject]} = {'?' if value is None else figure(value, 4)}"
+        return f"{plain(_SYMBOLS[subject])} = {'?' if value is None else figure(value, 4)}"
 
     @property
     def note(self) -> str:

@@ -16,7 +16,7 @@ AID = PageAid(
         ),
         "primal": (
             "Primal",
-            "The problem in w and b, with the current numbers.",
+            "The problem in the normal vector and the intercept, with the current numbers.",
             "view.formulas:primal",
         ),
         "dual": ("Dual", "The problem in α, with the current numbers.", "view.formulas:dual"),

@@ -17,7 +17,10 @@ _TOUCHING = 1e-5
 
 @dataclass(frozen=True)
 class Case:
-    """`rule` is what it says of α. A `rare` case is worth naming only when a row is in it."""
+    """`rule` is what it says of α. It and `meaning` hold the notation's macros.
+
+    A `rare` case is worth naming only when a row is in it.
+    """
 
     key: CaseKey
     title: str
@@ -27,27 +30,59 @@ class Case:
 
 
 _OUTSIDE = Case(
-    "outside", "Outside the margin", "α = 0", "y·f ≥ 1 and ξ = 0. Deleting it changes nothing."
+    "outside",
+    "Outside the margin",
+    "α = 0",
+    r"y·f ≥ 1 and \slack = 0. Deleting it changes nothing.",
 )
 _UNSETTLED = Case(
     "unsettled", "Not settled", "", "The solver stopped before α and y·f agreed.", rare=True
 )
 _HINGE = (
     _OUTSIDE,
-    Case("free", "On the margin", "0 < α < C", "A free support vector: y·f = 1 and ξ = 0."),
-    Case("touching", "On margin, bound", "α = C", "y·f = 1: α = C does not imply ξ > 0.", True),
-    Case("inside", "Inside the margin", "α = C", "A bound support vector: 0 ≤ y·f < 1, ξ ≤ 1."),
-    Case("misclassified", "Misclassified", "α = C", "A bound support vector: y·f < 0, ξ > 1."),
+    Case(
+        "free", "On the margin", r"0 < α < \cost", r"A free support vector: y·f = 1 and \slack = 0."
+    ),
+    Case(
+        "touching",
+        "On margin, bound",
+        r"α = \cost",
+        r"y·f = 1: α = \cost does not imply \slack > 0.",
+        True,
+    ),
+    Case(
+        "inside",
+        "Inside the margin",
+        r"α = \cost",
+        r"A bound support vector: 0 ≤ y·f < 1, \slack ≤ 1.",
+    ),
+    Case(
+        "misclassified",
+        "Misclassified",
+        r"α = \cost",
+        r"A bound support vector: y·f < 0, \slack > 1.",
+    ),
 )
 _HARD = (_OUTSIDE, Case("free", "On the margin", "α > 0", "A support vector: y·f = 1."))
 _SQUARED_HINGE = (
     _OUTSIDE,
-    Case("inside", "Inside the margin", "α = 2Cξ", "0 ≤ y·f < 1. α grows with the slack."),
-    Case("misclassified", "Misclassified", "α = 2Cξ", "y·f < 0 and ξ > 1. α has no upper bound."),
+    Case(
+        "inside", "Inside the margin", r"α = 2·\cost·\slack", "0 ≤ y·f < 1. α grows with the slack."
+    ),
+    Case(
+        "misclassified",
+        "Misclassified",
+        r"α = 2·\cost·\slack",
+        r"y·f < 0 and \slack > 1. α has no upper bound.",
+    ),
 )
 _LOGISTIC = (
-    Case("right", "On its own side", "α ≤ C/2", "y·f ≥ 0. α = C/(1 + exp(y·f)) is never 0."),
-    Case("misclassified", "Misclassified", "α > C/2", "y·f < 0, and α = C/(1 + exp(y·f))."),
+    Case(
+        "right", "On its own side", r"α ≤ \cost/2", r"y·f ≥ 0. α = \cost/(1 + exp(y·f)) is never 0."
+    ),
+    Case(
+        "misclassified", "Misclassified", r"α > \cost/2", r"y·f < 0, and α = \cost/(1 + exp(y·f))."
+    ),
 )
 
 

@@ -60,11 +60,11 @@ def _linear(terms: Terms, model: SVMModel) -> list[Line]:
     if left := len(names) - len(shown):
         pieces += (("+", Plain(f"{left:,} more, each moving f less")),)
     lines = [Line(pieces, "in own units" if _is_scaled(model) else "fitted")]
-    solved: Pieces = ((r"\| \mathbf{w} \|", "=", live(math.sqrt(max(terms.norm_squared, 0.0)))),)
+    solved: Pieces = ((r"\| \w \|", "=", live(math.sqrt(max(terms.norm_squared, 0.0)))),)
     if len(names) <= 4:
         listed = r",\ ".join(live(weight) for weight in feature_weights(terms).tolist())
-        solved = ((r"\mathbf{w}", "=", f"({listed})"),)
-    solved += ((AND, "b", "=", live(terms.b, digits)),)
+        solved = ((r"\w", "=", f"({listed})"),)
+    solved += ((AND, r"\b", "=", live(terms.b, digits)),)
     if _is_scaled(model):
         solved += (Plain("  on the scaled columns"),)
     return [*lines, Line(solved, "with")]
@@ -108,7 +108,7 @@ def _expansion(terms: Terms, model: SVMModel) -> list[Line]:
         pieces += (("+", Plain(f"{left:,} more, none with a larger α")),)
     row = "is row i, scaled" if _is_scaled(model) else "is row i"
     return [
-        Line((_F, "=", rf"b + \sum_i \, \alpha_i y_i {_bump('i')}"), "in general"),
+        Line((_F, "=", rf"\b + \sum_i \, \alpha_i y_i {_bump('i')}"), "in general"),
         Line(pieces, "fitted"),
         Line((*kernel_pieces(terms), (AND, r"\mathbf{x}_i", Plain(row))), "where"),
     ]

@@ -9,6 +9,7 @@ from svmstudio.aids.points.settings import PointsChoices, RowFilter
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.core.arrays import Floats, Mask
+from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.session.pages.listing import Arrangement, Field, Listing
@@ -107,10 +108,10 @@ def _fields(dataset: Dataset, terms: Terms, cases: Cases) -> tuple[Field, ...]:
     fields = [
         field("row", "Row", (terms.ids + 1).astype(float), "The row's number."),
         field("class", "y", labels, "y = ±1, and the row's class.", *classes),
-        field("alpha", "α", terms.alpha, "The row's weight in f. Support vectors have α > 0."),
+        field("alpha", "α", terms.alpha, "The row's multiplier in f. Support vectors have α > 0."),
     ]
     if not terms.hard and (terms.weights != 1).any():
-        fields.append(field("cost", "Its C", terms.costs, "C times its row and class weights."))
+        fields.append(field("cost", "Its cost", terms.costs, "Times its row and class weights."))
     tip = "1 on the margin, 0 on the boundary, and negative on the wrong side."
     fields.append(field("margin", "y·f", terms.margins, tip))
     if terms.loss == "logistic":
@@ -118,7 +119,7 @@ def _fields(dataset: Dataset, terms: Terms, cases: Cases) -> tuple[Field, ...]:
         fields.append(field("slack", "Loss", losses, "log(1 + exp(−y·f)), in place of slack."))
     else:
         tip = "Slack, max(0, 1 − y·f): how far the row reaches past its margin."
-        fields.append(field("slack", "ξ", terms.slack, tip))
+        fields.append(field("slack", plain(r"\slack"), terms.slack, tip))
     titles = (f"  {kind.title}" for kind in cases.kinds)
     tip = "Which case of the optimality (KKT) conditions the row is in."
     return *fields, field("case", "  KKT case", cases.of_row.astype(float), tip, *titles)
@@ -130,7 +131,7 @@ def _figures(terms: Terms) -> dict[str, Figure]:
     if gap is not None and terms.budget and primal:
         gap = abs(primal - dual) / primal
     figures = {
-        "Primal": Figure(primal, "The objective that w and b minimise."),
+        "Primal": Figure(primal, plain(r"The objective that \w and \b minimise.")),
         "Dual": Figure(dual, "The objective that α maximises. At the optimum the two are equal."),
         "Gap": Figure(gap, "(primal − dual)/primal: the most that the fit can be off its optimum."),
         "Σαy": Figure(
@@ -138,7 +139,7 @@ def _figures(terms: Terms) -> dict[str, Figure]:
         ),
     }
     if terms.hard:
-        tip = "For a hard margin, ‖w‖² = Σα."
-        figures["‖w‖²"] = Figure(terms.norm_squared, tip)
+        tip = plain(r"For a hard margin, ‖\w‖² = Σα.")
+        figures[plain(r"‖\w‖²")] = Figure(terms.norm_squared, tip)
         figures["Σα"] = Figure(float(terms.alpha.sum()), tip)
     return figures

@@ -11,12 +11,12 @@ from svmstudio.learners.svm.model import SVMModel
 
 Pieces = tuple[Piece | tuple[Piece, ...], ...]
 _DIGITS = 5
-_PENALTY = r"\frac{1}{2} \| \mathbf{w} \|^2"
+_PENALTY = r"\frac{1}{2} \| \w \|^2"
 _MARGIN = r"y_i f(\mathbf{x}_i)"
 _QUADRATIC = r"\frac{1}{2} \sum_{i,j} \, \alpha_i \alpha_j y_i y_j K(\mathbf{x}_i, \mathbf{x}_j)"
 _LOSSES = {
-    "hinge": r"\xi_i",
-    "squared_hinge": r"\xi_i^2",
+    "hinge": r"\slack_i",
+    "squared_hinge": r"\slack_i^2",
     "logistic": rf"\log(1 + \exp({{-{_MARGIN}}}))",
 }
 AND = Plain("  and  ")
@@ -26,28 +26,28 @@ def primal_lines(terms: Terms, model: SVMModel) -> list[Line]:
     weight = "s_i" if _is_weighted(terms) else ""
     penalty = live(terms.penalty_term, _DIGITS)
     objective: Pieces = (_PENALTY,)
-    limits: Pieces = (rf"{_MARGIN} \geq 1 - \xi_i", (AND, r"\xi_i \geq 0"))
+    limits: Pieces = (rf"{_MARGIN} \geq 1 - \slack_i", (AND, r"\slack_i \geq 0"))
     value: Pieces = (penalty,)
     if terms.hard:
         limits = (rf"{_MARGIN} \geq 1", Plain("  for every row"))
     elif terms.budget is not None:
-        total = rf"\sum_i \, {weight} \xi_i"
+        total = rf"\sum_i \, {weight} \slack_i"
         limits += ((AND, total, r"\leq", live(terms.budget, 6)),)
         value += ((Plain("  with  "), total, "=", live(terms.total_slack, _DIGITS)),)
     else:
         cost = live(terms.cost, 6)
-        objective += (("+", "C", rf"\sum_i \, {weight} {_LOSSES[terms.loss]}"),)
+        objective += (("+", r"\cost", rf"\sum_i \, {weight} {_LOSSES[terms.loss]}"),)
         losses = live(terms.loss_term / terms.cost, _DIGITS)
         value += (("+", cost, r"\times", losses), ("=", live(terms.primal, _DIGITS)))
         limits = {"hinge": limits, "squared_hinge": limits[:1], "logistic": ()}[terms.loss]
     features = r"\mathbf{x}" if isinstance(terms.kernel, Linear) else r"\Phi(\mathbf{x})"
-    where: Pieces = (rf"f(\mathbf{{x}}) = \langle \mathbf{{w}}, {features} \rangle + b",)
+    where: Pieces = (rf"f(\mathbf{{x}}) = \langle \w, {features} \rangle + \b",)
     if not isinstance(terms.kernel, Linear):
         where += (Plain("  on the kernel's features Φ"),)
     if not terms.hard and terms.budget is None:
-        where += ((AND, "C", "=", live(terms.cost, 6)),)
+        where += ((AND, r"\cost", "=", live(terms.cost, 6)),)
     if weight:
-        where += ((AND, "s_i", Plain("is the row's weight")),)
+        where += ((AND, "s_i", Plain("is its row weight × class weight")),)
     lines = [
         Line(objective, "minimise"),
         Line(limits, "subject to"),
@@ -59,40 +59,40 @@ def primal_lines(terms: Terms, model: SVMModel) -> list[Line]:
 
 def dual_lines(terms: Terms, model: SVMModel) -> list[Line]:
     weighted = _is_weighted(terms)
-    cost = "C s_i" if weighted else "C"
+    cost = r"\cost \, s_i" if weighted else r"\cost"
     total = float(terms.alpha.sum())
     objective: Pieces = (r"\sum_i \, \alpha_i", ("-", _QUADRATIC))
     bounds = rf"0 \leq \alpha_i \leq {cost}"
     value: Pieces = (live(total, _DIGITS), signed(-terms.penalty_term, _DIGITS))
-    given: Pieces = ((AND, "C", "=", live(terms.cost, 6)),)
+    given: Pieces = ((AND, r"\cost", "=", live(terms.cost, 6)),)
     found: Pieces = ()
     if terms.hard:
         bounds, given = r"\alpha_i \geq 0", ()
     elif terms.budget is not None:
-        objective += (("-", "C B"),)
+        objective += (("-", r"\cost \cdot \budget"),)
         value += (("-", live(terms.cost * terms.budget, _DIGITS)),)
-        found = ((Plain("  with the best  "), "C", "=", live(terms.cost)),)
-        given = ((AND, "B", "=", live(terms.budget, 6)),)
+        found = ((Plain("  with the best  "), r"\cost", "=", live(terms.cost)),)
+        given = ((AND, r"\budget", "=", live(terms.budget, 6)),)
     elif terms.loss == "squared_hinge":
-        objective += (("-", rf"\sum_i \, \alpha_i^2 / (4 {cost})"),)
+        objective += (("-", rf"\sum_i \, \alpha_i^2 / (4 \, {cost})"),)
         value += (signed(-float(np.sum(terms.alpha**2 / (4 * terms.costs))), _DIGITS),)
         bounds = r"\alpha_i \geq 0"
     elif terms.loss == "logistic":
-        share = r"\alpha_i / (C s_i)" if weighted else r"\alpha_i / C"
-        objective = (rf"\sum_i \, {cost} H({share})", *objective[1:])
+        share = r"\alpha_i / (\cost \, s_i)" if weighted else r"\alpha_i / \cost"
+        objective = (rf"\sum_i \, {cost} \, h({share})", *objective[1:])
         bounds = rf"0 < \alpha_i < {cost}"
         value = (live(terms.dual + terms.penalty_term, _DIGITS), *value[1:])
     value += (("=", live(objectives(terms)[1], _DIGITS)), *found)
     where = kernel_pieces(terms) + given
     if weighted:
-        where += ((AND, "s_i", Plain("is the row's weight")),)
+        where += ((AND, "s_i", Plain("is its row weight × class weight")),)
     lines = [
         Line(objective, "maximise"),
         Line((bounds, (AND, r"\sum_i \, \alpha_i y_i = 0")), "subject to"),
         Line(where, "where"),
     ]
     if terms.loss == "logistic":
-        lines.append(Line((r"H(p) = {-p \log p} - (1 - p) \log(1 - p)",)))
+        lines.append(Line((r"h(p) = {-p \log p} - (1 - p) \log(1 - p)",)))
     return [*lines, Line(value, "at this fit")]
 
 

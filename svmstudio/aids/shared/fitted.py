@@ -92,7 +92,7 @@ class SVMFitted(Fitted):
             return STOPPED_EARLY if self.settled else "Still solving: not the optimum."
         if not terms.convex:
             return "The kernel is not PSD: a stationary point, with no certificate."
-        return "The budget is so large that w = 0." if terms.cost == 0 else ""
+        return "The budget is so large that f is constant." if terms.cost == 0 else ""
 
 
 # The aids that are open all ask about the same fit.

@@ -62,4 +62,4 @@ def sliders_of(learner: Learner) -> dict[str, Setting]:
 def setting_text(learner: Learner, name: str) -> str:
     setting, value = settings_of(learner)[name], getattr(learner, name)
     word = next((word for word, meant in setting.words.items() if meant == value), value)
-    return f"{setting.label or name} = {figure(word, 4) if isinstance(word, float) else word}"
+    return f"{setting.shown_label or name} = {figure(word, 4) if isinstance(word, float) else word}"

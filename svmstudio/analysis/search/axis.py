@@ -84,7 +84,7 @@ class Axis:
     @property
     def title(self) -> str:
         """Short, and as in the middle of a sentence: "C" for "Cost C". A symbol keeps its case."""
-        label = self.setting.label or self.name
+        label = self.setting.shown_label or self.name
         if self.name.lower() in label.lower().split():
             return self.name
         return label[0].lower() + label[1:] if label[1:2].islower() else label

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from string import ascii_uppercase
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.data.table.edits import CLASS_LETTERS
 
 Points = NDArray[np.float64]
 Labels = NDArray[np.intp]
@@ -56,7 +56,7 @@ class Sample:
     def dataset(self) -> Dataset:
         points, labels = SHAPES[self.name].draw(self, np.random.default_rng(self.seed))
         classes = self.classes if self.name == "blobs" else 2
-        return Dataset.from_points(points, labels, ascii_uppercase[:classes])
+        return Dataset.from_points(points, labels, CLASS_LETTERS[:classes])
 
     def gave(self, dataset: Dataset) -> bool:
         """Whether these are still its points, with nothing edited but the classes' names."""

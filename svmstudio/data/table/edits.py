@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import count
-from string import ascii_uppercase
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +16,9 @@ Value = TypeVar("Value", bound=np.generic)
 Cells = Mapping[str, NDArray[np.float64]]
 # Up to here, searching for each id is quicker than a pass over all rows.
 _FEW_IDS = 2000
+
+# Without the letters that the formulas use, such as C for the cost and K for the kernel.
+CLASS_LETTERS = "ABDEFGJNQRSTUVYZ"
 
 
 def rows_of(dataset: Dataset, ids: Ids) -> NDArray[np.bool_]:
@@ -92,7 +94,7 @@ def weigh_rows(dataset: Dataset, ids: Ids, weight: float) -> Dataset:
 
 
 def add_class(dataset: Dataset) -> Dataset:
-    """Append an empty class, named by the first letter that is free: A … Z, A2 … Z2, …"""
-    names = (f"{letter}{lap if lap > 1 else ''}" for lap in count(1) for letter in ascii_uppercase)
+    """Append an empty class, named by the first letter that is free: A, B, D … Z, A2, B2 …"""
+    names = (f"{letter}{lap if lap > 1 else ''}" for lap in count(1) for letter in CLASS_LETTERS)
     name = next(name for name in names if name not in dataset.classes)
     return replace(dataset, classes=(*dataset.classes, name))

@@ -9,6 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import listing
 from svmstudio.data.table.dataset import NO_LABEL
 from svmstudio.gui.canvas.grid import Grid
@@ -43,8 +44,8 @@ _SYMBOL_WIDTH, _GAP, _LONGEST_NAME = 24, 14, 150
 _FEW_CLASSES = 3
 _TIP = "What the marks on the canvas mean. The View menu switches them off."
 _MARGIN_TIP = (
-    "Only support vectors shape the boundary. A free one lies on the margin (0 < α < C). "
-    "A bound one has α = C, and usually lies inside the margin or on the wrong side."
+    "Only support vectors shape the boundary. A free one lies on the margin. "
+    "A bound one's α has reached the cost: it usually lies inside the margin or on the wrong side."
 )
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
@@ -67,7 +68,7 @@ class Legend(QWidget):
         edits = Change.DATA | Change.RECIPE | Change.SLOTS | Change.OUTCOME | Change.BESIDE
         workspace.events.watch(Change.SLOTS, self.updateGeometry)
         workspace.events.watch_throttled(
-            edits | Change.PREVIEW | Change.LOOK | Change.SKETCH, self.refresh
+            edits | Change.PREVIEW | Change.LOOK | Change.SKETCH | Change.NOTATION, self.refresh
         )
         appearance.watch(lambda theme: self.refresh())
         appearance.watch(lambda theme: self.updateGeometry())
@@ -230,7 +231,7 @@ class Legend(QWidget):
             has_bound = fit.margin.is_capped
             yield Marker("free", 4), "free support vector" if has_bound else "support vector"
             if has_bound:
-                yield Marker("bound", 4), "bound (α = C)"
+                yield Marker("bound", 4), plain(r"bound (α = \cost)")
         yield from _entries(layers.structure.shapes, theme)
         if layers.shows("errors"):
             yield Marker("wrong", 5), "misclassified"

@@ -40,8 +40,9 @@ class Title(QAbstractButton):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.differ, alignment=Qt.AlignmentFlag.AlignRight)
         self.differ.setVisible(not slot.is_chosen)
-        slot.watch(Change.MODELS, self._describe)
-        slot.watch(slot.outcomes | Change.MODELS | Change.LOOK | Change.COMPARISON, self._show)
+        named = Change.MODELS | Change.NOTATION
+        slot.watch(named, self._describe)
+        slot.watch(slot.outcomes | named | Change.LOOK | Change.COMPARISON, self._show)
         appearance.watch(lambda theme: self.update())
 
     @property

@@ -15,7 +15,7 @@ from svmstudio.session.lessons.everyday import EVERYDAY
 SETTINGS = {
     "learner": "Classifier",
     "kernel": "Kernel",
-    "C": "Cost C, or budget B",
+    "C": "Cost, or budget",
     "gamma": "γ",
     "degree": "Degree d",
     "coef0": "Constant c",
@@ -32,7 +32,7 @@ SETTINGS = {
     EVERYDAY: "Everyday words in place of symbols",
 }
 SETTINGS |= {
-    name: f"{kind.title}: {settings_of(kind)[setting].label}"
+    name: f"{kind.title}: {settings_of(kind)[setting].shown_label.removesuffix(' C')}"
     for kind in LEARNERS.values()
     for setting, name in control_names(kind).items()
     if name != setting

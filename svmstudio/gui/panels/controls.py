@@ -51,7 +51,7 @@ def _control(
     def edit(value: object) -> None:
         # A field that was being typed in hands over its text when another learner hides it.
         if type(editor.recipe.learner) is kind:
-            editor.edit_recipe({name: value}, f"change “{label}”")
+            editor.edit_recipe({name: value}, f"change “{setting.shown_label}”")
 
     def control(widget: QWidget, show_value: Callable[[Any], None], beside: str = "") -> Control:
         def show(learner: Learner) -> bool:

@@ -51,7 +51,9 @@ class MoreOptions(QWidget):
         layout.addWidget(self.row_weight)
         self.shared = (
             Control("scale", self.scale, self._show_scale, True, "Scaling"),
-            Control("weights", self.class_weights.mode, lambda learner: True, True, "Weights"),
+            Control(
+                "weights", self.class_weights.mode, lambda learner: True, True, "Class weights"
+            ),
             Control("weights", weights, lambda learner: True, True),
         )
         self.form = form_layout(self)
@@ -90,7 +92,7 @@ class ModelPanel(Panel):
         self.body.addWidget(self.unfold)
         self.body.addWidget(self.more)
         self._place(self.more.shared)
-        slot.events.watch(Change.RECIPE, self._show)
+        slot.events.watch(Change.RECIPE | Change.NOTATION, self._show)
         slot.events.watch(Change.MODELS, self._show_list)
         slot.events.watch_throttled(Change.DATA, self._show)
         appearance.watch(lambda theme: self._show_fold())

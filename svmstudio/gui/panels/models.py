@@ -84,7 +84,7 @@ class ModelRows(QTreeWidget):
         self.itemPressed.connect(self._begin_click)
         self.itemClicked.connect(self._end_click)
         self.itemDoubleClicked.connect(self._take_double_click)
-        editor.events.watch_throttled(Change.MODELS | Change.SCORE, self._show)
+        editor.events.watch_throttled(Change.MODELS | Change.SCORE | Change.NOTATION, self._show)
         appearance.watch(lambda theme: self._show())
 
     def item_of(self, id: int) -> QTreeWidgetItem:

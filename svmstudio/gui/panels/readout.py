@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from svmstudio.core.notation import plain
 from svmstudio.gui.widgets.basic import ElidedLabel
 from svmstudio.session.change import Change
 from svmstudio.session.fitting.reading import Reading, signed_distance, space_of
@@ -17,7 +18,7 @@ class Readout(ElidedLabel):
         self._workspace = workspace
         self.setAccessibleName("The model at the cursor")
         self.setContentsMargins(10, 0, 0, 0)
-        workspace.events.watch(Change.READING, self._show)
+        workspace.events.watch(Change.READING | Change.NOTATION, self._show)
 
     def _show(self) -> None:
         reading = self._workspace.slot.reading
@@ -36,7 +37,7 @@ class Readout(ElidedLabel):
             phrases.append(f"f = {reading.f:+.3g}{meaning}")
         phrases.append(f"predicted class: {reading.predicted}")
         if reading.f is not None and (far := signed_distance(reading.f, fit)) is not None:
-            phrases.append(f"distance f/‖w‖ = {far:+.3g}{space_of(fit)}")
+            phrases.append(plain(r"distance f/‖\w‖ = ") + f"{far:+.3g}{space_of(fit)}")
         if chances := reading.probabilities:
             names = sorted(chances, key=chances.__getitem__, reverse=True)[:_LIKELIEST]
             phrases.append(", ".join(f"P({n}) = {chances[n]:.2f}" for n in chances if n in names))

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from svmstudio.core.notation import plain
 from svmstudio.gui.panels.svm_figures import GAP_TIP, SVM_FIGURES, gap_of, svm_figures
 from svmstudio.gui.widgets.basic import (
     ElidedLabel,
@@ -81,7 +82,12 @@ class _Figure(QWidget):
         layout.setContentsMargins(12 * name.islower(), 0, 0, 0)
         layout.addWidget(plain_label(name, tone="muted"))
         layout.addWidget(self.value, 1)
-        described(self, name, _TIPS.get(name, f"{name}, of the model on the canvas."))
+        self._name = name
+        self.describe()
+
+    def describe(self) -> None:
+        tip = plain(_TIPS.get(self._name, "")) or f"{self._name}, of the model on the canvas."
+        described(self, self._name, tip)
 
 
 class _Score(QWidget):
@@ -122,6 +128,7 @@ class ResultPanel(Panel):
         slot.events.watch(Change.AIDS, self._show)
         slot.events.watch(Change.DATA | Change.RECIPE, self._await_fit)
         slot.events.watch_throttled(Change.SCORE | Change.AIDS | Change.OUTCOME, self._show_score)
+        slot.events.watch(Change.NOTATION, self._describe_figures)
         scores.want(True)
 
     def restrict(self, names: frozenset[str] | None) -> None:
@@ -135,6 +142,10 @@ class ResultPanel(Panel):
 
     def _offers(self, figure: str) -> bool:
         return self._only is None or FIGURE_NAMES.get(figure, OWN_FIGURES) in self._only
+
+    def _describe_figures(self) -> None:
+        for figure in self.figures.values():
+            figure.describe()
 
     def _show_score(self) -> None:
         scored = self._scores.of(self._slot.document.recipe)

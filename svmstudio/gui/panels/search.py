@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmstudio.analysis.search.axis import Axis, tried_settings
 from svmstudio.analysis.search.study import as_searched
+from svmstudio.core.notation import plain
 from svmstudio.gui.panels.progress import Progress
 from svmstudio.gui.widgets.basic import ElidedLabel, column_layout, described
 from svmstudio.session.change import Change
@@ -27,7 +28,7 @@ class SearchPanel(QWidget):
         layout = column_layout(self)
         for widget in (self.start, self.progress, self.leader):
             layout.addWidget(widget)
-        editor.events.watch(Change.RECIPE, self._name_button)
+        editor.events.watch(Change.RECIPE | Change.NOTATION, self._name_button)
         editor.events.watch(Change.PROGRESS, self._show_progress)
 
     def _name_button(self) -> None:
@@ -35,7 +36,7 @@ class SearchPanel(QWidget):
         axes = [Axis.of(learner, name, ()) for name in tried_settings(learner)]
         titles = [axis.title for axis in axes if axis.stepped and not learner.why_idle(axis.name)]
         # Only symbols are short enough for the button.
-        are_symbols = titles and all(len(title) == 1 for title in titles)
+        are_symbols = titles and all(len(each) == 1 or each == plain(r"\cost") for each in titles)
         self.start.setText(f"Find the best {' and '.join(titles) if are_symbols else 'settings'}")
         self.start.setVisible(bool(axes))
 

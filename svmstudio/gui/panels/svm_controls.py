@@ -8,6 +8,7 @@ from typing import cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
+from svmstudio.core.notation import plain
 from svmstudio.gui.panels.controls import Control, declared_controls
 from svmstudio.gui.panels.everyday import everyday_controls
 from svmstudio.gui.panels.svm_expression import ExpressionEditor
@@ -21,13 +22,13 @@ from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.slot import ModelSlot
 from svmstudio.session.svm_choices import choose_kernel, choose_margin
 
-_MARGINS = {"cost": "Soft: cost C", "budget": "Soft: slack budget B", "hard": "Hard"}
+_MARGINS = {"cost": r"Soft: \costC", "budget": r"Soft: slack \budgetC", "hard": "Hard"}
 
 
 def svm_controls(slot: ModelSlot) -> dict[str, Control]:
     editor = slot.editor
     declared = declared_controls(editor, SVM, words=False)
-    hard = plain_label("Hard margin: C = ∞, no slack.", wrap=True)
+    hard = plain_label("Hard margin: infinite cost, no slack.", wrap=True)
     auto = described(QCheckBox("auto"), "Automatic γ", "Derive γ from the spread of the data.")
     expression = ExpressionEditor(editor)
 
@@ -127,13 +128,13 @@ def _margin(slot: ModelSlot) -> Control:
         editor.edit_recipe(choose_margin(editor.recipe, margin, slot.fit), "change the margin")
 
     def show(svm: SVM) -> bool:
-        choice.offer(_MARGINS.items(), svm.margin)
+        choice.offer(((kind, plain(title)) for kind, title in _MARGINS.items()), svm.margin)
         return True
 
     choice = described(
         Choice(choose),
         "Margin",
-        "A soft margin lets points in, at a cost C each or up to a total budget B. "
+        "A soft margin lets points in, at a cost each or up to a total budget. "
         "A hard margin lets none in.",
     )
     return Control("margin", choice, show, folded=True, label="Margin")

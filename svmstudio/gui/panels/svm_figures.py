@@ -28,23 +28,23 @@ SVM_FIGURES = {
     "free, bound": SVMFigure(
         "free_and_bound",
         lambda fit: f"{fit.free.sum():,}, {fit.bound.sum():,}",
-        "Free support vectors lie on the margin. Bound ones have α = C.",
+        "Free support vectors lie on the margin. A bound one's α has reached the cost.",
     ),
     "Margin width": SVMFigure(
         "margin_width",
         lambda fit: fit.margin_width,
-        "2/‖w‖, from one dashed line to the other, in the kernel's feature space after scaling. "
+        r"2/‖\w‖, from one dashed line to the other, in the kernel's feature space after scaling. "
         "It needs two classes and a positive semi-definite kernel.",
     ),
     "Total slack": SVMFigure(
         "total_slack",
         lambda fit: fit.total_slack,
-        "Σξ: how far all points together reach past their margin.",
+        r"Σ\slack: how far all points together reach past their margin.",
     ),
-    "Equal to cost C": SVMFigure(
+    "Equal to cost": SVMFigure(
         "equal_cost",
         lambda fit: fit.cost,
-        "The cost C that gives the same solution as this budget.",
+        "The cost that gives the same solution as this budget.",
     ),
 }
 
@@ -59,7 +59,7 @@ def svm_figures(fit: Fit | None, recipe: Recipe) -> dict[str, float | str | None
         "free, bound": svm.loss == "hinge" and is_soft,
         "Margin width": not (fit and fit.model and len(fit.model.classes) > 2),
         "Total slack": is_soft,
-        "Equal to cost C": svm.budget is not None,
+        "Equal to cost": svm.budget is not None,
     }
     return {
         name: figure.read(solved) if solved else None

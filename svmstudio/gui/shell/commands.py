@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QAction, QActionGroup, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
+from svmstudio.core import notation
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.samples.shapes import SHAPES, Sample
 from svmstudio.data.table import edits
@@ -76,6 +77,7 @@ class Commands:
         self._add_edit_menu(edit)
         self._add_tools_menu(tools)
         self._add_view_menu(view, drawer)
+        self._add_notations(view.addMenu("&Notation"))
         self._add_themes(view, appearance)
         samples = self.samples.menuAction()
         self.with_dialogs = [self.paste, *(a for a in file.actions() if a is not samples)]
@@ -164,6 +166,19 @@ class Commands:
         self._workspace.events.watch(changes, self._show_disagreement)
         menu.addSeparator()
         menu.addActions(drawer.actions())
+
+    def _add_notations(self, menu: QMenu) -> None:
+        workspace, group = self._workspace, QActionGroup(menu)
+        self.notations = {
+            name: group.addAction(add_action(menu, title, partial(workspace.choose_notation, name)))
+            for name, title in notation.TITLES.items()
+        }
+
+        def show() -> None:
+            for name, action in self.notations.items():
+                _tick(action, name == notation.in_force())
+
+        workspace.events.watch(Change.NOTATION, show)
 
     def _add_themes(self, menu: QMenu, appearance: Appearance) -> None:
         events = self._workspace.events

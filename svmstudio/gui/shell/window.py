@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
+from svmstudio.core import notation
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.lessons.commands import LessonCommands
@@ -35,6 +36,7 @@ from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document, from_sample
 from svmstudio.session.exports.exporting import EXPORTED, Exporting
+from svmstudio.session.files.notation_choice import remembered_notation
 from svmstudio.session.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -52,6 +54,7 @@ class MainWindow(QMainWindow):
     def __init__(self, document: Document | None = None) -> None:
         super().__init__()
         PaintingGate(self)
+        notation.use(remembered_notation())
         self.workspace = workspace = Workspace(document or from_sample(Sample()), bridge().post)
         self.appearance = appearance = Appearance(self, remembered_theme())
         appearance.watch(partial(dress, self))

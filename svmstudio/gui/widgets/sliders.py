@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QStyle, QStyleOptionSlider, QWidget
 
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import quote
 from svmstudio.core.settings import Setting, Span
 from svmstudio.gui.widgets.basic import (
@@ -135,11 +136,11 @@ class NumberSlider(QWidget):
         self._stops = [*before, *numbers, *(word for word in self._unlimited for _ in room)]
         self._first_number = len(before)
         self._on_value = on_value
-        self.title = plain_label(name)
+        self.title = plain_label()
         self.note = ElidedLabel("muted")
         self.field = NumberField(editor.events, self._accept, setting)
-        described(self.field, f"{name}, typed", tip)
-        self.slider = described(Slider(Qt.Orientation.Horizontal), name, tip)
+        self.slider = Slider(Qt.Orientation.Horizontal)
+        editor.events.watch(Change.NOTATION, lambda: self._show_name(plain(name), tip))
         self.slider.setRange(0, len(self._stops) - 1)
         self.slider.setSingleStep(max(1, span.steps // 70))
         self.slider.setPageStep(max(1, span.steps // 7))
@@ -175,6 +176,11 @@ class NumberSlider(QWidget):
                 self.slider.setValue(self.slider.maximum())
             elif value in self._stops:
                 self.slider.setValue(self._stops.index(value))
+
+    def _show_name(self, name: str, tip: str) -> None:
+        self.title.setText(name)
+        described(self.field, f"{name}, typed", tip)
+        described(self.slider, name, tip)
 
     def _accept(self, value: object) -> None:
         if self._span.whole and isinstance(value, float) and value % 1 == 0:

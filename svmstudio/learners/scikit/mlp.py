@@ -63,7 +63,7 @@ class MLP(ScikitLearner):
     alpha: Annotated[
         float,
         at_least_0(
-            "the penalty on large weights",
+            "the penalty on large coefficients",
             label="Penalty",
             span=Span(1e-5, 10, 60, logarithmic=True),
             in_search="tried",
@@ -81,7 +81,7 @@ class MLP(ScikitLearner):
         ),
     ] = 200
     activation: Annotated[Activation, choice("how a unit responds", Activation)] = "relu"
-    solver: Annotated[Solver, choice("how the weights are found", Solver)] = "adam"
+    solver: Annotated[Solver, choice("how the coefficients are found", Solver)] = "adam"
     learning_rate_init: Annotated[float, positive("the size of the first steps")] = 1e-3
     learning_rate: Annotated[Schedule, choice("how sgd's steps shrink", Schedule)] = "constant"
     momentum: Annotated[float, share("how much of its last step sgd keeps")] = 0.9

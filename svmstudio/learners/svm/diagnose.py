@@ -32,7 +32,9 @@ def _with_a_remedy(result: SVMFit, settings: SVMSettings) -> Iterator[Notice]:
     cost = float(f"{settings.C / 100:.2g}") if math.isfinite(settings.C) else 1.0
     for notice in result.notices:
         if notice.code == "stopped_early" and notice.fix is None:
-            yield replace(notice, fix=Fix(f"Lower C to {cost:g}", {"C": cost, "budget": None}))
+            yield replace(
+                notice, fix=Fix(f"Lower the cost to {cost:g}", {"C": cost, "budget": None})
+            )
 
 
 def _memorising(training: Training, result: SVMFit, kernel: Kernel, task: Task) -> Iterator[Notice]:

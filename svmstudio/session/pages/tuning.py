@@ -271,7 +271,7 @@ def _announcement(result: SearchResult, before: Recipe, *, unchanged: bool) -> N
         before.values["budget"] is not None or before.values["C"] == math.inf
     ):
         replaced = "hard margin" if before.values["budget"] is None else "slack budget"
-        found += f" Its cost C takes the place of the {replaced}."
+        found += f" Its cost takes the place of the {replaced}."
     if before.threshold:
         found += " It was scored at threshold 0, which takes the place of yours."
     if unchanged and not result.winner.one_class:

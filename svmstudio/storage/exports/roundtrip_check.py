@@ -134,7 +134,7 @@ class RoundtripCheck:
                 f"Nothing was written: loaded back, the export differs from the model on "
                 f"{wrong.sum():,} of {rows}, by up to {largest:.1e} in the "
                 f"{'probability' if scores is None else 'score'}. Large values cancel in it. "
-                f"Scale the columns, {'lower C, ' * saved.is_svm}or try another format."
+                f"Scale the columns, {'lower the cost, ' * saved.is_svm}or try another format."
             )
         ties = int((differs | ~close).sum())
         but = f", but for {count_of(ties, 'tie')}" if ties else ""

@@ -137,7 +137,7 @@ def test_a_drag_on_the_path_sets_c_in_one_step_and_keeps_the_path(user):
 def test_platt_shows_the_chosen_machine_as_the_model_then_has_it(user):
     user.workspace.editor.open(from_sample(Sample("blobs", size=90)))
     view = show(user, "Loss", "platt")
-    user.choose(view.machine, "C against B")
+    user.choose(view.machine, "D against B")
     user.settle()
     curve = view.worker.result.curve
     user.press(view.adopt)

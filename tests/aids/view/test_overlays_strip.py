@@ -48,10 +48,10 @@ def test_the_strip_pins_again_and_unpins(user):
 def test_a_machine_is_chosen_in_the_strip(user):
     user.sample("Blobs")
     strip = switch_on(user, "machines")
-    user.choose(strip.machine, "C against A")
+    user.choose(strip.machine, "D against A")
     user.settle()
     assert user.workspace.aids.chosen[Overlays].machine == 1
-    assert "f > 0 for C" in strip.text()
+    assert "f > 0 for D" in strip.text()
     assert not user.canvas.layers.shows("boundary")
 
 

@@ -72,7 +72,7 @@ def test_smo_opens_at_a_step_and_starts_over_after_an_edit(user):
     assert not any(shown)
     assert stepping.frame.step == 0
     user.sample("Blobs")
-    user.choose(strip.machine, "C against B")
+    user.choose(strip.machine, "D against B")
     user.settle()
     assert set(user.workspace.editor.dataset.labels[stepping.run.row_ids]) == {1, 2}
     user.press(strip.dismiss)

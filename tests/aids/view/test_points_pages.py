@@ -62,7 +62,7 @@ def test_a_machine_is_chosen_among_many_and_no_fit_says_why(user):
     view = opened(user, "Points").view
     assert not view.machine.isVisible()
     user.sample("Blobs")
-    user.choose(view.machine, "C against B")
+    user.choose(view.machine, "D against B")
     user.settle()
     assert set(user.workspace.editor.dataset.labels[view.table.listing.order]) == {1, 2}
     user.sample("Moons")

@@ -24,7 +24,7 @@ _KEY_STEPS_IN_A_DECADE = 6
 
 class CostChart(SliderChart):
     def __init__(self, workspace: Workspace, appearance: Appearance, name: str, tip: str) -> None:
-        tip += " Click, drag or use ← → to set C."
+        tip += " Click, drag or use ← → to set the cost."
         super().__init__(workspace.editor, appearance, name, tip)
         self._workspace = workspace
 
@@ -41,8 +41,8 @@ class TermsView(View):
         super().__init__(workspace, appearance)
         self.machine = self.machine_choice(LossChoices)
         self.notes = Notes(self.machine)
-        tip = "The fit makes penalty + C × Σ loss as small as it can."
-        self.chart = CostChart(workspace, appearance, "Loss and penalty along C", tip)
+        tip = "The fit makes penalty + cost × Σ loss as small as it can."
+        self.chart = CostChart(workspace, appearance, "Loss and penalty along the cost", tip)
         self.arrange((self.chart, 5), (self.notes, 3))
         plan = partial(paths.plan_path, workspace)
         self.path = self.follow(_PATH_CHANGES, plan, lambda path: self._show())
@@ -62,15 +62,15 @@ class TermsView(View):
 class PathView(View):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        tip = "Divide each α by its row's own C, or else show α itself on a logarithmic scale."
+        tip = "Divide each α by its row's own cost, or else show α itself on a logarithmic scale."
         self.share = setting_box(
-            workspace.aids, LossChoices, "alpha_as_share", "α as a share of C", tip
+            workspace.aids, LossChoices, "alpha_as_share", "α as a share of the cost", tip
         )
         self.machine = self.machine_choice(LossChoices)
         self.notes = Notes(self.machine, self.share)
-        self.chart = CostChart(workspace, appearance, "α along C", "A line for each point.")
+        self.chart = CostChart(workspace, appearance, "α along the cost", "A line for each point.")
         tip = "The full width of the margin."
-        self.margin = CostChart(workspace, appearance, "Margin along C", tip)
+        self.margin = CostChart(workspace, appearance, "Margin along the cost", tip)
         self.arrange((self.chart, 8), (self.margin, 7), (self.notes, 5))
         plan = partial(paths.plan_path, workspace)
         self.path = self.follow(_PATH_CHANGES, plan, lambda path: self._show())

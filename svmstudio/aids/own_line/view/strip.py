@@ -31,8 +31,8 @@ from svmstudio.session.workspace import Workspace
 _NUDGES = {
     "↺": ("Turn the line anticlockwise", -1.0, 0.0),
     "↻": ("Turn the line clockwise", 1.0, 0.0),
-    "−": ("Shift the line against w", 0.0, -2.0),
-    "+": ("Shift the line along w", 0.0, 2.0),
+    "−": ("Shift the line against its arrow", 0.0, -2.0),
+    "+": ("Shift the line along its arrow", 0.0, 2.0),
 }
 _OUT_OF_SIGHT = "Your line is out of sight. “Start again” brings it back."
 

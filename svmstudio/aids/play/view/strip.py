@@ -80,7 +80,9 @@ class PlayStrip(QFrame):
         stage.add_strip(self)
         self.playing.start()
         workspace.events.watch(Change.AIDS | Change.DATA | Change.RECIPE, self._pause_for_others)
-        workspace.events.watch(Change.AIDS | Change.RECIPE | Change.OUTCOME, self._show)
+        workspace.events.watch(
+            Change.AIDS | Change.RECIPE | Change.OUTCOME | Change.NOTATION, self._show
+        )
         appearance.watch(lambda theme: self._show_icons())
 
     @property

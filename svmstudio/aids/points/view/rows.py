@@ -16,6 +16,7 @@ from svmstudio.aids.points.view.summary import CASE_TONES, Summary
 from svmstudio.aids.shared.fitted import fitted_svm
 from svmstudio.aids.shared.view.base import View
 from svmstudio.aids.shared.view.large_type import LargeType
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import count_of
 from svmstudio.data.table.edits import Ids
 from svmstudio.gui.pages.rows import RowSheet
@@ -64,7 +65,7 @@ class PointSheet(RowSheet):
             return cell
         kind = self.table.cases.kinds[int(field.column.values[self.table.listing.order[row]])]
         ink = getattr(self.theme, CASE_TONES.get(kind.key, "ink"))
-        return replace(cell, ink=ink, tip=kind.meaning)
+        return replace(cell, ink=ink, tip=plain(kind.meaning))
 
     @guarded
     def changeEvent(self, event: QEvent) -> None:
@@ -123,6 +124,7 @@ class RowsView(View):
         left.addLayout(controls)
         left.addWidget(self.sheet)
         self.arrange((left, 1), self.summary)
+        self.watch(Change.NOTATION, self.summary.updateGeometry)
         self._type = LargeType(self, appearance, _DIGITS, _LINES)
         self.follow(Change.OUTCOME | Change.AIDS, self._plan, self._show)
         workspace.events.watch(Change.SELECTION, self._follow_selection)

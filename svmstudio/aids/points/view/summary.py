@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from svmstudio.aids.points.cases import CaseKey
 from svmstudio.aids.points.point_table import PointTable
+from svmstudio.core.notation import plain
 from svmstudio.gui.widgets.basic import column_layout, described, plain_label, set_tone
 
 # Names of the theme's colours, and of the labels' tones.
@@ -50,7 +51,7 @@ class Summary(QWidget):
 
     def sizeHint(self) -> QSize:
         """Not the labels' own, which would shift the table with every digit."""
-        widest = f"{self._rows:,}Outside the margin0 < α < C"
+        widest = plain(rf"{self._rows:,}Outside the margin0 < α < \cost")
         return QSize(self.fontMetrics().horizontalAdvance(widest) + 40, 0)
 
     def minimumSizeHint(self) -> QSize:
@@ -65,8 +66,8 @@ class Summary(QWidget):
         self.counts, self.values = {}, {}
         for row, kind in enumerate(kinds):
             cells = (f"{counts[kind.key]:,}", ""), (kind.title, CASE_TONES.get(kind.key, ""))
-            for column, (text, tone) in enumerate((*cells, (kind.rule, "muted"))):
-                _put(self._cases, row, column, text, tone, kind.title, kind.meaning)
+            for column, (text, tone) in enumerate((*cells, (plain(kind.rule), "muted"))):
+                _put(self._cases, row, column, text, tone, kind.title, plain(kind.meaning))
             self.counts[kind.key] = _label(self._cases, row, 0)
         for place, (name, figure) in enumerate(table.figures.items()):
             row, column = place // 2, 2 * (place % 2)

@@ -66,7 +66,7 @@ class EvaluatePage(QWidget):
         layout.addWidget(scrolling(below), 1)
         appearance.watch(lambda theme: self.figures.arrange())
         editor.events.watch(Change.EVALUATION, self._show)
-        editor.events.watch(Change.PROGRESS, self._show_caption)
+        editor.events.watch(Change.PROGRESS | Change.NOTATION, self._show_caption)
         editor.events.watch(Change.SELECTION | Change.EVALUATION, self._show_selected)
 
     @guarded

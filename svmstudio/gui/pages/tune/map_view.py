@@ -15,6 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.search import Cell
+from svmstudio.core.notation import in_force
 from svmstudio.gui.pages.tune.layout import MapLayout, Sheet, sheet_of, sheets
 from svmstudio.gui.pages.tune.painting import outline, paint_map, plot_area
 from svmstudio.gui.runtime.error_guard import guarded
@@ -53,7 +54,7 @@ class MapView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumSize(260, 150)
         appearance.watch(lambda theme: self.update())
-        edits = Change.MODELS | Change.DATA | Change.OUTCOME
+        edits = Change.MODELS | Change.DATA | Change.OUTCOME | Change.NOTATION
         events.watch(Change.TUNING | Change.PROGRESS | edits, self._follow)
 
     @property
@@ -224,6 +225,7 @@ class MapView(QWidget):
             tuning.other_owner,
             self.sheet,
             tuning.batch.running,
+            in_force(),
         )
         if shown != self._shown:
             self._shown = shown

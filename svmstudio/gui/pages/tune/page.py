@@ -70,6 +70,7 @@ class TunePage(QWidget):
         edits = Change.DATA | Change.MODELS | Change.OUTCOME
         workspace.events.watch(Change.TUNING | Change.PROGRESS | edits, self._show)
         workspace.events.watch(Change.LESSON | Change.AIDS, self._show)
+        workspace.events.watch(Change.NOTATION, self._show_anew)
 
     @property
     def sections(self) -> list[SectionChart]:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from svmstudio.analysis.scorers import METRICS
 from svmstudio.analysis.search.kernel_ranking import Entry
+from svmstudio.core.notation import in_force
 from svmstudio.gui.widgets.basic import described
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
@@ -43,7 +44,7 @@ class Ranking(QTreeWidget):
         self.itemClicked.connect(self._adopt)
         self.itemActivated.connect(self._adopt)
         appearance.watch(lambda theme: self._show())
-        events.watch(Change.TUNING | Change.DATA | Change.RECIPE, self._show)
+        events.watch(Change.TUNING | Change.DATA | Change.RECIPE | Change.NOTATION, self._show)
 
     def _adopt(self, item: QTreeWidgetItem) -> None:
         if self._entries:
@@ -52,9 +53,9 @@ class Ranking(QTreeWidget):
     def _show(self) -> None:
         entries, theme = self._tuning.comparison.result or (), self._appearance.theme
         stale = bool(entries) and self._tuning.comparison_stale
-        if (entries, stale, theme) == self._shown:
+        if (entries, stale, theme, in_force()) == self._shown:
             return
-        self._entries, self._shown = entries, (entries, stale, theme)
+        self._entries, self._shown = entries, (entries, stale, theme, in_force())
         (model, score, at), *rows = ranking_table(entries, self._tuning.compared)
         self.setHeaderLabels([model, f"{score} (stale)" if stale else score, at])
         self.clear()

@@ -108,11 +108,11 @@ class Problem:
         largest = self.cost * float(self.rows.weights.max())
         if largest * max(self.rows.magnitude, 1.0) > EXTREME:
             raise SVMStudioError(
-                "C, with the weights and the kernel's values, is so large that the fit overflows. "
-                "Lower it, scale the columns, or choose the hard margin."
+                "The cost, with the weights and the kernel's values, is so large that the fit "
+                "overflows. Lower it, scale the columns, or choose the hard margin."
             )
         if self.cost > 0 and self.cost * float(self.rows.weights.min()) < 1 / EXTREME:
-            raise SVMStudioError("C, with the weights, is too close to 0 to compute with.")
+            raise SVMStudioError("The cost, with the weights, is too close to 0 to compute with.")
 
     @lazy
     def costs(self) -> Floats:
