@@ -221,7 +221,7 @@ class Monkey:
     def use_a_lesson_command(self):
         lessons = self.window.lessons
         rare = (lessons.new, lessons.edit, lessons.present, lessons.all_controls)
-        self.pick((*rare, lessons.leave, lessons.leave, lessons.stop_presenting)).trigger()
+        self.pick((*rare, lessons.leave, lessons.leave, lessons.speaker.end)).trigger()
 
     def outrun_the_panels(self):
         """With no turn of the event loop, in which they could hear of the change."""

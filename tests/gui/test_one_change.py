@@ -169,7 +169,7 @@ def test_the_editor_makes_way_for_a_presentation_at_once(user):
     (save,) = (b for b in editor.save.associatedObjects() if isinstance(b, QAbstractButton))
     window.lessons.present.trigger()
     assert not save.isVisible()
-    window.lessons.stop_presenting.trigger()
+    window.lessons.speaker.end.trigger()
     user.press(save)
     assert window.project.question.isVisible()
     window.project.question.reject()

@@ -1,11 +1,10 @@
-"""A step's words, and the buttons that lead through the lesson."""
+"""A step's words, and the rows of buttons beneath them."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from svmstudio.core.notation import plain
-from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.widgets.basic import TypeSize, column_layout, emphasised, plain_label, set_tone
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.session.change import Change
@@ -13,7 +12,6 @@ from svmstudio.session.events import Events
 from svmstudio.session.lessons.teaching import Teaching
 from svmstudio.session.project.snapshot import Step
 from svmstudio.session.text.markdown import escaped
-from svmstudio.session.workspace import Workspace
 
 
 def as_markdown(step: Step, words: str) -> str:
@@ -76,24 +74,3 @@ class ActionRow(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             layout.addWidget(button)
-
-
-class Navigation(QWidget):
-    def __init__(self, workspace: Workspace, commands: LessonCommands) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self.turning = ActionRow(commands.back, commands.reset, commands.forward)
-        self.others = ActionRow(commands.all_controls, commands.edit, commands.leave)
-        self.ending = ActionRow(commands.stop_presenting)
-        layout = column_layout(self, spacing=5)
-        layout.setContentsMargins(12, 6, 12, 8)
-        for row in (self.turning, self.others, self.ending):
-            layout.addWidget(row)
-        workspace.events.watch(Change.LESSON | Change.AIDS, self._show)
-
-    def _show(self) -> None:
-        in_lesson = self._workspace.teaching.course is not None
-        presenting = self._workspace.aids.presenting
-        self.turning.setVisible(in_lesson)
-        self.others.setVisible(in_lesson and not presenting)
-        self.ending.setVisible(presenting and not in_lesson)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from svmstudio.gui.lessons.speaker_commands import SpeakerCommands
 from svmstudio.gui.widgets.actions import add_action, literal
 from svmstudio.session.change import Change
 from svmstudio.session.files.catalogue import shipped_lessons, title_of
@@ -27,6 +28,7 @@ class LessonCommands:
         self.back = self._add("&Previous step", "Back", "Go back.", partial(self._turn, -1), "PgUp")
         tip = "Put the points and settings back as this step had them."
         self.reset = self._add("&Reset the step", "Reset", tip, teaching.reset, "Home")
+        self.jump = self._add("&Go to a step", "Steps", "List the steps.", lambda: None, "G")
         tip = "Show every control, not only this step's."
         announce = partial(workspace.events.emit, Change.LESSON)
         self.all_controls = self._add("Show &all controls", "All controls", tip, announce)
@@ -42,10 +44,7 @@ class LessonCommands:
         self.present = self._add(
             "Pre&sent", "Present", tip, self._switch_presenting, "F5", "Shift+F5"
         )
-        tip = "Go back to the window."
-        stop = partial(workspace.aids.present, False)
-        self.stop_presenting = self._add("End the presentation", "End", tip, stop, "Esc")
-        menu.removeAction(self.stop_presenting)
+        self.speaker = SpeakerCommands(window, workspace)
         # Past a lesson's end, a clicker's key would otherwise move the control that has the focus.
         self._spares = {action: QAction(window) for action in (self.back, self.forward)}
         for action, spare in self._spares.items():
@@ -56,6 +55,17 @@ class LessonCommands:
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(self._list_lessons)
         workspace.events.watch(Change.LESSON | Change.AIDS, self._show)
+
+    def shipped(self) -> list[tuple[str, Callable[[], None]]]:
+        """Each shipped lesson's numbered title, and what opens it."""
+        return [
+            (f"{number}.  {title_of(path)}", partial(self._workspace.opening.open_file, path))
+            for number, path in enumerate(shipped_lessons(), 1)
+        ]
+
+    def go(self, position: int) -> None:
+        self.authoring.finish_step()
+        self._teaching.go(position)
 
     def _add(
         self, title: str, short: str, tip: str, run: Callable[[], None], *keys: str
@@ -69,10 +79,7 @@ class LessonCommands:
         for action in self._listed:
             self.menu.removeAction(action)
             action.deleteLater()
-        entries: list[tuple[str, Callable[[], None]]] = [
-            (f"{number}.  {title_of(path)}", partial(self._workspace.opening.open_file, path))
-            for number, path in enumerate(shipped_lessons(), 1)
-        ]
+        entries = self.shipped()
         for course in self._teaching.courses.unsaved:
             entries.append(
                 (f"Unsaved: {course.lesson.title}", partial(self._teaching.resume, course))
@@ -98,7 +105,7 @@ class LessonCommands:
     def _show(self) -> None:
         teaching, course = self._teaching, self._teaching.course
         presenting = self._workspace.aids.presenting
-        for action in (self.reset, self.leave):
+        for action in (self.reset, self.jump, self.leave):
             action.setEnabled(course is not None)
         self.new.setEnabled(not presenting)
         self.edit.setEnabled(course is not None and not presenting)
@@ -111,4 +118,3 @@ class LessonCommands:
         for action, spare in self._spares.items():
             spare.setEnabled((course is not None or presenting) and not action.isEnabled())
         self.edit.setChecked(editing)
-        self.stop_presenting.setEnabled(presenting)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -71,6 +71,7 @@ class Arrangement(QSplitter):
         parts.drawer.toggled.connect(self._share_height)
         parts.drawer.enlarge.toggled.connect(upper.setHidden)
         _fill(self, self._left, middle, stretching=1)
+        parts.model.unfold.toggled.connect(lambda: QTimer.singleShot(50, self, self._reveal_more))
         self._shown: object = None
         workspace.events.watch(Change.LESSON | Change.AIDS, self._follow)
         appearance.watch(lambda theme: self._follow())
@@ -124,6 +125,11 @@ class Arrangement(QSplitter):
         if self._gathered:
             self._share_height()
 
+    def _reveal_more(self) -> None:
+        """Once the column has been laid out anew."""
+        if (more := self._parts.model.more).isVisible():
+            (self.lesson.panels if self._gathered else self._left).ensureWidgetVisible(more, 0, 0)
+
     def _share_height(self) -> None:
         height = self.height()
         page = round(_PAGE_SHARE * height) if self._parts.drawer.current else 0
@@ -132,13 +138,17 @@ class Arrangement(QSplitter):
     def _gather(self, gathered: bool) -> None:
         self._gathered, column = gathered, self.lesson
         places: dict[SideColumn, tuple[QWidget, ...]] = (
-            {column.panels: (column.card, *self._settings, column.switches, *self._results)}
+            {
+                column.panels: (column.card, *self._settings, column.switches),
+                column.results: self._results,
+            }
             if gathered
             else {self._left: self._settings, self._right: (self._parts.recovery, *self._results)}
         )
         for side, panels in places.items():
             for place, panel in enumerate(panels):
                 side.take(panel, place)
+        column.results.setVisible(gathered)
         self._left.setVisible(not gathered)
         self._right.setVisible(not gathered)
 

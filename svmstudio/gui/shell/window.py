@@ -173,8 +173,9 @@ class MainWindow(QMainWindow):
         events, aids = self.workspace.events, self.workspace.aids
         kept = [*self.commands.without_dialogs, *self.explain.actions.values()]
         barred = [*self.commands.with_dialogs, *self.export_menu.actions()]
+        kept += self.toolbar.classes.actions()
         self.presenting = Presenting(
-            self, events, aids, self.appearance, [*kept, *self.toolbar.classes.actions()], barred
+            self, events, aids, self.appearance, kept, barred, self.lessons.speaker
         )
         self.slide_keys = SlideKeys(
             self, self.stage.canvas, events, self.workspace.teaching, self.lessons

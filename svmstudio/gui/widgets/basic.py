@@ -173,9 +173,9 @@ class SideColumn(QScrollArea):
     def __init__(self, *panels: QWidget) -> None:
         super().__init__()
         content = QWidget()
-        self._layout = column_layout(content, spacing=14)
-        self._layout.setContentsMargins(12, 10, 12, 10)
-        self._layout.addStretch()
+        self.rows = column_layout(content, spacing=14)
+        self.rows.setContentsMargins(12, 10, 12, 10)
+        self.rows.addStretch()
         scrolling(content, self)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
@@ -184,8 +184,8 @@ class SideColumn(QScrollArea):
 
     def take(self, panel: QWidget, place: int) -> None:
         """From wherever it is. One that was hidden stays so."""
-        if self._layout.indexOf(panel) != place:
-            self._layout.insertWidget(place, panel)
+        if self.rows.indexOf(panel) != place:
+            self.rows.insertWidget(place, panel)
 
 
 class Panel(QWidget):
