@@ -54,6 +54,7 @@ class Lifted(Finding):
     is_model: bool
     adoption: dict[str, Any] | None
     verdict: str
+    term: str
 
 
 class Memory:
@@ -139,7 +140,7 @@ def lift(
     )
     adoption = changes if own is None and isinstance(canvas, Slice) else None
     said, verdict = tuple(filter(None, remarks)), _verdict(fit, relief)
-    return Lifted(shown, sketch, said, relief, fit, plane, own is not None, adoption, verdict)
+    return Lifted(shown, sketch, said, relief, fit, plane, own is not None, adoption, verdict, term)
 
 
 def _is_model(document: Document, canvas: Plane, term: str) -> bool:

@@ -5,7 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedLayout, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QSizePolicy,
+    QStackedLayout,
+    QToolButton,
+    QWidget,
+)
 
 from svmstudio.gui.runtime.bridge import soon
 from svmstudio.gui.runtime.error_guard import guarded
@@ -18,7 +25,7 @@ from svmstudio.session.workspace import Workspace
 
 
 class AidPage(QWidget):
-    """The views are chosen in a column at the side, because the drawer is wide but low."""
+    """The views are chosen in a column at the side, or in a row above a tall one."""
 
     def __init__(self, aid: PageAid, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
@@ -30,7 +37,7 @@ class AidPage(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         self._chooser = QWidget()
         self._chooser.setObjectName("views")
-        column = column_layout(self._chooser, spacing=2)
+        self._buttons = column = column_layout(self._chooser, spacing=2)
         column.setContentsMargins(6, 6, 6, 6)
         for name, (title, tip, _) in aid.views.items():
             self.buttons[name] = button = described(QToolButton(), title, tip)
@@ -43,7 +50,7 @@ class AidPage(QWidget):
             column.addWidget(button)
         column.addStretch()
         self._stack = QStackedLayout()
-        layout = QHBoxLayout(self)
+        self._layout = layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self._chooser)
@@ -81,6 +88,10 @@ class AidPage(QWidget):
         self._chooser.setHidden(
             bool(reason) or not self.buttons or self._workspace.teaching.lecturing
         )
+        ways = QBoxLayout.Direction.TopToBottom, QBoxLayout.Direction.LeftToRight
+        tall = self._aid.is_tall(self._workspace.aids)
+        self._buttons.setDirection(ways[tall])
+        self._layout.setDirection(ways[not tall])
         if view:
             if self._stack.indexOf(view) < 0:
                 self._stack.addWidget(view)

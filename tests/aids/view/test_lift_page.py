@@ -103,9 +103,12 @@ def test_features_and_series_offer_their_kernels(user, page):
     assert "no finite feature map" in features.excuse.text()
     user.press(features.offer)
     user.settle()
-    assert features.mapping.text() == "Φ(x) = (x₁², x₂², √2·x₁x₂, √2·x₁, √2·x₂, 1): 6 features"
-    value = features.by_kernel.text().rpartition("=")[2]
-    assert features.by_features.text().endswith(value)
+    mapping, _, by_kernel, by_features = features.formula.lines
+    assert str(mapping).endswith(
+        r"(x_{1}^{2}, x_{2}^{2}, \sqrt{2}\,x_{1}x_{2}, \sqrt{2}\,x_{1}, \sqrt{2}\,x_{2}, 1)"
+        "   6 features"
+    )
+    assert by_kernel.pieces[-1] == by_features.pieces[-1]
     series = turn_to(user, page, "series")
     user.press(series.offer)
     user.type(series.terms.field, "10")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial import Delaunay
 
+from svmstudio.aids.points.tex import live
 from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     drag_across,
@@ -91,7 +92,8 @@ def saddle(user):
     heights, normal, _ = lifted_by(user, np.multiply)
     assert (np.sign(heights) == signs(user)).all()
     assert normal[:2] == pytest.approx(0, abs=1e-3)
-    assert open_view(user).orbit.caption == f"f = {normal[2]:.2g} x₁x₂"
+    (equation,) = open_view(user).equation.lines
+    assert equation.pieces == (("f", "=", live(normal[2], 2), r"x_{1} \, x_{2}"),)
     fails_with(user, "x₁² + x₂²")
 
 

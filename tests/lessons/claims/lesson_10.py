@@ -28,10 +28,10 @@ def both_results(user):
     x, z = shown.pair
     assert x == pytest.approx(user.points[0])
     assert shown.mapped == pytest.approx(np.array([six_features(*x), six_features(*z)]))
-    assert view.mapping.text().endswith(": 6 features")
+    assert str(view.formula.lines[0]).endswith(" 6 features")
     value = (x @ z + 1) ** 2
-    for label in (view.by_kernel, view.by_features):
-        assert label.text().endswith(f"<b>{value:.6g}</b>")
+    for line in view.formula.lines[2:]:
+        assert str(line).endswith(f"{{{value:.6g}}}")
     return value
 
 

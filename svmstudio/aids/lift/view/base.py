@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QWidget
 
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.aids.lift.shown_machine import Finding
 from svmstudio.aids.shared.aid_worker import AidWorker, Plan
-from svmstudio.aids.shared.view.base import View
+from svmstudio.aids.shared.view.base import View, in_a_row
 from svmstudio.aids.shared.view.controls import MachineChoice
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
     column_layout,
     plain_label,
@@ -20,13 +21,14 @@ from svmstudio.gui.widgets.basic import (
     say,
     scrolling,
 )
-from svmstudio.gui.widgets.theme import Appearance, Theme
+from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.learners.svm.learner import if_svm
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 _CHANGES = Change.OUTCOME | Change.VIEW | Change.VIEWPORT | Change.AIDS | Change.SELECTION
+_TALL_SHAPE = 1.45
 Found = TypeVar("Found", bound=Finding)
 
 
@@ -37,6 +39,7 @@ class LiftView(View):
     """
 
     side_width = 300
+    side_lines = 0  # of text, that the controls need below the picture. With 0 they never go there.
     # A chart at the side takes its spare height, and lies on paper.
     chart_at_side = False
 
@@ -65,11 +68,13 @@ class LiftView(View):
         if not self.chart_at_side:
             side.setBackgroundRole(QPalette.ColorRole.Window)
         self.side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.arrange((self._main, 1), self.side)
+        self._row = self.arrange((self._main, 1), self.side)
         # Any sooner, and the picture would flash up as a window and take the keyboard.
         self._main.addWidget(self.picture)
         self._main.addWidget(self._apology)
-        appearance.watch(self._fit_side)
+        self.first_row = in_a_row()  # At the side, its parts lie one below the other.
+        self.controls.addLayout(self.first_row)
+        appearance.watch(lambda theme: self._fit_side())
 
     @property
     def chosen(self) -> LiftChoices:
@@ -114,5 +119,19 @@ class LiftView(View):
         self.watch(Change.OUTCOME, show)
         return button
 
-    def _fit_side(self, theme: Theme) -> None:
-        self.side.setFixedWidth(round(self.side_width * theme.scale**0.85))
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_side()
+
+    def _fit_side(self) -> None:
+        """In a tall view the controls go below the picture."""
+        ways, scale = QBoxLayout.Direction, self.appearance.theme.scale
+        below = bool(self.side_lines) and self.width() < _TALL_SHAPE * self.height()
+        self._row.setDirection(ways.TopToBottom if below else ways.LeftToRight)
+        self.side.setMinimumSize(0, 0)
+        self.side.setMaximumSize(self.maximumSize())
+        if below:
+            self.side.setFixedHeight(round(self.side_lines * self.fontMetrics().height()))
+        else:
+            self.side.setFixedWidth(round(self.side_width * scale**0.85))
+        self.first_row.setDirection(ways.LeftToRight if below else ways.TopToBottom)

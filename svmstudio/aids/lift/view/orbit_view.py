@@ -56,7 +56,7 @@ class OrbitView(QWidget):
     def camera(self) -> Camera:
         chosen, relief = self._workspace.aids.chosen[LiftChoices], self.relief
         # A low picture gets a low box, which can then be drawn larger.
-        upright = min(max(1.15 * self.height() / max(self.width(), 1), 0.5), 0.8)
+        upright = min(max(1.15 * self.height() / max(self.width(), 1), 0.5), 1.0)
         sides = (*(relief.proportions if relief else (1.0, 1.0)), upright)
         camera = Camera(chosen.turn, chosen.tilt, sides, chosen.height if self._rises else 1.0)
         return camera.along(relief.cut) if chosen.edge_on and relief and relief.cut else camera

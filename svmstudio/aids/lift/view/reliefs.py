@@ -11,6 +11,8 @@ from svmstudio.aids.lift.surface import Surface, plan_surface
 from svmstudio.aids.lift.term_text import as_typed, typeset
 from svmstudio.aids.lift.view.base import LiftView
 from svmstudio.aids.lift.view.orbit_view import OrbitView
+from svmstudio.aids.points.tex import Line, signed, term_tex
+from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.view.base import in_a_row
 from svmstudio.aids.shared.wording import figure
 from svmstudio.gui.widgets.basic import (
@@ -24,6 +26,7 @@ from svmstudio.gui.widgets.basic import (
 )
 from svmstudio.gui.widgets.sliders import Slider
 from svmstudio.gui.widgets.theme import Appearance
+from svmstudio.learners.svm.kernels.lifted import lifted_kernel
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
@@ -33,12 +36,13 @@ _CRUMB = 1e-4
 
 
 class _ReliefView(LiftView):
-    side_width = 280
+    side_width, side_lines = 280, 5
 
     def __init__(self, workspace: Workspace, appearance: Appearance, *, rises: bool) -> None:
         super().__init__(workspace, appearance)
         self.orbit = OrbitView(workspace, appearance, rises=rises)
-        column_layout(self.picture).addWidget(self.orbit)
+        self._picture = column_layout(self.picture, spacing=0)
+        self._picture.addWidget(self.orbit, 1)
         self.oblique = push_button(
             "Tilted",
             "Look from the starting angle. Drag the picture, or use the arrow keys, to turn it.",
@@ -62,6 +66,8 @@ class _ReliefView(LiftView):
 
 
 class PointsView(_ReliefView):
+    side_lines = 8
+
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, rises=True)
         self.term = described(
@@ -91,11 +97,13 @@ class PointsView(_ReliefView):
             self._adopt,
         )
         self.adopt.hide()
-        self.controls.insertLayout(0, in_a_row(labelled("Height", self.term)[0], (self.term, 1)))
-        self.controls.insertLayout(
-            1, in_a_row(plain_label("Flat"), self.rise, plain_label("Lifted"))
-        )
+        self.first_row.addLayout(in_a_row(labelled("Height", self.term)[0], (self.term, 1)))
+        self.first_row.addLayout(in_a_row(plain_label("Flat"), self.rise, plain_label("Lifted")))
         self.controls.addWidget(self.adopt)
+        self.equation = Formula(workspace.events, appearance, "The plane's equation")
+        self.equation.setContentsMargins(12, 0, 12, 0)
+        self._picture.addWidget(self.equation)
+        appearance.watch(lambda theme: self.equation.setFixedHeight(round(28 * theme.scale)))
         self._shown_term = ""
         self.worker = self.follow_finding(partial(plan_lift, workspace, Memory()), self._show)
         workspace.events.watch(Change.AIDS, self._show_choices)
@@ -128,7 +136,9 @@ class PointsView(_ReliefView):
         if lifted is None:
             self.orbit.show_relief(None)
         else:
-            self.orbit.show_relief(lifted.relief, _equation(lifted), aside=not lifted.is_model)
+            key = "the plane f = 0" if lifted.plane else ""
+            self.orbit.show_relief(lifted.relief, key, aside=not lifted.is_model)
+        self.equation.show_lines(_equation(lifted) if lifted else ())
         self.adopt.setVisible(bool(lifted and lifted.plane and lifted.adoption))
         words = lifted.verdict if lifted else ""
         if lifted and lifted.plane and not lifted.relief.boundaries:
@@ -158,18 +168,17 @@ class SurfaceView(_ReliefView):
         say(self.words, words + ", and the margins are at f = ±1" * surface.has_margins + ".")
 
 
-def _equation(lifted: Lifted) -> str:
+def _equation(lifted: Lifted) -> list[Line]:
     if lifted.plane is None:
-        return ""
-    normal, intercept = lifted.plane
-    *floor, term = (axis.title for axis in lifted.relief.axes)
-    names = (*floor, f"({term})" if set(term) & set("+−") or term[0].isdigit() else term, "")
-    box = lifted.relief.box
+        return []
+    (normal, intercept), box = lifted.plane, lifted.relief.box
+    names = *((term_tex(term, as_factor=True),) for _, term in lifted_kernel(lifted.term).terms), ()
     # How far each term moves f within the picture. Rounding leaves crumbs where 0 belongs.
     sways = (*(abs(normal) * (box.high - box.low)), abs(intercept))
-    parts = (
-        f"{'−' if weight < 0 else '+'} {abs(weight):.2g} {name}"
-        for weight, name, sway in zip((*normal, intercept), names, sways, strict=True)
+    parts = [
+        (*signed(factor, 2), *name)
+        for factor, name, sway in zip((*normal, intercept), names, sways, strict=True)
         if sway > _CRUMB
-    )
-    return f"f = {' '.join(parts).removeprefix('+ ').strip() or 0}".replace("= − ", "= −")
+    ] or [("0",)]
+    first = parts[0][1:] if parts[0][0] == "+" else parts[0]
+    return [Line((("f", "=", *first), *parts[1:]))]

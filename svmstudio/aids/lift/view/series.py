@@ -7,13 +7,15 @@ import numpy as np
 from svmstudio.aids.lift.series import CLOSE_ENOUGH, Truncated, plan_series, why_no_series
 from svmstudio.aids.lift.settings import MOST_TERMS
 from svmstudio.aids.lift.view.base import LiftView
+from svmstudio.aids.points.tex import Line, live
+from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.view.base import in_a_row
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
 from svmstudio.aids.shared.wording import many, scientific
 from svmstudio.core.phrases import count_of
 from svmstudio.core.settings import Span
-from svmstudio.gui.widgets.basic import plain_label, say
+from svmstudio.gui.widgets.basic import column_layout, plain_label, say
 from svmstudio.gui.widgets.sliders import NumberSlider
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.aids.sketch import Dots, Label, Lines
@@ -34,12 +36,15 @@ class SeriesView(LiftView):
         self.profile = DiagramChart(workspace.editor, appearance, "The kernel and its series", tip)
         tip = "The largest difference between the series and the RBF kernel on any two points."
         self.errors = DiagramChart(workspace.editor, appearance, "Error of the series", tip)
-        in_a_row((self.profile, 3), (self.errors, 2), parent=self.picture)
+        self.formula = Formula(workspace.events, appearance, "The series")
+        self.formula.setContentsMargins(14, 3, 6, 0)
+        column = column_layout(self.picture, spacing=0)
+        column.addWidget(self.formula, 1)
+        column.addLayout(in_a_row((self.profile, 3), (self.errors, 2)), 5)
         self.terms = NumberSlider(
             workspace.editor,
             "Terms k",
-            "How many terms to keep of exp(−γ‖x‖²)·exp(−γ‖z‖²)·Σ (2γ⟨x, z⟩)ʲ/j!, with x and z "
-            "measured from the data's centre.",
+            "How many terms of the sum to keep. x and z are measured from the data's centre.",
             Span(1, MOST_TERMS, MOST_TERMS - 1, whole=True),
             lambda terms: self.adjust(series_terms=terms),
         )
@@ -56,10 +61,18 @@ class SeriesView(LiftView):
         workspace.events.watch(Change.AIDS, lambda: self.terms.show_value(self.chosen.series_terms))
 
     def _show(self, series: Truncated | None) -> None:
+        self.formula.show_lines([_sum(series.terms)] if series else ())
         say(self.words, _describe(series) if series else "")
         say(self.verdict, _compare(series) if series else "")
         self.profile.show_diagram(_profile(series) if series else None)
         self.errors.show_diagram(_errors(series) if series else None)
+
+
+def _sum(terms: int) -> Line:
+    bells = r"e^{-\gamma \|\mathbf{x}\|^2} \, e^{-\gamma \|\mathbf{z}\|^2}"
+    powers = r"(2 \gamma \langle \mathbf{x}, \mathbf{z} \rangle)^j / j!"
+    summed = rf"\sum_{{j < {live(terms)}}}"
+    return Line((r"K(\mathbf{x}, \mathbf{z})", r"\approx", bells, summed, powers))
 
 
 def _profile(series: Truncated) -> Diagram:

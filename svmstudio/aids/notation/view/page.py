@@ -18,10 +18,12 @@ from svmstudio.aids.shared.terms import Terms
 from svmstudio.aids.shared.view.base import View, in_a_row
 from svmstudio.aids.shared.view.large_type import LargeType
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import TITLES, in_force
 from svmstudio.core.tasks import Task
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
-    ElidedLabel,
+    Choice,
+    TypeSize,
     column_layout,
     described,
     emphasised,
@@ -30,6 +32,7 @@ from svmstudio.gui.widgets.basic import (
     scrolling,
     set_tone,
 )
+from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.gui.widgets.sliders import NumberField
 from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.learners.svm.learner import SVM, if_svm
@@ -37,7 +40,7 @@ from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.workspace import Workspace
 
-_MORAL = "A larger budget B is a smaller cost C: more slack, a larger λ and a wider margin."
+_MORAL = "A larger budget is a smaller cost: more slack, a larger λ and a wider margin."
 _STRETCHES = (10, 7, 6)
 _KERNEL_COLUMN = list(GROUPS).index("Kernel")
 # The room that the page needs, without and with the kernel's column.
@@ -59,9 +62,10 @@ class SymbolRow(QWidget):
 
     def __init__(self, events: Events, on_value: Callable[[float], None]) -> None:
         super().__init__()
-        self.title = emphasised(ElidedLabel())
+        self.title = MarkdownLabel(events)
+        TypeSize(self.title, 1.25)
         self.field = _Field(events, on_value)
-        self.note = plain_label(tone="muted", wrap=True)
+        self.note = MarkdownLabel(events, tone="muted")
         self._shown: tuple[Wording, str] | None = None
         layout = column_layout(self, spacing=0)
         layout.addLayout(in_a_row(self.field, (self.title, 1), spacing=8))
@@ -74,13 +78,12 @@ class SymbolRow(QWidget):
         self.field.setPlaceholderText("∞" if value == math.inf else "–")
         if (wording, entry.excuse) != self._shown:
             self._shown = wording, entry.excuse
-            self.title.setText(wording.title)
-            meaning = " · ".join(filter(None, (wording.formula, wording.users)))
-            self.note.setText(entry.excuse or meaning)
+            self.title.set_source(wording.title)
+            self.note.set_source(entry.excuse or wording.meaning)
             for part in (self.title, self.field):
                 part.setEnabled(not entry.excuse)
             for described_part in (self, self.field):
-                described(described_part, wording.title, wording.tip)
+                described(described_part, wording.name, wording.tip)
 
 
 class NotationPage(View):
@@ -94,8 +97,12 @@ class NotationPage(View):
         self.notating = Notating(workspace.slot, self._show)
         self.machine = self.machine_choice(PointsChoices)
         self.note = plain_label(wrap=True)
-        tip = "Stop searching. C stays as it is."
+        tip = "Stop searching. The cost stays as it is."
         self.cancel = push_button("Cancel", tip, self.notating.search.cancel)
+        tip = "Whose symbols the whole window shows. The two use one letter for opposite things."
+        self.switch = described(Choice(workspace.choose_notation), "Notation", tip)
+        self.switch.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self.watch(Change.NOTATION, lambda: self.switch.offer(TITLES.items(), in_force()))
         self._warning = ""
 
         sheet = QWidget()
@@ -112,7 +119,7 @@ class NotationPage(View):
                 self.rows[symbol] = SymbolRow(workspace.events, partial(self._set, symbol))
                 grid.addWidget(self.rows[symbol], row, column)
                 grid.setRowStretch(row, 1)
-        foot = in_a_row((self.note, 1), self.cancel, self.machine, spacing=10)
+        foot = in_a_row((self.note, 1), self.cancel, self.machine, self.switch, spacing=10)
         grid.addLayout(foot, 4, 1, 1, 2)
         column_layout(self.content).addWidget(scrolling(sheet))
         self._type = LargeType(self.content, appearance, _DIGITS_WITH_KERNEL, _LINES)
@@ -182,6 +189,6 @@ class NotationPage(View):
         if self._warning:
             return self._warning, "warning"
         if self.machine.count() > 1:
-            shared = "C" if svm.budget is None else "B"
-            return f"A larger B is a smaller C. All machines share {shared}; shown here is", ""
+            shared = "cost" if svm.budget is None else "budget"
+            return f"All machines share the {shared}; shown here is", ""
         return _MORAL, ""

@@ -7,74 +7,80 @@ from svmstudio.aids.notation.conversions import Symbol
 
 @dataclass(frozen=True)
 class Wording:
+    """`title` and `meaning` are Markdown. `name` and `tip` are words that hold in any notation."""
+
+    name: str
     title: str
-    formula: str
-    users: str
+    meaning: str
     tip: str
 
 
-_SEARCH = (
-    "It is measured in the kernel's feature space. Type one to search for the C that gives it."
-)
+_SEARCH = "It is measured in the kernel's feature space. Type one to search for its cost."
 GROUPS: dict[str, dict[Symbol, Wording]] = {
     "Slack": {
         "cost": Wording(
-            "Cost C",
-            "½‖w‖² + C Σ loss",
-            "LIBSVM, scikit-learn, ESL",
+            "Cost",
+            r"Cost\either{ $\cost$}{}",
+            r"$\frac{1}{2} \|\w\|^2 + \cost \cdot \sum \mathrm{loss}$ · LIBSVM, scikit-learn, ESL",
             "The price of slack. Type inf for the hard margin.",
         ),
         "budget": Wording(
-            "Slack budget B",
-            "Σξ ≤ B",
-            "ISL, which calls it C",
+            "Slack budget",
+            r"Slack budget\either{}{ $\budget$}",
+            r"$\sum \slack_i \leq \budget$ · ISL",
             "The total slack allowed. A larger budget is a smaller cost, and 0 is the hard margin.",
         ),
         "lambda_sum": Wording(
-            "λ = 1/(2C)",
-            "Σ loss + λ‖w‖²",
-            "ISL; ESL's λ is twice this",
-            "The penalty beside the summed loss. ESL halves the penalty, so its λ is 1/C.",
+            "λ beside the summed loss",
+            r"$\lambda = 1/(2 \, \cost)$",
+            r"$\sum \mathrm{loss} + \lambda \|\w\|^2$ · ISL; ESL's is twice this",
+            "The penalty beside the summed loss. ESL halves the penalty, so its λ is 1/cost.",
         ),
         "lambda_mean": Wording(
-            "λ = 1/(2nC)",
-            "mean loss + λ‖w‖²",
-            "learning theory",
-            "The penalty beside the mean loss, where n is the total weight of the training rows. "
+            "λ beside the mean loss",
+            r"$\lambda = 1/(2n \, \cost)$",
+            r"$\text{mean loss} + \lambda \|\w\|^2$ · learning theory",
+            "The penalty beside the mean loss, where n counts the training rows by their weights. "
             "The alpha of scikit-learn's SGDClassifier is twice this.",
         ),
     },
     "Kernel": {
         "gamma": Wording(
-            "γ in exp(−γr²)",
-            "",
-            "LIBSVM, scikit-learn, ISL, ESL",
+            "γ",
+            r"$\gamma$",
+            r"$\exp({-\gamma} r^2)$ · LIBSVM, ISL, ESL",
             "The kernel's scale. A larger γ lets the boundary bend more sharply.",
         ),
         "sigma": Wording(
-            "σ = 1/√(2γ)",
-            "exp(−r²/(2σ²))",
-            "statistics",
+            "σ",
+            r"$\sigma = 1/\sqrt{2 \gamma}$",
+            r"$\exp({-r^2}/(2 \sigma^2))$ · statistics",
             "γ as a length, in the units of the scaled columns. r is the distance of two points.",
         ),
         "sigma_plain": Wording(
-            "σ = 1/√γ",
-            "exp(−r²/σ²)",
-            "some notes",
+            "σ without the 2",
+            r"$\sigma = 1/\sqrt{\gamma}$",
+            r"$\exp({-r^2}/\sigma^2)$ · some notes",
             "The same length without the 2. r is the distance of two points.",
         ),
     },
     "Margin": {
-        "width": Wording("2/‖w‖", "full width", "Result panel", f"From f = −1 to f = 1. {_SEARCH}"),
-        "half_width": Wording(
-            "M = 1/‖w‖", "half-width", "ISL, ESL", f"From the boundary to f = 1. {_SEARCH}"
+        "width": Wording(
+            "Full width", r"$2/\|\w\|$", "full width, as in Result", f"From f = −1 to 1. {_SEARCH}"
         ),
-        "norm": Wording("‖w‖", "slope of f", "ESL's ‖β‖", f"The length of w. {_SEARCH}"),
+        "half_width": Wording(
+            "Half-width", r"$\margin = 1/\|\w\|$", "half-width", f"From f = 0 to 1. {_SEARCH}"
+        ),
+        "norm": Wording(
+            "Slope of f", r"$\|\w\|$", "slope of $f$", f"The normal vector's length. {_SEARCH}"
+        ),
     },
 }
 NOT_GAUSSIAN: dict[Symbol, Wording] = {
-    "gamma": replace(GROUPS["Kernel"]["gamma"], title="γ", users="the factor inside the kernel"),
+    "gamma": replace(GROUPS["Kernel"]["gamma"], meaning="the factor inside the kernel"),
     "sigma": replace(
-        GROUPS["Kernel"]["sigma"], title="σ = 1/γ", formula="K depends on r/σ", users=""
+        GROUPS["Kernel"]["sigma"],
+        title=r"$\sigma = 1/\gamma$",
+        meaning=r"$K$ depends on $r/\sigma$",
     ),
 }
