@@ -22,6 +22,12 @@ def ask_for_table(
     _open(dialog, on_file)
 
 
+def ask_for_folder(parent: QWidget, title: str, on_folder: Callable[[Path], None]) -> None:
+    dialog = QFileDialog(parent, title)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    _open(dialog, on_folder)
+
+
 def ask_where_to_save(
     parent: QWidget,
     title: str,

@@ -5,10 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QMenu, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QListWidget, QMenu, QPushButton, QSizePolicy, QTabWidget, QWidget
 
 from svmstudio.gui.lessons.card import ActionRow
 from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
+from svmstudio.gui.lessons.exercise_form import ExerciseForm
+from svmstudio.gui.lessons.words_box import WordsBox
 from svmstudio.gui.widgets.actions import add_action
 from svmstudio.gui.widgets.basic import (
     ElidedLabel,
@@ -18,6 +20,7 @@ from svmstudio.gui.widgets.basic import (
     form_layout,
     plain_label,
     plain_tip,
+    scrolling,
     set_tone,
 )
 from svmstudio.session.change import Change
@@ -41,10 +44,18 @@ class LessonEditor(QWidget):
         self.steps = described(QListWidget(), "Steps", "Click a step to bring it up.")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.title = described(TextField(), "Step", "The step's heading.")
-        self.text = described(
-            QPlainTextEdit(), "Text", "A few sentences on what the picture shows."
+        self.text, self.attempt, self.notes = (
+            WordsBox(name, tip, partial(self._type, field))
+            for field, name, tip in (
+                ("text", "Text", "What does this picture show?"),
+                ("attempt", "Try it", "Something for the student to try."),
+                ("notes", "Notes", "The speaker's notes. They are in the file that you hand out."),
+            )
         )
-        self.attempt = described(QPlainTextEdit(), "Try it", "Something for the student to try.")
+        tip = "Read the words as Markdown, with mathematics between dollar signs."
+        self.markdown = described(QCheckBox("Markdown and $…$"), "Markdown", tip)
+        self.exercise = ExerciseForm(workspace, authoring)
+        self.tabs = described(QTabWidget(), "Parts of the step", "Its words, exercise and notes.")
         self.state = ElidedLabel()
         self.choose = described(
             QPushButton("Controls of this step"),
@@ -66,14 +77,12 @@ class LessonEditor(QWidget):
         self.undo = add_action(self, "Undo", authoring.undo)
         self.redo = add_action(self, "Redo", authoring.redo)
         self.save = add_action(self, "Save…", save, tip="Save the lesson as a file to hand out.")
+        self._fill_tabs()
         self._arrange()
 
         self.lesson_title.textEdited.connect(authoring.rename)
         self.title.textEdited.connect(lambda title: authoring.revise(title=title))
-        self.text.textChanged.connect(lambda: authoring.revise(text=self.text.toPlainText()))
-        self.attempt.textChanged.connect(
-            lambda: authoring.revise(attempt=self.attempt.toPlainText())
-        )
+        self.markdown.clicked.connect(lambda on: authoring.revise(markdown=on))
         self.steps.currentRowChanged.connect(self._go)
         workspace.events.watch(Change.LESSON, self._show)
         work = Change.DATA | Change.MODELS | Change.SELECTION | Change.AIDS | Change.OUTCOME
@@ -98,17 +107,27 @@ class LessonEditor(QWidget):
         layout.addWidget(self.steps, 3)
         layout.addWidget(ActionRow(self.add, self.up, self.down, self.remove))
         layout.addLayout(step)
-        layout.addWidget(self.text, 4)
-        layout.addWidget(plain_label("Try it"))
-        layout.addWidget(self.attempt, 2)
+        layout.addWidget(self.tabs, 9)
         rows = ActionRow(self.keep), ActionRow(self.undo, self.redo, self.save)
         for part in (self.choose, self.state, *rows):
             layout.addWidget(part)
-        for box in (self.steps, self.text, self.attempt):
+        for box in (self.steps, self.tabs):
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.text.setPlaceholderText("What does this picture show?")
-        self.text.setTabChangesFocus(True)
-        self.attempt.setTabChangesFocus(True)
+
+    def _fill_tabs(self) -> None:
+        words = column_layout(page := QWidget(), spacing=5)
+        words.setContentsMargins(0, 5, 0, 0)
+        words.addWidget(self.text, 4)
+        words.addWidget(plain_label("Try it"))
+        words.addWidget(self.attempt, 2)
+        words.addWidget(self.markdown)
+        self.tabs.setDocumentMode(True)
+        self.tabs.addTab(page, "Words")
+        self.tabs.addTab(scrolling(self.exercise), "Exercise")
+        self.tabs.addTab(self.notes, "Notes")
+
+    def _type(self, field: str, text: str) -> None:
+        self._authoring.revise(**{field: text})
 
     def _take_picture(self, take: Callable[[], None]) -> None:
         # A number that is still being typed counts once its field has lost the focus.
@@ -142,10 +161,10 @@ class LessonEditor(QWidget):
         for field, text in ((self.lesson_title, course.lesson.title), (self.title, step.title)):
             if field.text() != text:
                 field.setText(text)
-        for box, text in ((self.text, step.text), (self.attempt, step.attempt)):
-            if box.toPlainText() != text:
-                with QSignalBlocker(box):
-                    box.setPlainText(text)
+        self.text.show_text(step.text)
+        self.attempt.show_text(step.attempt)
+        self.notes.show_text(step.notes)
+        self.markdown.setChecked(step.markdown)
         for name, action in self.controls.items():
             action.setChecked(name in step.controls)
         self.up.setEnabled(course.position > 0)

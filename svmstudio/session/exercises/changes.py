@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.analysis.validation import Validation
+from svmstudio.core.notation import plain
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.session.document import Document
 from svmstudio.session.exercises.measures import model_settings
@@ -30,7 +31,7 @@ def forbidden_change(given: Document, theirs: Document, free: Collection[str]) -
         return "In this task the folds, the metric and the test rows must stay as given."
     for name in _settings(given, theirs):
         if name not in free and ANY_SETTING not in free:
-            title = model_settings()[name].title if name in model_settings() else name
+            title = plain(model_settings()[name].title) if name in model_settings() else name
             return f"In this task “{title}” must stay as given."
     return None
 

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import listing, quote
 from svmstudio.core.tasks import Task
 from svmstudio.session.exercises.changes import (
@@ -84,15 +85,17 @@ def _faults_of_condition(condition: Condition) -> Iterator[str]:
     name, value = condition.measure, condition.value
     if (measure := declared_measures().get(name)) is None:
         yield f"It asks about {quote(name)}, which this version of SVM Studio does not know."
-    elif measure.is_number:
+        return
+    title = plain(measure.title)
+    if measure.is_number:
         if isinstance(value, bool | str):
-            yield f"“{measure.title}” must be compared with a number."
+            yield f"“{title}” must be compared with a number."
     elif condition.relation not in ("==", "!="):
-        yield f"“{measure.title}” is no number, so it cannot be more or less than another."
+        yield f"“{title}” is no number, so it cannot be more or less than another."
     elif not isinstance(value, measure.kind):
-        yield f"“{measure.title}” is {'yes or no' if measure.kind is bool else 'a word'}."
+        yield f"“{title}” is {'yes or no' if measure.kind is bool else 'a word'}."
     elif measure.choices and value not in measure.choices:
-        yield f"“{measure.title}” is one of {listing(measure.choices)}."
+        yield f"“{title}” is one of {listing(measure.choices)}."
 
 
 def _check_task(exercise: TaskExercise, given: Snapshot, theirs: Snapshot, task: Task) -> Result:
@@ -102,12 +105,13 @@ def _check_task(exercise: TaskExercise, given: Snapshot, theirs: Snapshot, task:
     unmet = {}
     for condition in exercise.conditions:
         measure = declared_measures()[condition.measure]
+        title = plain(measure.title)
         try:
             value = measure.read(work)
         except SVMStudioError as error:
             return Result(False, str(error))
         if not _holds(bool(value) if measure.kind is bool else value, condition):
-            unmet[measure.title] = f"{measure.title}: {_text(value, measure.kind)}."
+            unmet[title] = f"{title}: {_text(value, measure.kind)}."
     return Result(not unmet, " ".join(unmet.values()))
 
 

@@ -11,6 +11,7 @@ from svmstudio.session.editor import Editor
 from svmstudio.session.files.course import Course, Version, picture_differs
 from svmstudio.session.files.saving import Saving
 from svmstudio.session.lessons.teaching import Teaching
+from svmstudio.session.project.exercise import Exercise
 from svmstudio.session.project.snapshot import Lesson, Snapshot, Step
 
 FIRST_CONTROLS = frozenset({"kernel", "C", "gamma", "training_error", "support_vectors"})
@@ -95,6 +96,13 @@ class Authoring:
             return
         label = f"edit the {' and '.join(changes)} of step {self._course.position + 1}"
         self._change(self._with_step(replace(self._course.step, **changes)), label, typing=True)
+
+    def set_exercise(self, exercise: Exercise | None, part: str, *, typing: bool = False) -> None:
+        """`part` names what has changed of it, for Undo."""
+        course = self._course
+        label = f"{'edit' if typing else 'change'} the exercise of step {course.position + 1}"
+        lesson = self._with_step(replace(course.step, exercise=exercise))
+        self._change(lesson, f"{label} ({part})", typing=typing)
 
     def keep_picture(self) -> None:
         """Put the work on screen in place of the step's state."""

@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 
 Relation = Literal["==", "!=", "<", "<=", ">", ">="]
 Value = bool | float | str
+MOST_PARTS = 50  # conditions of a task, or options of a question
 
 
 class Condition(Struct, frozen=True):
@@ -27,14 +28,14 @@ class _Exercise(Struct, frozen=True, kw_only=True, tag_field="kind"):
 class TaskExercise(_Exercise, frozen=True, kw_only=True, tag="task"):
     """Solved if all `conditions` hold, and nothing but what is `free` differs from the step."""
 
-    conditions: Annotated[tuple[Condition, ...], Meta(max_length=100)] = ()
+    conditions: Annotated[tuple[Condition, ...], Meta(max_length=MOST_PARTS)] = ()
     free: tuple[str, ...] = ()
 
 
 class ChoiceExercise(_Exercise, frozen=True, kw_only=True, tag="choice"):
     """`answer` is the text of the right one of the `options`."""
 
-    options: Annotated[tuple[str, ...], Meta(max_length=100)] = ()
+    options: Annotated[tuple[str, ...], Meta(max_length=MOST_PARTS)] = ()
     answer: str = ""
 
 
