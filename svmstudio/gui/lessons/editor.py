@@ -5,7 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QListWidget, QMenu, QPushButton, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QListWidget,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QTabWidget,
+    QWidget,
+)
 
 from svmstudio.gui.lessons.card import ActionRow
 from svmstudio.gui.lessons.controls import RESULTS, SETTINGS

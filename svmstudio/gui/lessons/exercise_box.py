@@ -127,7 +127,9 @@ class ExerciseBox(QFrame):
             self.options.append(option := _Option(self._workspace.events, place + 1))
             self._group.addButton(option.button, place)
             self._list.addWidget(option)
-            self.setTabOrder(self.options[place - 1].button if place else self.prompt, option.button)
+            self.setTabOrder(
+                self.options[place - 1].button if place else self.prompt, option.button
+            )
         self._group.setExclusive(False)  # Otherwise one would have to stay chosen.
         for place, option in enumerate(self.options):
             text = texts[place] if place < len(texts) else None

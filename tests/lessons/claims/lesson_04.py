@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from tests.lessons.claims.linear import (
     Line,
@@ -106,6 +107,42 @@ def let_go(user):
     assert soft.angle_to(CLEAN) < hard.angle_to(CLEAN) / 2
 
 
+def erase(user, row):
+    user.workspace.editor.select(np.array([row]))
+    user.canvas.setFocus()
+    delete(user)
+    return fitted(user).width
+
+
+def erase_the_lone_one(user):
+    assert erase(user, 8) == pytest.approx(2.36, abs=0.005)
+
+
+def erase_another(user):
+    assert erase(user, 0) < 2
+    user.keys("Ctrl+Z")
+    assert erase(user, 1) < 2
+
+
+def make_a_close_pair(user):
+    move(user, (3.5, 4.0), (4.9, 3.55))
+    pair = user.points[[0, 8]]
+    assert fitted(user).width == pytest.approx(np.linalg.norm(pair[0] - pair[1]), rel=1e-3)
+    assert fitted(user).f(pair.mean(axis=0)) == pytest.approx(0, abs=1e-3)
+
+
+def lone_multiplier(user):
+    svc = SVC(kernel="linear", C=1e4, tol=1e-7).fit(user.points, signs(user))
+    assert svc.support_[-1] == selected(user)
+    assert (svc.n_support_[1], fitted(user).norm) == pytest.approx((1, 1.25), rel=1e-3)
+    return svc.dual_coef_[0, -1]
+
+
+EXERCISES = {
+    "Which point costs the most?": (erase_the_lone_one, erase_another),
+    "Two can be enough": (make_a_close_pair, lambda user: move(user, (2.3, 2.9), (3.2, 3.2))),
+    "From the width to α": lone_multiplier,
+}
 CLAIMS = {
     "Three points hold the line": three_points,
     "The others can go": others_go,

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -126,12 +128,36 @@ def weights(user):
     assert after[row] < 0
 
 
+def slack_of_the_selected(user):
+    line, row = fitted(user), selected(user)
+    assert line.numbers == pytest.approx([1, 0.5, -6.5], abs=1e-3)
+    assert (*user.points[row], signs(user)[row]) == (6.25, 1.5, -1)
+    return slack(user, line)[row]
+
+
+def set_cost(cost, user):
+    user.type(user.window.model.controls["C"].field, cost)
+    assert fitted(user).width > 3
+
+
+def larger_budget(user):
+    width, cost = fitted(user).width, user.settle().cost
+    user.type(user.window.model.controls["budget"].field, "10")
+    is_wider, is_cheaper = fitted(user).width > width, user.settle().cost < cost
+    return [(False, False), (True, True), (True, False)].index((is_wider, is_cheaper))
+
+
+EXERCISES = {
+    "Work out a slack": slack_of_the_selected,
+    "Buy a wider margin": (partial(set_cost, "0.1"), partial(set_cost, "0.01")),
+    "Turn the budget up": larger_budget,
+}
 CLAIMS = {
     "Slack measures a shortfall": shortfall,
-    "Slack has a price, C": price,
-    "A larger C narrows the margin": sweep,
-    "A large C is still soft": still_soft,
+    "Slack has a price": price,
+    "A larger cost narrows the margin": sweep,
+    "A large cost is still soft": still_soft,
     "A budget caps the slack": budget,
     "More budget is less cost": notation,
-    "Weights multiply C": weights,
+    "Weights multiply the cost": weights,
 }

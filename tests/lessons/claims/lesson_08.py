@@ -1,6 +1,7 @@
 import cvxpy as cp
 import numpy as np
 import pytest
+from sklearn.metrics import hinge_loss
 from sklearn.svm import SVC
 
 from svmstudio.session.aids.sketch import Label, Lines
@@ -123,12 +124,42 @@ def alpha_has_no_cap(user):
     assert pick(user, user.window.model.controls["loss"], "Hinge").alpha.max() == pytest.approx(1)
 
 
+def loss_inside_the_margin(user):
+    return [0, 0.25, 0.75, 1.25].index(hinge_loss([-1], [-0.25], labels=[-1, 1]))
+
+
+def cost_of_the_book(user):
+    book, costs = minimiser(user, 1 / 9, 1 / 18), (1 / 9, 0.2, 0.25, 0.3, 4.5)
+    return min(costs, key=lambda cost: np.abs(minimiser(user, 0.5, cost) - book).max())
+
+
+def take_the_hinge(user):
+    pick(user, user.window.model.controls["loss"], "Hinge")
+    for cost in (0.5, 2, 5):
+        enter(user, user.window.model.controls["C"], cost)
+        svc = second_opinion(user)
+        assert len(svc.support_) <= 6
+        assert 2 / np.linalg.norm(svc.coef_) > 2
+
+
+def try_every_cost(user):
+    for cost in np.logspace(-3, 4, 15):
+        margins = signs(user) * minimiser(user, 0.5, cost, power=2)
+        assert (margins < 1).sum() > 6
+    enter(user, user.window.model.controls["C"], 100)
+
+
+EXERCISES = {
+    "Right, and still paying": loss_inside_the_margin,
+    "From a book to the program": cost_of_the_book,
+    "Calm the stray": (take_the_hinge, try_every_cost),
+}
 CLAIMS = {
     "Slack is the hinge loss": slack_is_the_hinge,
     "The hinge bounds the errors": hinge_bounds_errors,
     "Loss plus penalty": loss_plus_penalty,
-    "λ is C upside down": both_lambdas,
-    "The path of C": path_of_cost,
+    "λ is the cost upside down": both_lambdas,
+    "The path of the cost": path_of_cost,
     "Squared, a stray pulls harder": stray_pulls_harder,
     "Squared, α has no cap": alpha_has_no_cap,
 }

@@ -1,9 +1,12 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy import ndimage
 from scipy.spatial.distance import pdist
+from sklearn.gaussian_process.kernels import RBF
+from sklearn.svm import SVC
 
 from svmstudio.aids.overlays.view.strip import OverlaysStrip
 from svmstudio.aids.play.view.strip import PlayStrip
@@ -105,9 +108,7 @@ def sweep(user):
 
 def errors(user, gamma):
     """The Bayes error and the true one. The latter is checked on other fresh points."""
-    fresh = replace(user.workspace.editor.document.source.sample, size=20_000, seed=99).dataset()
-    points = np.column_stack([column.values for column in fresh.columns])
-    measured = 1 - second_opinion(user, gaussian(gamma)).score(points, 2 * fresh.labels - 1)
+    measured = 1 - second_opinion(user, gaussian(gamma)).score(*fresh_points(user, 20_000, 99))
     numbers = strip(user, OverlaysStrip).overlaying.drawn("bayes").numbers
     assert numbers["true_error"] == pytest.approx(measured, abs=0.012)
     return numbers["bayes_error"], numbers["true_error"]
@@ -136,13 +137,49 @@ def held_out_rows(user):
     assert held.sum() == 30
     assert not user.workspace.slot.fit.alpha[held].any()
     assert training_error(user, 30) == 0
-    spiky = held_out_error(user, 30)
+    assert 30 * held_out_error(user, 30) == pytest.approx(11)
+    assert set(signs(user)[held & (signs(user) * f_at(user) < 0)]) == {-1}
+    assert ndimage.label(f_at(user, GRID).reshape(61, 81) < 0)[1] > 5
     enter(user, user.window.model.controls["gamma"], 0.5)
-    between = held_out_error(user, 0.5)
-    enter(user, user.window.model.controls["gamma"], 0.01)
-    assert between < min(spiky, held_out_error(user, 0.01))
+    assert (wrong(user), 30 * held_out_error(user, 0.5)) == pytest.approx((2, 4))
 
 
+def gamma_of_the_paper(user):
+    return -np.log(RBF(length_scale=0.25)([[0.0]], [[1.0]]).item())
+
+
+def fresh_points(user, size, seed):
+    rows = replace(user.workspace.editor.document.source.sample, size=size, seed=seed).dataset()
+    return np.column_stack([column.values for column in rows.columns]), 2 * rows.labels - 1
+
+
+def set_gammas(gammas, user, *, beat):
+    for gamma in gammas:
+        enter(user, user.window.model.controls["gamma"], gamma)
+        score = second_opinion(user, gaussian(gamma)).score(*fresh_points(user, 20_000, 99))
+        assert (score > 0.87) == beat
+
+
+def luck_of_the_winner(user):
+    """Over many sets of 30 test rows, against the error on all of them."""
+    used, (points, y) = ~user.workspace.editor.document.held_out, fresh_points(user, 3000, 7)
+    fits = (SVC(C=10, gamma=gamma) for gamma in np.geomspace(0.01, 30, 50))
+    missed = np.array(
+        [f.fit(user.points[used], signs(user)[used]).predict(points) != y for f in fits]
+    )
+    tests = missed.reshape(50, -1, 30).mean(axis=2)
+    bias = np.mean(tests.min(axis=0) - missed.mean(axis=1)[tests.argmin(axis=0)])
+    return 0 if bias < -0.01 else 1 if bias > 0.01 else 2
+
+
+EXERCISES = {
+    "From σ to γ": gamma_of_the_paper,
+    "Beat 87% on unseen points": (
+        partial(set_gammas, (0.3, 0.1), beat=True),
+        partial(set_gammas, (0.01, 10), beat=False),
+    ),
+    "Choosing by the test rows": luck_of_the_winner,
+}
 CLAIMS = {
     "γ sets a point's reach": reach,
     "Books differ about σ": two_sigmas,
