@@ -39,9 +39,9 @@ class StepCard(QWidget):
         inside.setContentsMargins(9, 5, 7, 7)
         inside.addWidget(emphasised(plain_label("Try it", tone="info")))
         inside.addWidget(self.attempt)
-        layout = column_layout(self)
+        self.rows = column_layout(self)
         for part in (self.place, self.title, self.text, self._box):
-            layout.addWidget(part)
+            self.rows.addWidget(part)
         events.watch(Change.LESSON | Change.NOTATION, self._show)
 
     def _show(self) -> None:

@@ -10,6 +10,7 @@ from svmstudio.gui.lessons.card import StepCard
 from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.lessons.controls import Switches
 from svmstudio.gui.lessons.editor import LessonEditor
+from svmstudio.gui.lessons.exercise_box import ExerciseBox
 from svmstudio.gui.lessons.navigation import Navigation
 from svmstudio.gui.lessons.notes import Notes, NotesWindow, other_screen
 from svmstudio.gui.lessons.pen import Ink
@@ -33,6 +34,8 @@ class LessonColumn(QWidget):
             StepCard(workspace.events, workspace.teaching),
             Switches(switches),
         )
+        self.exercise = ExerciseBox(workspace)
+        self.card.rows.addWidget(self.exercise)
         self.navigation = Navigation(workspace, commands)
         self.panels = SideColumn(self.card, self.switches)
         self.results = SideColumn()

@@ -1,7 +1,8 @@
 """The Lessons menu, and the keys that lead through a lesson."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
@@ -12,6 +13,9 @@ from svmstudio.session.change import Change
 from svmstudio.session.files.catalogue import shipped_lessons, title_of
 from svmstudio.session.lessons.authoring import Authoring
 from svmstudio.session.workspace import Workspace
+
+if TYPE_CHECKING:
+    from svmstudio.gui.lessons.marking import MarkingDialog
 
 
 class LessonCommands:
@@ -39,6 +43,8 @@ class LessonCommands:
         self.new = self._add("Ne&w lesson", "New", tip, self.authoring.begin)
         tip = "Add, reword and reorder steps."
         self.edit = self._add("&Edit the lesson", "Edit", tip, self._switch_editing)
+        tip = "Check a folder of students' files against the open lesson, into one CSV."
+        self.mark = self._add("&Mark handed-in files…", "Mark", tip, self._mark)
         menu.addSeparator()
         tip = "Fill the screen, with large type and thick lines. Esc ends it."
         self.present = self._add(
@@ -55,6 +61,12 @@ class LessonCommands:
         menu.setToolTipsVisible(True)
         menu.aboutToShow.connect(self._list_lessons)
         workspace.events.watch(Change.LESSON | Change.AIDS, self._show)
+
+    @cached_property
+    def marking(self) -> "MarkingDialog":
+        from svmstudio.gui.lessons.marking import MarkingDialog
+
+        return MarkingDialog(self._window, self._workspace.events)
 
     def shipped(self) -> list[tuple[str, Callable[[], None]]]:
         """Each shipped lesson's numbered title, and what opens it."""
@@ -95,6 +107,10 @@ class LessonCommands:
         self.authoring.finish_step()
         self._teaching.leave()
 
+    def _mark(self) -> None:
+        if course := self._teaching.course:
+            self.marking.ask(course)
+
     def _switch_editing(self) -> None:
         self.authoring.set_editing(self.edit.isChecked())
 
@@ -109,6 +125,8 @@ class LessonCommands:
             action.setEnabled(course is not None)
         self.new.setEnabled(not presenting)
         self.edit.setEnabled(course is not None and not presenting)
+        steps = course.lesson.steps if course and not presenting else ()
+        self.mark.setEnabled(any(step.exercise for step in steps))
         editing = course is not None and course.editing
         at_end = course is None or course.position == len(course.lesson.steps) - 1
         self.back.setEnabled(bool(course and (course.position or teaching.neighbour(-1))))

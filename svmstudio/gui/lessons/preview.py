@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit, QWidget
 
+from svmstudio.gui.lessons.editor import LessonEditor
 from svmstudio.gui.widgets.basic import TypeSize, column_layout, plain_label, say, set_tone
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.session.text.markdown import escaped
@@ -14,7 +15,7 @@ _HINT = r"Write *italic*, **bold**, - lists, $x^2$ and $$\sum_i \alpha_i$$."
 class Preview(QFrame):
     """It stands beside the box of `editor` that has the focus, over the settings."""
 
-    def __init__(self, workspace: Workspace, editor: QWidget) -> None:
+    def __init__(self, workspace: Workspace, editor: LessonEditor) -> None:
         super().__init__(editor.window())
         self._teaching, self._editor = workspace.teaching, editor
         self._box: QPlainTextEdit | None = None
@@ -55,7 +56,8 @@ class Preview(QFrame):
         if self._box is not None and (course := self._teaching.course):
             typed = self._box.toPlainText()
             self.heading.setText("As it will look" if typed.strip() else _HINT)
-            self.text.set_source(typed if course.step.markdown else escaped(typed))
+            is_markdown = course.step.markdown or self._editor.exercise.isAncestorOf(self._box)
+            self.text.set_source(typed if is_markdown else escaped(typed))
             self._place()
             self.show()
             self.raise_()

@@ -9,7 +9,7 @@ from svmstudio.gui.widgets.basic import described
 
 
 class WordsBox(QPlainTextEdit):
-    """Only the user's own typing reaches `on_typing`. With no `lines` it takes what room there is."""
+    """Only the user's own typing reaches `on_typing`. With no `lines` it fills its room."""
 
     def __init__(
         self, name: str, tip: str, on_typing: Callable[[str], None], lines: int = 0
