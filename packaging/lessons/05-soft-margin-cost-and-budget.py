@@ -34,6 +34,22 @@ def lesson() -> Lesson:
             demo="drag (5, 2) (7, 2)",
         ),
         step(
+            "Slack has a price",
+            r"The SVM now adds two terms: $\frac{1}{2}\|\w\|^2$, which is small for a wide "
+            r"margin, and the \costC for each unit of the total slack $\sum \slack$. Here that is "
+            r"$0.625 + 1 \times 4$. The intercept $\b$ is free of charge.",
+            r"Lower the \costC to 0.1. Slack is cheap now, so the fit buys more and "
+            r"$\frac{1}{2}\|\w\|^2$ falls.",
+            points,
+            controls="C",
+            overlays=["slack"],
+            hidden=["support"],
+            ranges=RANGES,
+            page="Points",
+            points=PointsChoices("primal"),
+            notes="Ask for a prediction first: does cheaper slack widen the margin or narrow it?",
+        ),
+        step(
             "Work out a slack",
             r"Here $f = x_1 + 0.5\,x_2 - 6.5$. The selected point is at (6.25, 1.5), and belongs "
             "to A, whose label is −1.",
@@ -50,22 +66,6 @@ def lesson() -> Lesson:
                 explanation=r"$f = 0.5$, so $y \cdot f = -0.5$, which is 1.5 short of 1. A slack "
                 "above 1 means a mistake.",
             ),
-        ),
-        step(
-            "Slack has a price",
-            r"The SVM now adds two terms: $\frac{1}{2}\|\w\|^2$, which is small for a wide "
-            r"margin, and the \costC for each unit of the total slack $\sum \slack$. Here that is "
-            r"$0.625 + 1 \times 4$. The intercept $\b$ is free of charge.",
-            r"Lower the \costC to 0.1. Slack is cheap now, so the fit buys more and "
-            r"$\frac{1}{2}\|\w\|^2$ falls.",
-            points,
-            controls="C",
-            overlays=["slack"],
-            hidden=["support"],
-            ranges=RANGES,
-            page="Points",
-            points=PointsChoices("primal"),
-            notes="Ask for a prediction first: does cheaper slack widen the margin or narrow it?",
         ),
         step(
             "A larger cost narrows the margin",
