@@ -9,6 +9,7 @@ from svmstudio.session.document import Document
 from svmstudio.session.editor import Editor
 from svmstudio.session.events import Events
 from svmstudio.session.files.course import Course
+from svmstudio.session.files.notation_choice import remember_notation
 from svmstudio.session.files.opening import Opening
 from svmstudio.session.files.recent import Recent
 from svmstudio.session.files.recovery import Recovery
@@ -33,6 +34,7 @@ class Workspace:
 
     def __init__(self, document: Document, post: Post) -> None:
         self.events = events = Events(post)
+        self._notation_lane = events.new_lane("notation")
         self.editor = editor = Editor(document, events, self._put_aside, self._follow_edit)
         self.slots = Slots(editor)
         self.slot = self.slots.chosen
@@ -62,8 +64,10 @@ class Workspace:
             slot.refit()
 
     def choose_notation(self, chosen: notation.Notation) -> None:
+        """Show these symbols, now and at the next start. The work stays as it is."""
         notation.use(chosen)
         self.events.emit(Change.NOTATION)
+        self._notation_lane.submit(lambda job: remember_notation(chosen), self.events.report)
 
     def close(self, timeout: float | None = None) -> bool:
         """Cancel all work, wait for each thread, and tell whether all have ended."""
