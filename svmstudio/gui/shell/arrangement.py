@@ -13,6 +13,7 @@ from svmstudio.gui.panels.notices import NoticesPanel
 from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.shell.drawer import Drawer
+from svmstudio.gui.shell.middle import Middle, fill
 from svmstudio.gui.widgets.basic import SideColumn
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 # Widths, in letters x.
 _SIDE, _LESSON, _LESSON_BESIDE_ALL = 38, 46, 42
 _SMALLEST = QSize(780, 420)
-# The share of the height that an open page takes at first.
-_PAGE_SHARE = 0.44
 
 
 class Parts(NamedTuple):
@@ -64,13 +63,8 @@ class Arrangement(QSplitter):
         self._letter = self.fontMetrics().horizontalAdvance("x")
         for column in (self._left, self._right):
             column.setMinimumWidth(_SIDE * self._letter)
-        upper = _fill(QSplitter(Qt.Orientation.Horizontal), parts.stage, self._right, stretching=0)
-        middle = _fill(QSplitter(Qt.Orientation.Vertical), upper, parts.drawer, stretching=0)
-        middle.setCollapsible(1, False)
-        self._middle = middle
-        parts.drawer.toggled.connect(self._share_height)
-        parts.drawer.enlarge.toggled.connect(upper.setHidden)
-        _fill(self, self._left, middle, stretching=1)
+        self._middle = Middle(workspace, parts.stage, self._right, parts.drawer)
+        fill(self, self._left, self._middle, stretching=1)
         parts.model.unfold.toggled.connect(lambda: QTimer.singleShot(50, self, self._reveal_more))
         self._shown: object = None
         workspace.events.watch(Change.LESSON | Change.AIDS, self._follow)
@@ -117,23 +111,18 @@ class Arrangement(QSplitter):
         letters = _LESSON if self._gathered and course else _LESSON_BESIDE_ALL
         column.setFixedWidth(round(letters * self._letter * scale))
         column.setVisible(with_column)
-        self._share_height()
+        self._middle.share_room()
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._gathered:
-            self._share_height()
+            self._middle.share_room()
 
     def _reveal_more(self) -> None:
         """Once the column has been laid out anew."""
         if (more := self._parts.model.more).isVisible():
             (self.lesson.panels if self._gathered else self._left).ensureWidgetVisible(more, 0, 0)
-
-    def _share_height(self) -> None:
-        height = self.height()
-        page = round(_PAGE_SHARE * height) if self._parts.drawer.current else 0
-        self._middle.setSizes([height - page, page])
 
     def _gather(self, gathered: bool) -> None:
         self._gathered, column = gathered, self.lesson
@@ -151,12 +140,3 @@ class Arrangement(QSplitter):
         column.results.setVisible(gathered)
         self._left.setVisible(not gathered)
         self._right.setVisible(not gathered)
-
-
-def _fill(splitter: QSplitter, *parts: QWidget, stretching: int) -> QSplitter:
-    splitter.setHandleWidth(1)
-    for part in parts:
-        splitter.addWidget(part)
-    splitter.setStretchFactor(stretching, 1)
-    splitter.setCollapsible(stretching, False)
-    return splitter

@@ -68,7 +68,7 @@ class FeaturesView(LiftView):
         verdict = ""
         if explicit.difference is not None:
             verdict = (
-                "One fit through the kernel matrix, another linear on the columns Φ: "
+                "One fit through the kernel matrix, one linear on Φ: "
                 f"on the points, their f differs by at most {scientific(explicit.difference)}."
             )
         say(self.verdict, verdict)
