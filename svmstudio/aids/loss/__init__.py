@@ -23,5 +23,6 @@ AID = PageAid(
         ),
     },
     settings=LossChoices,
+    measures="measures:MEASURES",
     needs=SVM,
 )

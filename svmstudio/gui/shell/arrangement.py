@@ -64,6 +64,7 @@ class Arrangement(QSplitter):
         for column in (self._left, self._right):
             column.setMinimumWidth(_SIDE * self._letter)
         self._middle = Middle(workspace, parts.stage, self._right, parts.drawer)
+        self._middle.turned.connect(self._place_notices)
         fill(self, self._left, self._middle, stretching=1)
         parts.model.unfold.toggled.connect(lambda: QTimer.singleShot(50, self, self._reveal_more))
         self._shown: object = None
@@ -140,3 +141,9 @@ class Arrangement(QSplitter):
         column.results.setVisible(gathered)
         self._left.setVisible(not gathered)
         self._right.setVisible(not gathered)
+        self._place_notices()
+
+    def _place_notices(self) -> None:
+        """Below the canvas there is room for Result alone, so the notices go before it."""
+        if not self._gathered:
+            self._right.take(self._parts.notices, 1 if self._middle.is_tall else len(self._results))

@@ -1,6 +1,6 @@
 """The middle of the window: the canvas, the results and the open page, sharing their room."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from svmstudio.gui.shell.drawer import Drawer
@@ -17,6 +17,8 @@ _RESULTS_SHARE = 0.36  # of the height, below the canvas
 class Middle(QSplitter):
     """A page lies below the canvas. A tall one stands beside it, and the results go below."""
 
+    turned = Signal()
+
     def __init__(
         self, workspace: Workspace, stage: QWidget, results: QWidget, drawer: Drawer
     ) -> None:
@@ -30,8 +32,12 @@ class Middle(QSplitter):
         drawer.enlarge.toggled.connect(self._scene.setHidden)
         workspace.events.watch(Change.AIDS, self._turn)
 
+    @property
+    def is_tall(self) -> bool:
+        return self.orientation() == _ACROSS
+
     def share_room(self) -> None:
-        if self.orientation() == _ACROSS:
+        if self.is_tall:
             _share(self, self.width(), _TALL_PAGE_SHARE)
             _share(self._scene, self.height(), _RESULTS_SHARE)
         else:
@@ -40,11 +46,12 @@ class Middle(QSplitter):
     def _turn(self) -> None:
         pages = (aid for aid in declared_aids() if isinstance(aid, PageAid))
         tall = any(aid.title == self._drawer.current and aid.is_tall(self._aids) for aid in pages)
-        if tall != (self.orientation() == _ACROSS):
+        if tall != self.is_tall:
             self.setOrientation(_ACROSS if tall else _DOWN)
             self._scene.setOrientation(_DOWN if tall else _ACROSS)
             _share(self._scene, self.width(), self._results.minimumWidth() / self.width())
             self.share_room()
+            self.turned.emit()
 
 
 def _share(splitter: QSplitter, room: int, share: float) -> None:

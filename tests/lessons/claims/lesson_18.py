@@ -135,6 +135,41 @@ def an_estimate_not_the_truth(user):
     assert truth(line(user, "bayes", "Bayes")) == pytest.approx(0.5, abs=0.002)
 
 
+def chance_on_the_margin(user):
+    model = svc(user).fit(*rows(user))
+    normal = model.coef_[0]
+    return platt(user)([(1 - model.intercept_[0]) * normal / (normal @ normal)])[0]
+
+
+def likelier_on_the_boundary(user):
+    model = svc(user, class_weight={1: 4}).fit(*rows(user))
+    normal = model.coef_[0]
+    chance = platt(user, class_weight={1: 4})([-model.intercept_[0] * normal / (normal @ normal)])
+    return 2 if abs(chance[0] - 0.5) < 0.05 else int(chance[0] > 0.5)
+
+
+def sure_points(user, cost):
+    X, y = rows(user)
+    chances = LogisticRegression(C=cost, tol=1e-10).fit(X, y).predict_proba(X)
+    return (chances.max(axis=1) >= 0.9).sum()
+
+
+def raise_the_cost(user):
+    assert sure_points(user, user.workspace.editor.recipe.learner.C) == 0
+    assert 20 <= sure_points(user, 1) <= sure_points(user, 1e4) < 1.25 * sure_points(user, 1)
+    set_slider(user, "C", 1)
+
+
+def raise_it_too_little(user):
+    assert sure_points(user, 0.01) < 20
+    set_slider(user, "C", 0.01)
+
+
+EXERCISES = {
+    "Read the curve": chance_on_the_margin,
+    "On the boundary": likelier_on_the_boundary,
+    "Make it surer": (raise_the_cost, raise_it_too_little),
+}
 CLAIMS = {
     "f is no probability": f_is_no_probability,
     "Platt's curve maps f to P": platts_curve_maps_f_to_p,
