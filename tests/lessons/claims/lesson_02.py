@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
+from sklearn.svm import SVC
 
+from tests.lessons.claims.derivation import written
 from tests.lessons.claims.linear import (
     fitted,
     formula,
@@ -8,8 +11,10 @@ from tests.lessons.claims.linear import (
     margins,
     move,
     own_line,
+    page,
     reading,
     selected,
+    signs,
     strip,
 )
 
@@ -89,6 +94,44 @@ def divided(user):
         assert reading(user, place) == pytest.approx(line.f(place) / np.array([1, 2]), abs=0.04)
 
 
+def how_far(user):
+    line = fitted(user)
+    assert line.numbers == pytest.approx([1.6, 1.2, -12], abs=1e-4)
+    along = np.linspace((7.5, 0), (0, 10), 5001)
+    return np.linalg.norm(along - (8, 6), axis=1).min()
+
+
+def in_space(user):
+    view, y = page(user).view, signs(user)
+    points = np.column_stack([column.values for column in user.workspace.editor.dataset.columns])
+    svc = SVC(kernel="linear", C=100, tol=1e-7).fit(points, y)
+    assert svc.score(points, y) == 1
+    _, normal, intercept = written(user)[:3]
+    assert normal + intercept == pytest.approx([*svc.coef_[0], *svc.intercept_], abs=1e-3)
+    assert SVC(kernel="linear", C=100).fit(points[:, :2], y).score(points[:, :2], y) < 0.9
+
+    def thinness():
+        sheet = view.orbit.projection(view.orbit.relief.sheet)
+        return np.linalg.svd(sheet - sheet.mean(axis=0))[1][1]
+
+    before = view.orbit.camera.turn
+    user.drag_on(view.orbit, QPoint(200, 200), QPoint(260, 200))
+    assert (view.orbit.camera.turn != before, thinness() > 10) == (True, True)
+    user.press(view.edge_on)
+    assert thinness() < 1e-6
+    slider, row = view.height_of.slider, selected(user)
+    user.drag_on(slider, *(QPoint(round(at * slider.width()), 8) for at in (0.65, 0.5)))
+    points[row, 2] = user.workspace.editor.dataset.columns[2].values[row]
+    assert points[row, 2] == pytest.approx(3, abs=0.2)
+    _, lowered, intercept = written(user)[:3]
+    assert lowered != normal
+    assert lowered + intercept == pytest.approx(
+        [*svc.fit(points, y).coef_[0], *svc.intercept_], abs=0.01
+    )
+    user.workspace.editor.undo()
+    assert written(user)[1] == normal
+
+
 def many_lines(user):
     row = selected(user)
     room = margins(user, own_line(user))
@@ -103,8 +146,16 @@ CLAIMS = {
     "Each point is an example": examples,
     "A line makes a rule": rule,
     "The sign of f gives the class": sign,
-    "w turns the line, b shifts it": turn_and_shift,
+    "Turning and shifting the line": turn_and_shift,
     "f measures distance": distance,
-    "Distance is f divided by ‖w‖": divided,
+    "One line has many formulas": divided,
+    "Three measurements need a plane": in_space,
     "Many lines get all points right": many_lines,
+}
+EXERCISES = {
+    "How far from the line?": how_far,
+    "Part the classes": (
+        lambda user: lay_line(user, (2.0, 1.6), (8.0, 4.6)),
+        lambda user: lay_line(user, (2.0, 3.1), (8.0, 3.1)),
+    ),
 }

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from svmstudio.learners.learner import Status
+from tests.lessons.claims.derivation import drag_in, written
 from tests.lessons.claims.linear import (
     delete,
     figure,
@@ -13,6 +14,7 @@ from tests.lessons.claims.linear import (
     move,
     own_line,
     selected,
+    signs,
     strip,
 )
 
@@ -23,6 +25,27 @@ def own_width(user):
     width = 2 * margins(user, own_line(user)).min()
     assert f"margin width {width:.4g}," in strip(user, "Own line").own.text()
     return width
+
+
+def many_lines(user):
+    def clearances(title):
+        user.settle()
+        shapes = [each for each in user.workspace.aids.shapes if each.title == title]
+        for start, end in shapes[0].lines:
+            normal = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+            room = signs(user) * ((user.points - start) @ normal)
+            yield max(room.min(), (-room).min())
+
+    widest, grey = fitted(user).width / 2, list(clearances("separating lines"))
+    assert len(user.points) == 16
+    assert 0 < min(grey) < max(grey) < widest
+    seen = []
+    for turn in (-30, -15, 0, 15, 22):
+        drag_in(user, (5, 0.4), (turn, 0.4))
+        seen += clearances("turned")
+        assert written(user)[1:] == [[pytest.approx(seen[-1], abs=1e-3)], [0.8]]
+    assert seen[0] < seen[1] < seen[2] == pytest.approx(widest)
+    assert seen[2] > seen[3] > seen[4]
 
 
 def room(user):
@@ -53,6 +76,25 @@ def width(user):
     after = fitted(user)
     assert after.width == pytest.approx(1.6 - 0.5, abs=0.05)
     assert overlays.overlaying.drawn("normal").numbers["width"] == pytest.approx(after.width)
+
+
+def two_forms(user):
+    for _ in range(2):
+        line, (*_, (margin,), unit), (*_, (norm,), scaled) = (
+            fitted(user),
+            *(written(user, place) for place in (0, 1)),
+        )
+        assert margin == pytest.approx(margins(user, line).min() / line.norm, abs=1e-3)
+        assert (norm * margin, np.hypot(*unit[:2])) == pytest.approx((1, 1), abs=1e-3)
+        assert scaled == pytest.approx(line.numbers, abs=1e-3)
+        assert scaled == pytest.approx(np.divide(unit, margin), rel=1e-3)
+        move(user, user.points[8], (6.0, 4.4))
+
+
+def from_the_formula(user):
+    line = fitted(user)
+    assert line.numbers == pytest.approx([2, 1.5, -14], abs=1e-4)
+    return 2 * margins(user, line).min() / line.norm
 
 
 def shortest(user):
@@ -102,11 +144,20 @@ def twins(user):
 
 
 CLAIMS = {
+    "Many lines part the classes": many_lines,
     "Leave room on both sides": room,
     "One line has the most room": most_room,
-    "The margin is 2/‖w‖ wide": width,
-    "Widest means shortest w": shortest,
+    "The arrow tells the width": width,
+    "Two ways to ask for one line": two_forms,
+    "Widest means shortest": shortest,
     "The margin spans the gap": spans,
     "Sometimes no line will do": no_line,
     "Twins cannot be parted": twins,
+}
+EXERCISES = {
+    "Leave room on both sides": (
+        lambda user: lay_line(user, (6.9, 0.7), (3.6, 5.3)),
+        lambda user: lay_line(user, (6.6, 0.7), (3.2, 5.3)),
+    ),
+    "From the formula to the width": from_the_formula,
 }

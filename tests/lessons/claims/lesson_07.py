@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
+from tests.lessons.claims.derivation import drag_in, written
 from tests.lessons.claims.linear import (
     Line,
     fitted,
@@ -44,6 +46,56 @@ def asks_for_alpha(user):
     before = checked_alpha()
     user.type(user.window.model.controls["C"].field, "0.1")
     assert np.count_nonzero(checked_alpha()) > np.count_nonzero(before)
+
+
+def matrix(user):
+    def checked_entries():
+        signed, values = signs(user)[:, None] * user.points, page(user).view.shown.values
+        assert values == pytest.approx(signed @ signed.T)
+        return values
+
+    before = checked_entries()
+    assert (user.points[[1, 5]].tolist(), written(user)[1]) == ([[3, 5], [6, 3]], [33, -33])
+    drag_in(user, (0, 0), (2, 0))
+    assert written(user)[1] == [25.5, 25.5]
+    move(user, user.points[3], (1.0, 1.0))
+    is_own = np.arange(8) == 3
+    assert ((checked_entries() != before) == (is_own | is_own[:, None])).all()
+
+
+def places(user):
+    """The trial's α and the fit's, once the duals beside them have been checked."""
+    found = np.array(written(user)[-2:])
+    assert found[:, 3] == pytest.approx([dual(user, alpha) for alpha in found[:, :3]], abs=1e-3)
+    assert found[:, :3] @ signs(user) == pytest.approx(0, abs=1e-3)
+    assert found[1, 3] == pytest.approx(primal(user, fitted(user)), abs=1e-3)
+    return found
+
+
+def triangle(user):
+    assert page(user).view.shown.region.outline(9).tolist() == [[0, 0], [1, 0], [0, 1]]
+    for place in (0.1, 0.7), (1.0, 1.0), (0.4, 0.2), (0.25, 0.25):
+        drag_in(user, (0.6, 0.1), place)
+        trial, best = places(user)
+        assert trial[2] <= 1
+        assert trial[3] <= best[3] == 0.5
+    assert trial == pytest.approx(best, abs=0.011)
+
+
+def cut_off(user):
+    assert places(user)[1, 2] == 0.3
+    assert 0 < margins(user, fitted(user))[2] < 0.9
+    for cost in ("0.5", "1"):
+        user.type(user.window.model.controls["C"].field, cost)
+        assert places(user)[1] == pytest.approx([0.25, 0.25, 0.5, 0.5], abs=1e-3)
+
+
+def alpha_inside(user):
+    row = selected(user)
+    assert 0 < margins(user, fitted(user))[row] < 0.9
+    svc = SVC(kernel="linear", C=0.8).fit(user.points, signs(user))
+    alpha = dict(zip(svc.support_, np.abs(svc.dual_coef_[0]), strict=True)).get(row, 0)
+    return int(alpha > 0) + int(alpha == 0.8)
 
 
 def kkt(user):
@@ -139,10 +191,20 @@ def gap(user):
 
 CLAIMS = {
     "The dual asks for α": asks_for_alpha,
+    "H holds all that the dual knows": matrix,
+    "Three points make a triangle": triangle,
+    "A low cost cuts off the top": cut_off,
     "α tells where a point lies": kkt,
-    "Free vectors fix b": offset,
-    "α = C need not mean slack": no_slack,
-    "With none free, b is midway": midway,
+    "Free vectors fix the intercept": offset,
+    "Bound need not mean slack": no_slack,
+    "With none free, it is midway": midway,
     "SMO moves two α at a time": pairs,
     "The gap certifies the fit": gap,
+}
+EXERCISES = {
+    "Reach another edge": (
+        lambda user: move(user, (4, 4.5), (1, 4.5)),
+        lambda user: move(user, (6, 3), (7, 3)),
+    ),
+    "Read α from the picture": alpha_inside,
 }

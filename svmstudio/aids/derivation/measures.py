@@ -1,0 +1,11 @@
+"""What an exercise can ask of the problem with one constraint."""
+
+from svmstudio.aids.derivation.constraint import Constraint
+from svmstudio.aids.derivation.settings import DerivationChoices
+from svmstudio.session.exercises.measure import Measure
+
+MEASURES = {
+    "constraint.gap": Measure(
+        "The least x² less the dual", lambda work: Constraint.of(work.aids[DerivationChoices]).gap
+    )
+}

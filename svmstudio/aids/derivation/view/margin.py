@@ -1,0 +1,30 @@
+"""The views of the widest margin: among many lines, and in its two forms."""
+
+from svmstudio.aids.derivation import forms, lines
+from svmstudio.aids.derivation.offers import SEPARABLE
+from svmstudio.aids.derivation.settings import TURN
+from svmstudio.aids.derivation.view.base import FitView
+from svmstudio.aids.derivation.view.handles import SpanSlider
+from svmstudio.gui.widgets.theme import Appearance
+from svmstudio.session.change import Change
+from svmstudio.session.workspace import Workspace
+
+
+class LinesView(FitView):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance, "The margin of each line")
+        tip = "Turn the violet line away from the widest."
+        self.turn = SpanSlider("Turn", tip, TURN, lambda turn: self.adjust(turn=turn))
+        self.add_control(self.turn)
+        tip = (
+            "The margin that each direction leaves. Drag, or use the arrow keys, to turn the line."
+        )
+        self.add_picture(self.turn.chart(self, "Margin against turn", tip))
+        self.watch(Change.AIDS, lambda: self.turn.show_value(self.chosen.turn))
+        self.follow_fit(lines.illustrate, SEPARABLE)
+
+
+class FormsView(FitView):
+    def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
+        super().__init__(workspace, appearance, "The widest margin", "The shortest normal vector")
+        self.follow_fit(forms.illustrate, SEPARABLE)
