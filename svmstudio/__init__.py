@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from svmstudio.core.errors import SVMStudioError
 
 if TYPE_CHECKING:
-    from svmstudio.estimator import SVMClassifier
+    from svmstudio.estimator.classifier import SVMClassifier
     from svmstudio.gui.shell.explore import explore
     from svmstudio.storage.model.loaded import load_model
 
@@ -15,7 +15,7 @@ __all__ = ["SVMClassifier", "SVMStudioError", "explore", "load_model"]
 def __getattr__(name: str) -> object:
     # scikit-learn takes seconds to import, and the window must not wait for it.
     if name == "SVMClassifier":
-        from svmstudio.estimator import SVMClassifier
+        from svmstudio.estimator.classifier import SVMClassifier
 
         return SVMClassifier
     if name == "load_model":

@@ -35,7 +35,7 @@ def add_model_options(parser: ArgumentParser, *, searched: bool) -> None:
     own = parser.add_argument_group(USUAL_LEARNER.title, argument_default=SUPPRESS)
     slack = own.add_mutually_exclusive_group()
     slack.argument_default = SUPPRESS
-    groups = dict.fromkeys(settings_of(Recipe), group) | dict.fromkeys(("C", "budget"), slack)
+    groups = dict.fromkeys(settings_of(Recipe), group) | dict.fromkeys(("C", "budget", "nu"), slack)
     for name, setting in FLAGGED.items():
         add = groups.get(name, own).add_argument
         if searched and setting.in_search == "unused":
@@ -82,10 +82,7 @@ def recipe_from(arguments: Namespace, before: Recipe | None = None) -> Recipe:
     before = before or _USUAL
     if (name := getattr(arguments, "learner", before.learner.name)) != before.learner.name:
         before = before.changed(learner=LEARNERS[name](), threshold=0.0)
-    given = _given(arguments, before.learner)
-    if "C" in given and "budget" in before.values:
-        given.setdefault("budget", None)
-    return before.changed(**given)
+    return before.changed(**_given(arguments, before.learner))
 
 
 def idle_options(arguments: Namespace, recipe: Recipe, class_count: int) -> list[Notice]:

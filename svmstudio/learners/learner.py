@@ -79,6 +79,9 @@ class Learner(ABC):
                 stated.append(f"{symbol if len(symbol) == 1 else label.lower()} {text}")
         return stated
 
+    def with_settings(self, settings: Mapping[str, Any]) -> Self:
+        return replace(self, **settings)
+
     def why_idle(self, setting: str) -> str | None:
         """Why a setting changes nothing beside the others as they are, if that is so."""
         return None
@@ -130,7 +133,7 @@ class Recipe(Options):
         settings = {name: changes.pop(name) for name in settings_of(learner) if name in changes}
         if unknown := changes.keys() - vars(self).keys():
             raise SVMStudioError(f"{learner.title} has no setting named {min(unknown)!r}.")
-        return replace(self, learner=replace(learner, **settings), **changes)
+        return replace(self, learner=learner.with_settings(settings), **changes)
 
 
 class Status(StrEnum):

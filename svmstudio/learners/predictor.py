@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -11,9 +11,10 @@ from svmstudio.core.arrays import Floats, Indices, blocks, rows_in_a_block
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.prepare import Preparation, PreparedRows
+from svmstudio.data.table.stored_rows import StoredRows
 from svmstudio.learners import multiclass
 
-Rows = Floats | PreparedRows
+Rows = Floats | PreparedRows | StoredRows
 # An f that stays below this is rounding error, and its zeros are no boundary.
 FLAT = 1e-10
 
@@ -95,7 +96,8 @@ class Predictor(ABC):
         size = rows_in_a_block(max(len(self.pairs), self.preparation.width))
         for part in blocks(len(points), size):
             with np.errstate(over="ignore", invalid="ignore"):
-                decisions = self.decide_block(points[part], task or Task())
+                block: Any = points[part]  # Of the kind that it was trained on.
+                decisions = self.decide_block(block, task or Task())
             if not np.isfinite(decisions).all():
                 row = part.start + int(np.isfinite(decisions).all(axis=0).argmin())
                 raise SVMStudioError(f"The {self} overflows or is undefined on row {row + 1}.")

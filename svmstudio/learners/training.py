@@ -11,6 +11,7 @@ from svmstudio.core.lazy import lazy
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.data.prepare import NumberInput, Preparation
 from svmstudio.data.table.dataset import NO_LABEL, Dataset
+from svmstudio.data.table.stored_rows import StoredRows
 from svmstudio.learners.multiclass import Pair
 from svmstudio.learners.options import Options
 
@@ -26,7 +27,7 @@ class Training:
     in `row_ids`, which lists the absent rows too.
     """
 
-    points: Floats
+    rows: Floats | StoredRows
     labels: Indices
     classes: tuple[str, ...]
     weights: Floats
@@ -59,7 +60,7 @@ class Training:
     @classmethod
     def of_matrix(
         cls,
-        points: Floats,
+        points: Floats | StoredRows,
         labels: Indices,
         names: tuple[str, ...],
         weights: Floats,
@@ -70,38 +71,50 @@ class Training:
         used = np.flatnonzero(_present(labels, names, weights, options))
         if len(used) < len(points):
             points, labels, weights = points[used], labels[used], weights[used]
+        width = points.shape[1] if isinstance(points, np.ndarray) else 0
         as_given = Preparation(
-            tuple(NumberInput(f"x{i + 1}", i, 0.0, 0.0, 1.0) for i in range(points.shape[1]))
+            tuple(NumberInput(f"x{i + 1}", i, 0.0, 0.0, 1.0) for i in range(width))
         )
         labels, classes, class_weights = _classes(labels, names, weights, options)
         return cls(points, labels, classes, weights, class_weights, as_given, row_ids, used)
+
+    @property
+    def points(self) -> Floats:
+        """The rows, for what needs them as a dense matrix."""
+        if not isinstance(self.rows, np.ndarray):
+            raise SVMStudioError(
+                "This needs a dense table of features, not sparse rows or a precomputed kernel."
+            )
+        return self.rows
 
     @property
     def full_weights(self) -> Floats:
         return self.weights * self.class_weights[self.labels]
 
     def require_columns(self) -> None:
-        if self.points.shape[1] == 0:
+        if self.rows.shape[1] == 0:
             raise SVMStudioError(
                 "No column is left to learn from: all are constant, rare categories, text or "
                 "ignored, so rows with different labels are equal points that no boundary can part."
             )
 
     def reordered(self, order: Indices) -> Self:
-        points, labels, weights = self.points[order], self.labels[order], self.weights[order]
-        return replace(self, points=points, labels=labels, weights=weights, used=self.used[order])
+        rows, labels, weights = self.rows[order], self.labels[order], self.weights[order]
+        return replace(self, rows=rows, labels=labels, weights=weights, used=self.used[order])
 
     def machine_rows(self, pair: Pair) -> tuple[Indices, Floats, Floats, Floats]:
         """The positions, points, signs and full weights of the rows that a machine learns from."""
+        rows = self.positions(pair)
+        points = self.points if len(rows) == len(self.labels) else self.points.take(rows, axis=0)
+        labels = self.labels[rows]
+        signs = np.where(labels == pair[1], 1.0, -1.0)
+        return rows, points, signs, self.weights[rows] * self.class_weights[labels]
+
+    def positions(self, pair: Pair) -> Indices:
         negative, positive = pair
         if negative is None or len(self.classes) == 2:
-            rows, points = np.arange(len(self.labels)), self.points
-        else:
-            rows = np.concatenate([self._members[negative], self._members[positive]])
-            points = self.points.take(rows, axis=0)
-        labels = self.labels[rows]
-        signs = np.where(labels == positive, 1.0, -1.0)
-        return rows, points, signs, self.weights[rows] * self.class_weights[labels]
+            return np.arange(len(self.labels))
+        return np.concatenate([self._members[negative], self._members[positive]])
 
     @lazy
     def _members(self) -> list[Indices]:

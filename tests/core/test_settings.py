@@ -31,6 +31,7 @@ OTHERS = {
     "coef0": ("-1.5", -1.5),
     "loss": ("logistic", "logistic"),
     "budget": ("90", 90.0),
+    "nu": ("0.4", 0.4),
     "multiclass": ("ova", "ova"),
     "class_weight": ("A=2", (("A", 2.0),)),
     "probability": (None, True),

@@ -29,7 +29,21 @@ def obstacle(
     negative, positive = name
     classes = f"{positive!r} and the rest" if negative is None else f"{negative!r} and {positive!r}"
     fix: Fix | None = _SOFT_MARGIN
-    if found.status is Status.infeasible:
+    if found.kind == "nu_large":
+        message = (
+            f"The specified nu is infeasible for {classes}: the largest ν is {found.amount:.5g}, "
+            "twice the smaller class's share."
+        )
+        enough = -_rounded_up(-found.amount)
+        fix = Fix(f"Lower ν to {enough:g}", {"nu": enough})
+    elif found.kind == "nu_small":
+        message = (
+            f"ν = {settings.nu:g} is too small for {classes}: with this kernel they overlap so "
+            f"much that w = 0 for any ν up to {found.amount:.5g}."
+        )
+        enough = min(_rounded_up(found.amount * 1.01), 1.0)
+        fix = Fix(f"Raise ν to {enough:g}", {"nu": enough})
+    elif found.status is Status.infeasible:
         reach = "possible" if found.kind == "budget" else "that the solver can reach"
         message = (
             f"A slack budget of {settings.budget:g} is too small for {classes}: "
@@ -71,7 +85,7 @@ def _place(point: Floats, training: Training) -> str:
 
 
 def _rounded_up(value: float) -> float:
-    unit = 10.0 ** (math.floor(math.log10(value)) - 2)
+    unit = 10.0 ** (math.floor(math.log10(abs(value))) - 2)
     return float(f"{math.ceil(value / unit) * unit:.3g}")
 
 

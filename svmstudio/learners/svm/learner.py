@@ -1,6 +1,6 @@
 """The SVM's side of the Learner's contract."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -57,11 +57,17 @@ class SVM(SVMSettings, Learner):
         kernel = named.title[0].upper() + named.title[1:] if named else self.kernel
         return ", ".join([f"{kernel} SVM", *self.stated_settings({"C", "degree"}, {"kernel"})])
 
+    def with_settings(self, settings: Mapping[str, Any]) -> Self:
+        """C, the budget and ν state one thing in three ways, so one that is given ends the rest."""
+        if settings.keys() & {"C", "budget", "nu"}:
+            settings = {"budget": None, "nu": None, **settings}
+        return replace(self, **settings)
+
     def why_idle(self, setting: str) -> str | None:
         if setting in {"gamma", "degree", "coef0"} - open_parameters(self.kernel):
             return f"the kernel {self.kernel!r} has no {setting} to set"
-        if setting == "C" and self.budget is not None:
-            return "the slack budget takes its place"
+        if setting == "C" and self.margin in ("budget", "nu"):
+            return f"{'ν' if self.nu else 'the slack budget'} takes its place"
         return None
 
     def for_fewer_rows(self, share: float) -> Self:

@@ -23,8 +23,8 @@ class SVMFit(Fit):
 
     With several machines a row has its largest α and slack, and is bound if it is bound in any;
     `objective` and `total_slack` are sums, and `duality_gap` is the worst. `margin_width` is
-    2/‖w‖. `cost` is the C that a budget came to, and `gamma` the γ used where the kernel left it
-    open. `budget_needed` is the largest slack of one machine.
+    2/‖w‖. `cost` is the C that a budget or ν came to, and `gamma` the γ used where the kernel left
+    it open. `budget_needed` and `nu` are the largest slack and ν of one machine.
     `solutions`, found with `settings`, let the next fit start warm.
     """
 
@@ -39,6 +39,7 @@ class SVMFit(Fit):
     total_slack: float | None = None
     budget_needed: float | None = None
     cost: float | None = None
+    nu: float | None = None
     gamma: float | None = None
     settings: SVMSettings | None = None
     solutions: "dict[MachineName, Solution] | None" = None

@@ -10,7 +10,7 @@ from svmstudio.learners.svm.kernels.expression import parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE
 
 Loss = Literal["hinge", "squared_hinge", "logistic"]
-MarginKind = Literal["cost", "budget", "hard"]
+MarginKind = Literal["cost", "budget", "nu", "hard"]
 
 
 def _read_kernel(text: str) -> str:
@@ -96,6 +96,19 @@ class SVMSettings:
             in_search="unused",
         ),
     ] = None
+    nu: Annotated[
+        float | None,
+        number(
+            "in place of C: at most this share of the points lie inside the margin, "
+            "and at least this share are support vectors",
+            "above 0 and at most 1",
+            lambda value: 0 < value <= 1,
+            {"none": None},
+            label="Share ν",
+            span=Span(0.01, 1, 99),
+            in_search="unused",
+        ),
+    ] = None
     multiclass: Annotated[
         Multiclass,
         choice(
@@ -111,10 +124,15 @@ class SVMSettings:
     def margin(self) -> MarginKind:
         if self.budget is not None:
             return "budget"
+        if self.nu is not None:
+            return "nu"
         return "hard" if math.isinf(self.C) else "cost"
 
     def check_together(self) -> None:
-        if self.budget is not None:
+        if self.nu is not None:
+            require(self, "loss", self.loss == "hinge", "hinge when ν is given")
+            require(self, "budget", self.budget is None, "left out when ν is given")
+        elif self.budget is not None:
             require(self, "loss", self.loss == "hinge", "hinge when there is a slack budget")
         elif self.loss == "logistic":
             require(self, "C", math.isfinite(self.C), "finite for the logistic loss")

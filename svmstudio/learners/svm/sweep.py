@@ -27,6 +27,8 @@ from svmstudio.learners.svm.solver.gram import Gram
 from svmstudio.learners.svm.solver.problem import Problem, Rows
 from svmstudio.learners.svm.solver.solve import Solution
 from svmstudio.learners.svm.solver.space import Space
+from svmstudio.learners.svm.solver.stored_kernels import Stored
+from svmstudio.learners.svm.stored_model import numbered, on_rows
 from svmstudio.learners.svm.train import resolve_kernel, training_predictions
 from svmstudio.learners.training import Training
 from svmstudio.learners.trial import Trial
@@ -56,9 +58,10 @@ class _Sweep:
     def __init__(
         self, training: Training, held_points: Floats, path: Sequence[SVMSettings], effort: Effort
     ) -> None:
-        self._training, self._held, self._effort = training, held_points, effort
+        self._held, self._effort = held_points, effort
         self._loss, self._costs = path[0].loss, [float(settings.C) for settings in path]
-        self._kernel, _ = resolve_kernel(training, path[0], effort.task)
+        kernel, _ = resolve_kernel(training, path[0], effort.task)
+        self._training, self._kernel = numbered(training, kernel)
         self._pairs = multiclass.pairs_for(len(training.classes), path[0].multiclass)
 
     @property
@@ -68,6 +71,7 @@ class _Sweep:
         room = self._effort.cache_bytes / parallel.sharers()
         return (
             self._loss == "hinge"
+            and not isinstance(self._kernel, Stored)
             and self._kernel.psd
             and matrix_bytes(count, held) + decisions <= room
             and 1e-8 <= min(self._costs) <= max(self._costs) <= 1e8
@@ -156,7 +160,7 @@ class _Sweep:
         return Trial(
             int(support.sum()),
             all(solution.status is not Status.stopped_early for _, solution in solved),
-            model.scores(self._held, task),
+            on_rows(model).scores(self._held, task),
             training_scores,
             partial(training_predictions, training, model, own, task),
         )

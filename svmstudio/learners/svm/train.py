@@ -10,6 +10,7 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import Splitting
+from svmstudio.data.table.stored_rows import KernelRows
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Fit, Status
 from svmstudio.learners.options import Options
@@ -22,9 +23,11 @@ from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.result import MachineName, SVMFit
 from svmstudio.learners.svm.settings import SVMSettings
 from svmstudio.learners.svm.solver.effort import Effort
-from svmstudio.learners.svm.solver.formulations import Formulation, Obstacle, total_slack
+from svmstudio.learners.svm.solver.formulations import Formulation, Obstacle, nu_of, total_slack
 from svmstudio.learners.svm.solver.problem import Rows
 from svmstudio.learners.svm.solver.solve import Solution
+from svmstudio.learners.svm.solver.stored_kernels import Precomputed
+from svmstudio.learners.svm.stored_model import numbered, on_rows
 from svmstudio.learners.training import Training
 
 
@@ -46,8 +49,9 @@ def train(
     splitting: Splitting,
 ) -> SVMFit:
     kernel, gamma = resolve_kernel(training, settings, effort.task)
+    training, kernel = numbered(training, kernel)
     pairs = multiclass.pairs_for(len(training.classes), settings.multiclass)
-    formulation = Formulation(settings.loss, float(settings.C), settings.budget)
+    formulation = Formulation.of(settings)
     unchanged = warm and warm.settings and replace(warm.settings, gamma=settings.gamma) == settings
     is_frame = effort.deadline is not None and unchanged
     earlier = (warm.solutions if warm else None) or {}
@@ -87,19 +91,22 @@ def train(
             sigmoids = (
                 np.tile([-1.0, 0.0], (len(pairs), 1)) if settings.loss == "logistic" else None
             )
-    return replace(fit, model=replace(model, sigmoids=sigmoids), gamma=gamma, settings=settings)
+    model = on_rows(replace(model, sigmoids=sigmoids))
+    return replace(fit, model=model, gamma=gamma, settings=settings)
 
 
 def resolve_kernel(
     training: Training, settings: SVMSettings, task: Task
 ) -> tuple[Kernel, float | None]:
     """The kernel on this data, and the γ that it took where the text left that open."""
-    gammas = {}
+    if isinstance(training.rows, KernelRows):
+        return Precomputed(training.rows), None
+    points, gammas = training.rows, {}
 
     def gamma_for(name: str) -> float:
         if name not in gammas:
             gammas[name] = (
-                KERNELS[name].default_gamma(training.points, training.weights, task)
+                KERNELS[name].default_gamma(points, training.weights, task)
                 if settings.gamma == "scale"
                 else float(settings.gamma)
             )
@@ -152,7 +159,8 @@ def _gather(
         margin_width=(2 / norm if norm else math.inf) if convex and not others else None,
         total_slack=sum(slacks),
         budget_needed=max(slacks),
-        cost=None if settings.budget is None or others else _cost_of(first, settings.budget),
+        cost=None if settings.margin in ("cost", "hard") or others else _cost_of(first, settings),
+        nu=max(map(nu_of, solutions)) if all(map(_has_nu, solutions)) else None,
         solutions={each.name: each.solution for each in solved},
     )
 
@@ -162,8 +170,12 @@ def _objective(solution: Solution, settings: SVMSettings) -> float:
     return found.primal if settings.budget is None else found.norm_squared / 2
 
 
-def _cost_of(solution: Solution, budget: float) -> float:
-    return solution.problem.cost if budget > 0 else math.inf
+def _cost_of(solution: Solution, settings: SVMSettings) -> float:
+    return math.inf if settings.budget == 0 else solution.problem.cost
+
+
+def _has_nu(solution: Solution) -> bool:
+    return solution.problem.loss == "hinge" and solution.problem.cost > 0
 
 
 def training_predictions(

@@ -15,7 +15,7 @@ _UNEVEN = 0.15
 SHORTFALLS = {
     Status.stopped_early: "The fit stopped early: this is not the optimal boundary.",
     Status.not_separable: "No boundary: a hard margin cannot separate these classes.",
-    Status.infeasible: "No boundary: the slack budget is too small.",
+    Status.infeasible: "No boundary: no fit has that slack budget or ν.",
 }
 _OFFERS: dict[PlaneKind, str] = {
     "slice": "Show the slice",

@@ -5,14 +5,20 @@ import numpy as np
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
+from svmstudio.data.table.stored_rows import SparseRows
 
 
-def inverse_variance(points: Floats, weights: Floats, task: Task) -> float:
+def inverse_variance(points: Floats | SparseRows, weights: Floats, task: Task) -> float:
     """1 / the summed weighted variances."""
+    if isinstance(points, SparseRows):
+        return _inverse(_sparse_spread(points, weights))
     return _inverse(_spread(points, weights)[0])
 
 
-def inverse_double_diameter(points: Floats, weights: Floats, task: Task) -> float:
+def inverse_double_diameter(points: Floats | SparseRows, weights: Floats, task: Task) -> float:
+    if isinstance(points, SparseRows):
+        # The exact diameter would take every pair of rows. No two are further apart than this.
+        return _inverse(4 * float(np.sqrt(points.squared_lengths.max())))
     return _inverse(2 * _diameter(*_spread(points, weights)[1:], task))
 
 
@@ -28,11 +34,25 @@ def _spread(points: Floats, weights: Floats) -> tuple[float, Floats, Floats]:
         centred -= np.einsum("i,ij->j", shares, centred)
         squares = np.einsum("ij,ij->i", centred, centred)
         size = float((shares * squares).sum())
+    return _finite(size), centred, squares
+
+
+def _sparse_spread(rows: SparseRows, weights: Floats) -> float:
+    matrix, shares = rows.matrix, weights / weights.sum()
+    columns = matrix.indices
+    if matrix.shape[1] > matrix.nnz:
+        columns = np.unique(columns, return_inverse=True)[1]
+    with np.errstate(all="ignore"):
+        means = np.bincount(columns, matrix.data * np.repeat(shares, np.diff(matrix.indptr)))
+        return _finite(float(shares @ rows.squared_lengths - means @ means))
+
+
+def _finite(size: float) -> float:
     if not np.isfinite(size):
         raise SVMStudioError(
             "The values are so large that their squares overflow. Scale the columns."
         )
-    return size, centred, squares
+    return size
 
 
 def _diameter(centred: Floats, squares: Floats, task: Task) -> float:

@@ -23,6 +23,8 @@ class Effort:
     # A search needs only predictions, for which the KKT conditions are enough.
     needs_gap: bool = True
     scratch: Scratch | None = None
+    # How many pairs SMO may update in one problem.
+    most_steps: float = math.inf
 
     @property
     def gap_target(self) -> float:

@@ -1,15 +1,16 @@
 """The problems that a user can pose for two classes, each reduced to a Solver's."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import EPSILON, Floats, Indices
 from svmstudio.learners.learner import Status
 from svmstudio.learners.svm.kernels.kernels import Linear
-from svmstudio.learners.svm.settings import Loss
+from svmstudio.learners.svm.settings import Loss, SVMSettings
 from svmstudio.learners.svm.solver.certificate import Certificate
 from svmstudio.learners.svm.solver.convexity import is_convex
 from svmstudio.learners.svm.solver.effort import Effort
@@ -36,12 +37,14 @@ class Obstacle:
     precision: any margin is at most `amount` times the data's extent in feature space.
     indefinite: the kernel is not PSD, and the margin has no meaning.
     budget: the least total slack is `amount`; with budget_reach, the least that any C gave.
+    nu_large, nu_small: `amount` is the largest ν, or the least that any C gave.
     unfinished: time ran out before a separator was found.
     """
 
     kind: Literal[
-        "conflict", "hulls", "precision", "indefinite", "budget", "budget_reach", "unfinished"
-    ]
+        "conflict", "hulls", "precision", "indefinite", "budget", "budget_reach",
+        "nu_large", "nu_small", "unfinished",
+    ]  # fmt: skip
     rows: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     amount: float = 0.0
     point: Floats | None = None
@@ -50,20 +53,25 @@ class Obstacle:
     def status(self) -> Status:
         if self.kind == "unfinished":
             return Status.stopped_early
-        return Status.infeasible if self.kind.startswith("budget") else Status.not_separable
+        return Status.infeasible if self.kind.startswith(("budget", "nu")) else Status.not_separable
 
 
 @dataclass(frozen=True)
 class Formulation:
-    """An infinite `cost` is the hard margin. A `budget` for Σ weight·ξ replaces the cost."""
+    """An infinite `cost` is the hard margin. A `budget` for Σ weight·ξ, or `nu`, replaces it."""
 
     loss: Loss = "hinge"
     cost: float = 1.0
     budget: float | None = None
+    nu: float | None = None
+
+    @classmethod
+    def of(cls, settings: SVMSettings) -> Self:
+        return cls(settings.loss, float(settings.C), settings.budget, settings.nu)
 
     @property
     def largest_cost(self) -> float:
-        return self.cost if self.budget is None else math.inf
+        return self.cost if self.budget is None and self.nu is None else math.inf
 
     def solve(self, rows: Rows, earlier: Solution | None, effort: Effort) -> Solution | Obstacle:
         return Series(rows, earlier, effort).solve(self)
@@ -73,6 +81,16 @@ def total_slack(solution: Solution) -> float:
     rows = solution.problem.rows
     slack = np.maximum(1 - rows.signs * solution.certificate.decisions, 0.0)
     return float((rows.weights * slack).sum())
+
+
+def nu_of(solution: Solution) -> float:
+    """Σα over the most that it could be."""
+    return float(np.abs(solution.certificate.iterate.beta).sum() / solution.problem.costs.sum())
+
+
+def largest_nu(rows: Rows) -> float:
+    lighter = min(rows.weights[rows.signs > 0].sum(), rows.weights[rows.signs < 0].sum())
+    return float(2 * lighter / rows.weights.sum())
 
 
 class Series:
@@ -86,6 +104,8 @@ class Series:
     def solve(self, formulation: Formulation) -> Solution | Obstacle:
         if formulation.budget is not None:
             return self.budget(formulation.budget)
+        if formulation.nu is not None:
+            return self.nu(formulation.nu)
         if math.isinf(formulation.cost):
             return self.hard_margin()
         return self.soft_margin(Problem(self.rows, formulation.loss, formulation.cost))
@@ -125,21 +145,67 @@ class Series:
 
     def budget(self, budget: float) -> Solution | Obstacle:
         rows = self.rows
-        lighter_class = min(rows.weights[rows.signs > 0].sum(), rows.weights[rows.signs < 0].sum())
-        if budget >= 2 * lighter_class:
+        if budget >= largest_nu(rows) * rows.weights.sum() * (1 - 2 * EPSILON):
             return self._constant()
         if budget == 0 and isinstance(separator := self.hard_margin(), Solution):
             return separator
         least = least_slack(rows, self.effort.task)
         if least is not None and least.slack > budget + _BUDGET_TOLERANCE * max(budget, 1.0):
             return Obstacle("budget", amount=least.slack)
-        return self._search_cost(budget)
+        found = self._search_cost(total_slack, budget, _BUDGET_TOLERANCE * max(budget, 1.0))
+        return found if isinstance(found, Solution) else Obstacle("budget_reach", amount=found)
 
-    def _search_cost(self, budget: float) -> Solution | Obstacle:
-        """Σξ is piecewise linear and falling in C: bracket the budget, then use false position."""
-        tolerance = _BUDGET_TOLERANCE * max(budget, 1.0)
-        # Half a search is no picture of the answer, so a frame's deadline does not apply.
-        effort = replace(self.effort, tol=min(self.effort.tol, 1e-5), deadline=None)
+    def nu(self, nu: float) -> Solution | Obstacle:
+        """The hinge problem at the C that has this ν (Chang and Lin 2001)."""
+        rows, tolerance = self.rows, nu * min(self.effort.tol / 1e3, 1e-6)
+        if nu > largest_nu(rows) + tolerance:
+            return Obstacle("nu_large", amount=largest_nu(rows))
+        # By duality, the least slack is also the largest Σα/C at which w = 0.
+        least = least_slack(rows, self.effort.task)
+        if least is not None and (floor := least.slack / float(rows.weights.sum())) >= nu:
+            return Obstacle("nu_small", amount=floor)
+        found = self._search_cost(nu_of, nu, max(tolerance, 1e-12))
+        if not isinstance(found, Solution):
+            return Obstacle("nu_small", amount=found)
+        return found if found.status is Status.stopped_early else self._as_libsvm(found, nu)
+
+    def _as_libsvm(self, found: Solution, nu: float) -> Solution:
+        """Where a class has no free row, a range of C has the same ν, and each f is an optimum.
+
+        LIBSVM takes the middle, or the end to which the rounding of its sum Σν·weight leans.
+        """
+        problem, iterate, weights = found.problem, found.certificate.iterate, self.rows.weights
+        signs, shares = self.rows.signs, np.abs(iterate.beta) / problem.costs
+        margins, half = signs * iterate.outputs, float(np.cumsum(nu * weights)[-1]) / 2
+        # The search may have ended just beyond that range, with a crumb of α freed.
+        crumb = min(4e-6 * half / float(weights.max()), 0.01)
+        levels = []
+        for side in signs > 0, signs < 0:
+            low = margins[side & (shares > crumb)].max(initial=-np.inf)
+            high = margins[side & (shares < 1 - crumb)].min(initial=np.inf)
+            lean = half - weights[side & (shares > 0.5)].sum()
+            ends = [end for end in (low, high) if math.isfinite(end)] or [1.0]
+            levels.append(ends[-1] if lean > 0 else ends[0] if lean < 0 else np.mean(ends))
+        reach = float(np.mean(levels))
+        if abs(reach - 1) < 1e-5 or not reach > 0:
+            return found
+        moved = Problem(self.rows, "hinge", problem.cost / reach)
+        beta = np.where(shares == 1, signs * moved.costs, iterate.beta / reach)
+        start = moved.at(moved.feasible(beta), self.effort.task)
+        return self.soft_margin(moved, self._search_effort, start)
+
+    @property
+    def _search_effort(self) -> Effort:
+        """Half a search is no picture of the answer, so a frame's deadline does not apply."""
+        return replace(self.effort, tol=min(self.effort.tol, 1e-5), deadline=None)
+
+    def _search_cost(
+        self, measure: Callable[[Solution], float], target: float, tolerance: float
+    ) -> Solution | float:
+        """Bracket the C at which a falling `measure` meets its target, then use false position.
+
+        If no C gets there, this is the least that the measure came to.
+        """
         cost, stride = 1 / self.rows.spread, 10.0
         if self.earlier is not None and self.earlier.problem.cost > 0:
             cost, stride = min(self.earlier.problem.cost, self._largest_cost), 1.2
@@ -147,8 +213,8 @@ class Series:
         within: Solution | None = None
         least, last_side = math.inf, None
         for _ in range(100):
-            solution = self.soft_margin(Problem(self.rows, "hinge", cost), effort)
-            excess = total_slack(solution) - budget
+            solution = self.soft_margin(Problem(self.rows, "hinge", cost), self._search_effort)
+            excess = measure(solution) - target
             if abs(excess) <= tolerance:
                 return solution
             too_slack = excess > 0
@@ -166,10 +232,10 @@ class Series:
             at_limit = cost > self._largest_cost and not self.rows.space.lifted
             if too_slack and (at_limit or solution.status is Status.stopped_early):
                 break
-            least = min(least, excess + budget)
+            least = min(least, excess + target)
             cost, stride = cost * stride if too_slack else cost / stride, min(stride**2, 10.0)
         if within is None:
-            return Obstacle("budget_reach", amount=least if least < math.inf else excess + budget)
+            return least if least < math.inf else excess + target
         return within if len(ends) == 2 else replace(within, status=Status.stopped_early)
 
     @property

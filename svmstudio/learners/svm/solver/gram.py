@@ -42,6 +42,9 @@ def padded(count: int) -> int:
 class Gram:
     """K(·, points). `points` are in the widened form that the kernel's `steps` read."""
 
+    # Whether SMO's compiled loop can compute a row that it lacks.
+    on_demand = True
+
     def __init__(self, steps: Floats, points: Floats, linear: bool) -> None:
         self.steps = steps
         # Numba would compile again for a read-only or strided array.

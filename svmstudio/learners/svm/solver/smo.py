@@ -83,6 +83,8 @@ class Smo:
 
     def run(self, start: Iterate, tolerance: float, seconds: float) -> tuple[Iterate, bool]:
         """Improve on `start` for about this much work; say whether `tolerance` was reached."""
+        if self.steps_left <= 0:
+            return start, False
         compiler.require(self._effort.task)
         problem = self._problem
         rows = problem.rows
@@ -106,8 +108,12 @@ class Smo:
         return Iterate(beta, problem.targets(beta) - state[GRADIENT], drift), converged
 
     @property
+    def steps_left(self) -> float:
+        return self._effort.most_steps - self.steps
+
+    @property
     def _must_pause(self) -> bool:
-        return self.spent > self._limit or self._effort.overdue
+        return self.spent > self._limit or self._effort.overdue or self.steps_left <= 0
 
     def _is_small(self, count: int, free_count: int) -> bool:
         """Whether it is quicker to iterate on all of these rows than to choose among them."""
@@ -140,7 +146,13 @@ class Smo:
                 part = rows.take(chosen)
                 self._descend(part, aim)
             else:
-                chosen, part = self._working_set(rows, self._choose(rows, urgency, violation, size))
+                crowded = free_count > 0.9 * size
+                wanted = (
+                    _extremes(rows, size)
+                    if crowded
+                    else self._choose(rows, urgency, violation, size)
+                )
+                chosen, part = self._working_set(rows, wanted)
                 # While violators wait outside, solving closely only overshoots.
                 all_inside = np.count_nonzero(urgency > 0) < 0.8 * size
                 self._iterate_on(part, max(aim, (0.01 if all_inside else 0.2) * violation), False)
@@ -203,8 +215,11 @@ class Smo:
         gram = cache.gram
         logistic = self._problem.loss == "logistic"
         work_seconds = WORK_SECONDS * (2 if logistic else 1)
-        row_seconds = len(gram) * gram.seconds_per_value
-        if cache.dear and gram.points.nbytes > _PROCESSOR_CACHE_BYTES:
+        row_seconds, before = len(gram) * gram.seconds_per_value, cache.filled
+        if not gram.on_demand:
+            cache.prefetch(np.arange(len(gram)), task)
+            self.spent += (cache.filled - before) * row_seconds
+        elif cache.dear and gram.points.nbytes > _PROCESSOR_CACHE_BYTES:
             cache.prefetch(np.flatnonzero(_urgency(state[:, : len(gram)])[1] > 0), task)
         elif cache.dear and len(gram) > _NEWCOMERS:
             cache.prefetch(np.flatnonzero(state[RISE_GATE] + state[FALL_GATE] == 0), task)
@@ -221,7 +236,7 @@ class Smo:
                 logistic,
                 float(tolerance),
                 1e-15 * self._problem.rows.magnitude,
-                int(seconds / work_seconds),
+                int(min(seconds / work_seconds, (self.steps_left - 1) * smo_loop.STEP_OVERHEAD)),
                 1 + int(CHUNK_SECONDS / row_seconds),
                 gram.steps,
                 gram.points,
@@ -230,10 +245,18 @@ class Smo:
             )
             self.steps += steps
             self.spent += work * work_seconds + (cache.filled - filled) * row_seconds
-            if converged and whole and (aim := self._aim(state, tolerance)) < tolerance:
+            may_go_on = converged and whole and self.steps_left > 0
+            if may_go_on and (aim := self._aim(state, tolerance)) < tolerance:
                 tolerance, whole = aim, False
             elif converged or self._must_pause:
                 return converged
+
+
+def _extremes(rows: _Set, count: int) -> Indices:
+    """The rows that most want to rise, and to fall: for when the free ones do not fit the cache."""
+    state, half = rows.state, count // 2
+    sides = state[GRADIENT] + state[RISE_GATE], state[FALL_GATE] - state[GRADIENT]
+    return np.union1d(*(np.argpartition(side, -half)[-half:] for side in sides))
 
 
 def _set_size(free_count: int) -> int:

@@ -12,6 +12,7 @@ from svmstudio.learners.learner import Status
 from svmstudio.learners.svm.compiled import compiler
 from svmstudio.learners.svm.solver.certificate import Certificate, certify
 from svmstudio.learners.svm.solver.cholesky import Cholesky
+from svmstudio.learners.svm.solver.coordinates import Coordinates
 from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.learners.svm.solver.factor import Factor, principal_axes
 from svmstudio.learners.svm.solver.interior import solve_hinge
@@ -19,6 +20,7 @@ from svmstudio.learners.svm.solver.logistic import solve_logistic
 from svmstudio.learners.svm.solver.problem import Iterate, Problem, Rows
 from svmstudio.learners.svm.solver.row_cache import RowCache
 from svmstudio.learners.svm.solver.smo import Smo
+from svmstudio.learners.svm.solver.stored_gram import StoredGram
 
 # One Cholesky factorisation of this size cannot be interrupted, and takes some 40 ms.
 MAX_RANK = 1500
@@ -34,6 +36,7 @@ class Solution:
     certificate: Certificate
     status: Status
     convex: bool
+    steps: int = 0
 
 
 class Solver:
@@ -63,13 +66,16 @@ class _Run:
         self._factor = shared.factor
         self._tolerance = effort.tol
         self._tried_newton = not shared.convex
+        self._passes = 0
         count = len(problem.rows)
         # The end of all patience. SMO needs a few passes over the matrix when all is well.
         self._most_seconds = 20 + 200 * count * count * problem.rows.gram.seconds_per_value
 
     def solve(self, start: Iterate) -> Solution:
         best = None
-        if compiler.is_busy() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
+        if self._suits_coordinates:
+            best = self._by_coordinates(start)
+        elif compiler.is_busy() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
             best = self._newton(last_resort=True)
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
             seconds = min(_TINY_SECONDS, self._first_seconds)
@@ -79,11 +85,28 @@ class _Run:
             best = self._certified(self._smo.run(start, close, self._first_seconds / 4)[0])
         if best is None or not self._is_finished(best):
             best = self._converge(best.iterate if best and best.iterate.normal is None else start)
-        finished = self._is_finished(best)
         status = Status.optimal if self._convex else Status.stationary
-        return Solution(
-            self._problem, best, status if finished else Status.stopped_early, self._convex
-        )
+        status = status if self._is_finished(best) else Status.stopped_early
+        return Solution(self._problem, best, status, self._convex, self._smo.steps + self._passes)
+
+    @property
+    def _suits_coordinates(self) -> bool:
+        problem, gram = self._problem, self._problem.rows.gram
+        by_pairs = problem.loss == "logistic" or math.isfinite(self._effort.most_steps)
+        return isinstance(gram, StoredGram) and gram.linear and not by_pairs
+
+    def _by_coordinates(self, start: Iterate) -> Certificate:
+        gram = self._problem.rows.gram
+        assert isinstance(gram, StoredGram)
+        compiler.require(self._effort.task)
+        descent = Coordinates(self._problem, gram.features, start, self._effort)
+        tolerance = self._tolerance
+        while True:
+            iterate, converged = descent.run(tolerance)
+            found, self._passes = self._certified(iterate), descent.steps // len(gram)
+            if not converged or self._is_finished(found) or tolerance < _TINY_TOLERANCE:
+                return found
+            tolerance /= 3
 
     @property
     def _wants_closer_look(self) -> bool:
@@ -112,6 +135,8 @@ class _Run:
             self._tolerance = max(self._tolerance, rows.noise(iterate.beta))
             iterate, converged = smo.run(iterate, self._tolerance, seconds)
             crawling = rows.space.lifted or smo.steps > 5 * len(rows)
+            if smo.steps_left <= 0:
+                return self._certified(iterate)
             out_of_time = self._effort.overdue or smo.spent > self._most_seconds
             if not (converged or crawling or out_of_time):
                 seconds = smo.spent

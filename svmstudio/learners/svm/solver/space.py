@@ -13,6 +13,8 @@ from svmstudio.learners.svm.kernels.composed import Features
 from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
 from svmstudio.learners.svm.kernels.program import Program
 from svmstudio.learners.svm.solver.gram import Gram
+from svmstudio.learners.svm.solver.stored_gram import StoredGram
+from svmstudio.learners.svm.solver.stored_kernels import Stored
 
 MAX_LIFTED_WIDTH = 512
 _CHEAP_EXTRA_WIDTH = 30
@@ -65,6 +67,8 @@ class Space:
         """How many numbers a row of this many columns becomes in a `gram`."""
         if self.lifted:
             return int(self.kernel.lift_width(columns))
+        if isinstance(self.kernel, Stored):
+            return columns
         return Program(self.kernel.formula(), columns).width
 
     def diagonal(self, gram: Gram, columns: int) -> Floats:
@@ -94,6 +98,8 @@ class Space:
         return Linear() if self.lifted else self.kernel
 
     def _gram(self, placed: Floats) -> Gram:
+        if isinstance(self.kernel, Stored):
+            return StoredGram(self.kernel, placed)
         return Gram.of(
             self._working_kernel, placed if self.origin is None else placed - self.origin
         )

@@ -20,7 +20,13 @@ MOONS = make_moons(300, noise=0.3, random_state=0)
 IRIS = load_iris(return_X_y=True)
 
 
-@parametrize_with_checks([SVMClassifier(), SVMClassifier(kernel="linear", loss="logistic")])
+@parametrize_with_checks(
+    [
+        SVMClassifier(),
+        SVMClassifier(kernel="linear", loss="logistic"),
+        SVMClassifier(kernel="precomputed"),
+    ]
+)
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
@@ -164,13 +170,19 @@ def test_raw_breast_cancer_reaches_its_optimum():
     [
         {"C": 0},
         {"C": float("nan")},
-        {"gamma": "auto"},
+        {"gamma": "usual"},
+        {"nu": 1.5},
+        {"max_iter": 0.5},
+        {"cache_size": 0},
+        {"decision_function_shape": "ova"},
+        {"loss": "logistic", "nu": 0.5},
+        {"budget": 3, "nu": 0.5},
         {"degree": 2.5},
         {"loss": "l2"},
         {"multiclass": "ovr"},
         {"budget": -1},
         {"tol": 0},
-        {"kernel": len},
+        {"kernel": 3},
         {"class_weight": {0: -1}},
         {"class_weight": (1, 5)},
         {"class_weight": np.array([1, 5])},

@@ -1,0 +1,1 @@
+"""The SVM as a scikit-learn estimator, which stands in for SVC and NuSVC."""

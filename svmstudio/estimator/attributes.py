@@ -1,0 +1,69 @@
+"""A fit as SVC's attributes, which have LIBSVM's layout and signs."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from svmstudio.core.arrays import Floats
+from svmstudio.learners.learner import Status
+from svmstudio.learners.svm.model import SVMModel
+from svmstudio.learners.svm.result import SVMFit
+from svmstudio.learners.svm.solver.stored_kernels import OnSparse
+from svmstudio.learners.svm.stored_model import StoredModel
+from svmstudio.learners.training import Training
+
+
+def sign_of(model: SVMModel) -> float:
+    """With several duels LIBSVM's f favours the first class of each, and ours the second."""
+    return -1.0 if len(model.pairs) > 1 and model.pairs[0][0] is not None else 1.0
+
+
+def svc_attributes(fit: SVMFit, training: Training) -> dict[str, Any]:
+    """All that does not depend on the form of X."""
+    model = fit.model
+    assert model is not None
+    assert fit.solutions is not None
+    count, sign, labels = len(training.classes), sign_of(model), training.labels
+    support = np.flatnonzero(fit.alpha[training.used])
+    support = support[np.argsort(labels[support], kind="stable")]
+    column_of = np.zeros(len(labels), np.intp)
+    column_of[support] = np.arange(len(support))
+    by_duels = model.pairs[0][0] is not None
+    dual = np.zeros((count - by_duels, len(support)))
+    for (first, second), solution in zip(model.pairs, fit.solutions.values(), strict=True):
+        beta = solution.certificate.iterate.beta
+        rows = training.positions((first, second))[beta != 0]
+        # A vector has a line for each other class, in their order.
+        lines = second if first is None else np.where(labels[rows] == first, second - 1, first)
+        dual[lines, column_of[rows]] = sign * beta[beta != 0]
+    sigmoids = np.empty((0, 2)) if model.sigmoids is None else model.sigmoids
+    return {
+        "support_": training.used[support].astype(np.int32),
+        "n_support_": np.bincount(labels[support], minlength=count).astype(np.int32),
+        "dual_coef_": dual,
+        "intercept_": sign * np.array([machine.intercept for machine in model.machines]) + 0.0,
+        "class_weight_": training.class_weights,
+        "probA_": sigmoids[:, 0],
+        "probB_": sigmoids[:, 1] * (-1 if by_duels else 1),
+        # Newton's method may finish without a step of SMO.
+        "n_iter_": np.array([max(each.steps, 1) for each in fit.solutions.values()], np.int32),
+        "fit_status_": int(fit.status is Status.stopped_early),
+    }
+
+
+def normals(model: SVMModel) -> Any:
+    """Each machine's w under the linear kernel; sparse if the rows were."""
+    if isinstance(model, StoredModel) and isinstance(model.kernel, OnSparse):
+        return sign_of(model) * _product(model.coefficients, model.kernel)
+    found: Floats = sign_of(model) * np.array([machine.normal for machine in model.machines])
+    return found
+
+
+def _product(coefficients: Any, kernel: OnSparse) -> Any:
+    """On the columns in use, as SciPy's product takes memory for every column."""
+    narrow = coefficients @ kernel.matrix
+    if kernel.columns is None:
+        return narrow
+    parts = narrow.data, kernel.columns[narrow.indices], narrow.indptr
+    return csr_array(parts, (narrow.shape[0], kernel.rows.shape[1]))

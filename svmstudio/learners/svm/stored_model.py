@@ -1,0 +1,94 @@
+"""An SVM on sparse rows or on a precomputed kernel."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+
+from svmstudio.core import parallel
+from svmstudio.core.arrays import Floats, blocks, rows_in_a_block
+from svmstudio.core.lazy import lazy
+from svmstudio.core.tasks import Task
+from svmstudio.data.table.stored_rows import KernelRows, SparseRows
+from svmstudio.learners.svm.kernels.kernels import Kernel
+from svmstudio.learners.svm.machine import resolved
+from svmstudio.learners.svm.model import SVMModel
+from svmstudio.learners.svm.solver.stored_kernels import (
+    OnSparse,
+    Stored,
+    as_points,
+    row_numbers,
+)
+from svmstudio.learners.training import Training
+
+
+def numbered(training: Training, kernel: Kernel) -> tuple[Training, Kernel]:
+    """What the solver takes. Rows that are not dense move into the kernel, and leave numbers."""
+    rows = training.rows
+    if isinstance(rows, SparseRows):
+        # Equal rows share a number, by which the solver knows a conflict of labels.
+        return replace(training, rows=as_points(rows.first_twins())), OnSparse(kernel, rows)
+    if isinstance(rows, KernelRows):
+        return replace(training, rows=as_points(np.arange(len(rows)))), kernel
+    return training, kernel
+
+
+def on_rows(model: SVMModel) -> SVMModel:
+    """A model of `numbered` rows, made to take rows of the kind that it was trained on."""
+    return StoredModel.of(model) if isinstance(model.kernel, Stored) else model
+
+
+@dataclass(frozen=True, eq=False)
+class StoredModel(SVMModel):
+    """Its kernel holds just the support vectors, which the machines' `vectors` number.
+
+    `resolutions` are those of the machines, whose kernel no longer gives its own diagonal.
+    """
+
+    resolutions: Floats | float = 0.0
+
+    @classmethod
+    def of(cls, model: SVMModel) -> Self:
+        assert isinstance(model.kernel, Stored)
+        numbers = [row_numbers(machine.vectors) for machine in model.machines]
+        support = np.unique(np.concatenate(numbers))
+        space = replace(model.machines[0].space, kernel=model.kernel.keeping(support))
+        machines = tuple(
+            replace(machine, space=space, vectors=as_points(np.searchsorted(support, own)))
+            for machine, own in zip(model.machines, numbers, strict=True)
+        )
+        given: dict[str, Any] = {field.name: getattr(model, field.name) for field in fields(model)}
+        resolutions = np.array([[machine.resolution] for machine in model.machines])
+        return replace(cls(**given), machines=machines, resolutions=resolutions)
+
+    def decide_block(self, points: Any, task: Task) -> Floats:
+        kernel: Any = self.kernel
+        if isinstance(kernel, OnSparse) and kernel.is_linear:
+            sums = (kernel.narrowed(points) @ self._normals).toarray().T
+        else:
+            sums = np.empty((len(self.machines), len(points)))
+
+            def add(part: slice) -> None:
+                task.check()
+                sums[:, part] = self.coefficients @ kernel.with_new_rows(points[part]).T
+
+            size = rows_in_a_block(4 * max(self.coefficients.shape))
+            parallel.share(add, list(blocks(len(points), size)))
+        biases = np.array([[machine.bias] for machine in self.machines])
+        return resolved(sums + biases, self.resolutions)
+
+    @lazy
+    def coefficients(self) -> Any:
+        """A sparse row for each machine, with a column for each of the kernel's rows."""
+        from scipy.sparse import csr_array
+
+        kernel: Any = self.kernel
+        starts = np.cumsum([0, *(len(machine.vectors) for machine in self.machines)])
+        entries = np.concatenate([machine.net_coefficients for machine in self.machines])
+        places = np.concatenate([row_numbers(machine.vectors) for machine in self.machines])
+        return csr_array((entries, places, starts), (len(self.machines), len(kernel.rows)))
+
+    @lazy
+    def _normals(self) -> Any:
+        kernel: Any = self.kernel
+        return (self.coefficients @ kernel.matrix).T.tocsr()
