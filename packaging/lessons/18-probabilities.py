@@ -141,7 +141,8 @@ def lesson() -> Lesson:
         ),
         step(
             "Make it surer",
-            "This logistic model is too timid: it gives no point 90% for either class.",
+            "This logistic model is too timid. It gives no point 90% for either class, so the "
+            "10% and 90% lines are out of sight.",
             "",
             with_model(logistic, C=0.002),
             controls="C",

@@ -18,7 +18,7 @@ from svmstudio.data.table.edits import rows_of
 from svmstudio.session.aids.sketch import Halos, Label, Segments
 from svmstudio.session.geometry.view import Points
 
-_MOST_DRAWN, _MOST_WRITTEN = 600, 5
+_MOST_DRAWN = 600
 _AREA_PER_SLACK = 8  # in areas of a point
 _DETAIL = (
     r"The slack \slack = 1 − y·f is how far f falls short at a point. For a linear fit a segment "
@@ -113,16 +113,10 @@ def _ends_on_margin(subject: Subject, points: _Breaking) -> Points | None:
 
 
 def _discs(points: _Breaking, radius: float) -> tuple[Halos, tuple[Label, ...]]:
-    """They keep their size in a zoom, as no distance would. The largest have their numbers."""
+    """They keep their size in a zoom, as no distance would. The largest has its number."""
     radii = radius * np.sqrt(1 + _AREA_PER_SLACK * points.slacks)
     discs = Halos(points.places, radii, "error", True, plain(r"area: slack \slack"), opacity=0.35)
-    labels = (
-        Label(
-            (points.places[at, 0], points.places[at, 1]),
-            plain(rf"\slack = {figure(points.slacks[at], 2)}"),
-            "error",
-            (0.0, -radii[at] - 10),
-        )
-        for at in np.argsort(-points.slacks)[:_MOST_WRITTEN]
-    )
-    return discs, tuple(labels)
+    at = points.slacks.argmax()
+    x, y = points.places[at].tolist()
+    text = plain(rf"\slack = {figure(points.slacks[at], 2)}")
+    return discs, (Label((x, y), text, "error", (0.0, -radii[at] - 10)),)

@@ -1,4 +1,5 @@
 import math
+from itertools import product
 
 import numpy as np
 import pytest
@@ -85,3 +86,20 @@ def test_an_unscored_line_has_no_margin_and_nothing_to_reveal(user):
     assert strip.equation.text() == "f(x) = 1·x1 + 0·x2 + 0"
     assert not strip.reveal.isVisible()
     assert not user.canvas.layers.shows("boundary")
+
+
+@pytest.mark.parametrize(
+    "through", [UPRIGHT, ((-2.0, 0.0), (2.0, 0.0)), ((-1.0, -1.0), (1.5, 1.0))]
+)
+def test_the_distances_label_keeps_clear_of_the_handles(user, through):
+    begin(user)
+    user.workspace.aids.choose(own_line=OwnLine(through))
+    user.settle()
+    handles, metrics = user.canvas.to_pixels(np.array(through)), user.canvas.fontMetrics()
+    for handle, step in product(through, product((-0.3, 0, 0.3), repeat=2)):
+        user.hover(np.add(handle, step))
+        shapes = user.workspace.aids.sketches["own_line"].shapes
+        label = next(each for each in shapes if "distance" in getattr(each, "text", ""))
+        centre = user.canvas.to_pixels(np.array(label.place)) + label.offset
+        reach = np.array([metrics.horizontalAdvance(label.text), metrics.height()]) / 2 + 12
+        assert (np.abs(handles - centre) > reach).any(axis=1).all()
