@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm as gaussian
 from sklearn.linear_model import LogisticRegression
-from sklearn.svm import SVC
+from sklearn.svm import SVC, NuSVC
 
 from svmstudio.aids.notation.conversions import changes_for, notation
 from svmstudio.aids.notation.margin_search import Unreachable, cost_for_norm
@@ -151,3 +151,19 @@ def test_the_search_can_be_cancelled():
     task.cancel()
     with pytest.raises(Cancelled):
         cost_for_norm(weighted()[0], LINEAR, 0, 0.1, None, task)
+
+
+def test_the_nu_of_a_cost_is_nusvcs_for_the_same_f_and_leads_back():
+    dataset, points = weighted()
+    recipe = svm_recipe(C=0.7, gamma=1.0, tol=1e-7)
+    terms = solved(dataset, recipe)
+    nu = notation(recipe.learner, terms, None)["nu"].value
+    kept = dataset.weights > 0
+    rows = points[kept], dataset.labels[kept], dataset.weights[kept]
+    assert NuSVC(nu=nu, gamma=1.0, tol=1e-9).fit(*rows).decision_function(rows[0]) == pytest.approx(
+        terms.f, abs=1e-4
+    )
+    recipe = recipe.changed(C=5.0).changed(**changes_for("nu", nu, recipe.learner, None))
+    cost = notation(recipe.learner, solved(dataset, recipe), None)["cost"].value
+    assert cost == pytest.approx(0.7, rel=1e-4)
+    assert recipe.changed(C=2.0).learner.nu is None

@@ -161,3 +161,16 @@ def test_a_search_applies_its_best_pair_as_one_step(user):
     user.canvas.setFocus()
     user.keys("Ctrl+Z")
     assert user.workspace.editor.recipe == before
+
+
+def test_nu_takes_over_from_the_cost_and_its_excess_has_a_fix(user, more):
+    controls, before = user.window.model.controls, user.settle()
+    user.choose(controls["margin"], "Soft: share ν")
+    assert user.settle().cost == pytest.approx(before.settings.C, rel=0.01)
+    assert not controls["C"].isVisible()
+    user.workspace.editor.edit_recipe({"class_weight": (("B", 3.0),)}, "weigh")
+    user.type(controls["nu"].field, "0.9")
+    (notice,) = user.settle().notices
+    assert "the largest ν is 0.5," in notice.message
+    user.workspace.editor.edit_recipe(notice.fix.changes, "fix")
+    assert user.settle().status == "optimal"

@@ -64,7 +64,7 @@ class Refitter:
 
     @property
     def _formulation(self) -> Formulation:
-        return Formulation(self.svm.loss, float(self.svm.C), self.svm.budget)
+        return Formulation.of(self.svm)
 
     def _rows(self, kernel: Kernel, points: Floats) -> Rows:
         return Rows.of(kernel, points, self.signs, self.weights, self._formulation.largest_cost)

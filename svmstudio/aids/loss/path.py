@@ -61,9 +61,9 @@ def _trace(document: Document, position: int, task: Task) -> CostPath:
 
 
 def current_cost(workspace: Workspace) -> float | None:
-    """The recipe's C, or the one that its budget came to for the chosen machine."""
+    """The recipe's C, or the one that its budget or ν came to for the chosen machine."""
     svm = workspace.editor.recipe.learner
-    if isinstance(svm, SVM) and not svm.budget:
+    if isinstance(svm, SVM) and not (svm.budget or svm.nu):
         return svm.C if svm.budget is None else math.inf
     solution = _solution(workspace)
     return solution.problem.cost if solution else None

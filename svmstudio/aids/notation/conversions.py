@@ -12,7 +12,7 @@ from svmstudio.learners.svm.kernels.kernels import KERNELS, Kernel
 from svmstudio.learners.svm.learner import SVM
 
 Symbol = Literal[
-    "cost", "budget", "lambda_sum", "lambda_mean",
+    "cost", "budget", "nu", "lambda_sum", "lambda_mean",
     "gamma", "sigma", "sigma_plain",
     "width", "half_width", "norm",
 ]  # fmt: skip
@@ -20,6 +20,7 @@ MARGINS: tuple[Symbol, ...] = ("width", "half_width", "norm")
 NAMES: dict[Symbol, str] = {
     "cost": "the cost",
     "budget": "the budget",
+    "nu": "ν",
     "lambda_sum": "λ",
     "lambda_mean": "λ",
     "gamma": "γ",
@@ -51,6 +52,9 @@ def changes_for(symbol: Symbol, value: float, svm: SVM, terms: Terms | None) -> 
     if symbol == "budget":
         _require(symbol, value, 0 <= value < math.inf, "a finite number, 0 or more")
         return {"budget": value, "loss": "hinge"}
+    if symbol == "nu":
+        _require(symbol, value, 0 < value <= 1, "above 0 and at most 1")
+        return {"nu": value, "loss": "hinge"}
     if symbol == "cost":
         return {"C": value, "budget": None}
     if symbol in ("lambda_sum", "lambda_mean"):
@@ -96,15 +100,18 @@ def _half_inverse(value: float) -> float:
 
 def _costs(svm: SVM, terms: Terms | None) -> dict[Symbol, Entry]:
     cost: float | None = svm.C
-    if svm.budget is not None:
+    if svm.margin in ("budget", "nu"):
         cost = terms.cost if terms else None
+    nu = Entry(svm.nu or (terms.nu if terms and terms.cost else None))
+    if svm.budget is not None:
         budget = Entry(svm.budget)
-    elif math.isinf(svm.C):
+    elif svm.margin == "hard":
         budget = Entry(0.0)
     elif svm.loss == "hinge":
         budget = Entry(terms.total_slack if terms else None)
     else:
         budget = Entry(excuse="Only the hinge loss has a budget.")
+        nu = Entry(excuse="Only the hinge loss has a ν.")
     penalty = None if cost is None else _half_inverse(cost)
     mean = Entry(excuse=_NO_FIT)
     if terms and penalty is not None:
@@ -112,6 +119,7 @@ def _costs(svm: SVM, terms: Terms | None) -> dict[Symbol, Entry]:
     return {
         "cost": Entry(cost),
         "budget": budget,
+        "nu": nu,
         "lambda_sum": Entry(penalty),
         "lambda_mean": mean,
     }

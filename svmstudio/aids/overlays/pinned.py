@@ -83,6 +83,8 @@ def _svm_words(svm: SVM, fit: SVMFit, apart: frozenset[str]) -> list[str]:
         words.append(svm.loss.replace("_", " "))
     if svm.budget is not None:
         words.append(f"budget {figure(svm.budget)}")
+    elif svm.nu is not None:
+        words.append(f"ν = {figure(svm.nu)}")
     else:
         words.append("hard margin" if math.isinf(svm.C) else plain(rf"\cost = {figure(svm.C)}"))
     values = {"gamma": ("γ", fit.gamma), "degree": ("d", svm.degree), "coef0": ("c", svm.coef0)}

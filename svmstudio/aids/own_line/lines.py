@@ -14,6 +14,7 @@ from svmstudio.core.tasks import Task
 from svmstudio.learners.fit import train
 from svmstudio.learners.learner import FitContext, Recipe
 from svmstudio.learners.svm.learner import SVM, svm_fit
+from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.training import Training
 from svmstudio.session.geometry.view import Points
 
@@ -119,11 +120,15 @@ def score_line(
     return Score(line, margins, length, objective(length))
 
 
-def best_line(points: Floats, signs: Floats, weights: Floats, svm: SVM, task: Task) -> Best | None:
-    """None if no line meets the hard margin or the budget."""
+def linear_fit(points: Floats, signs: Floats, weights: Floats, svm: SVM, task: Task) -> SVMFit:
     linear = Recipe(replace(svm, kernel="linear", tol=_TOLERANCE))
     training = Training.of_matrix(points, (signs > 0).astype(np.intp), ("-", "+"), weights, linear)
-    fit = svm_fit(train(training, linear, FitContext(task)))
+    return svm_fit(train(training, linear, FitContext(task)))
+
+
+def best_line(points: Floats, signs: Floats, weights: Floats, svm: SVM, task: Task) -> Best | None:
+    """None if no line meets the hard margin or the budget."""
+    fit = linear_fit(points, signs, weights, svm, task)
     if fit.model is None:
         return None
     loss = fit.objective if slack_allowed(svm) is None else None

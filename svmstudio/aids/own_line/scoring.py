@@ -1,11 +1,12 @@
 """The user's own line: where it lies, how it scores, and the best line to hold against it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from svmstudio.aids.own_line.lines import Answer, Attempt, Line, best_line, score_line
+from svmstudio.aids.own_line.lines import Answer, Attempt, Line, best_line, linear_fit, score_line
 from svmstudio.aids.own_line.settings import OwnLine, Through
 from svmstudio.aids.own_line.sketch import CONCEALED, sketch_attempt
 from svmstudio.aids.shared.aid_worker import AidWorker, NotYet, ready
@@ -157,7 +158,12 @@ def two_classes(document: Document, plane: Plane, task: Task) -> Flat:
     if len(flat.classes) != 2:
         count = len(flat.classes)
         raise SVMStudioError(f"A line parts two classes, and the training points have {count}.")
-    return flat
+    if (svm := _svm(flat)) is None or svm.nu is None:
+        return flat
+    # Lines are compared at one cost: that at which the best of them has this ν.
+    if (cost := linear_fit(flat.points, flat.signs, flat.weights, svm, task).cost) is None:
+        raise SVMStudioError(f"No straight line has ν = {svm.nu:g} on these points.")
+    return replace(flat, document=replace(document, recipe=document.recipe.changed(C=cost)))
 
 
 def attempt_on(flat: Flat, through: Through, scored: bool, task: Task) -> Attempt:

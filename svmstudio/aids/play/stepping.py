@@ -97,8 +97,10 @@ class Stepping:
             text = "Done, at a stationary point that may not be the fit's."
         if not trace.converged and step < trace.steps:
             text += f" Only the first {trace.steps:,} steps are kept."
-        if svm.budget:
-            text += f" The budget comes to a cost of {trace.problem.cost:.4g}."
+        if svm.budget or svm.nu:
+            text += (
+                f" {'ν' if svm.nu else 'The budget'} comes to a cost of {trace.problem.cost:.4g}."
+            )
         if run.fitted.recipe.threshold:
             text += " The line is f = 0, not the threshold."
         return f"On a sample of {len(trace.start):,} rows. " * run.fitted.sampled + text

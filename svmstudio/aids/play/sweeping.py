@@ -49,6 +49,7 @@ class Sweeping:
         titles = {name: each.shown_label or name for name, each in sliders_of(learner).items()}
         if isinstance(learner, SVM):
             titles.pop("budget", None)
+            titles.pop("nu", None)
             symbols = {name: plain(symbol) for name, symbol in _SYMBOLS.items()}
             return symbols | titles | symbols
         return titles
@@ -89,7 +90,7 @@ class Sweeping:
         """The one in force, which for a budget or an automatic γ is what the fit came to."""
         values, fit = self._slot.editor.recipe.values, if_svm(self._slot.fit)
         value = values.get(self.subject)
-        if self.subject == "C" and values.get("budget") is not None:
+        if self.subject == "C" and (values.get("budget") is not None or values.get("nu")):
             value = fit and fit.cost
         elif value == "scale":
             value = fit and fit.gamma
@@ -144,8 +145,6 @@ class Sweeping:
             return
         editor, value = self._slot.editor, values[min(max(position, 0), len(values) - 1)]
         recipe = editor.recipe.changed(**{self.subject: value})
-        if self.subject == "C" and isinstance(recipe.learner, SVM):
-            recipe = recipe.changed(budget=None)
         self.made = frame = replace(editor.document, recipe=recipe)
         label = f"sweep {self.subjects[self.subject]}"
         if frame != editor.document and editor.history.undo_label == label:

@@ -86,6 +86,11 @@ class Terms:
         return 0.0 if self.hard else float(self.weights @ self.slack)
 
     @property
+    def nu(self) -> float:
+        """Σα over the most that it could be."""
+        return float(self.alpha.sum() / self.costs.sum()) if self.cost else math.nan
+
+    @property
     def penalty_term(self) -> float:
         return self.norm_squared / 2
 
@@ -154,4 +159,4 @@ def terms_of(dataset: Dataset, recipe: Recipe, fit: SVMFit, position: int | None
 
 def slack_allowed(svm: SVM) -> float | None:
     """The bound on Σξ under which the widest margin wins, or None where the least loss does."""
-    return 0.0 if svm.budget is None and math.isinf(svm.C) else svm.budget
+    return 0.0 if svm.margin == "hard" else svm.budget

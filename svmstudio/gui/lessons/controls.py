@@ -15,7 +15,7 @@ from svmstudio.session.lessons.everyday import EVERYDAY
 SETTINGS = {
     "learner": "Classifier",
     "kernel": "Kernel",
-    "C": "Cost, or budget",
+    "C": "Cost, budget or ν",
     "gamma": "γ",
     "degree": "Degree d",
     "coef0": "Constant c",

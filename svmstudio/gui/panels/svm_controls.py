@@ -22,7 +22,12 @@ from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.slot import ModelSlot
 from svmstudio.session.svm_choices import choose_kernel, choose_margin
 
-_MARGINS = {"cost": r"Soft: \costC", "budget": r"Soft: slack \budgetC", "hard": "Hard"}
+_MARGINS = {
+    "cost": r"Soft: \costC",
+    "budget": r"Soft: slack \budgetC",
+    "nu": "Soft: share ν",
+    "hard": "Hard",
+}
 
 
 def svm_controls(slot: ModelSlot) -> dict[str, Control]:
@@ -44,6 +49,7 @@ def svm_controls(slot: ModelSlot) -> dict[str, Control]:
         "hard": only_with("hard", Control("C", hard, lambda svm: True)),
         "C": only_with("cost", declared.pop("C")),
         "budget": only_with("budget", replace(declared.pop("budget"), name="C")),
+        "nu": only_with("nu", replace(declared.pop("nu"), name="C")),
         "gamma": _gamma(slot, declared.pop("gamma"), auto),
         "auto_gamma": Control("auto_gamma", auto, lambda svm: True),
         **everyday_controls(editor),
@@ -134,7 +140,7 @@ def _margin(slot: ModelSlot) -> Control:
     choice = described(
         Choice(choose),
         "Margin",
-        "A soft margin lets points in, at a cost each or up to a total budget. "
+        "A soft margin lets points in, at a cost each, up to a total budget, or up to a share ν. "
         "A hard margin lets none in.",
     )
     return Control("margin", choice, show, folded=True, label="Margin")

@@ -13,7 +13,6 @@ from svmstudio.analysis.search.grid import Box
 from svmstudio.analysis.search.kernel_ranking import (
     Entry,
     compare_kernels,
-    has_kernels,
     with_kernel_of,
 )
 from svmstudio.analysis.search.remarks import describe, remarks
@@ -267,11 +266,9 @@ def _announcement(result: SearchResult, before: Recipe, *, unchanged: bool) -> N
         f"Best of {len(result.cells)} settings in {len(result.study.splits)}-fold "
         f"cross-validation: {describe(result.winner, result)}. The winner's score is optimistic."
     )
-    if has_kernels(before) and (
-        before.values["budget"] is not None or before.values["C"] == math.inf
-    ):
-        replaced = "hard margin" if before.values["budget"] is None else "slack budget"
-        found += f" Its cost takes the place of the {replaced}."
+    rivals = {"hard": "the hard margin", "budget": "the slack budget", "nu": "ν"}
+    if replaced := rivals.get(getattr(before.learner, "margin", "")):
+        found += f" Its cost takes the place of {replaced}."
     if before.threshold:
         found += " It was scored at threshold 0, which takes the place of yours."
     if unchanged and not result.winner.one_class:

@@ -44,7 +44,7 @@ _MORAL = "A larger budget is a smaller cost: more slack, a larger λ and a wider
 _STRETCHES = (10, 7, 6)
 _KERNEL_COLUMN = list(GROUPS).index("Kernel")
 # The room that the page needs, without and with the kernel's column.
-_DIGITS, _DIGITS_WITH_KERNEL, _LINES = 62, 90, 12
+_DIGITS, _DIGITS_WITH_KERNEL, _LINES = 62, 90, 15
 
 
 def _terms(fitted: SVMFitted, machine: int, task: Task) -> tuple[Terms, str]:
@@ -120,7 +120,7 @@ class NotationPage(View):
                 grid.addWidget(self.rows[symbol], row, column)
                 grid.setRowStretch(row, 1)
         foot = in_a_row((self.note, 1), self.cancel, self.machine, self.switch, spacing=10)
-        grid.addLayout(foot, 4, 1, 1, 2)
+        grid.addLayout(foot, 4, 1, 2, 2)
         column_layout(self.content).addWidget(scrolling(sheet))
         self._type = LargeType(self.content, appearance, _DIGITS_WITH_KERNEL, _LINES)
         self.follow(Change.OUTCOME | Change.AIDS, self._plan, self._take)
@@ -189,6 +189,6 @@ class NotationPage(View):
         if self._warning:
             return self._warning, "warning"
         if self.machine.count() > 1:
-            shared = "cost" if svm.budget is None else "budget"
+            shared = {"budget": "budget", "nu": "same ν"}.get(svm.margin, "cost")
             return f"All machines share the {shared}; shown here is", ""
         return _MORAL, ""

@@ -30,6 +30,13 @@ GROUPS: dict[str, dict[Symbol, Wording]] = {
             r"$\sum \slack_i \leq \budget$ · ISL",
             "The total slack allowed. A larger budget is a smaller cost, and 0 is the hard margin.",
         ),
+        "nu": Wording(
+            "Share ν",
+            r"Share $\nu$",
+            r"$\sum \alpha_i / (n \, \cost)$ · NuSVC",
+            "At most this share of the points lie inside the margin, and at least this share are "
+            "support vectors.",
+        ),
         "lambda_sum": Wording(
             "λ beside the summed loss",
             r"$\lambda = 1/(2 \, \cost)$",
