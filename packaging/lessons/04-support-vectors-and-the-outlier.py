@@ -1,12 +1,15 @@
 """Which points decide the hard margin, and what one stray point does to it."""
 
-from kit import number, step, task
+import math
+
+from kit import drawing, number, step, task
 from parted import RANGES, SUPPORT, A, B, parted
 
 from svmstudio.aids.points.settings import PointsChoices
 from svmstudio.session.project.snapshot import Lesson
 
 OUTLIER = (2.6, 5.2)
+CLOSER = (5.02, 3.64)
 COUNT = len(A) + len(B)
 
 
@@ -49,7 +52,7 @@ def lesson() -> Lesson:
             points,
             controls="support_vectors margin_width",
             overlays=["without"],
-            selection=SUPPORT[-1:],
+            selection=SUPPORT[:1],
             hidden=["errors"],
             ranges=RANGES,
             demo="press Delete",
@@ -59,7 +62,7 @@ def lesson() -> Lesson:
             "The rings are hidden, but the dashed edges still show which points hold the line.",
             "",
             points,
-            controls="margin_width",
+            controls="margin_width tools",
             hidden=["errors", "support"],
             ranges=RANGES,
             exercise=task(
@@ -111,21 +114,22 @@ def lesson() -> Lesson:
         ),
         step(
             "From the width to α",
-            r"This hard margin is $2/\|\w\| = 1.6$ wide, and class B has one support vector.",
+            r"Class B’s only support vector has moved closer, and the margin is now $2/\|\w\| = 1$ "
+            "wide.",
             "",
-            points,
+            drawing(A, [CLOSER, *B[1:]], kernel="linear", C=math.inf),
             controls="margin_width",
             hidden=["errors"],
             selection=SUPPORT[-1:],
             ranges=RANGES,
             exercise=number(
-                r"What is the selected point’s $\alpha$, to two decimals?",
-                0.78,
+                r"What is the selected point’s $\alpha$?",
+                2,
                 0.01,
                 hint=r"Find $\|\w\|^2$, which equals $\sum \alpha$. Each class carries half of "
                 "that.",
-                explanation=r"$\|\w\| = 1.25$, so $\sum \alpha = 1.5625$. Class B’s half, 0.78, "
-                "falls on its only support vector.",
+                explanation=r"$\|\w\| = 2$, so $\sum \alpha = 4$. Class B’s half of that falls on "
+                "its only support vector.",
             ),
         ),
         step(
