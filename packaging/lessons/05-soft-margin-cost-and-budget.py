@@ -63,7 +63,7 @@ def lesson() -> Lesson:
                 1.5,
                 0.01,
                 hint="Work out $f$, multiply it by the label, and see how far that is below 1.",
-                explanation=r"$f = 0.5$, so $y \cdot f = -0.5$, which is 1.5 short of 1. A slack "
+                explanation=r"$f = 0.5$, so $y \cdot f = {-0.5}$, which is 1.5 short of 1. A slack "
                 "above 1 means a mistake.",
             ),
         ),
@@ -139,6 +139,7 @@ def lesson() -> Lesson:
             page="Notation",
             notes="This is the commonest slip between the book and the software: turning the same "
             "letter up does opposite things.",
+            demo="type 8 into Slack budget",
         ),
         step(
             "Turn the budget up",
@@ -172,6 +173,7 @@ def lesson() -> Lesson:
             selection=[len(A) + 1],
             ranges=RANGES,
             notes="Think of B as a disease: a missed case is worse than a false alarm.",
+            demo="type 0 into Weight of the selected",
         ),
     )
     return Lesson("Soft margin, cost and budget", steps)

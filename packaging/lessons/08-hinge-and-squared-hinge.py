@@ -59,7 +59,7 @@ def lesson() -> Lesson:
             page="Loss",
             loss=LossChoices(curves=frozenset({"zero_one"})),
             exercise=choice(
-                "A point of A has $f = -0.25$. What does it pay?",
+                "A point of A has $f = {-0.25}$. What does it pay?",
                 "0, as it is on its own side",
                 "0.25",
                 "0.75",
@@ -84,7 +84,7 @@ def lesson() -> Lesson:
             page="Loss",
             loss=LossChoices(view="terms"),
             notes="Ridge regression has the same form, with the squared error as its loss.",
-            demo="none",
+            demo="drag (0, 0) (-2, 0) in Loss and penalty",
         ),
         step(
             "λ is the cost upside down",
@@ -97,6 +97,7 @@ def lesson() -> Lesson:
             hinge,
             ranges=RANGES,
             page="Notation",
+            demo="type 10 into λ beside the summed loss",
         ),
         step(
             "From a book to the program",
@@ -128,7 +129,7 @@ def lesson() -> Lesson:
             loss=LossChoices(view="path"),
             notes="A line at the top is a point inside the margin, one in between is on its edge, "
             "and one at 0 is beyond it.",
-            demo="none",
+            demo="drag (-2.3, 0.5) (1, 0.5) in α along the cost",
         ),
         step(
             "Squared, a stray pulls harder",

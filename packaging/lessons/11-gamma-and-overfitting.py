@@ -21,7 +21,7 @@ def lesson() -> Lesson:
     steps = (
         step(
             "γ sets a point's reach",
-            r"The RBF kernel $\exp(-\gamma r^2)$ fades with the distance $r$. We can also give it "
+            r"The RBF kernel $e^{-\gamma r^2}$ fades with the distance $r$. We can also give it "
             r"a width $\sigma$, with $\gamma = 1/(2\sigma^2)$. Here $\gamma = 0.5$, so $\sigma = "
             r"1$: at distance 1, the similarity is down to about 0.6. A larger $\gamma$ means a "
             "shorter reach.",
@@ -47,10 +47,11 @@ def lesson() -> Lesson:
             hidden=PLAIN,
             ranges=RANGES,
             page="Notation",
+            demo="type 1 into σ without the 2",
         ),
         step(
             "From σ to γ",
-            r"A paper writes its kernel as $\exp(-r^2/(2\sigma^2))$, and reports $\sigma = 0.25$.",
+            r"A paper writes its kernel as $\exp({-r^2}/(2\sigma^2))$, with $\sigma = 0.25$.",
             "",
             moons,
             controls="gamma",

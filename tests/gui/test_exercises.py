@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from svmstudio.gui.lessons.typed_number import number_in
 from svmstudio.session.project.exercise import (
@@ -75,6 +75,15 @@ def test_a_student_answers_each_kind(user, tmp_path):
     assert "'fog', which this version" in box.verdict.text()
     go(4)
     assert not box.isVisible()
+
+
+def test_closing_from_the_editor_still_saves_the_answers(user, tmp_path):
+    box = follow(user, tmp_path, NumberExercise(answer=2.0))
+    user.type(box.number, "2")
+    user.window.lessons.edit.trigger()
+    user.window.close()
+    press(user, user.window.project.question.button(QMessageBox.StandardButton.Save))
+    assert read_project(tmp_path / "own.svmstudio").responses[0].given == 2
 
 
 def test_a_lecturer_builds_each_kind(user):

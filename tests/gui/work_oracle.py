@@ -33,7 +33,8 @@ def lesson_mark(lesson):
 
 def marks_in(project):
     steps = project.lesson.steps if project.lesson else ()
-    documents = (project.document, *(step.state.document for step in steps))
+    states = (project, *project.step_work.values(), *(step.state for step in steps))
+    documents = [state.document for state in states]
     marks = {mark(document) for document in documents for mark in (rows_mark, model_mark)}
     return marks | {lesson_mark(project.lesson)} if project.lesson else marks
 

@@ -30,13 +30,16 @@ class _Option(QWidget):
 
     def __init__(self, events: Events, number: int) -> None:
         super().__init__()
-        self.button, self.label = QRadioButton(f"&{number}."), MarkdownLabel(events)
+        self.button, self.label = QRadioButton(f"&{number})"), MarkdownLabel(events)
         self.label.rendered.connect(lambda: self.button.setAccessibleName(self.label.words))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
         layout.addWidget(self.button, 0, Qt.AlignmentFlag.AlignTop)
-        layout.addWidget(self.label, 1)
+        words = QHBoxLayout()
+        words.setContentsMargins(0, 3, 0, 0)  # to the line of the button's own text
+        words.addWidget(self.label)
+        layout.addLayout(words, 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.button.click()
@@ -116,6 +119,8 @@ class ExerciseBox(QFrame):
         response = self._answering.response
         if self._shown != before:
             self.hint.setChecked(False)
+            for label in (self.prompt, self.aside, *(option.label for option in self.options)):
+                label.set_source("")  # Or the last exercise's words would stay until these are set.
             self.prompt.set_source(exercise.prompt)
         if self._shown != before or response:
             self._show_given(exercise, response.given if response else None)
@@ -148,10 +153,13 @@ class ExerciseBox(QFrame):
         self.heading.setText("Solved ✓" if solved else "Exercise")
         for part in (self, self.heading):
             set_tone(part, "good" if solved else "info")
+        focus = self.window().focusWidget()
+        if solved and focus and self.isAncestorOf(focus):
+            self.setFocus()  # Or it would pass to the button that forgets the answer.
         self.again.setVisible(solved)
         self.check.setVisible(not solved)
         self.hint.setVisible(not solved and bool(exercise.hint.strip()))
-        self.number.setEnabled(not solved)
+        self.number.setReadOnly(solved)
         for option in self.options:
             option.button.setEnabled(not solved)
         aside = exercise.explanation if solved else exercise.hint * self.hint.isChecked()

@@ -71,7 +71,7 @@ class ExerciseForm(QWidget):
         for field, box in self.numbers.items():
             box.textEdited.connect(partial(self._type_number, field))
             box.editingFinished.connect(self._show)
-        self.remark = plain_label(wrap=True)
+        self.remark, self._help = plain_label(wrap=True), QWidget()
         self._arrange()
         workspace.events.watch(Change.LESSON | Change.NOTATION, self._show)
 
@@ -88,9 +88,13 @@ class ExerciseForm(QWidget):
         for box in self.numbers.values():
             form.addRow(box.accessibleName(), box)
         prompt, *rest = self.words.values()
+        help = column_layout(self._help, spacing=3)
+        for words in rest:
+            help.addWidget(plain_label(words.accessibleName()))
+            help.addWidget(words)
         layout = column_layout(self, spacing=5)
         layout.setContentsMargins(0, 5, 3, 0)
-        for part in (self.kind, prompt, task, choice, number, self.remark, *rest):
+        for part in (self.kind, prompt, task, choice, number, self.remark, self._help):
             layout.addWidget(part)
         layout.addStretch()
 
@@ -143,8 +147,9 @@ class ExerciseForm(QWidget):
         self.kind.offer(_KINDS.items(), type(exercise))
         for kind, part in self._parts.items():
             part.setVisible(isinstance(exercise, kind))
+        for part in (self.words["prompt"], self._help):
+            part.setVisible(exercise is not None)
         for field, words in self.words.items():
-            words.setVisible(exercise is not None)
             words.show_text(getattr(exercise, field, ""))
         self._remark((exercise and fault_of(exercise)) or "", "warning")
         if isinstance(exercise, TaskExercise):

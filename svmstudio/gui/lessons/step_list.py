@@ -23,6 +23,9 @@ class StepList(QMenu):
             return
         for position, step in enumerate(course.lesson.steps):
             title = literal(f"{position + 1}. {step_title(step)[:80]}")
+            if step.exercise:
+                response = course.response_to(step)
+                title += "\tsolved ✓" if response and response.solved else "\texercise"
             go = partial(self._commands.go, position)
             action = add_action(self, f"&{title}" if position < 9 else title, go)
             action.setCheckable(position == course.position)

@@ -18,7 +18,8 @@ class WordsBox(QPlainTextEdit):
         described(self, name, tip)
         self.setPlaceholderText(tip)
         self.setTabChangesFocus(True)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        policy = QSizePolicy.Policy
+        self.setSizePolicy(policy.Ignored, policy.Fixed if lines else policy.Ignored)
         if lines:
             self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 14)
         self.textChanged.connect(lambda: on_typing(self.toPlainText()))

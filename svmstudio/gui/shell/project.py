@@ -141,6 +141,10 @@ class ProjectControl(QObject):
             if answer == Answer.Save:
                 if not is_shown:
                     self._workspace.resume(piece)
+                if (course := saving.courses.current) and not course.modified:
+                    # It is asked about for its answers, which the editor would leave out.
+                    course.editing &= not course.has_unsaved_responses
+                    self._workspace.events.emit(Change.LESSON)
                 self.save(then=partial(self._ask_before_closing, given_up))
             elif answer == Answer.Discard:
                 if not is_shown:  # What is on screen stays, in case the window does.

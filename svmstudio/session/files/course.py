@@ -56,7 +56,7 @@ class Course:
 
     @property
     def has_unsaved_responses(self) -> bool:
-        return not self.editing and self.responses != self.saved_responses
+        return self.responses != self.saved_responses
 
     @property
     def is_unsaved(self) -> bool:

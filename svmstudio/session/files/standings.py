@@ -45,7 +45,7 @@ class Standings:
     def piece_of(self, course: Course, title: str, state: Snapshot) -> Unsaved:
         """The lesson at `state`, with all that was done on its other steps if it is followed."""
         piece = Unsaved(course, title, state, course.lesson, course.position)
-        if course.editing:
+        if course.editing and not course.has_unsaved_responses:
             return piece
         work = self._work_in(course)
         work.pop(course.position, None)
