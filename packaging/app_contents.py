@@ -27,7 +27,7 @@ _UNUSED_FILES = (
     "*.dist-info/sboms/*",
     "*libonnxruntime.*",  # The Python module has its own copy inside.
     "PySide6/*translations/*",
-    "sklearn/datasets/*/*",
+    *(f"sklearn/datasets/{folder}/*" for folder in ("images", "tests")),
     *(f"sklearn/*.{source}" for source in ("build", "c", "cpp", "h", "px?", "pyi", "pyx", "tp")),
 )
 
@@ -39,6 +39,7 @@ def modules() -> list[str]:
     }
     learners = [kind for kind in LEARNERS.values() if issubclass(kind, ScikitLearner)]
     names = [learner.estimator_path.rpartition(".")[0] for learner in learners]
+    names += ["sklearn.datasets.data", "sklearn.datasets.descr"]  # the real samples' folders
     for package, folder in {"svmstudio": ROOT / "svmstudio", **folders}.items():
         # By their files, because a folder without __init__.py is a package too.
         for file in sorted(folder.rglob("*.py")):

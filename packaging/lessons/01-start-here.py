@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from kit import drawing, sample, step
+from kit import choice, drawing, sample, step, task
 
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.session.document import Document
@@ -31,6 +31,8 @@ def lesson() -> Lesson:
             controls="everyday",
             hidden=["support", "margins"],
             ranges=RANGES,
+            demo="drag (1.0, -0.2) (0.5, -0.1) (0.0, 0.0)",
+            notes="Point at an empty spot, and ask the room which fruit would lie there.",
         ),
         step(
             "The widest gap",
@@ -41,6 +43,24 @@ def lesson() -> Lesson:
             apart,
             controls="everyday",
             ranges=RANGES,
+            demo="drag (-2.1, 1.9) (-2.6, 2.3); drag (-0.9, 1.1) (-0.2, 1.1)",
+        ),
+        step(
+            "Which fruits matter?",
+            "Three of these twelve fruits have a ring.",
+            "",
+            apart,
+            controls="everyday",
+            ranges=RANGES,
+            exercise=choice(
+                "If the nine fruits without a ring were taken away, what would the line do?",
+                "Swing round",
+                "Stay where it is",
+                "Move towards the pears",
+                answer=1,
+                hint="Which fruits touch the gap?",
+                explanation="The three ringed fruits are all that the computer has to remember.",
+            ),
         ),
         step(
             "One odd apple",
@@ -69,6 +89,23 @@ def lesson() -> Lesson:
             fruit(sample(MOONS, C=10.0, gamma=60.0)),
             controls="everyday gamma score",
             hidden=["support", "margins"],
+        ),
+        step(
+            "Your turn",
+            "That is the whole idea: a wide gap, a little forgiveness, and just enough bending. "
+            "The method is called an SVM, and the next lessons show how it works.",
+            "",
+            fruit(sample(MOONS, C=0.05, gamma=0.02)),
+            controls="everyday C gamma score",
+            hidden=["support", "margins"],
+            exercise=task(
+                "Use both sliders to get more than 92% of new fruits right.",
+                "unseen_score > 0.92",
+                free="C gamma",
+                hint="Neither end of a slider is best. Start near the middle of both.",
+                explanation="The line now follows the shape of the two kinds, without chasing "
+                "single fruits.",
+            ),
         ),
     )
     return Lesson("Start here", steps)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 import msgspec
@@ -12,10 +13,12 @@ from svmstudio.aids.overlays.settings import Overlay, Overlays
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.data.table.edits import CLASS_LETTERS
+from svmstudio.learners.learner import Learner
 from svmstudio.session.aids.settings import Aids
 from svmstudio.session.document import DRAWING_RECIPE, Document, Source, from_sample
 from svmstudio.session.geometry.view import Layer, Look, Range
 from svmstudio.session.lessons.authoring import as_step
+from svmstudio.session.model_list import ListedModel, ModelList
 from svmstudio.session.project.exercise import (
     ChoiceExercise,
     Condition,
@@ -42,6 +45,15 @@ def sample(shape: Sample, **recipe: Any) -> Document:
 
 def with_model(document: Document, **recipe: Any) -> Document:
     return replace(document, recipe=document.recipe.changed(**recipe))
+
+
+def side_by_side(document: Document, *models: dict[str, Any] | Learner) -> Document:
+    """Each is another classifier, or changes to the Document's. The first is the chosen one."""
+    recipes = [
+        document.recipe.changed(**each if isinstance(each, dict) else {"learner": each})
+        for each in models
+    ]
+    return document.with_models(ModelList(tuple(starmap(ListedModel, enumerate(recipes)))))
 
 
 def step(

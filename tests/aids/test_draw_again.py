@@ -2,12 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_rel
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import SVC
 
+from svmstudio.aids.draw_again.errors import fits_words
 from svmstudio.aids.draw_again.following import Following
 from svmstudio.aids.draw_again.learning import would_more_rows_help
-from svmstudio.aids.draw_again.refits import DRAWS, Refits
+from svmstudio.aids.draw_again.refits import DRAWS, Errors, Refits
 from svmstudio.aids.draw_again.settings import DrawAgain
 from svmstudio.analysis.search import Cell
 from svmstudio.analysis.unseen import Tester
@@ -96,3 +98,31 @@ def test_the_curve_ends_at_the_score_of_the_settings_that_stand(workspace, follo
 def test_the_curve_is_read_in_words(score, error, own, words):
     curve = {50: Cell((), 0.8, error, own, None), 100: Cell((), score, error, own, None)}
     assert words in would_more_rows_help(curve)
+
+
+def test_the_errors_of_bootstrap_fits_are_those_on_the_rows_that_each_left_out():
+    rows = Sample("overlapping", size=60).dataset()
+    refits = Refits(Tester(rows, Validation()), DRAWING_RECIPE, 0)
+    points, answers = np.column_stack([c.values for c in rows.columns]), []
+    for number in range(9):
+        refits.make_next(Task())
+        drawn = refits.sample(number)
+        own = np.column_stack([c.values for c in drawn.columns])
+        said = SVC(gamma=1).fit(own, drawn.labels).predict(points)
+        answers.append(np.ma.array(said, mask=np.isin(points[:, 0], own[:, 0])))
+    answers, errors = np.ma.array(answers), refits.errors(Task())
+    assert errors.each == pytest.approx((answers != rows.labels).mean(axis=1).data)
+    assert errors.average == pytest.approx(((answers.mean(axis=0) > 0.5) != rows.labels).mean())
+    assert (errors.best, errors.is_true) == (None, False)
+
+
+@pytest.mark.parametrize("lead", [0.001, 0.003, 0.005, 0.02])
+def test_a_model_wins_only_if_a_paired_t_test_says_so(lead):
+    rng = np.random.default_rng(1)
+    one = rng.uniform(0.1, 0.3, DRAWS)
+    luck = rng.normal(0, 0.01, DRAWS)
+    other = one + lead + luck - luck.mean()
+    models = {"One": Errors(one, 0.1, 0.05, True), "Other": Errors(other, 0.1, 0.05, True)}
+    assert (fits_words(models).heading == "One wins") == (ttest_rel(one, other).pvalue < 0.05)
+    resampled = {name: replace(errors, is_true=False) for name, errors in models.items()}
+    assert fits_words(resampled).heading == "One leads"

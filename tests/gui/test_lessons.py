@@ -330,3 +330,13 @@ def test_stacked_aids_do_not_enlarge_the_window(user):
     user.workspace.aids.choose(play=Play("smo"))
     user.settle()
     assert user.window.size() == size
+
+
+def test_the_menu_has_every_lesson_once_and_fits_a_small_screen(user):
+    menu = user.window.lessons.menu
+    for _ in range(2):
+        menu.aboutToShow.emit()
+    listed = [a for top in menu.actions() for a in (top.menu().actions() if top.menu() else [top])]
+    numbered = [action.text() for action in listed if action.text()[:1].isdigit()]
+    assert numbered == [" ".join(title.split()) for title, _ in user.window.lessons.shipped()]
+    assert menu.sizeHint().height() < 600

@@ -22,6 +22,7 @@ AID = StripAid(
     place=4,
     view="view.strip:DrawAgainStrip",
     drawing="following:draw_in_figure",
+    measures="measures:MEASURES",
     settings=DrawAgain,
     commands=(_DRAW, _CURVE),
 )

@@ -1,6 +1,7 @@
 """The same recipe on many other samples: each boundary, and that of their vote."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -33,6 +34,30 @@ class Refit:
     said: Indices
 
 
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """The share of mistakes of `each` fit (NaN with no model), of their vote, and of the `best`.
+
+    Unless it `is_true`, that is on the rows that a bootstrap sample left out.
+    """
+
+    each: Floats
+    average: float
+    best: float | None
+    is_true: bool
+
+    @property
+    def typical(self) -> float:
+        return float(np.nanmean(self.each))
+
+
+@dataclass(frozen=True, eq=False)
+class Redrawn(Sketch):
+    """`errors` goes by the ids of the models that have had all their samples."""
+
+    errors: Mapping[int, Errors] = field(default_factory=dict)
+
+
 class Refits:
     """Each is made once, so that a pan or a zoom only redraws them."""
 
@@ -42,18 +67,25 @@ class Refits:
 
     def sample(self, number: int) -> Dataset:
         """Fresh points where their source is known, and else a bootstrap sample of whole groups."""
-        tester, generator = self.tester, np.random.default_rng([self.seed, number, 3])
+        tester = self.tester
         if source := tester.generator:
-            points, labels = SHAPES[source.name].draw(source, generator)
+            points, labels = SHAPES[source.name].draw(source, self._generator(number))
             fresh = Dataset.from_points(points, labels, tester.dataset.classes)
             return tester.validation.training_rows(fresh)
-        rows, groups = tester.rows, tester.validation.groups(tester.rows.row_ids)
-        units = np.unique(rows.row_ids if groups is None else groups, return_inverse=True)[1]
-        count = int(units.max()) + 1
-        times = np.bincount(generator.integers(count, size=count), minlength=count)[units]
         # Repeated and not weighted, since not every classifier heeds weights.
-        drawn = rows.take(np.arange(len(rows)).repeat(times))
+        drawn = tester.rows.take(np.arange(len(tester.rows)).repeat(self._times_drawn(number)))
         return replace(drawn, row_ids=np.arange(len(drawn)))
+
+    def _generator(self, number: int) -> np.random.Generator:
+        return np.random.default_rng([self.seed, number, 3])
+
+    def _times_drawn(self, number: int) -> Indices:
+        ids = self.tester.rows.row_ids
+        groups = self.tester.validation.groups(ids)
+        units = np.unique(ids if groups is None else groups, return_inverse=True)[1]
+        count = int(units.max()) + 1
+        drawn = self._generator(number).integers(count, size=count)
+        return np.asarray(np.bincount(drawn, minlength=count)[units])
 
     def make_next(self, task: Task) -> None:
         rows, refit = self.sample(len(self.made)), None
@@ -78,29 +110,70 @@ class Refits:
             text += f" ({failed} more gave no model)"
         average = _votes(said, len(self.tester.dataset.classes)).argmax(axis=0)
         text += f". A fit differs from their average on {np.mean(said != average):.1%} of points."
-        if source and (truth := truth_of(source, task)).is_exact:
-            # Only the excess over the best is taken from the few points, as it varies far less.
-            masses, least = truth.masses[:_ROWS_ASKED], 1 - truth.masses.max(axis=1).sum()
-            lost = (masses.max(axis=1, keepdims=True) - masses) / masses.sum() * _ROWS_ASKED
-            every = np.arange(_ROWS_ASKED)
-            single, together = (least + lost[every, each].mean() for each in (said, average))
+        if source and (errors := self.errors(task)).best is not None:
             text += (
-                f" True error: {single:.1%} for a typical fit, {together:.1%} for their average, "
-                f"and {max(least, 0):.1%} at best."
+                f" True error: {errors.typical:.1%} for a typical fit, {errors.average:.1%} for "
+                f"their average, and {errors.best:.1%} at best."
             )
         return text
+
+    def errors(self, task: Task) -> Errors:
+        numbers = [number for number, refit in enumerate(self.made) if refit]
+        said = np.array([refit.said for refit in self.made if refit])
+        each, classes = np.full(len(self.made), np.nan), len(self.tester.dataset.classes)
+        if source := self.tester.generator:
+            # Only the excess over the best is taken from the few points, as it varies far less.
+            truth = truth_of(source, task)
+            masses, least = truth.masses[:_ROWS_ASKED], max(1 - truth.masses.max(axis=1).sum(), 0)
+            lost = (masses.max(axis=1, keepdims=True) - masses) / masses.sum()
+            every = np.arange(_ROWS_ASKED)
+            each[numbers] = least + lost[every, said].sum(axis=1)
+            average = least + lost[every, _votes(said, classes).argmax(axis=0)].sum()
+            return Errors(each, average, least if truth.is_exact else None, is_true=True)
+        asked = self._asked(task)
+        labels = self.labels_of(asked.classes)[asked.labels]
+        unseen = np.array([self._times_drawn(number)[:: self._stride] == 0 for number in numbers])
+        with np.errstate(invalid="ignore"):  # A sample may leave no row out.
+            each[numbers] = ((said != labels) & unseen).sum(axis=1) / unseen.sum(axis=1)
+            wrong = _votes(np.where(unseen, said, -1), classes).argmax(axis=0) != labels
+            average = wrong @ unseen.any(axis=0).astype(float) / unseen.any(axis=0).sum()
+        return Errors(each, average, None, is_true=False)
+
+    @property
+    def _stride(self) -> int:
+        return 1 + len(self.tester.rows) // _ROWS_ASKED
 
     def _asked(self, task: Task) -> Dataset:
         if source := self.tester.generator:
             return truth_of(source, task).rows.take(np.arange(_ROWS_ASKED))
-        rows = self.tester.rows
-        return rows.take(np.arange(0, len(rows), 1 + len(rows) // _ROWS_ASKED))
+        return self.tester.rows.take(np.arange(0, len(self.tester.rows), self._stride))
 
 
-def draw_refits(refits: Refits, view: View, job: Job) -> Sketch:
-    """Each new boundary is reported as it comes. The Sketch's caption has the figures."""
+def draw_refits(models: Mapping[int, Refits], chosen: int, view: View, job: Job) -> Redrawn:
+    """Each new boundary is reported as it comes. Each Sketch's caption has its figures."""
     parallel.step_back()
     job.begin_refining()
+    sketches: dict[int, Sketch] = {}
+    errors: dict[int, Errors] = {}
+
+    def so_far() -> Redrawn:
+        own, beside = sketches[chosen], {id: sketches[id] for id in sketches if id != chosen}
+        return Redrawn(own.shapes, own.conceals, own.caption, beside, dict(errors))
+
+    for id in sorted(models, key=lambda id: id != chosen):
+        for sketch in _sketches(models[id], view, job):
+            sketches[id] = sketch
+            job.report(len(errors) / len(models), so_far())
+        if id not in sketches:
+            if id == chosen:
+                raise SVMStudioError("No other sample of these rows gives a model.")
+        elif np.isfinite((found := models[id].errors(job)).each).any():
+            errors[id] = found
+    return so_far()
+
+
+def _sketches(refits: Refits, view: View, job: Job) -> Iterator[Sketch]:
+    """One for each new fit, and one of them all."""
     scenes: list[Scene] = []
     for number in range(DRAWS):
         if is_new := number == len(refits.made):
@@ -108,10 +181,9 @@ def draw_refits(refits: Refits, view: View, job: Job) -> Sketch:
         if refit := refits.made[number]:
             scenes.append(build_scene(refit.model, view, _CELL, job))
             if is_new:
-                job.report((number + 1) / DRAWS, _sketch(refits, scenes, job))
-    if not scenes:
-        raise SVMStudioError("No other sample of these rows gives a model.")
-    return _sketch(refits, scenes, job)
+                yield _sketch(refits, scenes, job)
+    if scenes:
+        yield _sketch(refits, scenes, job)
 
 
 def _sketch(refits: Refits, scenes: list[Scene], task: Task) -> Sketch:

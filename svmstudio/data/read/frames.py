@@ -71,6 +71,14 @@ def read_frame(data: Any, target: Any) -> tuple[Table, Given]:
     return table, Given(hasattr(data, "iloc"), given, labels)
 
 
+def read_columns(features: Mapping[str, Any], label: str, labels: Any) -> Table:
+    """Arrays of measurements by name, and an array of classes. Nothing is left to be guessed."""
+    names, cells = (*features, label), [*map(_cells, (*features.values(), labels))]
+    kinds: dict[str, Kind] = dict.fromkeys(features, "number")
+    roles: dict[str, Role] = dict.fromkeys(features, "feature")
+    return _table(names, cells, kinds | {label: "category"}, roles, len(features))
+
+
 def _table(
     names: tuple[str, ...],
     cells: list[list[Any]],

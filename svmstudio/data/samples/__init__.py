@@ -1,1 +1,1 @@
-"""Generated samples, and the distributions behind them."""
+"""Generated samples with the distributions behind them, and real ones."""

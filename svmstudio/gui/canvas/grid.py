@@ -90,8 +90,9 @@ class Grid(QWidget):
 
     def _place(self) -> None:
         shown = self.shown
-        top = self.titles[0].wanted_height if len(shown) > 1 else 0
-        for canvas, cell in zip(shown, equal_cells(len(shown), self.rect()), strict=True):
+        cells = equal_cells(len(shown), self.rect())
+        top = self.titles[0].height_for(cells[0].width() - 12) if len(shown) > 1 else 0
+        for canvas, cell in zip(shown, cells, strict=True):
             canvas.allow_titles(len(shown) == 1 and not self.everyday)
             canvas.row_card.is_wanted = not self.everyday
             canvas.setGeometry(cell.adjusted(0, top, 0, 0))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 from svmstudio.gui.canvas.caption import Caption
 from svmstudio.gui.canvas.grid import Grid
 from svmstudio.gui.canvas.legend import Legend
-from svmstudio.gui.canvas.tools import Tool
+from svmstudio.gui.canvas.tools import TOOLS, Tool
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import ElidedLabel, column_layout
 from svmstudio.gui.widgets.theme import Appearance
@@ -18,6 +18,7 @@ from svmstudio.session.workspace import Workspace
 # Below this, as above an open drawer, the points need the room more.
 _HEIGHT_FOR_A_HINT = 420
 _LOW_SHAPE = 1.9
+_FOR_A_NEWCOMER = "  New to this? Try Lessons ▸ Start here."
 # For the tools that work otherwise when the model has more columns than the picture.
 _HINTS_IN_A_SLICE = {
     "Add": "Click a point to slice through it, or drag it. Click elsewhere to add a row.",
@@ -34,7 +35,7 @@ class Stage(QWidget):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
         self._workspace = workspace
-        self._hint_allowed = True
+        self._hint_allowed, self._first = True, workspace.editor.document.source.sample
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.grid = Grid(workspace, appearance)
@@ -85,4 +86,7 @@ class Stage(QWidget):
     def _show_hint(self) -> None:
         plane, tool = self._workspace.viewing.plane, self.canvas.tool
         hints = _HINTS_IN_A_SLICE if plane.kind == "slice" else _HINTS_IN_A_PROJECTION
-        self.hint.setText(tool.hint if plane.is_whole else hints.get(tool.name, tool.hint))
+        hint = tool.hint if plane.is_whole else hints.get(tool.name, tool.hint)
+        sample = self._workspace.editor.document.source.sample
+        is_first_screen = sample is not None and sample is self._first and tool is TOOLS[0]
+        self.hint.setText(hint + _FOR_A_NEWCOMER * is_first_screen)

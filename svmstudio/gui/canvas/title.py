@@ -1,7 +1,7 @@
 """The name and settings of a model, over its canvas."""
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 
 from svmstudio.gui.runtime.error_guard import guarded
@@ -14,10 +14,17 @@ from svmstudio.session.views.captions import describe_agreement, describe_model
 from svmstudio.session.workspace import Workspace
 
 _ONE_LINE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+# In letters x, the width below which the settings get a line of their own.
+_NARROW = 54
+# Type shrinks this far before any of it is cut off.
+_SMALLEST = 0.72
 
 
 class Title(QAbstractButton):
-    """A click chooses the model. `lines` has its name, its settings and any word on its shading."""
+    """A click chooses the model. `lines` has its name, its settings and any word on its shading.
+
+    `score` is that on unseen rows, while Result shows such scores.
+    """
 
     def __init__(
         self, workspace: Workspace, appearance: Appearance, slot: ModelSlot, parent: QWidget
@@ -25,8 +32,9 @@ class Title(QAbstractButton):
         super().__init__(parent)
         self.slot, self._workspace, self._appearance = slot, workspace, appearance
         self.lines = "", "", ""
+        self.score = ""
         self._described = "", ""
-        self._misleads = False
+        self._misleads = self._stale = False
         self.setObjectName("buttons")  # so that the style shows when `differ` is on
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -38,28 +46,48 @@ class Title(QAbstractButton):
         self.differ.setCheckable(True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.differ, alignment=Qt.AlignmentFlag.AlignRight)
+        layout.addWidget(
+            self.differ, alignment=Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
+        )
         self.differ.setVisible(not slot.is_chosen)
         named = Change.MODELS | Change.NOTATION
         slot.watch(named, self._describe)
         slot.watch(slot.outcomes | named | Change.LOOK | Change.COMPARISON, self._show)
+        slot.watch(Change.SCORE | Change.MODELS | Change.AIDS, self._show_score)
         appearance.watch(lambda theme: self.update())
 
-    @property
-    def wanted_height(self) -> int:
-        count = 1 if self._workspace.viewing.slice.is_whole else 2
+    def height_for(self, width: int) -> int:
+        """It follows no fit and no setting, since another size of canvas would move the axes."""
+        count = 1 + self._is_narrow(width) + (not self._workspace.viewing.slice.is_whole)
         return count * QFontMetrics(self._appearance.theme.font()).height() + 10
+
+    def pieces(self) -> list[tuple[str, QRectF, QFont, str]]:
+        """Each text as it is painted, with its place, font and colour."""
+        theme, (name, settings, shading) = self._appearance.theme, self.lines
+        plain, bold = theme.font(), theme.font()
+        bold.setWeight(QFont.Weight.DemiBold)
+        height, advance = QFontMetrics(plain).height(), QFontMetricsF(bold).horizontalAdvance
+        right = self.width() if self.slot.is_chosen else self.differ.x()
+        whole = QRectF(10, 4, right - 14, height)
+        last = QRectF(10, self.height() - 4 - height, self.width() - 14, height)
+        score = whole.adjusted(whole.width() - advance(self.score) - 4, 0, 0, 0)
+        line = whole.adjusted(0, 0, -score.width(), 0)
+        rest = line.adjusted(advance(name) + 8, 0, 0, 0)
+        if self._is_narrow(self.width()):
+            rest = whole.translated(0, height)
+            if advance(name) * _SMALLEST > line.width() - 4:
+                name, _, more = name.partition(", ")
+                settings = ", ".join(filter(None, (more, settings)))
+        return [
+            (*_fitted(name, line, bold), theme.ink),
+            (*_fitted(settings, rest, plain), theme.muted),
+            (*_fitted(self.score, score, bold), theme.muted if self._stale else theme.accent),
+            (*_fitted(shading, last, plain), theme.warning if self._misleads else theme.muted),
+        ]
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, chosen = self._appearance.theme, self.slot.is_chosen
-        plain, bold = theme.font(), theme.font()
-        bold.setWeight(QFont.Weight.DemiBold)
-        name, settings, shading = self.lines
-        right = self.width() if chosen else self.differ.x()
-        line = QRect(10, 4, right - 12, QFontMetrics(plain).height())
-        after_name = line.adjusted(QFontMetrics(bold).horizontalAdvance(name) + 8, 0, 0, 0)
-        below = line.translated(0, line.height())
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.wash if chosen else QColor(theme.panel))
             if chosen:
@@ -67,17 +95,23 @@ class Title(QAbstractButton):
             if self.hasFocus():
                 painter.setPen(QPen(QColor(theme.accent), 2))
                 painter.drawRect(self.rect())
-            for text, place, font, ink in (
-                (name, line, bold, theme.ink),
-                (settings, after_name, plain, theme.muted),
-                (shading, below, plain, theme.warning if self._misleads else theme.muted),
-            ):
+            for text, place, font, ink in self.pieces():
                 painter.setFont(font)
                 painter.setPen(QColor(ink))
-                cut = QFontMetrics(font).elidedText(
-                    text, Qt.TextElideMode.ElideRight, place.width()
-                )
-                painter.drawText(place, _ONE_LINE, cut)
+                painter.drawText(place, _ONE_LINE, text)
+
+    def _is_narrow(self, width: int) -> bool:
+        return width < _NARROW * QFontMetrics(self._appearance.theme.font()).horizontalAdvance("x")
+
+    def _show_score(self) -> None:
+        scores = self._workspace.scores
+        scored = scores.of(self.slot.document.recipe)
+        is_shown = scores.wanted and not self._workspace.aids.conceals("results")
+        now = scored.brief if is_shown else "", scored.stale
+        if now != (self.score, self._stale):
+            self.score, self._stale = now
+            self.setAccessibleDescription(self.score and f"Score on unseen rows: {self.score}")
+            self.update()
 
     def _describe(self) -> None:
         self._described = describe_model(self.slot)
@@ -96,5 +130,13 @@ class Title(QAbstractButton):
             self.lines, whole = lines, ". ".join(filter(None, lines))
             self.setAccessibleName(whole)
             hint = "The panels show this model." if slot.is_chosen else "Click to choose it."
-            self.setToolTip(plain_tip(f"{whole}. {hint}"))
+            self.setToolTip(plain_tip(f"{whole}. {hint} Any score is that on unseen rows."))
             self.update()
+
+
+def _fitted(text: str, place: QRectF, font: QFont) -> tuple[str, QRectF, QFont]:
+    share = (place.width() - 4) / max(QFontMetricsF(font).horizontalAdvance(text), 1)
+    font = QFont(font)
+    font.setPointSizeF(font.pointSizeF() * min(max(share, _SMALLEST), 1))
+    cut = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, place.width())
+    return cut, place, font

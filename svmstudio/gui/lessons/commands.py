@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from svmstudio.gui.lessons.speaker_commands import SpeakerCommands
 from svmstudio.gui.widgets.actions import add_action, literal
 from svmstudio.session.change import Change
-from svmstudio.session.files.catalogue import shipped_lessons, title_of
+from svmstudio.session.files.catalogue import number_of, part_of, shipped_lessons, title_of
 from svmstudio.session.lessons.authoring import Authoring
 from svmstudio.session.workspace import Workspace
 
@@ -27,6 +27,7 @@ class LessonCommands:
         self._teaching = teaching = workspace.teaching
         self.authoring = Authoring(workspace.editor, workspace.saving, workspace.teaching)
         self._listed: list[QAction] = []
+        self._lists_shipped = False
         self._end_of_list = menu.addSeparator()
         self.forward = self._add("&Next step", "Next", "Go on.", partial(self._turn, 1), "PgDown")
         self.back = self._add("&Previous step", "Back", "Go back.", partial(self._turn, -1), "PgUp")
@@ -71,8 +72,11 @@ class LessonCommands:
     def shipped(self) -> list[tuple[str, Callable[[], None]]]:
         """Each shipped lesson's numbered title, and what opens it."""
         return [
-            (f"{number}.  {title_of(path)}", partial(self._workspace.opening.open_file, path))
-            for number, path in enumerate(shipped_lessons(), 1)
+            (
+                f"{number_of(path)}.  {title_of(path)}",
+                partial(self._workspace.opening.open_file, path),
+            )
+            for path in shipped_lessons()
         ]
 
     def go(self, position: int) -> None:
@@ -87,16 +91,28 @@ class LessonCommands:
         self._window.addAction(action)
         return action
 
+    def _list_shipped(self) -> None:
+        """Each part of the chapter is a submenu, so that the menu fits a small screen."""
+        self._lists_shipped, parts = True, {"": self.menu}
+        for path, (title, run) in zip(shipped_lessons(), self.shipped(), strict=True):
+            if (part := part_of(path)) not in parts:
+                parts[part] = QMenu(part, self.menu)
+                self.menu.insertMenu(self._end_of_list, parts[part])
+            action = add_action(parts[part], literal(title), run)
+            if not part:
+                self.menu.insertAction(self._end_of_list, action)
+
     def _list_lessons(self) -> None:
         for action in self._listed:
             self.menu.removeAction(action)
             action.deleteLater()
-        entries = self.shipped()
-        for course in self._teaching.courses.unsaved:
-            entries.append(
-                (f"Unsaved: {course.lesson.title}", partial(self._teaching.resume, course))
-            )
-        self._listed = [add_action(self.menu, literal(title), run) for title, run in entries]
+        if not self._lists_shipped:
+            self._list_shipped()
+        resume = self._teaching.resume
+        self._listed = [
+            add_action(self.menu, literal(f"Unsaved: {each.lesson.title}"), partial(resume, each))
+            for each in self._teaching.courses.unsaved
+        ]
         self.menu.insertActions(self._end_of_list, self._listed)
 
     def _turn(self, by: int) -> None:

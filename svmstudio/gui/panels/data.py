@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from svmstudio.data.samples.real import REAL_SAMPLES
 from svmstudio.gui.panels.columns import ColumnsButton
 from svmstudio.gui.panels.held import HeldColumns
 from svmstudio.gui.widgets.basic import Choice, Panel, described, form_layout, plain_label
@@ -40,7 +41,10 @@ class DataPanel(Panel):
         self.heading.setText(source.title)
         rows = f"{len(dataset):,} {'row' if source.table else 'point'}{'s' * (len(dataset) != 1)}"
         classes = f"{len(dataset.classes)} class{'es' * (len(dataset.classes) != 1)}"
-        self.summary.setText(f"{rows}, {classes}")
+        real = REAL_SAMPLES.get(source.title)
+        self.summary.setText(
+            f"{rows}, {classes}" + (f". {real.about}\n{real.credit}" if real else "")
+        )
         self.sample.setVisible(source.sample is not None)
         self.table.setVisible(source.table is not None)
 

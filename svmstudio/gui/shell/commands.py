@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from svmstudio.core import notation
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.data.samples.real import REAL_SAMPLES
 from svmstudio.data.samples.shapes import SHAPES, Sample
 from svmstudio.data.table import edits
 from svmstudio.gui.canvas.stage import Stage
@@ -100,11 +101,17 @@ class Commands:
         add_action(menu, "&Import options…", self._review_import, "Ctrl+I")
         self.samples = menu.addMenu("Samp&les")
         self.samples.setToolTipsVisible(True)
-        self.samples.menuAction().setToolTip("Generated points to experiment with.")
+        self.samples.menuAction().setToolTip(
+            "Generated points and real measurements to experiment with."
+        )
         for name, shape in SHAPES.items():
             add_action(
                 self.samples, shape.title, partial(self._sample, name), tip=shape.description
             )
+        self.samples.addSeparator()
+        for title, real in REAL_SAMPLES.items():
+            load = partial(self._workspace.opening.open_real_sample, title)
+            add_action(self.samples, title, load, tip=f"{real.about} {real.credit}")
         menu.addSeparator()
         add_action(menu, "&Save project", project.save, Keys.Save)
         add_action(menu, "Save project &as…", project.save_as, "Ctrl+Shift+S", Keys.SaveAs)

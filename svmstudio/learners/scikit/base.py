@@ -140,7 +140,8 @@ class ScikitLearner(Learner):
                 reason = str(error).strip().partition("\n")[0].rstrip(".")
                 message = f"{self.title} cannot be fitted to these rows: {reason}."
                 raise Unsuitable(message, _rescaling(training, options)) from None
-        if any(issubclass(warning.category, ConvergenceWarning) for warning in caught):
+        explained = any(notice.code == Status.stopped_early for notice in learnt.notices)
+        if not explained and any(issubclass(w.category, ConvergenceWarning) for w in caught):
             notices += (self._stopped_early(training, options),)
         return replace(learnt, notices=(*notices, *learnt.notices))
 

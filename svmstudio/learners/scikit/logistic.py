@@ -1,20 +1,29 @@
 """Logistic regression."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 
-from svmstudio.core.errors import Fix
+from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.settings import Span, choice, number, positive, switch, whole
 from svmstudio.learners.forms.linear import Linear
-from svmstudio.learners.learner import Figure
+from svmstudio.learners.learner import Figure, Status
 from svmstudio.learners.options import Options
 from svmstudio.learners.scikit.base import Learnt, ScikitLearner, Unsuitable, described
 from svmstudio.learners.scikit.settings import RandomState, share
+from svmstudio.learners.separation import is_separated
 from svmstudio.learners.training import Training
 
 Solver = Literal["lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga"]
+_RUNS_AWAY = Notice(
+    Status.stopped_early,
+    "There is no best fit: a straight boundary separates some of the classes, so with no penalty "
+    "the coefficients grow without end. This is only where the solver stopped.",
+    "warning",
+    Fix("Add a penalty", {"C": 1.0}),
+)
 
 
 @dataclass(frozen=True)
@@ -78,10 +87,14 @@ class Logistic(ScikitLearner):
         weights = estimator.coef_
         # Without an intercept, liblinear gives a plain 0.
         model = Linear(*described(training), weights, estimator.intercept_ + np.zeros(len(weights)))
+        runs_away = math.isinf(self.C) and is_separated(
+            training.points, training.labels, intercept=self.fit_intercept
+        )
         return Learnt(
             model,
             (
                 Figure("columns_used", "Columns used", int(weights.any(axis=0).sum())),
                 Figure("iterations", "Iterations", int(estimator.n_iter_.max())),
             ),
+            notices=(_RUNS_AWAY,) * runs_away,
         )

@@ -12,6 +12,7 @@ from svmstudio.data.read.files import read_file, read_text
 from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.read.roles.guess import TOO_MANY_CLASSES
 from svmstudio.data.read.table import Table, TooManyClasses
+from svmstudio.data.samples.real import REAL_SAMPLES
 from svmstudio.data.table.dataset import Kind
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document, from_table
@@ -108,6 +109,13 @@ class Opening:
 
     def open_text(self, text: str) -> None:
         self._load(Preview(text), False)
+
+    def open_real_sample(self, title: str) -> None:
+        def load(task: Task) -> Document:
+            return from_table(REAL_SAMPLES[title].table(), title)
+
+        self._show(None)
+        self.batch.start(f"Reading {title}", load, self._editor.open)
 
     def choose_label(self, name: str) -> None:
         document = self._editor.document

@@ -36,7 +36,7 @@ class Scores:
         self.slot, self._editor, self._events = slot, slot.editor, slot.events
         self.notices: list[Notice] = []
         self._lane = self._events.new_lane("score")
-        self._wanted = False
+        self.wanted = False
         self._document = self._editor.document
         self._testers: deque[Tester] = deque(maxlen=_STATES_KEPT)
         self._tuned: WeakKeyDictionary[Source, frozenset[Learner]] = WeakKeyDictionary()
@@ -66,7 +66,9 @@ class Scores:
         return Scored(found, self._editor.document, stale, tuned)
 
     def want(self, wanted: bool) -> None:
-        self._wanted = wanted
+        if wanted != self.wanted:
+            self.wanted = wanted
+            self._events.emit(Change.SCORE)
         self.follow()
 
     def tuned_on(self, source: Source) -> frozenset[Learner]:
@@ -82,7 +84,7 @@ class Scores:
     def follow(self) -> None:
         """Turn to the first thing that is not known yet."""
         slot, tester, recipe = self.slot, self.tester, self.slot.document.recipe
-        if not (self._wanted and slot.up_to_date):
+        if not (self.wanted and slot.up_to_date):
             return self._stop()
         if (fit := slot.fit) and fit.model:
             if tester.known(recipe) is None:

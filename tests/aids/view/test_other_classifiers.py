@@ -46,12 +46,12 @@ def test_the_svms_overlays_and_steps_leave_the_canvas_and_come_back(user):
     assert overlays.notes["slack"] == "“Slack” needs the SVM as the model."
     assert player.note.text() == "“Step through SMO” needs the SVM as the model."
     gone = {name for name, action in actions.items() if not action.isVisible()}
-    assert gone == {"normal", "machines", "contributions", "play_C", "play_gamma"}
+    assert gone == {"normal", "machines", "contributions", "play_C", "play_gamma", "runaway"}
     assert player.offer.isVisible()
     user.press(overlays.offer)
     user.settle()
     assert set(aids.sketches) == {"slack", "alpha", "smo"}
-    assert all(action.isVisible() for action in actions.values())
+    assert [name for name, action in actions.items() if not action.isVisible()] == ["runaway"]
     assert not overlays.offer.isVisible()
     assert not player.offer.isVisible()
 

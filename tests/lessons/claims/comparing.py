@@ -4,8 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from sklearn.svm import SVC
 
+from svmstudio.aids.draw_again.refits import DRAWS, Refits
+from svmstudio.aids.draw_again.settings import DrawAgain
 from svmstudio.data.samples.shapes import SHAPES
 from svmstudio.session.aids.sketch import Label, Lines
 
@@ -85,3 +88,51 @@ def fresh_score(user, estimator=None, recipe=None):
     fitted = (svc(user) if estimator is None else estimator).fit(*rows(user))
     assert shown == pytest.approx(fitted.score(*fresh_rows(user)), abs=0.015)
     return shown
+
+
+def shown(user):
+    return [entry.recipe for entry in user.workspace.editor.models.shown]
+
+
+def title_of(user, place):
+    grid = user.window.stage.grid
+    return grid.titles[grid.canvases.index(grid.shown[place])]
+
+
+def like(recipe):
+    """scikit-learn's own classifier for a model."""
+    model = recipe.learner
+    if model.name == "svm":
+        return SVC(kernel=model.kernel, C=model.C, gamma=model.gamma, break_ties=True)
+    return model.estimator()
+
+
+def redrawing(user):
+    user.settle()
+    return user.window.aids.strips["Bias and variance"]
+
+
+def other_samples(user):
+    seed = user.workspace.aids.chosen[DrawAgain].seed
+    refits = Refits(user.workspace.scores.tester, user.workspace.editor.recipe, seed)
+    drawn = map(refits.sample, range(DRAWS))
+    return [(np.column_stack([c.values for c in each.columns]), each.labels) for each in drawn]
+
+
+def refit_errors(user, recipe=None):
+    """The window's, once they agree with those of scikit-learn's fits on the same samples."""
+    recipe = recipe or user.workspace.editor.recipe
+    (id,) = (entry.id for entry in user.workspace.editor.models if entry.recipe == recipe)
+    errors, (X, y) = redrawing(user).following.boundaries.result.errors[id], fresh_rows(user)
+    said = np.array([like(recipe).fit(*each).predict(X[:4000]) for each in other_samples(user)])
+    assert errors.typical == pytest.approx((said != y[:4000]).mean(), abs=0.015)
+    assert errors.average == pytest.approx(
+        ((said.mean(axis=0) > 0.5) != y[:4000]).mean(), abs=0.015
+    )
+    return errors
+
+
+def drag_chart(user, chart, start, end):
+    places = np.array([[x, np.mean(chart.diagram.y)] for x in (start, end)])
+    user.drag_on(chart.viewport(), *(QPointF(*p).toPoint() for p in chart.to_pixels(places)))
+    user.settle()

@@ -84,10 +84,32 @@ def learning_by_heart(user):
     assert fresh_score(user) > before + 0.05
 
 
+def without_the_others(user):
+    speaks_plainly(user)
+    (X, y), ringed = rows(user), user.settle().free
+    assert (len(X), ringed.sum()) == (12, 3)
+    return int(
+        np.allclose(
+            svc(user).fit(X[ringed], y[ringed]).decision_function(X), f_at(user, X), atol=0.02
+        )
+    )
+
+
+def both_sliders(user, share):
+    speaks_plainly(user)
+    slide(user, "C", share)
+    slide(user, "gamma", share)
+    assert (fresh_score(user) > 0.92) == (share < 1)
+
+
 CLAIMS = {
     "Apples or pears?": apples_or_pears,
     "The widest gap": the_widest_gap,
     "One odd apple": one_odd_apple,
     "The line can bend": the_line_can_bend,
     "Learning by heart": learning_by_heart,
+}
+EXERCISES = {
+    "Which fruits matter?": without_the_others,
+    "Your turn": (lambda user: both_sliders(user, 0.5), lambda user: both_sliders(user, 1)),
 }

@@ -31,10 +31,10 @@ def votes(user):
         expected[first] += f < 0, -f
         expected[second] += f > 0, f
     shown = tally(user)
-    assert np.array([shown[name] for name in "ABC"]) == pytest.approx(expected, abs=0.02)
+    assert np.array([shown[name] for name in "ABD"]) == pytest.approx(expected, abs=0.02)
     leader = next(iter(shown))
     assert leader == max(shown, key=shown.get)
-    assert leader == "ABC"[svc(user, break_ties=True).fit(*rows(user)).predict(place)[0]]
+    assert leader == "ABD"[svc(user, break_ties=True).fit(*rows(user)).predict(place)[0]]
     return expected[:, 0].tolist(), leader
 
 
@@ -49,9 +49,9 @@ def one_machine_for_each_pair(user):
     move(user, 17, (-2.5, 1.5))
     assert user.workspace.editor.dataset.labels[17] == 2
     assert line(user, "machines", "B against A") == pytest.approx(before, abs=0.01)
-    user.choose(strip(user).machine, "C against A")
+    user.choose(strip(user).machine, "D against A")
     user.settle()
-    other = line(user, "machines", "C against A")
+    other = line(user, "machines", "D against A")
     assert duel(user, 0, 2).decision_function(other) == pytest.approx(0, abs=0.01)
 
 
@@ -75,7 +75,7 @@ def votes_can_tie(user):
         counts, leader = votes(user)
         assert max(counts) == 2
         winners.add(leader)
-    assert winners == set("ABC")
+    assert winners == set("ABD")
 
 
 def the_larger_sum_breaks_a_tie(user):
@@ -85,9 +85,9 @@ def the_larger_sum_breaks_a_tie(user):
         move(user, PROBE, place)
         counts, leader = votes(user)
         assert counts == [1, 1, 1]
-        assert leader == "ABC"[predicted(user, user.points[[PROBE]])[0]]
+        assert leader == "ABD"[predicted(user, user.points[[PROBE]])[0]]
         leaders.add(leader)
-    assert leaders == set("ABC")
+    assert leaders == set("ABD")
 
 
 def one_against_all_the_rest(user):
@@ -97,9 +97,41 @@ def one_against_all_the_rest(user):
         if claims:
             move(user, PROBE, place)
         f, shown = reference.decision_function(user.points[[PROBE]])[0], tally(user)
-        assert [shown[name][0] for name in "ABC"] == pytest.approx(f, abs=0.02)
+        assert [shown[name][0] for name in "ABD"] == pytest.approx(f, abs=0.02)
         assert (f > 0).sum() == claims
-        assert next(iter(shown)) == "ABC"[f.argmax()] == "ABC"[predicted(user, [place])[0]]
+        assert next(iter(shown)) == "ABD"[f.argmax()] == "ABD"[predicted(user, [place])[0]]
+
+
+def scores_and_distances(user):
+    reference = OneVsRestClassifier(svc(user)).fit(*rows(user))
+    norms = np.array([np.linalg.norm(machine.coef_) for machine in reference.estimators_])
+    return reference, reference.decision_function(user.points[[PROBE]])[0], norms
+
+
+def by_score_or_by_distance(user):
+    reference, f, norms = scores_and_distances(user)
+    assert norms[2] < norms[0] / 5
+    assert f.argmax() != (f / norms).argmax()
+    names = user.workspace.editor.dataset.classes
+    shown = np.array([tally(user)[name] for name in names])
+    assert shown == pytest.approx(np.column_stack([f, f / norms]), abs=0.02)
+    far = np.sort(reference.decision_function(line(user, "machines", "borders by")) / norms)
+    assert np.quantile(far[:, 2] - far[:, 1], 0.98) < 0.02
+    view = user.workspace.slot.live.viewport
+    places = np.random.default_rng(0).uniform(*np.transpose([view.x, view.y]), (20_000, 2))
+    every = reference.decision_function(places)
+    differing = (every.argmax(axis=1) != (every / norms).argmax(axis=1)).mean()
+    assert numbers(user, "machines")["by_distance"] == pytest.approx(differing, abs=0.005)
+    move(user, PROBE, (0.5, -2.0))
+    _, f, norms = scores_and_distances(user)
+    assert f.argmax() == (f / norms).argmax()
+
+
+def who_wins_by_distance(user):
+    _, f, norms = scores_and_distances(user)
+    assert norms == pytest.approx([4.37, 4.37, 0.53], abs=0.005)
+    assert f.argmax() == 2
+    return (f / norms).argmax()
 
 
 def the_rest_can_be_harder(user):
@@ -137,6 +169,11 @@ CLAIMS = {
     "Votes can tie": votes_can_tie,
     "The larger sum breaks a tie": the_larger_sum_breaks_a_tie,
     "One against all the rest": one_against_all_the_rest,
+    "By score, or by distance": by_score_or_by_distance,
     "The rest can be harder": the_rest_can_be_harder,
     "Many small, or a few large": many_small_or_a_few_large,
+}
+EXERCISES = {
+    "Who wins by distance?": who_wins_by_distance,
+    "Count the machines": lambda user: len(list(combinations(range(10), 2))),
 }

@@ -7,14 +7,18 @@ from sklearn.metrics.pairwise import rbf_kernel
 from svmstudio.session.aids.sketch import Halos
 from tests.lessons.claims.comparing import (
     choose,
+    drag_chart,
     f_at,
     labels,
     line,
     move,
     numbers,
+    redrawing,
+    refit_errors,
     rows,
     set_slider,
     shapes,
+    shown,
     strip,
     svc,
 )
@@ -61,7 +65,7 @@ def two_losses_one_shape(user):
     assert (view.worker.result.losses > 0).sum() == 24
 
 
-def every_point_has_a_weight(user):
+def every_point_counts(user):
     fit = user.workspace.slot.fit
     assert fit.alpha == pytest.approx(
         user.workspace.editor.recipe.learner.C * expit(-margins(user)), abs=1e-4
@@ -100,7 +104,7 @@ def far_mistakes_pull_both_alike(user):
     assert choose(user, "loss", "Hinge").alpha[row] == pytest.approx(1)
 
 
-def separable_it_never_settles(user):
+def only_the_penalty_holds_it(user):
     X, y = rows(user)
     hard = svc(user, C=1e6).fit(X, y)
     assert hard.score(X, y) == 1
@@ -117,6 +121,49 @@ def separable_it_never_settles(user):
         angles.append(degrees_between(reference, hard))
     assert lengths[2] > 2 * lengths[1] > 4 * lengths[0]
     assert angles[0] > 5 > 1 > angles[2]
+
+
+def it_runs_away(user):
+    X, y = rows(user)
+    strip = user.window.aids.strips["Without a penalty"]
+    run = strip.following.run.result
+    assert (np.diff(run.lengths) > 0.4).all()
+    losses = [np.logaddexp(0, (1 - 2 * y) * model.scores(X)).sum() for model in run.models]
+    assert run.losses == pytest.approx(losses, rel=1e-6)
+    assert (np.diff(losses) < 0).all()
+    assert user.settle().status == "stopped_early"
+    drag_chart(user, strip.chart, 2, 25)
+    assert strip.notes.words.heading.startswith("No solution")
+    sure = line(user, "runaway", "P = 10%")
+    assert abs(run.models[25].scores(sure)) == pytest.approx(np.log(9), abs=0.01)
+    assert np.log(9) / run.lengths[25] < 0.1
+
+
+def where_logistic_regression_wins(user):
+    for _ in range(3):
+        svm, logistic = (refit_errors(user, recipe).typical for recipe in shown(user))
+        assert logistic < svm < logistic + 0.006 < 0.05
+        assert redrawing(user).errors.notes.words.heading == "Logistic regression wins"
+        user.press(redrawing(user).again)
+
+
+def where_the_svm_wins(user):
+    for cost in (1, 0.1, 100):
+        set_slider(user, "C", cost)
+        svm, logistic = (refit_errors(user, recipe) for recipe in shown(user))
+        assert (svm.each < logistic.each).all()
+        assert "on 25 of 25 samples" in redrawing(user).errors.notes.words.body
+
+
+def which_one_moves(user):
+    (X, y), (row,) = rows(user), user.workspace.editor.selection
+    assert margins(user)[row] > 1
+    kept = np.arange(len(X)) != row
+    svm, logistic = (
+        not np.allclose(model.fit(X, y).coef_.copy(), model.fit(X[kept], y[kept]).coef_, atol=1e-4)
+        for model in (svc(user), LogisticRegression(tol=1e-10))
+    )
+    return [(True, False), (False, True), (True, True), (False, False)].index((svm, logistic))
 
 
 def kernels_suit_both(user):
@@ -138,9 +185,19 @@ def kernels_suit_both(user):
 CLAIMS = {
     "Two fits, nearly one line": two_fits_nearly_one_line,
     "Two losses, one shape": two_losses_one_shape,
-    "Every point has a weight": every_point_has_a_weight,
+    "Every point counts": every_point_counts,
     "Far points still pull": far_points_still_pull,
-    "Far mistakes weigh alike in both": far_mistakes_pull_both_alike,
-    "Separable: it never settles": separable_it_never_settles,
+    "Far mistakes pull alike in both": far_mistakes_pull_both_alike,
+    "Only the penalty holds it": only_the_penalty_holds_it,
+    "Without a penalty it runs away": it_runs_away,
+    "Where logistic regression wins": where_logistic_regression_wins,
+    "Where the SVM wins": where_the_svm_wins,
     "Kernels suit both": kernels_suit_both,
+}
+EXERCISES = {
+    "Stop the runaway": (
+        lambda user: move(user, 1, (1.6, 0.4)),
+        lambda user: move(user, 1, (0.4, -0.2)),
+    ),
+    "Which one moves?": which_one_moves,
 }
