@@ -46,6 +46,11 @@ class Learner(ABC):
         check_settings(self)
 
     @property
+    def file_version(self) -> int:
+        """The earliest format of model files and projects that can hold these settings."""
+        return 2
+
+    @property
     def minds_scale(self) -> bool:
         """Whether a column with small numbers counts for less."""
         return True

@@ -54,6 +54,7 @@ EVERY = STOCK | {
         "thin_plate",
         TERMS,
         "powers(degree=3)",
+        "1/(1+|x-z|^2) - log(1 + |x-z|^1.5) - 0.1tanh(rbf)",
         "(0.3*linear + 2)^2 * linear + poly(degree=2)",
         f"exp(0.1*rbf)^2 * laplace + 0.1*{TERMS} + 0.3*powers(degree=2) + 0.7*poly + 1",
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from svmstudio.learners.svm.kernels.composed import Power, Product, Scaled, Sum
-from svmstudio.learners.svm.kernels.expression import ExpressionError, parse_kernel
+from svmstudio.learners.svm.kernels.expression import ExpressionError, outline, parse_kernel
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ BREAKERS = (
     Piece("sigmoid", "sigmoid(gamma=1, coef0=1)", "tanh(γ⟨x, z⟩ + c) is not PSD in general."),
     Piece("thin plate", "thin_plate(gamma=2)", "σ = 1/γ = 0.5 is too small for most data."),
     Piece("c < 0", "poly(gamma=1, degree=2, coef0=-1)", "A negative c subtracts a kernel."),
+    Piece("K − K", "rbf(gamma=2) - 0.5*rbf(gamma=0.2)", "A difference of kernels need not be one."),
     Piece(
         "linear − 1",
         "poly(gamma=1, degree=1, coef0=-1)",
@@ -45,9 +46,12 @@ def with_rule(rule: Piece, text: str) -> str:
     """The rule applied to the kernel `text`, in brackets where it needs them."""
     text = text.strip()
     try:
-        kernel = parse_kernel(text)
+        read = outline(text)
     except ExpressionError:
         return rule.text.replace("K", f"({text})")
+    if not read.is_basic:
+        return rule.text.replace("K", f"({read.formula})") + read.definitions
+    kernel = parse_kernel(text)
     if str(kernel).startswith("features(") and not kernel.parts and "features" not in text.lower():
         text = f"features({text})"
     looser: tuple[type, ...] = (Sum, Scaled) if "*" in rule.text else ()
@@ -58,4 +62,4 @@ def with_rule(rule: Piece, text: str) -> str:
 
 def awaits_part(text: str) -> bool:
     """Whether a part would continue this text, and not replace it."""
-    return text.rstrip().endswith(("+", "*", "("))
+    return text.rstrip().endswith(("+", "-", "*", "/", "("))

@@ -48,6 +48,12 @@ _VERDICTS: dict[Verdict, Words] = {
         "negative eigenvalue. Treat the fit's certificate with caution.",
         tone="warning",
     ),
+    "unchecked": Words(
+        "Not known to be PSD",
+        "The centred matrix of these rows has no negative eigenvalue, but there are too many "
+        "rows to check them all. The fit gets no certificate.",
+        tone="warning",
+    ),
     "indefinite": Words(
         "Not PSD, even when centred",
         "No features have K as their inner product. A fit is at best a stationary point, "
@@ -81,7 +87,7 @@ def verdict_words(matrix: KernelMatrix) -> Words:
     aside = ""
     if matrix.sampled:
         aside = f"A sample of {len(matrix.ids):,} of the {matrix.total:,} rows."
-    if not matrix.convex and matrix.centred_eigenvalues[-1] >= 0:
+    if matrix.verdict == "indefinite" and matrix.centred_eigenvalues[-1] >= 0:
         aside += " The solver's own check found what these eigenvalues do not show."
     return replace(_VERDICTS[matrix.verdict], aside=aside.strip())
 

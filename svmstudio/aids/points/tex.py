@@ -106,6 +106,7 @@ _OPERATIONS: dict[int, Callable[..., _Tex]] = {
     program.EXP: lambda x, a, _: (rf"\exp({_affine(x, a)})", _POWER),
     program.SQRT: lambda x, *_: (_root(x), _POWER),
     program.TANH: lambda x, *_: (rf"\tanh({x[0]})", _POWER),
+    program.LOG: lambda x, *_: (rf"\log({x[0]})", _POWER),
     program.SPLINE: _spline,
 }
 

@@ -3,14 +3,15 @@
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.widgets.basic import TextField, column_layout, described, plain_label, set_tone
-from svmstudio.learners.svm.kernels.expression import ExpressionError, parse_kernel
+from svmstudio.learners.svm.kernels.expression import ExpressionError, outline
 from svmstudio.learners.svm.kernels.kernels import KERNELS
 from svmstudio.learners.svm.learner import SVM, svm_of
 from svmstudio.session.editor import Editor
 
-_EXAMPLES = "Such as rbf + 0.5*linear, or features: x1, x2, x1^2"
+_EXAMPLES = "Such as (1 + <x,z>)^2, rbf + 0.5*linear, or features: x1, x2, x1^2"
 EXPRESSION_TIP = (
-    f"Combine {', '.join(KERNELS)} with +, *, ^ and exp(), "
+    "Write a formula in <x,z> and |x-z|, such as exp(-gamma*|x-z|^2): gamma, c and d get sliders. "
+    f"Or combine {', '.join(KERNELS)}, "
     "as in rbf(gamma=2) + 0.5*linear. Or list features, such as x1, x2, x1^2, "
     "where x1 is the horizontal axis. Press Enter to apply."
 )
@@ -47,7 +48,7 @@ class ExpressionEditor(QWidget):
             return
         text = self.field.text()
         try:
-            parse_kernel(text)
+            outline(text)
         except ExpressionError as error:
             self._point_at(error, text)
         else:

@@ -14,6 +14,7 @@ from svmstudio.learners.svm.kernels.expression import open_parameters
 from svmstudio.learners.svm.kernels.kernels import ThinPlate
 from svmstudio.learners.svm.result import MachineName
 from svmstudio.learners.svm.settings import SVMSettings
+from svmstudio.learners.svm.solver.convexity import THOROUGH_ROWS, is_beyond_checking
 from svmstudio.learners.svm.solver.formulations import Obstacle
 from svmstudio.learners.svm.solver.separability import conflicting_rows
 from svmstudio.learners.svm.solver.solve import Solution
@@ -95,8 +96,8 @@ def solutions(
     """What there is to say about a fit that has a model."""
     if unfinished := [each for each in found if each.status is Status.stopped_early]:
         yield _stopped_early(unfinished, options)
-    if not all(each.convex for each in found):
-        yield _not_convex(found[0], settings)
+    if unproved := [each for each in found if not each.convex]:
+        yield _not_convex(unproved[0], settings)
     if len(conflicts := conflicting_rows(training.points, training.labels)):
         yield Notice(
             "conflicting_points",
@@ -128,11 +129,18 @@ def _stopped_early(unfinished: Sequence[Solution], options: Options) -> Notice:
 
 
 def _not_convex(solution: Solution, settings: SVMSettings) -> Notice:
+    rows = solution.problem.rows
+    outcome = "a stationary point, with no certificate and no margin width."
+    if is_beyond_checking(rows.space.kernel, len(rows)):
+        return Notice(
+            "psd_unknown",
+            "This formula need not be positive semi-definite, and that cannot be checked on more "
+            f"than {THOROUGH_ROWS:,} rows. So the result counts as {outcome}",
+        )
     message = (
-        "The kernel is not positive semi-definite on this data, so the result is at best a "
-        "stationary point, with no certificate and no margin width."
+        f"The kernel is not positive semi-definite on this data, so the result is at best {outcome}"
     )
-    if not solution.problem.rows.space.kernel.contains(ThinPlate):
+    if not rows.space.kernel.contains(ThinPlate):
         return Notice("not_psd", message)
     message += " Thin plate needs σ = 1/γ to be about twice the data's diameter."
     adjustable = settings.gamma != "scale" and "gamma" in open_parameters(settings.kernel)

@@ -9,7 +9,7 @@ from svmstudio.core.tasks import Task
 from svmstudio.learners.learner import Fit, FitContext, Learner, Recipe
 from svmstudio.learners.options import Options
 from svmstudio.learners.svm.diagnose import diagnose
-from svmstudio.learners.svm.kernels.expression import open_parameters, parse_kernel
+from svmstudio.learners.svm.kernels.expression import open_parameters, outline, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS
 from svmstudio.learners.svm.ranges import PRESETS, first_ranges
 from svmstudio.learners.svm.result import SVMFit
@@ -46,6 +46,10 @@ class SVM(SVMSettings, Learner):
         warm = context.previous if isinstance(context.previous, SVMFit) else None
         settings = self._with_gamma_of(warm) if context.held and warm else self
         return train(training, settings, options, effort, warm, context.splitting)
+
+    @property
+    def file_version(self) -> int:
+        return 1 if outline(self.kernel).is_basic else 2
 
     @property
     def family(self) -> str:

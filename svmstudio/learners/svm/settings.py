@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from svmstudio.core.settings import Setting, Span, choice, number, positive, require, whole
 from svmstudio.learners.multiclass import Multiclass
-from svmstudio.learners.svm.kernels.expression import parse_kernel
+from svmstudio.learners.svm.kernels.expression import outline
 from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE
 
 Loss = Literal["hinge", "squared_hinge", "logistic"]
@@ -15,7 +15,7 @@ MarginKind = Literal["cost", "budget", "nu", "hard"]
 
 def _read_kernel(text: str) -> str:
     """A misspelt kernel is found as it is typed, before any table is read."""
-    parse_kernel(text)
+    outline(text)
     return text
 
 
@@ -24,7 +24,8 @@ class SVMSettings:
     kernel: Annotated[
         str,
         Setting(
-            f"{', '.join(KERNELS)}, or an expression such as 'rbf(gamma=2) + 0.5*linear'",
+            f"{', '.join(KERNELS)}, or an expression such as 'rbf(gamma=2) + 0.5*linear' "
+            "or '(1 + <x,z>)^2'",
             "a name or an expression",
             lambda value: isinstance(value, str),
             _read_kernel,

@@ -68,8 +68,8 @@ def test_the_bump_follows_the_selected_point_through_a_drag(user):
 
 def test_the_editor_points_at_errors_builds_and_judges_before_it_applies(user):
     view, workspace = show(user, "Kernel", "editor"), user.workspace
-    user.type(view.field, "rbf - linear")
-    assert view.notes.heading.text() == "rbf ▸- linear"
+    user.type(view.field, "rbf + gauss")
+    assert view.notes.heading.text() == "rbf + ▸gauss"
     assert "not a kernel" in view.notes.body.text()
     assert not view.use.isEnabled()
     view.field.deselect()

@@ -25,7 +25,7 @@ from svmstudio.gui.widgets.basic import (
     push_button,
 )
 from svmstudio.gui.widgets.theme import Appearance
-from svmstudio.learners.svm.kernels.expression import ExpressionError, parse_kernel
+from svmstudio.learners.svm.kernels.expression import ExpressionError, outline
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
@@ -69,7 +69,7 @@ class EditorView(View):
     @property
     def error(self) -> ExpressionError | None:
         try:
-            parse_kernel(self.text)
+            outline(self.text)
         except ExpressionError as error:
             return error
         return None

@@ -16,6 +16,7 @@ _LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 # Adding this rounds to a whole number and leaves it, with the exponent's bias, in the low bits.
 _ROUNDER = 1.5 * 2.0**52 + 1023
 _MANTISSA_BITS = float(np.array(2**52 - 1).view(np.float64))
+_LARGEST = float(np.finfo(np.float64).max)
 _EXP_SERIES = tuple(1 / math.factorial(k) for k in range(12, -1, -1))
 _ATANH_SERIES = tuple(2 / k for k in range(21, 0, -2))
 _TANH_SERIES = (62 / 2835, -17 / 315, 2 / 15, -1 / 3, 1.0)
@@ -40,6 +41,13 @@ def log(x: Vector) -> Vector:
     mantissa = if_above(mantissa, 2**0.5, mantissa * 0.5, mantissa)
     ratio = (mantissa - 1.0) / (mantissa + 1.0)
     return ratio * simd.polynomial(_ATANH_SERIES, ratio * ratio) + twos * (1 / _LOG2_E)
+
+
+@helper
+def checked_log(x: Vector) -> Vector:
+    """For any x, with the infinities and NaNs that NumPy gives."""
+    not_positive = if_above(0.0, x, np.nan, x - np.inf)
+    return if_above(x, 0.0, if_above(x, _LARGEST, x, log(x)), not_positive)
 
 
 @helper

@@ -98,12 +98,16 @@ def _transform(operation: int, a: float, b: float, stack: Floats, top: int, size
         elif operation == op.SPLINE:
             x = x * (a * a)
             x = 0.5 * x * simd_maths.log(x)
-        elif a < 1 or a != int(a):
-            x = simd_maths.exp(simd_maths.log(x) * a)
+        elif operation == op.LOG:
+            x = simd_maths.checked_log(x)
+        elif a == 0 or a != int(a):
+            x = simd_maths.exp(simd_maths.checked_log(x) * a)
         else:
             base = x
-            for _ in range(int(a) - 1):
+            for _ in range(int(abs(a)) - 1):
                 x = x * base
+            if a < 0:
+                x = 1.0 / x
         store(stack, i, x)
 
 

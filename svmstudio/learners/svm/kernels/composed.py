@@ -69,7 +69,7 @@ class _Binary(Kernel):
 
 
 class Sum(_Binary):
-    name = "sum"
+    name, needs_brackets = "sum", True
 
     def formula(self) -> Formula:
         return self.left.formula() + self.right.formula()
@@ -77,6 +77,15 @@ class Sum(_Binary):
     @property
     def may_be_centred(self) -> bool:
         return self.left.may_be_centred and self.right.may_be_centred
+
+    @property
+    def conditionally_psd(self) -> bool:
+        return self.left.conditionally_psd and self.right.conditionally_psd
+
+    @property
+    def least_as_distance(self) -> float | None:
+        left, right = self.left.least_as_distance, self.right.least_as_distance
+        return None if left is None or right is None else left + right
 
     @property
     def vanishes(self) -> bool:
@@ -93,7 +102,7 @@ class Sum(_Binary):
 
 
 class Product(_Binary):
-    name = "product"
+    name, needs_brackets = "product", True
 
     def formula(self) -> Formula:
         return self.left.formula() * self.right.formula()
@@ -110,11 +119,11 @@ class Product(_Binary):
         return outer.reshape(*points.shape[:-1], outer.shape[-2] * outer.shape[-1])
 
     def __str__(self) -> str:
-        return f"{_bracketed(self.left)}*{_bracketed(self.right)}"
+        return f"{bracketed(self.left)}*{bracketed(self.right)}"
 
 
 @dataclass(frozen=True)
-class _Unary(Kernel):
+class Unary(Kernel):
     inner: Kernel
 
     @property
@@ -123,13 +132,13 @@ class _Unary(Kernel):
 
 
 @dataclass(frozen=True)
-class Scaled(_Unary):
+class Scaled(Unary):
     """factor·K + offset, neither of them negative."""
 
     factor: NotNegative
     offset: NotNegative = 0.0
 
-    name = "scaled"
+    name, needs_brackets = "scaled", True
 
     def formula(self) -> Formula:
         return self.factor * self.inner.formula() + self.offset
@@ -137,6 +146,15 @@ class Scaled(_Unary):
     @property
     def may_be_centred(self) -> bool:
         return self.inner.may_be_centred
+
+    @property
+    def conditionally_psd(self) -> bool:
+        return self.inner.conditionally_psd
+
+    @property
+    def least_as_distance(self) -> float | None:
+        least = self.inner.least_as_distance
+        return None if least is None else self.factor * least + self.offset
 
     @property
     def vanishes(self) -> bool:
@@ -150,15 +168,15 @@ class Scaled(_Unary):
         return with_constant(scaled, math.sqrt(self.offset)) if self.offset > 0 else scaled
 
     def __str__(self) -> str:
-        text = str(self.inner) if self.factor == 1 else f"{self.factor!r}*{_bracketed(self.inner)}"
+        text = str(self.inner) if self.factor == 1 else f"{self.factor!r}*{bracketed(self.inner)}"
         return f"{text} + {self.offset!r}" if self.offset else text
 
 
 @dataclass(frozen=True)
-class Power(_Unary):
+class Power(Unary):
     exponent: Degree
 
-    name = "power"
+    name, needs_brackets = "power", True
 
     def formula(self) -> Formula:
         return self.inner.formula() ** self.exponent
@@ -174,14 +192,18 @@ class Power(_Unary):
         return lift_power(self.inner.lift(points), self.exponent)
 
     def __str__(self) -> str:
-        return f"{_bracketed(self.inner)}^{self.exponent}"
+        return f"{bracketed(self.inner)}^{self.exponent}"
 
 
-class Exponential(_Unary):
+class Exponential(Unary):
     name = "exp"
 
     def formula(self) -> Formula:
         return exp(self.inner.formula())
+
+    @property
+    def psd(self) -> bool:
+        return self.inner.conditionally_psd
 
     def __str__(self) -> str:
         return f"exp({self.inner})"
@@ -190,5 +212,5 @@ class Exponential(_Unary):
 UNNAMED: list[type[Kernel]] = [Features, Powers, Sum, Product, Scaled, Power, Exponential]
 
 
-def _bracketed(kernel: Kernel) -> str:
-    return f"({kernel})" if isinstance(kernel, Sum | Product | Scaled | Power) else str(kernel)
+def bracketed(kernel: Kernel) -> str:
+    return f"({kernel})" if kernel.needs_brackets else str(kernel)

@@ -1,20 +1,33 @@
-"""Parse kernel expressions and feature terms. Nothing typed is ever run as code."""
+"""Parse kernel expressions, by name or as books write them. Nothing typed is ever run as code."""
 
 import math
-import re
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
-from svmstudio.learners.svm.kernels import composed, terms
-from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE, Kernel
-from svmstudio.learners.svm.kernels.terms import Term
-from svmstudio.learners.svm.kernels.tokens import ExpressionError, Token, Tokens
+from svmstudio.learners.svm.kernels import arithmetic, composed
+from svmstudio.learners.svm.kernels.arithmetic import Meaningless, Value, Vector
+from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE, MAX_PARTS, Kernel, Linear
+from svmstudio.learners.svm.kernels.simplify import simplified
+from svmstudio.learners.svm.kernels.term_parser import VARIABLE, parse_features
+from svmstudio.learners.svm.kernels.tokens import (
+    MAX_NESTING,
+    TOO_LONG,
+    ExpressionError,
+    Token,
+    Tokens,
+)
 
-__all__ = ["MAX_DEGREE", "ExpressionError", "open_parameters", "parse_kernel"]
+__all__ = ["MAX_DEGREE", "ExpressionError", "open_parameters", "outline", "parse_kernel"]
 
-_VARIABLE = re.compile(r"x[0-9]{1,9}")
+Result = TypeVar("Result")
+
+_FIRST_POINT, _SECOND_POINT = {"x", "u", "xi", "x_i"}, {"z", "y", "v", "xj", "x_j"}
+_SETTINGS = {"gamma": "gamma", "d": "degree", "degree": "degree", "c": "coef0", "coef0": "coef0"}
+_CONSTANTS = {"e": math.e, "pi": math.pi}
+# Stand-ins for the settings, at which a formula is unlikely to divide by 0.
+_ANY_SETTINGS = {"gamma": 1.37, "degree": 7, "coef0": 0.61}
 
 
 def parse_kernel(
@@ -22,7 +35,8 @@ def parse_kernel(
 ) -> Kernel:
     """The kernel that `text` describes. Parameters that it leaves open take the values given.
 
-    A callable `gamma` is asked, with the kernel's name, only where one is needed.
+    A callable `gamma` is asked, with the kernel's name, only where one is needed. For a γ that
+    stands in a formula the name is "linear", whose γ stands for no length.
     """
 
     def fill(name: str, parameter: str) -> float:
@@ -33,93 +47,237 @@ def parse_kernel(
     return _KernelParser(Tokens(text), fill).parse()
 
 
+@dataclass(frozen=True)
+class Outline:
+    """What a text says whatever the settings. A version 1 file can hold one that `is_basic`.
+
+    `formula` is the text without its "K(x, z) =" and the `definitions` that follow it.
+    """
+
+    open_parameters: frozenset[str]
+    is_basic: bool
+    formula: str
+    definitions: str
+
+
 @lru_cache
-def open_parameters(text: str) -> frozenset[str]:
-    """Which of gamma, degree and coef0 the text leaves open."""
-    asked = set()
+def outline(text: str) -> Outline:
+    """It raises ExpressionError for a text that no settings would make sense of."""
+    asked, tokens = set(), Tokens(text)
 
     def fill(name: str, parameter: str) -> float:
         asked.add(parameter)
-        return 1
+        return _ANY_SETTINGS[parameter]
 
-    _KernelParser(Tokens(text), fill).parse()
-    return frozenset(asked)
+    parser = _KernelParser(tokens, fill)
+    parser.parse()
+    start, stop = parser.start.position, tokens.next.position
+    return Outline(frozenset(asked), tokens.is_basic, text[start:stop].strip(), text[stop:])
+
+
+def open_parameters(text: str) -> frozenset[str]:
+    """Which of gamma, degree and coef0 the text leaves open."""
+    return outline(text).open_parameters
 
 
 class _KernelParser:
-    """Recursive descent. A float is a constant that has yet to meet its kernel."""
+    """Recursive descent, which works out each Value as it goes."""
 
     def __init__(self, tokens: Tokens, fill: Callable[[str, str], float]) -> None:
-        self._tokens = tokens
-        self._fill = fill
+        self._tokens, self._fill = tokens, fill
         self._kinds: dict[str, type[Kernel]] = {**KERNELS, "powers": composed.Powers}
+        self._words = {token.text for token in tokens.all}
+        self._defined: dict[str, Value] = {}
+        self._unused: dict[str, Token] = {}
+        self._closers: list[str] = []
+        self._depth = 0
+        self.start = tokens.next
 
     def parse(self) -> Kernel:
-        tokens = self._tokens
-        words = {token.text for token in tokens.all}
-        bare_terms = not words & {*self._kinds, "features"} and any(map(_VARIABLE.fullmatch, words))
-        kernel = _parse_features(tokens) if bare_terms else self._sum()
-        if tokens.next.text in ("-", "/"):
-            tokens.fail("A difference or a quotient of kernels is not a kernel. Use + or *.")
-        if tokens.next.kind != "end":
+        tokens, words = self._tokens, self._words
+        if not words & {*self._kinds, "features", "<", "|"} and any(map(VARIABLE.fullmatch, words)):
+            kernel: Value = parse_features(tokens)
+            stop = tokens.all[-1]
+        else:
+            self._skip_heading()
+            stop = self._read_definitions()
+            kernel = self._sum()
+        if tokens.next is not stop:
             tokens.fail(f"Did not expect {tokens.next.text!r}.")
         if not isinstance(kernel, Kernel):
-            tokens.fail("A number alone is not a kernel.", tokens.all[0])
-        return kernel
+            what = "A point" if isinstance(kernel, Vector) else "A number"
+            tokens.fail(f"{what} alone is not a kernel.", self.start)
+        for name, token in self._unused.items():
+            tokens.fail(f"{name} is given a value, but the formula has no {name}.", token)
+        if kernel.size > MAX_PARTS:
+            tokens.fail(TOO_LONG, self.start)
+        return kernel if tokens.is_basic else self._apply(self.start, simplified, kernel)
 
-    def _sum(self) -> Kernel | float:
-        left = self._product()
-        while self._tokens.skip("+"):
-            match left, self._product():
-                case (Kernel() as a, Kernel() as b):
-                    left = composed.Sum(a, b)
-                case (Kernel() as kernel, float(number)) | (float(number), Kernel() as kernel):
-                    left = composed.Scaled(kernel, 1.0, number)
-                case (float(first), float(second)):
-                    left = first + second
-        return left
-
-    def _product(self) -> Kernel | float:
-        left = self._power()
-        while self._tokens.skip("*"):
-            match left, self._power():
-                case (Kernel() as a, Kernel() as b):
-                    left = composed.Product(a, b)
-                case (Kernel() as kernel, float(number)) | (float(number), Kernel() as kernel):
-                    left = composed.Scaled(kernel, number)
-                case (float(first), float(second)):
-                    left = first * second
-        return left
-
-    def _power(self) -> Kernel | float:
-        start = self._tokens.next
-        base = self._atom()
-        if not self._tokens.skip("^"):
-            return base
-        return composed.Power(self._as_kernel(base, start), self._value("The power"))
-
-    def _atom(self) -> Kernel | float:
+    def _skip_heading(self) -> None:
+        """Pass over "K(x, z) =" or "K =", which one may copy with the formula."""
         tokens = self._tokens
-        if tokens.next.kind == "number" or tokens.next.text == "-":
-            return float(self._value("A multiple"))
+        texts = [token.text for token in tokens.all[:9]]
+        if texts[0] == "k" and "=" in texts and texts[texts.index("=") - 1] in ("k", ")"):
+            tokens.index, tokens.is_basic = texts.index("=") + 1, False
+            self.start = tokens.next
+
+    def _read_definitions(self) -> Token:
+        """Take in ", sigma = 2" and the like from the end. The formula stops at the result."""
+        tokens, first, nesting = self._tokens, self._tokens.index, 0
+        while tokens.next.kind != "end" and (nesting or tokens.next.text != ","):
+            text = tokens.take().text
+            nesting += (text in ("(", "<")) - (text in (")", ">"))
+        stop = tokens.next
+        while tokens.skip(","):
+            tokens.skip(",")  # As in ", where".
+            name, tokens.is_basic = tokens.take(), False
+            if name.kind != "name" or name.text in self._defined or not tokens.skip("="):
+                tokens.fail("After a comma, give a new name its number, as in sigma=2.", name)
+            self._defined[name.text], self._unused[name.text] = self._sum(), name
+        if tokens.next.kind != "end":
+            tokens.fail(f"Did not expect {tokens.next.text!r}.")
+        tokens.index = first
+        return stop
+
+    def _sum(self) -> Value:
+        left = self._product()
+        while self._tokens.next.text in ("+", "-"):
+            sign, right = self._tokens.take(), self._product()
+            if sign.text == "-":
+                right = self._negative(right)
+            left = self._apply(sign, arithmetic.add, left, right)
+        return left
+
+    def _product(self) -> Value:
+        tokens = self._tokens
+        factors, divided = [(tokens.next, self._factor())], False
+        while (sign := tokens.next).text in ("*", "/") or self._starts_factor():
+            adjoins = not (tokens.skip("*") or tokens.skip("/"))
+            tokens.is_basic &= sign.text == "*"
+            factor = self._factor()
+            # Books write /2σ² for /(2σ²), and 1/2‖x − z‖ for half the distance.
+            divided = sign.text == "/" or (divided and adjoins and isinstance(factor, float))
+            if divided and adjoins and tokens.text[sign.position - 1].isspace():
+                tokens.fail("Use brackets or * to show whether this divides or multiplies.", sign)
+            if divided:
+                factor = self._apply(sign, arithmetic.reciprocal, factor)
+            factors.append((sign, factor))
+        # The points go first, so that in rbf * x·z they meet each other.
+        factors.sort(key=lambda each: not isinstance(each[1], Vector))
+        product = factors[0][1]
+        for sign, factor in factors[1:]:
+            product = self._apply(sign, arithmetic.multiply, product, factor)
+        return product
+
+    def _starts_factor(self) -> bool:
+        token = self._tokens.next
+        opens_bars = token.text == "|" and self._closers[-1:] != ["|"]
+        return token.kind == "name" or token.text in ("(", "<") or opens_bars
+
+    def _factor(self) -> Value:
+        self._depth += 1
+        if self._depth > 2 * MAX_NESTING:
+            self._tokens.fail(TOO_LONG)
+        value = self._negative(self._factor()) if self._tokens.skip("-") else self._power()
+        self._depth -= 1
+        return value
+
+    def _power(self) -> Value:
+        tokens = self._tokens
+        start, base = tokens.next, self._atom()
+        if isinstance(base, Vector):
+            tokens.skip("'")
+        sign, after = tokens.next, tokens.index + 1
+        if not tokens.skip("^") or (isinstance(base, Vector) and tokens.skip("t")):
+            return base
+        first, exponent = tokens.next, self._factor()
+        goes_on = tokens.next.text == "/" or self._starts_factor()
+        if start.text == "e" and first.text != "(" and goes_on:
+            tokens.fail("Put the whole power of e in brackets.", first)
+        power = self._apply(sign, arithmetic.power, base, exponent)
+        is_literal = first.kind == "number" and tokens.index == after + 1
+        tokens.is_basic &= is_literal and exponent != 0 and isinstance(power, composed.Power)
+        return power
+
+    def _atom(self) -> Value:
+        tokens = self._tokens
+        if tokens.next.kind == "number":
+            number = tokens.take_number()
+            tokens.is_basic &= number > 0
+            return number
         token = tokens.take()
         if token.text in self._kinds:
             return self._named(token.text)
         if token.text == "(":
-            inner = self._sum()
-        elif token.text == "exp":
+            return self._inside(")")
+        if token.text == "features":
             tokens.expect("(")
-            inner = composed.Exponential(self._as_kernel(self._sum(), token))
-        elif token.text == "features":
+            features = parse_features(tokens)
+            tokens.expect(")")
+            return features
+        if token.text in arithmetic.FUNCTIONS:
             tokens.expect("(")
-            inner = _parse_features(tokens)
-        elif _VARIABLE.fullmatch(token.text):
-            tokens.fail("Beside other kernels, put terms inside features(…).", token)
-        else:
-            problem = f"{token.text!r} is not a kernel" if token.text else "A kernel is missing"
-            tokens.fail(f"{problem}. Choose from {', '.join(self._kinds)}, features.", token)
-        tokens.expect(")")
-        return inner
+            value = self._apply(token, arithmetic.FUNCTIONS[token.text], self._inside(")"))
+            tokens.is_basic &= isinstance(value, composed.Exponential)
+            return value
+        tokens.is_basic = False
+        if token.text == "|":
+            return self._apply(token, arithmetic.size, self._inside("|"))
+        if token.text == "<" or (token.text == "dot" and tokens.skip("(")):
+            pair = self._inside(","), self._inside(">" if token.text == "<" else ")")
+            return self._apply(token, arithmetic.inner_product, *pair)
+        return self._symbol(token)
+
+    def _inside(self, closer: str) -> Value:
+        self._closers.append(closer)
+        value = self._sum()
+        self._tokens.expect(self._closers.pop())
+        return value
+
+    def _symbol(self, token: Token) -> Value:
+        tokens, name = self._tokens, token.text
+        if name in _FIRST_POINT:
+            # x' is the second point, unless that has another name: then x'z is a transpose.
+            is_second = not self._words & _SECOND_POINT and tokens.skip("'")
+            return Vector(0.0, 1.0) if is_second else Vector(1.0, 0.0)
+        if name in _SECOND_POINT:
+            return Vector(0.0, 1.0)
+        if name in self._defined:
+            self._unused.pop(name, None)
+            if isinstance(value := self._defined[name], float):
+                return value
+            tokens.fail(f"{name} must be given a number.", token)
+        if name in _SETTINGS:
+            return float(self._fill(Linear.name, _SETTINGS[name]))
+        if name not in _CONSTANTS:
+            tokens.fail(self._why_unknown(token), token)
+        return _CONSTANTS[name]
+
+    def _why_unknown(self, token: Token) -> str:
+        name = token.text
+        if VARIABLE.fullmatch(name):
+            return "The two points are x and z. Put terms of columns inside features(…)."
+        if name in ("_1", "_inf"):
+            return "Only the Euclidean distance can be used."
+        if token.kind == "name" and (len(name) == 1 or name == "sigma"):
+            return f"{name} needs a number. Write one in its place, or end with “, {name}=1”."
+        problem = f"{name!r} is not a kernel" if name else "A kernel is missing"
+        known = ", ".join(self._kinds)
+        return f"{problem}. Choose from {known}, features, or use <x,z> and |x-z|."
+
+    def _negative(self, value: Value) -> Value:
+        self._tokens.is_basic = False
+        return arithmetic.multiply(value, -1.0)
+
+    def _apply(self, at: Token, operation: Callable[..., Result], *values: Value) -> Result:
+        try:
+            return operation(*values)
+        except Meaningless as error:
+            self._tokens.fail(str(error), at)
+        except OverflowError:
+            self._tokens.fail("This makes a number that is too large.", at)
+        except ValueError:
+            self._tokens.fail("This has no value for the number that it is given.", at)
 
     def _named(self, name: str) -> Kernel:
         tokens = self._tokens
@@ -147,75 +305,11 @@ class _KernelParser:
         sign = -1 if tokens.skip("-") else 1
         if tokens.next.kind != "number":
             tokens.fail(f"{role} must be a number above 0." if sign < 0 else "Expected a number.")
-        value = sign * _number(tokens)
-        if role in ("degree", "The power"):
+        value = sign * tokens.take_number()
+        if role == "degree":
             if not (value.is_integer() and 1 <= value <= MAX_DEGREE):
                 tokens.fail(f"{role} must be a whole number from 1 to {MAX_DEGREE}.", start)
             return int(value)
         if role != "coef0" and value <= 0:
             tokens.fail(f"{role} must be above 0.", start)
         return value
-
-    def _as_kernel(self, value: Kernel | float, at: Token) -> Kernel:
-        if not isinstance(value, Kernel):
-            self._tokens.fail("This needs a kernel, not a number.", at)
-        return value
-
-
-def _number(tokens: Tokens) -> float:
-    token = tokens.take()
-    if math.isinf(float(token.text)):
-        tokens.fail("This number is too large.", token)
-    return float(token.text)
-
-
-def _parse_features(tokens: Tokens) -> Kernel:
-    found: list[tuple[str, Term]] = []
-    while not found or tokens.skip(","):
-        start = tokens.next.position
-        term = _term_sum(tokens)
-        found.append((tokens.text[start : tokens.next.position].strip(), term))
-    return composed.Features(tuple(found))
-
-
-def _term_sum(tokens: Tokens) -> Term:
-    term = _term_product(tokens)
-    while tokens.next.text in ("+", "-"):
-        term = terms.Operation(tokens.take().text, (term, _term_product(tokens)))
-    return term
-
-
-def _term_product(tokens: Tokens) -> Term:
-    term = _term_power(tokens)
-    while tokens.next.text in ("*", "/"):
-        term = terms.Operation(tokens.take().text, (term, _term_power(tokens)))
-    return term
-
-
-def _term_power(tokens: Tokens) -> Term:
-    if tokens.skip("-"):
-        if tokens.next.text == "-":
-            tokens.fail("Did not expect '-'.")
-        return terms.Operation("negative", (_term_power(tokens),))
-    base = _term_atom(tokens)
-    return terms.Operation("^", (base, _term_power(tokens))) if tokens.skip("^") else base
-
-
-def _term_atom(tokens: Tokens) -> Term:
-    if tokens.next.kind == "number":
-        return terms.Constant(_number(tokens))
-    token = tokens.take()
-    if _VARIABLE.fullmatch(token.text):
-        if int(token.text[1:]) == 0:
-            tokens.fail("Columns are counted from x1.", token)
-        return terms.Variable(int(token.text[1:]))
-    if token.text in terms.FUNCTIONS:
-        tokens.expect("(")
-        term: Term = terms.Operation(token.text, (_term_sum(tokens),))
-    elif token.text == "(":
-        term = _term_sum(tokens)
-    else:
-        known = ", ".join(terms.FUNCTIONS)
-        tokens.fail(f"Expected a column such as x1, a number, or one of {known}.", token)
-    tokens.expect(")")
-    return term

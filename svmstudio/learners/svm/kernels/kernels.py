@@ -21,6 +21,8 @@ from svmstudio.learners.svm.kernels.program import Formula, dot, exp, sqrt, squa
 
 MAX_EXPLICIT_FEATURES = 10_000
 MAX_DEGREE = 100
+# Few enough for Python's recursion limit.
+MAX_PARTS = 401
 
 # A field's type is what a model file may hold there.
 Positive = Annotated[float, Meta(gt=0)]
@@ -33,6 +35,8 @@ class Kernel(ABC):
     """Its `name` and its fields are its form in a model file, so they never change."""
 
     name: ClassVar[str]
+    # Whether its text does, as a factor or a base.
+    needs_brackets: ClassVar[bool] = False
 
     @abstractmethod
     def formula(self) -> Formula:
@@ -56,6 +60,11 @@ class Kernel(ABC):
     def parts(self) -> tuple["Kernel", ...]:
         return ()
 
+    @property
+    def size(self) -> int:
+        """How many kernels it is made of, itself included."""
+        return 1 + sum(part.size for part in self.parts)
+
     def contains(self, kind: type) -> bool:
         return isinstance(self, kind) or any(part.contains(kind) for part in self.parts)
 
@@ -63,6 +72,16 @@ class Kernel(ABC):
     def psd(self) -> bool:
         """Whether it is positive semi-definite on any data at all."""
         return all(part.psd for part in self.parts)
+
+    @property
+    def conditionally_psd(self) -> bool:
+        """Whether its centred matrix is, on any data at all. The problem is then convex."""
+        return self.psd
+
+    @property
+    def least_as_distance(self) -> float | None:
+        """Its least value, if −K is conditionally PSD, as for ‖x − z‖² and ‖x − z‖."""
+        return None
 
     @property
     def depends_on_origin(self) -> bool:

@@ -14,7 +14,7 @@ from svmstudio.core.arrays import Floats
 Value = TypeVar("Value")
 
 # The first two push a value, the next two combine the top two, and the rest transform the top one.
-DOT, SQUARED_DISTANCE, ADD, MULTIPLY, AFFINE, POWER, EXP, SQRT, TANH, SPLINE = range(10)
+DOT, SQUARED_DISTANCE, ADD, MULTIPLY, AFFINE, POWER, EXP, SQRT, TANH, SPLINE, LOG = range(11)
 
 
 class Step(NamedTuple):
@@ -55,7 +55,6 @@ class Formula:
     __radd__, __rmul__ = __add__, __mul__
 
     def __pow__(self, exponent: float) -> "Formula":
-        """Unless the exponent is whole and above 0, the base must be above 0."""
         return self.then(POWER, exponent)
 
 
@@ -74,6 +73,10 @@ def exp(inner: Formula) -> Formula:
 
 def sqrt(inner: Formula) -> Formula:
     return inner.then(SQRT)
+
+
+def log(inner: Formula) -> Formula:
+    return inner.then(LOG)
 
 
 def tanh(inner: Formula) -> Formula:
@@ -116,6 +119,7 @@ IN_NUMPY: dict[int, Callable[..., Floats]] = {
     SQRT: lambda x, *_: np.sqrt(x),
     TANH: lambda x, *_: np.tanh(x),
     SPLINE: _spline,
+    LOG: lambda x, *_: np.log(x),
 }
 
 

@@ -7,17 +7,15 @@ from typing import Annotated, Any
 import msgspec
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.learners.svm.kernels import composed, kernels
+from svmstudio.learners.svm.kernels import composed, free_forms, kernels
 from svmstudio.learners.svm.kernels.composed import Features
 from svmstudio.learners.svm.kernels.expression import parse_kernel
-from svmstudio.learners.svm.kernels.kernels import Kernel
+from svmstudio.learners.svm.kernels.kernels import MAX_PARTS, Kernel
 from svmstudio.learners.svm.kernels.terms import Term
 
-# More than any expression that can be typed, and few enough for Python's recursion limit.
-_MOST_PARTS = 401
 _TERMS = Annotated[
     list[Annotated[str, msgspec.Meta(max_length=20_000)]],
-    msgspec.Meta(min_length=1, max_length=_MOST_PARTS),
+    msgspec.Meta(min_length=1, max_length=MAX_PARTS),
 ]
 
 
@@ -33,11 +31,11 @@ def kernel_to_json(kernel: Kernel) -> dict[str, Any]:
 
 def kernel_from_json(root: Any) -> Kernel:
     """The errors' messages are clauses, to follow "is damaged:"."""
-    kinds = {kind.name: kind for kind in composed.UNNAMED} | kernels.KERNELS
+    kinds = {kind.name: kind for kind in composed.UNNAMED + free_forms.KINDS} | kernels.KERNELS
     parts = count(1)
 
     def build(node: Any) -> Kernel:
-        if next(parts) > _MOST_PARTS:
+        if next(parts) > MAX_PARTS:
             raise SVMStudioError("the kernel has too many parts")
         kind = kinds.get(name := _value(node, "kind", str))
         if kind is None:

@@ -1,23 +1,49 @@
-"""The words of a kernel expression, and errors that point at one of them."""
+"""The words of a kernel expression, however they are spelt, and errors that point at one."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, NoReturn, cast
+from typing import Literal, NoReturn
 
 from svmstudio.core.errors import SVMStudioError
 
 # Short enough that no expression nests deeper than Python's recursion limit allows.
 MAX_TOKENS = 400
 MAX_NESTING = 30
+TOO_LONG = "The expression is too long or too deeply nested."
 
+_NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
+_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_BASIC = re.compile(rf"{_NUMBER}|{_NAME}|\*\*|[-+*/^(),=−×·γ]")
 _TOKEN = re.compile(
-    r"(?P<number>([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?)"
-    r"|(?P<name>[A-Za-zγ_][A-Za-z0-9_]*)"
-    r"|(?P<sign>\*\*|[-+*/^(),=−×·])"
-    r"|(?P<other>\S)"
+    r"(?P<transposed>[.^]\s*(T(?![A-Za-z]{3})|\\top|⊤|\{(T|\\top)\})|[ᵀ⊤])"
+    r"|(?P<bar>(\|\||\\?\||[‖∥∣])(_2|₂)?)"
+    r"|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+|ᵈ)"
+    r"|(?P<spacing>\\left|\\right|\\[, ]|\$)"
+    rf"|{_NUMBER}|\\?{_NAME}|\*\*|\S"
 )
-_SPELLINGS = {"**": "^", "−": "-", "×": "*", "·": "*", "γ": "gamma"}
-TokenKind = Literal["number", "name", "sign", "other", "end"]
+_WORD = re.compile(rf"(?P<number>{_NUMBER})|(?P<name>{_NAME}|[α-ω])|(?P<sign>[-+*/^(),=<>|'])")
+# Italic and bold letters, as a PDF gives them.
+_STYLED = re.compile("[\U0001d400-\U0001d7ffᵢⱼ]")
+_MEANINGS = {
+    "^": "**",
+    "-": "− –",
+    "*": "× · ⋅ ∙ • ∗ . @ cdot times",
+    "(": "[ {",
+    ")": "] }",
+    "<": "⟨ \u2329 \u3008 langle",
+    ">": "⟩ \u232a \u3009 rangle",
+    "'": "′ ’",
+    ",": "; with where",
+    "gamma": "γ",
+    "sigma": "σ",
+    "pi": "π",
+    "sqrt": "√",
+    "x * z": "xz xy",
+}
+_SPELLINGS = {each: meant for meant, ways in _MEANINGS.items() for each in ways.split()}
+TokenKind = Literal["number", "name", "sign", "end"]
 
 
 class ExpressionError(SVMStudioError):
@@ -40,37 +66,54 @@ class Token:
 
 
 class Tokens:
-    """A cursor over the tokens of `text`."""
+    """A cursor over the tokens of `text`, at `index`.
+
+    `is_basic` stays true while all that was read is in the syntax of version 1 files.
+    """
 
     def __init__(self, text: str) -> None:
-        self.text = text
-        self.all = [
-            Token(cast(TokenKind, m.lastgroup), _SPELLINGS.get(m[0], m[0].lower()), m.start())
-            for m in _TOKEN.finditer(text)
-        ]
-        self.all.append(Token("end", "", len(text)))
-        self._index = 0
+        self.text, self.index, self.is_basic = text, 0, True
+        self.all: list[Token] = []
         nesting = 0
-        for count, token in enumerate(self.all):
+        for token in self._scan():
             nesting += (token.text == "(") - (token.text == ")")
-            if token.kind == "other":
-                self.fail(f"The character {text[token.position]!r} has no meaning here.", token)
-            if count > MAX_TOKENS or nesting > MAX_NESTING:
-                self.fail("The expression is too long or too deeply nested.", token)
+            if len(self.all) > MAX_TOKENS or nesting > MAX_NESTING:
+                self.fail(TOO_LONG, token)
+            self.all.append(token)
+
+    def _scan(self) -> Iterator[Token]:
+        plain = _STYLED.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), self.text)
+        for found in _TOKEN.finditer(plain):
+            typed = self.text[found.start() : found.end()]
+            self.is_basic &= bool(_BASIC.fullmatch(typed))
+            for word in _meaning(found).split():
+                if not (known := _WORD.fullmatch(word)):
+                    reason = f"The character {typed!r} has no meaning here."
+                    raise ExpressionError(reason, self.text, found.start())
+                kind: TokenKind = "number" if known["number"] else "name"
+                self.is_basic &= not (known["sign"] and typed.isalpha())
+                yield Token("sign" if known["sign"] else kind, word, found.start())
+        yield Token("end", "", len(self.text))
 
     @property
     def next(self) -> Token:
-        return self.all[self._index]
+        return self.all[self.index]
 
     def take(self) -> Token:
         token = self.next
-        self._index += token.kind != "end"
+        self.index += token.kind != "end"
         return token
+
+    def take_number(self) -> float:
+        token = self.take()
+        if float(token.text) == float("inf"):
+            self.fail("This number is too large.", token)
+        return float(token.text)
 
     def skip(self, sign: str) -> bool:
         """Pass over the next token if it is this one."""
         found = self.next.text == sign
-        self._index += found
+        self.index += found
         return found
 
     def expect(self, sign: str) -> None:
@@ -79,3 +122,14 @@ class Tokens:
 
     def fail(self, reason: str, at: Token | None = None) -> NoReturn:
         raise ExpressionError(reason, self.text, (at or self.next).position)
+
+
+def _meaning(found: re.Match[str]) -> str:
+    """The tokens that it stands for, parted by spaces."""
+    if found["raised"]:
+        return "^ " + unicodedata.normalize("NFKC", found[0]).replace("−", "- ")
+    for group, meant in (("transposed", "^ t"), ("bar", "|"), ("spacing", "")):
+        if found[group]:
+            return meant
+    word = found[0].lower().removeprefix("\\") or "\\"
+    return _SPELLINGS.get(word, word)

@@ -5,11 +5,18 @@ import numpy as np
 from svmstudio.core import parallel
 from svmstudio.core.arrays import EPSILON
 from svmstudio.core.tasks import Task
+from svmstudio.learners.svm.kernels.free_forms import FreeForm
+from svmstudio.learners.svm.kernels.kernels import Kernel
 from svmstudio.learners.svm.solver.cholesky import Cholesky
 from svmstudio.learners.svm.solver.problem import Rows
 
 QUICK_ROWS = 150
 THOROUGH_ROWS = 1500
+
+
+def is_beyond_checking(kernel: Kernel, count: int) -> bool:
+    """A typed formula may fail on any one pair of rows, so no sample of them vouches for it."""
+    return count > THOROUGH_ROWS and kernel.contains(FreeForm) and not kernel.conditionally_psd
 
 
 def is_convex(rows: Rows, thorough: bool, task: Task) -> bool:
@@ -18,9 +25,11 @@ def is_convex(rows: Rows, thorough: bool, task: Task) -> bool:
     Larger data is judged on a sample of this many rows. Half of it is the outermost rows, where
     thin plate and sigmoid fail first.
     """
-    if rows.space.kernel.psd:
+    if rows.space.kernel.conditionally_psd:
         return True
-    if not _sample_is_convex(rows, QUICK_ROWS, task):
+    if is_beyond_checking(rows.space.kernel, len(rows)) or not _sample_is_convex(
+        rows, QUICK_ROWS, task
+    ):
         return False
     return not thorough or len(rows) <= QUICK_ROWS or _sample_is_convex(rows, THOROUGH_ROWS, task)
 

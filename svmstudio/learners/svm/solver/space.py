@@ -10,6 +10,7 @@ from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.lazy import lazy
 from svmstudio.learners.svm.kernels.composed import Features
+from svmstudio.learners.svm.kernels.free_forms import FreeForm
 from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
 from svmstudio.learners.svm.kernels.program import Program
 from svmstudio.learners.svm.solver.gram import Gram
@@ -82,7 +83,7 @@ class Space:
     def require_finite(self, values: Floats) -> None:
         if values.max(initial=0.0) < _LARGEST_VALUE and values.min(initial=0.0) > -_LARGEST_VALUE:
             return
-        if self.kernel.contains(Features):
+        if self.kernel.contains(Features) or self.kernel.contains(FreeForm):
             raise SVMStudioError(
                 f"The kernel {self.kernel} overflows or is undefined on some rows. "
                 "Look for a division by 0 or the log or root of a negative number, "

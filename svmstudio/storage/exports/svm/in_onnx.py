@@ -73,6 +73,7 @@ def _kernel_matrix(graph: Graph, kernel: Kernel, rows: str, vectors: Floats) -> 
         program.EXP: lambda x, a, _: graph.add("Exp", graph.affine(x, a)),
         program.SQRT: lambda x, *_: graph.add("Sqrt", x),
         program.TANH: lambda x, *_: graph.add("Tanh", x),
+        program.LOG: lambda x, *_: graph.add("Log", x),
         program.SPLINE: spline,
     }
     return program.follow(kernel.formula().steps, compare, operations)

@@ -17,6 +17,7 @@ _OPERATIONS = {
     program.EXP: "np.exp({1!r} * {0})",
     program.SQRT: "np.sqrt({0})",
     program.TANH: "np.tanh({0})",
+    program.LOG: "np.log({0})",
     program.SPLINE: "thin_plate({1!r}**2 * {0})",
 }
 
