@@ -1,11 +1,12 @@
 import math
 
-from kit import Place, drawing, step, with_model
+from kit import Place, choice, drawing, step, task, with_model
 
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.session.project.snapshot import Lesson
 
 RANGES = (-4.0, 4.0), (-2.6, 2.6)
+LOW = (-4.0, 4.0), (-1.0, 1.0)
 
 
 def ring(count: int, radius: float, wobble: float) -> list[Place]:
@@ -20,6 +21,15 @@ def mirrored(points: list[Place], *signs: Place) -> list[Place]:
 
 
 def lesson() -> Lesson:
+    inner, outer = (-0.9, -0.3, 0.4, 1.1), (-3.0, -2.4, -1.8, 2.2, 2.9)
+    line = drawing(*([(x, 0.0) for x in xs] for xs in (inner, outer)), kernel="linear", C=10.0)
+    parabola = with_model(line, kernel="features(x1, x1^2)")
+    band = drawing(
+        mirrored([(0.6, 0.4), (1.8, -0.3), (3.0, 0.4)], (1, 1), (-1, -1)),
+        mirrored([(0.5, 1.5), (1.7, 1.8), (2.9, 1.4)], (1, 1), (-1, 1), (-1, -1), (1, -1)),
+        kernel="linear",
+        C=10.0,
+    )
     rings = drawing(ring(10, 0.9, 0.15), ring(10, 2.0, 0.15), kernel="linear", C=10.0)
     lifted = with_model(rings, kernel="features(x1, x2, x1^2 + x2^2)")
     valley = drawing(
@@ -52,10 +62,55 @@ def lesson() -> Lesson:
     )
     steps = (
         step(
+            "One cut is not enough",
+            "These points lie on a line, with A in the middle and B to both sides. A linear SVM "
+            "can cut the line once at most, which must leave some points wrong. Here it does not "
+            "cut at all, and calls every point B.",
+            r"Push the \costC as high as it goes. The errors remain.",
+            line,
+            controls="C misclassified",
+            hidden=["support", "margins"],
+            ranges=RANGES,
+        ),
+        step(
+            "Lift the line onto a parabola",
+            "Give each point $x$ a second number, its **feature** $x^2$, as a height. The "
+            "points rise onto a parabola, where one straight line parts the classes. It meets "
+            "the parabola twice: two cuts of the original line.",
+            "Slide from Lifted to Flat and back. Then drag the rightmost A towards B: the cut "
+            "moves with it.",
+            parabola,
+            hidden=["support", "margins"],
+            ranges=LOW,
+            page="Lift",
+            lift=LiftChoices(view="line"),
+            notes="Start at Flat, and ask where a straight line could go. Then lift.",
+            demo="drag (1.1, 0) (1.7, 0)",
+        ),
+        step(
+            "Defeat the parabola",
+            "A straight line meets a parabola twice at most.",
+            "",
+            parabola,
+            hidden=["support", "margins"],
+            ranges=LOW,
+            page="Lift",
+            lift=LiftChoices(view="line"),
+            exercise=task(
+                "Drag a point along the line, so that the model makes an error.",
+                "training_errors >= 1",
+                free="move",
+                hint="Make the classes change three times or more from left to right.",
+                explanation="$f$ is a quadratic in $x$, so it changes sign twice at most. More "
+                "changes of class need more features, such as $x^3$.",
+            ),
+        ),
+        step(
             "No line will do",
-            "Class B surrounds class A. Wherever a straight line goes, many points end up on "
-            "the wrong side. The trouble is the shape of the boundary, so no cost C can cure it.",
-            "Push C as high as it goes. The errors remain.",
+            "The same trouble in two dimensions: class B surrounds class A. Wherever a straight "
+            "line goes, many points end up on the wrong side. The fault is the shape of the "
+            "boundary, so no cost can cure it.",
+            r"Push the \costC as high as it goes. The errors remain.",
             rings,
             controls="C misclassified",
             hidden=["support", "margins"],
@@ -63,15 +118,16 @@ def lesson() -> Lesson:
         ),
         step(
             "Give each point a height",
-            "A feature is any number worked out from a point's coordinates x₁ and x₂. As a "
-            "height, take the squared distance from the centre, x₁² + x₂². The points rise "
-            "onto a bowl, and every B ends up above every A.",
+            "Now a feature is any number worked out from a point's coordinates $x_1$ and $x_2$. "
+            "As a height, take the squared distance from the centre, $x_1^2 + x_2^2$. The "
+            "points rise onto a bowl, and every B ends up above every A.",
             "Slide from Lifted to Flat and back. Drag the bowl to turn it.",
             lifted,
             hidden=["support", "margins", "boundary", "shading", "errors"],
             ranges=RANGES,
             page="Lift",
             lift=LiftChoices(),
+            demo="none",
         ),
         step(
             "A flat cut, a round boundary",
@@ -86,10 +142,10 @@ def lesson() -> Lesson:
         ),
         step(
             "x₁² gives a parabola",
-            "The list of features is called the feature map, Φ. Here Φ(x) = (x₁, x₂, x₁²), "
-            "which folds the canvas into a trough. The function f is still linear in the "
-            "features, but f = 0 is a parabola in x₁ and x₂.",
-            "Choose the height x₂². That fold runs the wrong way, and the plane makes errors.",
+            r"The list of features is the **feature map**, $\Phi$. Here $\Phi(x) = (x_1, x_2, "
+            "x_1^2)$, which folds the canvas into a trough. The function $f$ is still linear in "
+            "the features, but $f = 0$ is a parabola in $x_1$ and $x_2$.",
+            "Choose the height $x_2^2$. That fold runs the wrong way, and the plane makes errors.",
             valley,
             hidden=["support", "margins"],
             ranges=RANGES,
@@ -98,22 +154,23 @@ def lesson() -> Lesson:
         ),
         step(
             "A product makes a saddle",
-            "Here opposite corners share a class. The product x₁x₂ is positive for B and "
-            "negative for A, so it lifts one class and lowers the other. A level plane "
-            "passes between them.",
-            "Choose the height x₁² + x₂². The bowl that parted the rings fails here.",
+            "Here opposite corners share a class. The product $x_1 x_2$ is positive for B and "
+            "negative for A, so it lifts one class and lowers the other. A level plane passes "
+            "between them.",
+            "Choose the height $x_1^2 + x_2^2$. The bowl that parted the rings fails here.",
             crossed,
             hidden=["support", "margins"],
             ranges=RANGES,
             page="Lift",
             lift=LiftChoices(term="x1*x2", turn=20.0),
+            notes="This is the XOR problem. Ask for a feature before you show the picture.",
         ),
         step(
             "Each shape needs its feature",
-            "Now A lies along the axes, and B in all four corners. Φ(x) = (x₁, x₂, x₁²x₂²) "
-            "raises just the corners. We found each of these heights by looking at the "
+            r"Now A lies along the axes, and B in all four corners. $\Phi(x) = (x_1, x_2, x_1^2 "
+            "x_2^2)$ raises just the corners. We found each of these heights by looking at the "
             "points. With many columns, nobody can look.",
-            "Choose the height x₁x₂. Two corners of B sink below A, and the plane fails.",
+            "Choose the height $x_1 x_2$. Two corners of B sink below A, and the plane fails.",
             cross,
             hidden=["support", "margins"],
             ranges=RANGES,
@@ -121,10 +178,30 @@ def lesson() -> Lesson:
             lift=LiftChoices(term="x1^2*x2^2", turn=20.0),
         ),
         step(
+            "Choose the height",
+            "A is a level band, with B above and below it.",
+            "",
+            band,
+            hidden=["support", "margins", "boundary", "shading", "errors"],
+            ranges=RANGES,
+            exercise=choice(
+                "Which third feature lets a plane part the classes?",
+                "$x_1^2$",
+                "$x_2^2$",
+                "$x_1 x_2$",
+                "$x_1 + x_2$",
+                answer=1,
+                hint="Look for a number that is small for every A and large for every B.",
+                explanation="$x_2^2$ grows with the distance from the band's middle, on both "
+                "sides. $x_1 + x_2$ adds nothing: a plane can already use it.",
+            ),
+        ),
+        step(
             "Or take every power",
-            "Rather than guess, use all products of x₁ and x₂ up to a degree d, and let the "
-            "SVM weigh them. Degree 2 draws circles and parabolas, but not this wave. The "
-            "list grows fast with d; the next lesson avoids writing it.",
+            "Rather than guess, use all products of $x_1$ and $x_2$ up to a degree $d$, and let "
+            "the SVM choose. This wave bends both ways, so the squares of degree 2 are no "
+            "help: the boundary stays straight, and makes errors. The list grows fast with $d$; "
+            "the next lesson avoids writing it.",
             "Raise the degree to 3. The boundary follows the wave, with no errors.",
             waves,
             controls="degree misclassified",

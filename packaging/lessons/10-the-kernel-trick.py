@@ -1,4 +1,4 @@
-from kit import drawing, step, with_model
+from kit import drawing, number, step, task, with_model
 
 from svmstudio.aids.kernel.settings import KernelChoices
 from svmstudio.aids.lift.settings import LiftChoices
@@ -21,22 +21,39 @@ def lesson() -> Lesson:
     steps = (
         step(
             "A kernel skips the lift",
-            "(⟨x, z⟩ + 1)² is a kernel, K. It equals the inner product of the six features Φ of "
-            "two points x and z, without working them out. The dual uses points only through "
-            "inner products, so K is all that the SVM needs. Margins and distances are now those "
-            "among the features.",
-            "Drag the point x about. The two results change, and stay equal.",
+            r"$(\langle x, z \rangle + 1)^2$ is a **kernel**, $K$. It equals the inner product "
+            r"of the six features $\Phi$ of two points $x$ and $z$, without working them out. "
+            "The dual uses points only through inner products, so $K$ is all that the SVM "
+            "needs. Margins and distances are now those among the features.",
+            "Drag the point $x$ about. The two results change, and stay equal.",
             square,
             hidden=["support", "margins"],
             ranges=RANGES,
             page="Lift",
             lift=features,
+            notes="Multiply the square out on the board: its six terms are the six features.",
+            demo="drag (1, 0.5) (1.5, 0.8) (0.6, 0.1)",
+        ),
+        step(
+            "Take the short cut",
+            r"The kernel is still $(\langle x, z \rangle + 1)^2$.",
+            "",
+            square,
+            hidden=["support", "margins"],
+            ranges=RANGES,
+            exercise=number(
+                r"What is $\langle \Phi(x), \Phi(z) \rangle$ for $x = (1, 2)$ and $z = (2, 1)$?",
+                25,
+                hint=r"You need no features. Start from $\langle x, z \rangle$.",
+                explanation=r"$\langle x, z \rangle = 4$, and $(4 + 1)^2 = 25$. The six features "
+                "give $4 + 4 + 8 + 4 + 4 + 1$, which is the same.",
+            ),
         ),
         step(
             "Two routes, one boundary",
-            "The solid curve is fitted from values of K alone. The dotted one is a linear SVM "
-            "on the features Φ, written out. They coincide. At degree d = 3 there are 10 "
-            "features, yet K is still one inner product and one power.",
+            "The solid curve is fitted from values of $K$ alone. The dotted one is a linear SVM "
+            r"on the features $\Phi$, written out. They coincide. At degree $d = 3$ there are "
+            "10 features, yet $K$ is still one inner product and one power.",
             "Raise the degree to 5. There are 21 features, and the curves still agree.",
             with_model(square, degree=3),
             controls="degree",
@@ -47,10 +64,11 @@ def lesson() -> Lesson:
         ),
         step(
             "c keeps the lower powers",
-            "In (γ⟨x, z⟩ + c)², γ scales the inner product, and c weighs the lower powers. With c "
-            "= 0, scikit-learn's default, only x₁², x₂² and x₁x₂ are left. The boundary must then "
-            "be symmetric about the origin, and misses part of A's island.",
-            "Set c to 1, as textbooks do. The lower powers return and the errors go.",
+            r"In $(\gamma \langle x, z \rangle + c)^2$, $\gamma$ scales the inner product, and "
+            "$c$ brings in the lower powers. With $c = 0$, scikit-learn's default, only "
+            "$x_1^2$, $x_2^2$ and $x_1 x_2$ are left. The boundary must then be symmetric about "
+            "the origin, and misses part of A's island.",
+            "Set $c$ to 1, as textbooks do. The lower powers return and the errors go.",
             with_model(square, coef0=0.0),
             controls="coef0 misclassified",
             hidden=["support", "margins"],
@@ -59,11 +77,31 @@ def lesson() -> Lesson:
             lift=features,
         ),
         step(
+            "Enclose the island",
+            "With degree 1 the polynomial kernel draws a straight line.",
+            "",
+            with_model(square, degree=1, coef0=0.0),
+            controls="degree coef0 misclassified",
+            hidden=["support", "margins"],
+            ranges=RANGES,
+            exercise=task(
+                "Get every point right, with a degree of 2 at most.",
+                "training_errors == 0",
+                "model.degree <= 2",
+                free="degree coef0",
+                hint="The island is off the origin. Which setting brings in $x_1$ and $x_2$ "
+                "themselves?",
+                explanation="Degree 2 gives the squares that close the curve. A $c$ other than "
+                "0 adds the linear terms that move it off the origin.",
+            ),
+        ),
+        step(
             "RBF has endless features",
-            "The radial basis function (RBF) kernel is exp(−γ‖x − z‖²), where γ sets its scale. "
-            "In one dimension its features are exp(−γx²) times 1, x, x² and so on for ever, each "
-            "with a weight. Two terms make a rough copy.",
-            "Raise k, the number of terms, to 10. The curves and the boundaries merge.",
+            r"The radial basis function (RBF) kernel is $\exp(-\gamma \|x - z\|^2)$, where "
+            r"$\gamma$ sets its scale. In one dimension its features are $\exp(-\gamma x^2)$ "
+            "times $1$, $x$, $x^2$ and so on for ever, each with a factor. Two terms make a "
+            "rough copy.",
+            "Raise $k$, the number of terms, to 10. The curves and the boundaries merge.",
             rbf,
             hidden=["support", "margins"],
             ranges=RANGES,
@@ -86,9 +124,9 @@ def lesson() -> Lesson:
         ),
         step(
             "One bump per support vector",
-            "The fitted f is a constant b plus one bump for each support vector, scaled by its "
-            "weight α. Bumps point up for B and down for A. Five support vectors make two "
-            "hills and three hollows. This is the representer theorem.",
+            r"The fitted $f$ is a constant $\b$ plus one bump for each support vector, scaled by "
+            r"its multiplier $\alpha$. Bumps point up for B and down for A. Five support "
+            "vectors make two hills and three hollows. This is the **representer theorem**.",
             "Click an empty spot at the top right. The new point gets a bump of its own.",
             few,
             controls="support_vectors",
@@ -96,13 +134,15 @@ def lesson() -> Lesson:
             ranges=RANGES,
             page="Lift",
             lift=LiftChoices(view="surface", turn=15.0, tilt=15.0),
+            notes="The lesson Kernels as inner products shows why the theorem holds.",
+            demo="click (3, 1.3)",
         ),
         step(
             "To predict, add the bumps",
-            "At any place x, f(x) = b + Σ αᵢyᵢK(xᵢ, x), where yᵢ is −1 for A and +1 for B. "
-            "The sum runs over the ringed support vectors xᵢ, and its sign is the class. "
-            "The features are never computed: that is the kernel trick.",
-            "Move the pointer from the island out to B. The terms shift, and f changes sign.",
+            r"At any place $x$, $$f(x) = \b + \sum_i \alpha_i y_i K(x_i, x)$$ where $y_i$ is −1 "
+            "for A and +1 for B. The sum runs over the ringed support vectors $x_i$, and its "
+            "sign is the class. The features are never computed: that is the kernel trick.",
+            "Move the pointer from the island out to B. The terms shift, and $f$ changes sign.",
             with_model(rbf, gamma=0.5),
             overlays=["contributions"],
             hidden=["margins"],

@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
+from svmstudio.aids.kernel.explanation import sum_of_bumps
 from svmstudio.aids.shared.sampling import by_class
 from svmstudio.core.arrays import EPSILON, Floats, Indices
 from svmstudio.core.errors import SVMStudioError
@@ -24,7 +25,10 @@ MATRIX_ROWS = 200
 # always: PSD by construction. here: PSD on these rows. conditional: only the centred matrix is.
 # pairwise: not on all the classes together, but on each pair, which is all that one-vs-one needs.
 # doubtful: the rows shown have a negative eigenvalue that the solver's own sample lacks.
-Verdict = Literal["always", "here", "conditional", "pairwise", "doubtful", "indefinite"]
+# unchecked: the rows shown have none, but there are too many for the solver to check them all.
+Verdict = Literal[
+    "always", "here", "conditional", "pairwise", "doubtful", "unchecked", "indefinite"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +85,18 @@ class KernelMatrix:
         return len(self.ids) < self.total
 
     @property
+    def is_beyond_checking(self) -> bool:
+        from svmstudio.learners.svm.solver.convexity import is_beyond_checking
+
+        return is_beyond_checking(self.kernel, self.total)
+
+    @property
     def verdict(self) -> Verdict:
         if self.kernel.psd:
             return "always"
         if not self.convex:
-            return "indefinite"
+            passes = self.centred_eigenvalues[-1] >= 0
+            return "unchecked" if passes and self.is_beyond_checking else "indefinite"
         if self.centred_eigenvalues[-1] < 0:
             return "pairwise" if self.by_pairs else "doubtful"
         return "conditional" if self.eigenvalues[-1] < 0 else "here"
@@ -180,9 +191,6 @@ class Bump:
 
 def bump(rows: KernelRows, selection: Indices, task: Task) -> Bump:
     """Of the first selected row, or else of the support vector with the largest α."""
-    from svmstudio.learners.svm.machine import Machine
-    from svmstudio.learners.svm.solver.space import Space
-
     dataset, training, fit = rows.dataset, rows.training, rows.fit
     selected = np.flatnonzero(rows_of(dataset, selection))
     if len(selected):
@@ -193,8 +201,7 @@ def bump(rows: KernelRows, selection: Indices, task: Task) -> Bump:
         raise SVMStudioError("There is no support vector to show. Select a point on the canvas.")
     alone = dataset.take(np.arange(len(dataset)) == row)
     centre = training.preparation.apply(alone.columns).reshape(1, -1)
-    machine = Machine(Space(rows.kernel, False, None), centre, np.ones(1), 0.0, None)
-    model = SVMModel(("below 0", "above 0"), training.preparation, ((0, 1),), (machine,))
+    model = sum_of_bumps(rows.kernel, training.preparation, centre, np.ones(1))
     return Bump(
         row_id=int(dataset.row_ids[row]),
         was_selected=bool(len(selected)),

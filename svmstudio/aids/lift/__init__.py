@@ -9,6 +9,7 @@ AID = PageAid(
     place=5,
     tip="The points and f in three dimensions, and explicit features.",
     views={
+        "line": ("Line", "Points on a line, lifted onto a parabola.", "view.line:LineView"),
         "points": (
             "Points",
             "Lift the points by a third coordinate, and cut them apart.",

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from svmstudio.core.settings import Setting, choice, number, whole
+from svmstudio.learners.svm.kernels.expression import outline
 from svmstudio.learners.svm.kernels.lifted import lifted_kernel
 from svmstudio.session.aids.settings import AidSettings, Position
 
-ViewName = Literal["points", "surface", "features", "series"]
+ViewName = Literal["line", "points", "surface", "features", "series"]
 MOST_TERMS = 60
 
 
@@ -32,3 +33,8 @@ class LiftChoices(AidSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         lifted_kernel(self.term)
+
+    @property
+    def file_version(self) -> int:
+        is_basic = outline(f"features({self.term})").is_basic
+        return 1 if self.view != "line" and is_basic else 2

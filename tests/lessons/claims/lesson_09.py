@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.spatial import Delaunay
+from sklearn.svm import SVC
 
 from svmstudio.aids.points.tex import live
 from tests.lessons.claims.linear import signs
@@ -8,6 +9,7 @@ from tests.lessons.claims.second_opinion import (
     drag_across,
     enter,
     f_at,
+    move_row,
     open_view,
     pick,
     second_opinion,
@@ -41,6 +43,42 @@ def fails_with(user, title):
 
 def bowl(x1, x2):
     return x1**2 + x2**2
+
+
+def one_cut(user):
+    assert not user.points[:, 1].any()
+    assert (f_at(user) > 0).all()
+    assert int(user.figure("Misclassified")) >= 2
+    drag_across(user, user.window.model.controls["C"].slider, 0.1, 1.0)
+    assert int(user.figure("Misclassified")) >= 2
+
+
+def two_cuts(user):
+    """Where an SVC on (x, x²) is 0, which the page must show."""
+    x = user.points[:, 0]
+    svc = SVC(kernel="linear", C=10, tol=1e-6).fit(np.column_stack([x, x**2]), signs(user))
+    cuts = np.sort(np.roots([*svc.coef_[0, ::-1], svc.intercept_[0]]))
+    shown = open_view(user).worker.result
+    assert shown.cuts == pytest.approx(cuts, abs=0.01)
+    assert shown.verdict == "One straight line parts the classes. On the x axis it makes 2 cuts."
+    return cuts
+
+
+def onto_a_parabola(user):
+    view, x, before = open_view(user), user.points[:, 0], two_cuts(user)
+    for start, end in ((0.9, 0.0), (0.2, 1.0)):
+        drag_across(user, view.rise, start, end)
+        assert view.chart.marks.points == pytest.approx(np.column_stack([x, end * x**2]))
+    move_row(user, 3, (1.7, 0))
+    assert two_cuts(user)[1] > before[1] + 0.1
+
+
+def which_height(user):
+    x1, x2 = user.points.T
+    lifts = (np.column_stack([x1, x2, height]) for height in (x1**2, x2**2, x1 * x2, x1 + x2))
+    scores = [SVC(kernel="linear", C=10).fit(z, signs(user)).score(z, signs(user)) for z in lifts]
+    assert scores.count(1) == 1
+    return scores.index(1)
 
 
 def no_line(user):
@@ -109,12 +147,24 @@ def corners(user):
 def every_power(user):
     second_opinion(user, lambda x, z: (x @ z.T + 1) ** 2)
     assert int(user.figure("Misclassified")) >= 2
+    places = np.random.default_rng(0).uniform(-3, 3, (30, 2))
+    f = f_at(user, places)
+    assert places @ np.linalg.lstsq(places, f)[0] == pytest.approx(f, abs=0.03)
     enter(user, user.window.model.controls["degree"], 3)
     second_opinion(user, lambda x, z: (x @ z.T + 1) ** 3)
     assert user.figure("Misclassified") == "0"
 
 
+EXERCISES = {
+    "Defeat the parabola": (
+        lambda user: move_row(user, 0, (3.5, 0)),
+        lambda user: move_row(user, 3, (1.6, 0)),
+    ),
+    "Choose the height": which_height,
+}
 CLAIMS = {
+    "One cut is not enough": one_cut,
+    "Lift the line onto a parabola": onto_a_parabola,
     "No line will do": no_line,
     "Give each point a height": a_height,
     "A flat cut, a round boundary": flat_cut,

@@ -139,6 +139,18 @@ def add_the_bumps(user):
         assert total == pytest.approx(svc.decision_function([place])[0], abs=0.03)
 
 
+def set_polynomial(user, **values):
+    for name, value in values.items():
+        enter(user, user.window.model.controls[name], value)
+
+
+EXERCISES = {
+    "Take the short cut": lambda user: round(six_features(1, 2) @ six_features(2, 1), 9),
+    "Enclose the island": (
+        lambda user: set_polynomial(user, degree=2, coef0=1),
+        lambda user: set_polynomial(user, degree=2),
+    ),
+}
 CLAIMS = {
     "A kernel skips the lift": skips_the_lift,
     "Two routes, one boundary": two_routes,

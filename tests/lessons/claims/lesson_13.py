@@ -89,6 +89,41 @@ def laplace(user):
     assert np.sign(rounded - sharp).tolist() == np.sign(distances * (1 - distances)).tolist()
 
 
+def write(user, text):
+    user.type(open_view(user).field, text)
+    assert user.settle()
+    assert user.workspace.editor.recipe.learner.kernel == text
+
+
+def as_the_book_does(user):
+    def square(x, z):
+        return (1 + x @ z.T) ** 2
+
+    for kernel, positive, following in ((square, 6, "exp(-|x-z|^2)"), (gaussian(1), 20, None)):
+        assert negatives(user, kernel, PSD) == 0
+        assert (eigvalsh(kernel(user.points, user.points)) > 1e-9).sum() == positive
+        assert np.count_nonzero(open_view(user).worker.result.eigenvalues) == positive
+        second_opinion(user, kernel)
+        if following:
+            write(user, following)
+
+
+def false_kernel(user):
+    assert negatives(user, lambda x, z: np.exp(-(cdist(x, z) ** 4)), BROKEN) > 1
+    write(user, "rbf - linear")
+    assert negatives(user, lambda x, z: gaussian(0.5)(x, z) - x @ z.T, BROKEN) > 0
+    write(user, "sqrt(rbf)")
+    assert negatives(user, gaussian(0.25), PSD) == 0
+
+
+def sure_to_be_a_kernel(user):
+    x = user.points
+    dot, rbf = x @ x.T, gaussian(0.5)(x, x)
+    options = rbf - dot, cdist(x, x) ** 2, np.exp(dot) * rbf, (dot - 1) ** 2
+    (right,) = np.flatnonzero([eigvalsh(matrix)[0] > -1e-9 for matrix in options])
+    return right
+
+
 def sigmoid_is_not_psd(user):
     assert negatives(user, sigmoid, BROKEN) > 1
     use_rbf(user)
@@ -134,10 +169,19 @@ def small_sigma(user):
     assert wrong(user) == 0
 
 
+EXERCISES = {
+    "Mend the false kernel": (
+        lambda user: write(user, "exp(-|x-z|^1.5)"),
+        lambda user: write(user, "exp(-|x-z|^3)"),
+    ),
+    "Which is sure to be a kernel?": sure_to_be_a_kernel,
+}
 CLAIMS = {
     "What makes a kernel": what_makes_a_kernel,
     "Build kernels from kernels": from_kernels,
+    "Write it as the book does": as_the_book_does,
     "Laplace has a sharp peak": laplace,
+    "A false kernel": false_kernel,
     "The sigmoid is not PSD": sigmoid_is_not_psd,
     "Only a stationary point": stationary,
     "The centred matrix decides": centred_decides,
