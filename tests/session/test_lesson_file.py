@@ -57,7 +57,10 @@ def test_the_aids_are_written_with_the_keys_and_values_of_version_1(step):
     files = VERSION_1, io.BytesIO(encode_project(read_project(VERSION_1)))
     then, now = (json.loads(zipfile.Path(f, "svmstudio-project.json").read_bytes()) for f in files)
     first, written = (_aids(index["lesson"], step) for index in (then, now))
-    assert {key: written[key] for key in first} == first  # Later aids add keys of their own.
+    # Later aids and views add keys of their own, which a reader of version 1 passes over.
+    for aid, stored in first.items():
+        kept = {key: written[aid][key] for key in stored} if type(stored) is dict else written[aid]
+        assert kept == stored
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from svmstudio.learners.svm.kernels.expression import outline
 from svmstudio.learners.svm.kernels.lifted import lifted_kernel
 from svmstudio.session.aids.settings import AidSettings, Position
 
-ViewName = Literal["line", "points", "surface", "features", "series"]
+ViewName = Literal["points", "surface", "features", "series", "line"]
 MOST_TERMS = 60
 
 
