@@ -60,7 +60,8 @@ def lesson() -> Lesson:
             "The sign of f gives the class",
             r"The formula under the picture gives each place $\mathbf{x}$ a score, "
             r"$f(\mathbf{x})$. It is 0 on the line, positive on B’s side and negative on A’s. "
-            "Write $y = +1$ for B and $y = -1$ for A: a point is on its own side when $y f > 0$.",
+            "Write $y = {+1}$ for B and $y = {-1}$ for A: a point is on its own side when "
+            "$y f > 0$.",
             "Press Swap sides. The line stays, but every sign flips and all 16 points are wrong.",
             points,
             own_line=parting,
@@ -70,7 +71,7 @@ def lesson() -> Lesson:
         step(
             "Turning and shifting the line",
             r"Every line has the form $$f(\mathbf{x}) = \coef_1 x_1 + \coef_2 x_2 + \b$$ Here "
-            r"$\b = -6$ and $\w = (0.8, 0.6)$. Drawn as an arrow, $\w$ stands at right angles to "
+            r"$\b = {-6}$ and $\w = (0.8, 0.6)$. Drawn as an arrow, $\w$ stands at right angles to "
             "the line and points to where $f$ grows.",
             r"Drag the line itself: only $\b$ changes. Then drag a handle, and $\w$ turns with "
             "the line.",
@@ -107,7 +108,7 @@ def lesson() -> Lesson:
             page="Points",
             points=PointsChoices("function"),
             notes="The next lesson uses this freedom: of all the formulas for a line, it picks the "
-            "one that gives the nearest points $f = \\pm 1$.",
+            "one that gives the nearest points $f = {\\pm 1}$.",
         ),
         step(
             "How far from the line?",
@@ -117,11 +118,11 @@ def lesson() -> Lesson:
             hidden=("margins", "support", "errors"),
             ranges=RANGES,
             exercise=number(
-                "How far is the place (8, 6) from it?",
-                4,
+                "How far is the place (10, 10) from it?",
+                8,
                 0.05,
                 hint=r"Work out $f$ there, and divide it by $\|\w\|$.",
-                explanation=r"$f = 8$ and $\|\w\| = 2$, so the distance is 4.",
+                explanation=r"$f = 16$ and $\|\w\| = 2$, so the distance is 8.",
             ),
         ),
         step(

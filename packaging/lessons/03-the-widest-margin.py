@@ -46,7 +46,7 @@ def lesson() -> Lesson:
                 "own_line.width > 1.4",
                 hint="Lay the line parallel to the two A points that face class B, then shift it "
                 "to the middle.",
-                explanation="The next step shows how close you came to the widest.",
+                explanation="The next step shows the widest of all.",
             ),
         ),
         step(
@@ -62,7 +62,7 @@ def lesson() -> Lesson:
         ),
         step(
             "The arrow tells the width",
-            "The SVM scales its score $f$ so that the dashed edges are $f = -1$ and $f = +1$. "
+            "The SVM scales its score $f$ so that the dashed edges are $f = {-1}$ and $f = {+1}$. "
             r"Distance is $f/\|\w\|$, where $\|\w\|$ is the length of the arrow $\w$. So each "
             r"edge is $\margin = 1/\|\w\|$ from the line, and the width is $2/1.25 = 1.6$.",
             r"Drag the ringed B point towards the line. The margin narrows and $\w$ grows.",
@@ -77,23 +77,23 @@ def lesson() -> Lesson:
             r"On the left, a direction $\mathbf{u}$ of length 1 keeps every point at least "
             r"$\margin$ away, and $\margin$ is made as large as it can be. Divide by $\margin$ "
             r"and write $\w = \mathbf{u}/\margin$. That is the problem on the right: the largest "
-            r"$\margin$ is the shortest $\w$.",
+            r"$\margin$ is the shortest $\w$. (The brackets $\langle \w, \mathbf{x} \rangle$ "
+            r"mean $\coef_1 x_1 + \coef_2 x_2$.)",
             r"Drag the ringed B point. Both forms follow, and $\|\w\|$ stays $1/\margin$.",
             points,
             hidden=["errors"],
             ranges=RANGES,
             page="Derivation",
             derivation=DerivationChoices("forms"),
-            notes="ISL states the left form. Solvers take the right one, because it is convex, "
-            "and a constraint that fixes a length is not.",
+            notes="ISL states the left form, so its coefficients have length 1. Solvers take the "
+            "right one, because it is convex, and fixing a length is not.",
             demo="drag (5.5, 4) (6, 4.4)",
         ),
         step(
             "Widest means shortest",
             r"So the SVM makes $\frac{1}{2}\|\w\|^2$ as small as it can. The condition "
             r"$y f \ge 1$ keeps every point on its own side and out of the band. This is the "
-            r"**hard margin**. $\langle \w, \mathbf{x} \rangle$ is short for "
-            r"$\coef_1 x_1 + \coef_2 x_2$.",
+            r"**hard margin**.",
             "Drag the ringed B point away from the line. The margin widens and "
             r"$\frac{1}{2}\|\w\|^2$ falls.",
             points,

@@ -77,7 +77,7 @@ def lesson() -> Lesson:
             ),
         ),
         parabola(
-            "An idle constraint is free",
+            "An idle constraint has no price",
             r"Here $\alpha$ keeps to its best value. While the constraint binds, that is $2t$. "
             r"While it is idle, $\alpha = 0$. So one factor of $$\alpha (x - t) = 0$$ always "
             "vanishes. This is **complementary slackness**.",
@@ -127,7 +127,7 @@ def lesson() -> Lesson:
                 r"What is the other A point’s $\alpha$?",
                 0.25,
                 0.005,
-                hint=r"$\sum_i \alpha_i y_i = 0$, with $y = -1$ for A.",
+                hint=r"$\sum_i \alpha_i y_i = 0$, with $y = {-1}$ for A.",
                 explanation="Each class’s multipliers add up to 0.781, which leaves 0.25.",
             ),
         ),

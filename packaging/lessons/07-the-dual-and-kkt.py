@@ -16,6 +16,7 @@ B = [(4.0, 4.0), (6.0, 3.0), (7.2, 4.9), (8.3, 1.8)]
 FAR_A = [(4.0, 3.0), (1.5, 4.6), (1.2, 1.5)]
 FAR_B = [(6.0, 3.0), (8.8, 4.7), (8.5, 1.4)]
 RANGES = (0.0, 10.0), (0.0, 6.2)
+NARROW = (0.4, 7.8), (0.0, 6.2)
 
 
 def lesson() -> Lesson:
@@ -60,7 +61,7 @@ def lesson() -> Lesson:
             "leaves the shaded triangle, the **feasible region**. The dual is a hill over it.",
             "Drag the violet dot uphill. The dual never passes 0.5, its value at the fit.",
             three_points(),
-            ranges=RANGES,
+            ranges=NARROW,
             page="Derivation",
             derivation=DerivationChoices("region", trial=(0.6, 0.1)),
             notes="The hill has one top and the region has no dents, so walking uphill cannot "
@@ -70,12 +71,12 @@ def lesson() -> Lesson:
         step(
             "A low cost cuts off the top",
             r"At a cost of 0.3 the triangle no longer holds the top of the hill. The best place "
-            r"is on its edge, where $\alpha_3 = 0.3$: the cap binds, and point 3 moves inside "
+            r"is on its edge, where $\alpha_3 = 0.3$: the cap binds, and point 3 lies inside "
             "the margin.",
             r"Raise the \costC to 1. From 0.5 on the top is inside, and the fit stops changing.",
             three_points(0.3),
             controls="C",
-            ranges=RANGES,
+            ranges=NARROW,
             page="Derivation",
             derivation=DerivationChoices("region", trial=(0.05, 0.1)),
         ),
@@ -85,7 +86,7 @@ def lesson() -> Lesson:
             "",
             three_points(),
             controls="support_vectors",
-            ranges=RANGES,
+            ranges=NARROW,
             page="Derivation",
             derivation=DerivationChoices("region"),
             exercise=task(
@@ -115,7 +116,7 @@ def lesson() -> Lesson:
             "Free vectors fix the intercept",
             r"The dual gives $\w = (1, 0.5)$, but not $\b$. A free support vector lies on the "
             "edge, where $f$ equals its label $y$. The selected one, (6, 3), gives "
-            r"$$\b = 1 - (6 + 0.5 \cdot 3) = -6.5$$ The SVM averages this over all free ones.",
+            r"$$\b = 1 - (6 + 0.5 \cdot 3) = {-6.5}$$ The SVM averages this over all free ones.",
             "Rest the cursor on each point on a dashed line. The bottom bar shows $f$ at about ±1.",
             mixed,
             controls="readout",
@@ -134,7 +135,7 @@ def lesson() -> Lesson:
             ranges=RANGES,
             exercise=choice(
                 r"What is its $\alpha$?",
-                "0",
+                "Exactly 0",
                 "Between 0 and 0.8",
                 "Exactly 0.8",
                 answer=2,
@@ -155,7 +156,7 @@ def lesson() -> Lesson:
             points=PointsChoices(),
         ),
         step(
-            "With none free, it is midway",
+            "With none free, the line is midway",
             r"At $\cost = 0.25$ both support vectors are bound, so neither fixes $\b$. Any line "
             "between them, parallel to the SVM’s, meets the KKT conditions and has the same loss, "
             "0.375. The SVM takes the middle one.",

@@ -53,11 +53,17 @@ def test_the_pages_of_mathematics_share_one_tab(user):
     assert [action.text() for action in drawer.actions()] == titles
     assert (list(drawer.tabs), tab.text()) == (titles[:-1], "Mathematics ▾")
     user.mathematics("Loss")
-    assert (drawer.current, tab.text(), tab.isChecked()) == ("Loss", "Mathematics: Loss ▾", True)
+    assert drawer.current == "Loss"
+    assert (tab.isChecked(), drawer.commands["Loss"].isChecked()) == (True, True)
     user.keys("Ctrl+4")
     assert drawer.current == "Points"
     user.keys("Ctrl+3")
-    assert (tab.text(), tab.isChecked()) == ("Mathematics ▾", False)
+    assert not tab.isChecked()
+    user.workspace.aids.present(True)
+    user.activate()
+    user.keys("Ctrl+9")
+    assert drawer.current == "Derivation"
+    drawer.open(None)
     user.workspace.editor.choose_learner(LEARNERS["knn"])
     user.settle()
     assert not tab.isVisible()

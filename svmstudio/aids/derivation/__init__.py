@@ -37,6 +37,7 @@ AID = PageAid(
             "view.dual:RegionView",
         ),
     },
+    tall=("plane", "matrix", "region"),
     settings=DerivationChoices,
     measures="measures:MEASURES",
     needs=SVM,

@@ -56,20 +56,20 @@ class Constraint:
 
 def illustrate(chosen: DerivationChoices) -> Illustration:
     found = Constraint.of(chosen)
-    state = "The constraint binds." if found.limit > 0 else "The constraint is idle."
+    state = "binds" if found.limit > 0 else "is idle"
     primal = (
         Line(("x^2",), "minimise"),
         Line(((r"x \geq t", "=", live(found.limit)),), "subject to"),
         Line((("x", "=", live(found.best_x) + ","), ("x^2", "=", live(found.least))), "solution"),
     )
     if not chosen.priced:
-        return Illustration((primal, ()), (_primal(found, False),), state)
+        return Illustration((primal, ()), (_primal(found, False),), f"The constraint {state}.")
     dual = (
         Line((("L = x^2 -", live(found.alpha), "(x - t)"),), "Lagrangian"),
         Line(((r"x = \alpha / 2", "=", live(found.alpha / 2)),), "lowest at"),
         Line(((r"\alpha t - \alpha^2 / 4", "=", live(round(found.floor, 9))),), "dual"),
     )
-    remark = f"{state} The dual is {figure(found.gap)} short." if found.gap else f"{state} No gap."
+    remark = f"It {state}. The gap is {figure(found.gap)}."
     return Illustration((primal, dual), (_primal(found, True), _dual(found)), remark)
 
 

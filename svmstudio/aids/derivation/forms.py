@@ -40,7 +40,7 @@ def _forms(
     terms: Terms, normal: Floats, length: float, is_soft: bool
 ) -> tuple[tuple[Line, ...], ...]:
     def found(name: str, offset: str, factor: float) -> list[Line]:
-        *entries, intercept = factor * np.append(rounded(normal), terms.b)
+        entries, intercept = rounded(factor * normal), factor * round(terms.b, 9)
         parts: list[tuple[Piece, ...]] = [(offset, "=", live(intercept))]
         if len(entries) <= _MOST_ENTRIES:
             parts.insert(0, (name, "=", vector(entries) + ","))

@@ -54,9 +54,11 @@ def illustrate(subject: Subject) -> Matrix:
         numbers = "=", live(total), *signed(-terms.penalty_term)
         lines.append(Line((dual, numbers, ("=", live(total - terms.penalty_term)))))
     remark = "Each entry is K of two rows, with its sign flipped if their classes differ."
+    numbered = shown
     if len(shown) < len(terms.ids):
+        numbered = np.unique(shown[[row, column]])  # More would crowd one another.
         remark += f" {len(shown)} of {len(terms.ids):,} rows are shown; the sums are over all."
-    sketch, diagram = Sketch(subject.numbered(shown)), _diagram(ids, y, values, cell)
+    sketch, diagram = Sketch(subject.numbered(numbered)), _diagram(ids, y, values, cell)
     return Matrix((tuple(lines),), (diagram,), remark, sketch, ids=ids, values=values, cell=cell)
 
 

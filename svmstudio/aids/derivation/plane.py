@@ -56,7 +56,7 @@ def illustrate(subject: Subject) -> Space:
     lines = [
         Line((r"f(\mathbf{x}) = \langle \w, \mathbf{x} \rangle + \b",)),
         Line(((r"\w", "=", vector(normal * entries)),)),
-        Line(((r"\b", "=", live(intercept)),)),
+        Line(((r"\b", "=", live(round(intercept, 9))),)),
     ]
     for position in subject.selected[:1]:
         own = rf"f(\mathbf{{x}}_{{{terms.ids[position] + 1}}})"

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from svmstudio.aids.derivation.illustration import Illustration, Subject, vector
+from svmstudio.aids.derivation.illustration import Illustration, Subject, rounded, vector
 from svmstudio.aids.derivation.matrix import signed_matrix
 from svmstudio.aids.derivation.offers import THREE_POINTS, Unsuited
 from svmstudio.aids.points.tex import Line, Plain, live
@@ -80,11 +80,9 @@ def illustrate(subject: Subject) -> RegionPicture:
     bounds = r"\alpha_i \geq 0," if terms.hard else rf"0 \leq \alpha_i \leq {cost},"
 
     def found(place: Floats, label: str) -> Line:
-        alpha = np.round(place @ _ALL_THREE / region.reach, 4)[np.argsort(region.ids)]
+        alpha = rounded(place @ _ALL_THREE)[np.argsort(region.ids)]
         value = live(float(region.dual(place)))
-        return Line(
-            ((r"\alpha", "=", vector(alpha * region.reach) + ","), (Plain("dual"), value)), label
-        )
+        return Line(((r"\alpha", "=", vector(alpha) + ","), (Plain("dual"), value)), label)
 
     lines = (
         Line((r"\sum_i \, \alpha_i - \frac{1}{2} \alpha^T H \alpha",), "maximise"),

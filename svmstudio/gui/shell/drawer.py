@@ -10,8 +10,6 @@ from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.actions import add_action
 from svmstudio.gui.widgets.basic import column_layout, described
 
-_GATHERED = "Mathematics"
-
 
 def _button(title: str, tip: str) -> QToolButton:
     button = described(QToolButton(), title, tip)
@@ -51,10 +49,10 @@ class Drawer(QWidget):
         self._bar = QHBoxLayout(self._row)
         self._bar.setContentsMargins(4, 0, 4, 0)
         self._bar.setSpacing(0)
-        self.mathematics = _button(f"{_GATHERED} ▾", "The numbers and formulas behind the SVM.")
+        self.mathematics = _button("Mathematics ▾", "The numbers and formulas behind the SVM.")
         self.mathematics.setCheckable(True)
         self.mathematics.clicked.connect(self._list_mathematics)
-        self.menu = QMenu(_GATHERED, self, toolTipsVisible=True)
+        self.menu = QMenu("Mathematics", self, toolTipsVisible=True)
         self.addAction(self.menu.menuAction())
         self._bar.addWidget(self.mathematics)
         self._bar.addStretch()
@@ -123,9 +121,7 @@ class Drawer(QWidget):
     def _show_mathematics(self) -> None:
         for command in self.menu.actions():
             command.setChecked(command.text() == self.current)
-        is_open = self.current is not None and self.current not in self.tabs
-        self.mathematics.setChecked(is_open)
-        self.mathematics.setText(f"{_GATHERED}: {self.current} ▾" if is_open else f"{_GATHERED} ▾")
+        self.mathematics.setChecked(self.current is not None and self.current not in self.tabs)
 
     def _list_mathematics(self) -> None:
         """Upwards from a closed drawer, which lies at the foot of the window."""

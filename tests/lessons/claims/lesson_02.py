@@ -98,7 +98,7 @@ def how_far(user):
     line = fitted(user)
     assert line.numbers == pytest.approx([1.6, 1.2, -12], abs=1e-4)
     along = np.linspace((7.5, 0), (0, 10), 5001)
-    return np.linalg.norm(along - (8, 6), axis=1).min()
+    return np.linalg.norm(along - (10, 10), axis=1).min()
 
 
 def in_space(user):

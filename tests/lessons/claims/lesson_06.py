@@ -114,7 +114,7 @@ CLAIMS = {
     "A constraint moves the optimum": wall,
     "A price in place of the wall": price,
     "The dual is a floor": under,
-    "An idle constraint is free": idle,
+    "An idle constraint has no price": idle,
     "One multiplier for each point": each_point,
     "The derivatives vanish": vanish,
     "Slack brings a third derivative": third,

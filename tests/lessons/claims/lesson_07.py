@@ -197,7 +197,7 @@ CLAIMS = {
     "α tells where a point lies": kkt,
     "Free vectors fix the intercept": offset,
     "Bound need not mean slack": no_slack,
-    "With none free, it is midway": midway,
+    "With none free, the line is midway": midway,
     "SMO moves two α at a time": pairs,
     "The gap certifies the fit": gap,
 }

@@ -16,7 +16,7 @@ class MatrixView(FitView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, "An entry of H, and the dual")
         tip = "Click or drag, or use the arrow keys, to select an entry's two points."
-        self.add_picture(DragChart(self, "Matrix H", tip, self._select, self._step))
+        self.add_picture(DragChart(self, "Matrix H", tip, self._select, self._step), 2)
         self.follow_fit(matrix.illustrate, SEPARABLE)
 
     def _select(self, x: float, y: float) -> None:
@@ -34,7 +34,7 @@ class RegionView(FitView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, "The dual problem of three points")
         tip = "Drag, or use the arrow keys, to try other multipliers."
-        self.add_picture(DragChart(self, "Feasible region", tip, self._try, self._step))
+        self.add_picture(DragChart(self, "Feasible region", tip, self._try, self._step), 2)
         self.follow_fit(region.illustrate, THREE_POINTS)
 
     def _try(self, x: float, y: float) -> None:

@@ -33,6 +33,8 @@ class ConstraintView(DerivationView):
         self.add_picture(self.limit.chart(self, "Parabola", tip))
         tip = "The lowest Lagrangian at each α. Drag, or use the arrow keys, to move α."
         self.add_picture(self.multiplier.chart(self, "Dual against α", tip), 2)
+        for formula, share in zip(self.formulas, (4, 5), strict=True):
+            self.written.setStretchFactor(formula, share)
         self.watch(Change.AIDS, self._show)
 
     def _show(self) -> None:

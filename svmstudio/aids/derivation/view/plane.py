@@ -22,7 +22,7 @@ _WITHIN_BOX = Span(-1, 1, 50)
 
 
 class PlaneView(FitView):
-    tall = 1.0
+    tall = 0.9
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, "The plane's equation")
