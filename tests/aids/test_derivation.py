@@ -176,6 +176,12 @@ def test_h_is_the_signed_kernel_and_its_dual_is_cvxpys(kernel):
     assert "8 of 30 rows" in found.remark
 
 
+def test_large_entries_are_written_in_a_unit():
+    (diagram,) = matrix.illustrate(subject(drawing([(100, 0), (200, 50)], [-1, 1]))).diagrams
+    texts = [shape.text for shape in diagram.shapes if hasattr(shape, "text")]
+    assert (diagram.across, texts) == ("in units of 10⁴", ["1", "−2", "−2", "4.25"])
+
+
 @pytest.mark.parametrize(
     ("y", "cost", "weights", "corners"),
     [

@@ -1,5 +1,6 @@
 """The matrix H of the dual problem, on as many rows as can be read."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from svmstudio.aids.derivation.illustration import Illustration, Subject
 from svmstudio.aids.points.tex import Line, live, signed
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.terms import Terms
-from svmstudio.aids.shared.wording import figure
+from svmstudio.aids.shared.wording import figure, superscript
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.learners.svm.kernels.kernels import Kernel
 from svmstudio.session.aids.sketch import Area, Label, Lines, Shape, Sketch
@@ -76,11 +77,12 @@ def _rows_to_show(terms: Terms, selected: Indices) -> Indices:
 def _diagram(ids: Indices, y: Floats, values: Floats, cell: tuple[int, int]) -> Diagram:
     """The entry of row i and column j lies at (j, −i)."""
     largest = float(np.abs(values).max()) or 1.0
+    # Long numbers would not fit their cells.
+    power = 0 if 0.1 <= largest < 1000 else math.floor(math.log10(largest))
     shapes: list[Shape] = []
-    for (row, column), value in np.ndenumerate(values):
-        place, share = (float(column), float(-row)), abs(value) / largest
-        # More digits would not fit the cell.
-        is_tiny = 0 < abs(value) < 1e-3 * min(largest, 1)
+    for (row, column), value in np.ndenumerate(values / 10.0**power):
+        place, share = (float(column), float(-row)), abs(values[row, column]) / largest
+        is_tiny = 0 < abs(value) < 1e-3
         text = "≈ 0" if is_tiny else figure(value, 3 if abs(value) >= 1 else 2)
         shade = Area((_SQUARE + place,), "error" if value < 0 else "violet", 0.05 + 0.4 * share)
         shapes += [shade, Label(place, text, plated=False)]
@@ -89,6 +91,7 @@ def _diagram(ids: Indices, y: Floats, values: Floats, cell: tuple[int, int]) -> 
     columns = tuple((float(place), number) for place, number in enumerate(numbers))
     rows = tuple((-at, f"{number} {'+' if y[int(at)] > 0 else '−'}") for at, number in columns)
     end = len(ids) - 0.5
+    unit = f"in units of 10{superscript(power)}" if power else ""
     return Diagram(
-        "", "row, and its y", (-0.5, end), (-end, 0.5), tuple(shapes), None, columns, rows
+        unit, "row, and its y", (-0.5, end), (-end, 0.5), tuple(shapes), None, columns, rows
     )
