@@ -16,7 +16,7 @@ UNUSED_MODULES = [
     *("IPython", "matplotlib", "pandas", "polars", "pytest", "setuptools", "pkg_resources"),
     *("_curses", "_distutils_hack", "readline", "sqlite3", "tkinter", "pydoc_data"),
     *("PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools"),
-    *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk", "PIL._webp"),
+    *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk"),
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),
     # Dask wants the same Python and libraries on every machine, which an app cannot promise.
     *("dask", "distributed"),

@@ -36,6 +36,8 @@ def missing_system_packages(task: str) -> list[str]:
         packages.append("python3-venv")
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         packages.append("fonts-dejavu-core")
+    if task == "test" and not shutil.which("chromium"):  # for the web pages
+        packages.append("chromium")
     if task == "app":
         if not shutil.which("objdump"):
             packages.append("binutils")

@@ -11,6 +11,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from types import FrameType
 
+from svmstudio.core.tasks import Task
+
 
 class _Dropped(BaseException):
     """Unwinds a call that is no longer wanted. No library catches it."""
@@ -54,19 +56,20 @@ class _Server:
         try:
             if self._unwanted:
                 raise _Dropped
-            call, threads = pickle.loads(request)
+            work, threads = pickle.loads(request)
             with (
                 self._thread_pools.limit(limits=threads),
                 parallel_config("threading", n_jobs=threads),
             ):
-                return bytes(cloudpickle.dumps((call(), None)))
+                task = Task(lambda fraction, _: self._send(float(fraction)))
+                return bytes(cloudpickle.dumps((work(task), None)))
         except Exception as error:
             error.add_note(traceback.format_exc())
             return bytes(cloudpickle.dumps((None, error)))
         finally:
             self._working = False
 
-    def _send(self, message: bytes | None) -> None:
+    def _send(self, message: bytes | float | None) -> None:
         pickle.dump(message, self._outgoing)
         self._outgoing.flush()
 

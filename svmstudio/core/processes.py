@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -32,10 +33,17 @@ _BACKGROUND_IDLE_SECONDS = 120
 
 def call_in_process(call: Callable[[], Result], task: Task, *, all_cores: bool = False) -> Result:
     """Its result or its error. Each thread that calls has a child to itself, at its priority."""
+    return run_in_process(lambda _: call(), task, all_cores=all_cores)
+
+
+def run_in_process(
+    work: Callable[[Task], Result], task: Task, *, all_cores: bool = False
+) -> Result:
+    """The same for long work: the fractions that it reports reach `task`."""
     import cloudpickle
 
     threads = parallel.CORES if all_cores and parallel.sharers() == 1 else 1
-    request = cloudpickle.dumps((call, threads))
+    request = cloudpickle.dumps((work, threads))
     pool = _pool(os.getpid(), parallel.is_background())
     # Children that were idle may have ended meanwhile. Then another takes the call.
     for _ in range(2 * parallel.CORES + 4):
@@ -63,7 +71,10 @@ def start_process() -> None:
 
 
 class _Child:
-    """Is sent a request, or None to drop it. Says None when it is ready or begins, then answers."""
+    """Is sent a request, or None to drop it. Says None when it is ready or begins, then answers.
+
+    Before the answer, a float is how far it is.
+    """
 
     def __init__(self, idle_seconds: int, when_ready: Callable[["_Child"], None]) -> None:
         if getattr(sys, "frozen", False):
@@ -84,19 +95,27 @@ class _Child:
         except OSError as error:
             raise SVMStudioError(f"No process could be started to fit the model: {error}") from None
         self.has_started = self.has_begun_call = False
+        self._fractions: deque[float] = deque(maxlen=1)
         self._answers: SimpleQueue[bytes | None] = SimpleQueue()
         threading.Thread(target=self._listen, args=[when_ready], name="child", daemon=True).start()
 
     def ask(self, request: bytes, task: Task) -> bytes | None:
         """None if the process has ended."""
+
+        def answer(timeout: float) -> bytes | None:
+            if self._fractions:
+                task.report(self._fractions.pop())
+            return self._answers.get(timeout=timeout)
+
         self.has_begun_call = False
+        self._fractions.clear()
         try:
             self._send(request)
         except BaseException:  # Half a request cannot be taken back.
             self._kill()
             raise
         try:
-            return _wait_for(self._answers.get, task)
+            return _wait_for(answer, task)
         except BaseException:
             self._drop_call()
             raise
@@ -129,6 +148,8 @@ class _Child:
             while True:
                 if (answer := pickle.load(self.process.stdout)) is None:
                     self.has_begun_call = True
+                elif isinstance(answer, float):
+                    self._fractions.append(answer)
                 else:
                     self._answers.put(answer)
         self._answers.put(None)

@@ -129,3 +129,17 @@ def test_a_child_that_cannot_start_is_a_plain_error(monkeypatch):
     monkeypatch.setattr(processes, "__package__", "absent")
     with pytest.raises(SVMStudioError, match="as it was starting"):
         call_in_process(os.getpid, Task())
+
+
+def test_progress_comes_back_from_the_child(tmp_path):
+    def work(task):
+        task.report(0.25)
+        while not (tmp_path / "heard").exists():
+            time.sleep(0.01)
+        return (tmp_path / "heard").read_text()
+
+    def hear(fraction, partial):
+        (tmp_path / "draft").write_text(str(fraction))
+        (tmp_path / "draft").rename(tmp_path / "heard")
+
+    assert processes.run_in_process(work, Task(hear)) == "0.25"

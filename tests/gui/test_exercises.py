@@ -91,6 +91,13 @@ def test_a_lecturer_builds_each_kind(user):
     editor, course = user.window.arrangement.lesson.editor, user.workspace.teaching.course
     form = editor.exercise
     QTest.keyClicks(editor.notes, "Slowly.")
+    QTest.keyClicks(editor.demo, "press")
+    assert "cannot 'press'" in editor.demo_fault.text()
+    QTest.keyClicks(editor.demo, " Delete")
+    assert (user.workspace.teaching.course.step.demo, editor.demo_fault.text()) == (
+        "press Delete",
+        "",
+    )
     editor.tabs.setCurrentIndex(1)
     user.choose(form.kind, "A task in the picture")
     assert form.remark.text() == "It has no condition."

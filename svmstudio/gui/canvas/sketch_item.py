@@ -12,17 +12,17 @@ from svmstudio.session.aids.sketch import Shape
 class SketchItem(ViewItem):
     def __init__(self, kinds: tuple[type, ...]) -> None:
         super().__init__()
-        self._kinds = kinds
-        self._shapes: list[Shape] = []
+        self.kinds = kinds
+        self.shapes: list[Shape] = []
         self._theme = LIGHT
 
     def show_shapes(self, shapes: list[Shape], theme: Theme) -> None:
-        self._shapes, self._theme = shapes, theme
+        self.shapes, self._theme = shapes, theme
         self.update()
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
-        if self._shapes:
+        if self.shapes:
             room = painter.transform().mapRect(self.boundingRect())
             painter.setFont(self.getViewWidget().font())
-            paint_shapes(painter, self._shapes, self._kinds, use_pixels(painter), room, self._theme)
+            paint_shapes(painter, self.shapes, self.kinds, use_pixels(painter), room, self._theme)

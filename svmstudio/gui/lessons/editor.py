@@ -28,11 +28,13 @@ from svmstudio.gui.widgets.basic import (
     form_layout,
     plain_label,
     plain_tip,
+    say,
     scrolling,
     set_tone,
 )
 from svmstudio.session.change import Change
 from svmstudio.session.lessons.authoring import Authoring
+from svmstudio.session.lessons.demo import fault_in
 from svmstudio.session.workspace import Workspace
 
 
@@ -52,14 +54,16 @@ class LessonEditor(QWidget):
         self.steps = described(QListWidget(), "Steps", "Click a step to bring it up.")
         self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.title = described(TextField(), "Step", "The step's heading.")
-        self.text, self.attempt, self.notes = (
+        self.text, self.attempt, self.notes, self.demo = (
             WordsBox(name, tip, partial(self._type, field))
             for field, name, tip in (
                 ("text", "Text", "What does this picture show?"),
                 ("attempt", "Try it", "Something for the student to try."),
                 ("notes", "Notes", "The speaker's notes. They are in the file that you hand out."),
+                ("demo", "Demo", "Optional, such as: drag selected (4, 2); press Delete"),
             )
         )
+        self.demo_fault = plain_label(tone="error", wrap=True)
         tip = "Read the words as Markdown, with mathematics between dollar signs."
         self.markdown = described(QCheckBox("Markdown and $…$"), "Markdown", tip)
         self.exercise = ExerciseForm(workspace, authoring)
@@ -132,7 +136,13 @@ class LessonEditor(QWidget):
         self.tabs.setDocumentMode(True)
         self.tabs.addTab(page, "Words")
         self.tabs.addTab(scrolling(self.exercise), "Exercise")
-        self.tabs.addTab(self.notes, "Notes")
+        notes = column_layout(page := QWidget(), spacing=5)
+        notes.setContentsMargins(0, 5, 0, 0)
+        notes.addWidget(self.notes, 4)
+        notes.addWidget(plain_label("Demo, for the web page"))
+        notes.addWidget(self.demo, 2)
+        notes.addWidget(self.demo_fault)
+        self.tabs.addTab(page, "Notes")
 
     def _type(self, field: str, text: str) -> None:
         self._authoring.revise(**{field: text})
@@ -172,6 +182,8 @@ class LessonEditor(QWidget):
         self.text.show_text(step.text)
         self.attempt.show_text(step.attempt)
         self.notes.show_text(step.notes)
+        self.demo.show_text(step.demo)
+        say(self.demo_fault, fault_in(step.demo))
         self.markdown.setChecked(step.markdown)
         for name, action in self.controls.items():
             action.setChecked(name in step.controls)

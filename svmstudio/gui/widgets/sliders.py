@@ -127,13 +127,13 @@ class NumberSlider(QWidget):
         setting: Setting | None = None,
     ) -> None:
         super().__init__()
-        self._span = span
+        self.span = span
         words = [*setting.words.values()] if setting else []
         self._unlimited = [word for word in words if setting and word in setting.tried[-1:]]
         room = range(max(1, span.steps // 14))
         before = [word for word in words if word not in self._unlimited for _ in room]
         numbers = map(span.value, range(span.steps + 1))
-        self._stops = [*before, *numbers, *(word for word in self._unlimited for _ in room)]
+        self.stops = [*before, *numbers, *(word for word in self._unlimited for _ in room)]
         self._first_number = len(before)
         self._on_value = on_value
         self.title = plain_label()
@@ -141,13 +141,13 @@ class NumberSlider(QWidget):
         self.field = NumberField(editor.events, self._accept, setting)
         self.slider = Slider(Qt.Orientation.Horizontal)
         editor.events.watch(Change.NOTATION, lambda: self._show_name(plain(name), tip))
-        self.slider.setRange(0, len(self._stops) - 1)
+        self.slider.setRange(0, len(self.stops) - 1)
         self.slider.setSingleStep(max(1, span.steps // 70))
         self.slider.setPageStep(max(1, span.steps // 7))
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.slider.sliderPressed.connect(editor.begin_drag)
         self.slider.sliderReleased.connect(editor.end_drag)
-        self.slider.valueChanged.connect(lambda step: self._accept(self._stops[step]))
+        self.slider.valueChanged.connect(lambda step: self._accept(self.stops[step]))
         self.setToolTip(self.slider.toolTip())
         editor.events.watch(Change.PLANE, lambda: self.slider.setSliderDown(False))
 
@@ -167,15 +167,15 @@ class NumberSlider(QWidget):
         self.field.show_value(value)
         if self._unlimited:
             self.note.setText("(no limit)" if value in self._unlimited else "")
-        if self.slider.isSliderDown() or self._stops[self.slider.value()] == value:
+        if self.slider.isSliderDown() or self.stops[self.slider.value()] == value:
             return
         with QSignalBlocker(self.slider):
             if isinstance(value, int | float):
-                self.slider.setValue(self._first_number + self._span.step(value))
+                self.slider.setValue(self._first_number + self.span.step(value))
             elif value in self._unlimited:
                 self.slider.setValue(self.slider.maximum())
-            elif value in self._stops:
-                self.slider.setValue(self._stops.index(value))
+            elif value in self.stops:
+                self.slider.setValue(self.stops.index(value))
 
     def _show_name(self, name: str, tip: str) -> None:
         self.title.setText(name)
@@ -183,6 +183,6 @@ class NumberSlider(QWidget):
         described(self.slider, name, tip)
 
     def _accept(self, value: object) -> None:
-        if self._span.whole and isinstance(value, float) and value % 1 == 0:
+        if self.span.whole and isinstance(value, float) and value % 1 == 0:
             value = int(value)
         self._on_value(value)
