@@ -79,7 +79,7 @@ class Learner(ABC):
                 text = setting.text_of(value)
                 if isinstance(value, float):
                     text = f"{value:.4g}".replace("inf", "∞")
-                label = setting.label or name
+                label = setting.shown_label or name
                 symbol = label.split()[-1]  # as in "Cost C"
                 stated.append(f"{symbol if len(symbol) == 1 else label.lower()} {text}")
         return stated

@@ -28,5 +28,6 @@ AID = PageAid(
         ),
     },
     settings=LiftChoices,
+    tall=("points", "surface"),
     needs=SVM,
 )

@@ -38,7 +38,7 @@ class Logistic(ScikitLearner):
             "how closely it follows the rows; inf is no penalty",
             "a number above 0 (inf for no penalty)",
             lambda value: value > 0,
-            label="C",
+            label=r"\CostC",
             span=Span(1e-3, 1e3, 120, logarithmic=True),
             in_search="tried",
             tried=(0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0),
@@ -47,12 +47,12 @@ class Logistic(ScikitLearner):
     l1_ratio: Annotated[
         float,
         share(
-            "0 shrinks all weights, 1 sets some to zero; above 0 the solver is saga",
+            "0 shrinks all coefficients, 1 sets some to zero; above 0 the solver is saga",
             label="L1 share",
             span=Span(0, 1, 20),
         ),
     ] = 0.0
-    solver: Annotated[Solver, choice("how the weights are found", Solver)] = "lbfgs"
+    solver: Annotated[Solver, choice("how the coefficients are found", Solver)] = "lbfgs"
     max_iter: Annotated[int, whole("the most iterations", 1, 1_000_000)] = 100
     tol: Annotated[float, positive("how near the optimum it stops")] = 1e-4
     fit_intercept: Annotated[bool, switch("let the boundary miss the origin")] = True

@@ -40,7 +40,7 @@ def obstacle(
     elif found.kind == "nu_small":
         message = (
             f"ν = {settings.nu:g} is too small for {classes}: with this kernel they overlap so "
-            f"much that w = 0 for any ν up to {found.amount:.5g}."
+            f"much that f is constant for any ν up to {found.amount:.5g}."
         )
         enough = min(_rounded_up(found.amount * 1.01), 1.0)
         fix = Fix(f"Raise ν to {enough:g}", {"nu": enough})
@@ -111,7 +111,7 @@ def solutions(
         budget = _rounded_up(float(sizes.min()))
         yield Notice(
             "budget_too_large",
-            "The slack budget is large enough to give up on the smaller class, so w = 0.",
+            "The slack budget is large enough to give up on the smaller class, so f is constant.",
             fix=Fix(f"Lower the budget to {budget:g}", {"budget": budget}),
         )
 
@@ -124,8 +124,8 @@ def _stopped_early(unfinished: Sequence[Solution], options: Options) -> Notice:
     message = f"The fit stopped early ({progress}), so this is not the optimum."
     if options.scale == "none":
         fix = Fix("Standardise the columns", {"scale": "standard"})
-        return Notice("stopped_early", f"{message} Scale the columns, or lower C.", fix=fix)
-    return Notice("stopped_early", f"{message} Lower C, γ or the degree.")
+        return Notice("stopped_early", f"{message} Scale the columns, or lower the cost.", fix=fix)
+    return Notice("stopped_early", f"{message} Lower the cost, γ or the degree.")
 
 
 def _not_convex(solution: Solution, settings: SVMSettings) -> Notice:

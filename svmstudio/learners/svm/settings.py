@@ -35,10 +35,10 @@ class SVMSettings:
     C: Annotated[
         float,
         number(
-            "the price of a point inside the margin: a larger C narrows it, and inf makes it hard",
+            "the price of a point inside the margin: a larger one narrows it; inf makes it hard",
             "a number above 0 (inf for a hard margin)",
             lambda value: value > 0,
-            label="Cost C",
+            label=r"\CostC",
             contrasted=(0.01, 1.0, 100.0),
             span=Span(1e-3, 1e4, 700, logarithmic=True),
             in_search="tried",
@@ -88,11 +88,11 @@ class SVMSettings:
     budget: Annotated[
         float | None,
         number(
-            "a limit on the total slack, in place of C: a larger budget is a smaller cost",
+            "a limit on the total slack, in place of the cost: a larger budget is a smaller cost",
             "finite and 0 or more",
             lambda value: 0 <= value < math.inf,
             {"none": None},
-            label="Slack budget B",
+            label=r"Slack \budgetC",
             span=Span(0.1, 1e4, 700, logarithmic=True),
             in_search="unused",
         ),
@@ -100,7 +100,7 @@ class SVMSettings:
     nu: Annotated[
         float | None,
         number(
-            "in place of C: at most this share of the points lie inside the margin, "
+            "in place of the cost: at most this share of the points lie inside the margin, "
             "and at least this share are support vectors",
             "above 0 and at most 1",
             lambda value: 0 < value <= 1,

@@ -134,3 +134,17 @@ def test_the_point_behind_the_plane_is_veiled(user, tilt):
     pixels = np.rint(table.projection(places) * picture.devicePixelRatio()).astype(int).tolist()
     pure = [picture.pixelColor(*pixel).name() == "#0072b2" for pixel in pixels]
     assert pure == [tilt > 0, tilt < 0]
+
+
+def test_a_view_in_three_dimensions_stands_beside_the_canvas_and_hands_the_room_back(user, page):
+    window = user.window
+    assert page.view.orbit.width() > 600
+    assert page.view.orbit.height() > 400
+    assert window.drawer.x() > window.stage.width() > 400
+    user.type(page.view.term.lineEdit(), "x1 +")
+    user.settle()
+    assert window.notices.y() < window.result.y()  # so that the refusal is in sight
+    turn_to(user, page, "series")
+    assert window.drawer.y() >= window.stage.height()
+    assert window.stage.width() > 800
+    assert window.notices.y() > window.result.y()
