@@ -185,5 +185,5 @@ def test_a_nu_out_of_reach_says_what_is_possible():
     with pytest.raises(SVMStudioError, match=r"the largest ν is 0\.3,"):
         SVMClassifier(nu=0.31).fit(MOONS[0], labels)
     assert SVMClassifier(nu=0.3).fit(MOONS[0], labels).status_ == "optimal"
-    with pytest.raises(SVMStudioError, match=r"w = 0 for any ν up to 0\.[2-4]"):
+    with pytest.raises(SVMStudioError, match=r"f is constant for any ν up to 0\.[2-4]"):
         SVMClassifier(nu=0.05, kernel="linear").fit(*MOONS)

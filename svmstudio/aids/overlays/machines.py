@@ -52,7 +52,7 @@ def draw_machines(
         moved = distances.argmax(axis=0) != decisions.argmax(axis=0)
         numbers["by_distance"] = float(moved.mean())
         shapes = [*_by_distance(grid, decisions, distances)]
-        ties = f"By distance in place of f, {moved.mean():.1%} of the picture would change class."
+        ties = f"By distance f/‖w‖, {moved.mean():.1%} of the picture would change class."
     if len(selection) == 1:
         shapes += _tally(subject, selection, norms)
 

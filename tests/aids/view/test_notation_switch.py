@@ -20,8 +20,15 @@ FOREIGN = {
     "libsvm": r"[βε]|\\beta|\\varepsilon|\bM\b|budget [BC]\b",
     "isl": r"ξ|\\xi|(?<![\w'&\\])[wbm](?![\w'])|\bw[₁₂]|(?<!budget )(?<!\w)C\b",
 }
-# Keys, the switch's own entries, and the budget in ISL's formulas.
-EXCUSED = "|".join([r"\((\w+\+)*[A-Z]\)$", *map(re.escape, notation.TITLES.values()), r"ε_i\s+≤ C"])
+# Keys, authors' initials, the budget under ISL, and the switch's own entries.
+EXCUSED = "|".join(
+    [
+        r"\((\w+\+)*[A-Z]\)$",
+        r"\b[CM]\. \w+(?=.*UCI)",
+        r"ε_i\s+≤ C|\bC 15\b",
+        *map(re.escape, notation.TITLES.values()),
+    ]
+)
 MACRO = rf"\\({'|'.join(notation.MACROS)}|either)\b"
 
 
@@ -101,7 +108,8 @@ def test_the_strips_and_what_they_draw(small):
     assert not found
 
 
-def test_the_panels_and_the_other_pages(small, more):
+def test_the_panels_and_the_other_pages(small):
+    small.press(small.window.model.unfold)
     work, found = small.workspace, set()
     searched(small)
     work.editor.add_model(work.editor.recipe.changed(C=7.0))

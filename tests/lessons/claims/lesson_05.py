@@ -104,7 +104,7 @@ def notation(user):
         return cost, np.array(shown)
 
     cost, others = values()
-    assert "ISL, which calls it C" in page(user).view.rows["budget"].note.text()
+    assert page(user).view.rows["budget"].note.words.endswith("≤ budget · ISL")
     user.type(page(user).view.rows["budget"].field, "8")
     new_cost, new_others = values()
     assert new_cost < cost
