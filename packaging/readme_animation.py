@@ -1,4 +1,4 @@
-"""Record docs/images/window.gif from the real window: python packaging/readme_animation.py"""
+"""Record the README's animation from the real window: python packaging/readme_animation.py"""
 
 import os
 import tempfile
@@ -18,7 +18,7 @@ from svmstudio.gui.widgets.sliders import NumberSlider
 from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.storage.animation import palette_for, with_palette
 
-TARGET = Path(__file__).resolve().parents[1] / "docs" / "images" / "window.gif"
+TARGET = Path(__file__).with_suffix(".gif")
 _ARROW = QPolygon([QPoint(*corner) for corner in ((0, 0), (0, 19), (5, 14), (13, 14))])
 _FRAME_MS, _PAUSE_MS = 70, 900
 

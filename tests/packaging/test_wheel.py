@@ -31,8 +31,12 @@ def test_a_wheel_made_from_the_sdist_holds_the_package_and_its_resources_only(ch
     assert {name for name in names if ".dist-info/" not in name} == {
         *(f"svmstudio/{name}" for name in files(checkout / "svmstudio")),
         *(f"svmstudio/_resources/{name}" for name in files(checkout / "resources")),
+        *(f"svmstudio/_docs/{name}" for name in files(checkout / "docs")),
     }
     assert any(name.endswith(".dist-info/licenses/LICENSE") for name in names)
     where = "from svmstudio.core.resources import RESOURCES; print(RESOURCES)"
     found = subprocess.check_output([sys.executable, "-c", where], cwd=tmp_path / "site", text=True)
     assert (tmp_path / "site" / "svmstudio" / "_resources").samefile(found.strip())
+    where = "from svmstudio.session.text import manual; print(manual.DOCS, *manual.read_manual({}))"
+    found = subprocess.check_output([sys.executable, "-c", where], cwd=tmp_path / "site", text=True)
+    assert "_docs guide.md glossary.md" in found

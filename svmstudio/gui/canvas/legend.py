@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -23,6 +23,7 @@ from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Shape, Wash
 from svmstudio.session.change import Change
 from svmstudio.session.lessons.everyday import LAYERS
+from svmstudio.session.text.glossary import Term, terms_in
 from svmstudio.session.workspace import Workspace
 
 
@@ -127,19 +128,26 @@ class Legend(QWidget):
 
     @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
-        height, theme = (self.height() - 4) / self._row_count, self._appearance.theme
+        flags = _WRAPPED if self.upright else _ONE_LINE
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            if self.upright:
-                for entry, place in self._stacked():
-                    paint_entry(painter, entry, place, theme, _WRAPPED)
-                return
-            for index, entries in enumerate(self.arranged()):
-                widths = [self._width(entry) for entry in entries]
-                left = max(_EDGE, (self.width() - sum(widths) + _GAP * theme.scale) / 2)
-                for entry, width in zip(entries, widths, strict=True):
-                    paint_entry(painter, entry, QRectF(left, index * height, width, height), theme)
-                    left += width
+            for entry, place in self.placed():
+                paint_entry(painter, entry, place, self._appearance.theme, flags)
+
+    def terms_at(self, point: QPoint) -> list[Term]:
+        return terms_in(next((text for (_, text), at in self.placed() if at.contains(point)), ""))
+
+    def placed(self) -> Iterator[tuple[Entry, QRectF]]:
+        if self.upright:
+            yield from self._stacked()
+            return
+        height, gap = (self.height() - 4) / self._row_count, _GAP * self._appearance.theme.scale
+        for index, entries in enumerate(self.arranged()):
+            widths = [self._width(entry) for entry in entries]
+            left = max(_EDGE, (self.width() - sum(widths) + gap) / 2)
+            for entry, width in zip(entries, widths, strict=True):
+                yield entry, QRectF(left, index * height, width, height)
+                left += width
 
     @property
     def _is_shared(self) -> bool:

@@ -10,6 +10,8 @@ from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.lessons.teaching import Teaching
 
+_FORWARD = "Space", "Right", "Down"
+
 
 class SlideKeys:
     def __init__(
@@ -24,9 +26,11 @@ class SlideKeys:
         self._forward = lessons.forward
         self._step: object = None
         self._actions = (
-            add_action(window, "Next step", lessons.forward.trigger, "Space", "Right", "Down"),
-            add_action(window, "Previous step", lessons.back.trigger, "Left", "Up"),
-            add_action(window, "Go on", self._enter, "Return", "Enter"),
+            add_action(window, "Next step, when presenting", lessons.forward.trigger, *_FORWARD),
+            add_action(
+                window, "Previous step, when presenting", lessons.back.trigger, "Left", "Up"
+            ),
+            add_action(window, "Next step, or end the typing", self._enter, "Return", "Enter"),
         )
         events.watch(Change.AIDS | Change.LESSON, self._follow)
 

@@ -29,7 +29,9 @@ class SpeakerCommands:
         tip = "Go back to the window. Esc first puts down the pen or the pointer."
         self.end = self._add("&End the presentation", tip, run=self._end)
         self.end.setIconText("End")
-        self._escape = add_action(window, "Put the pen down, or end", self._put_down, "Esc")
+        self._escape = add_action(
+            window, "Put the pen down, or end the presentation", self._put_down, "Esc"
+        )
         self._in_hand = QActionGroup(window)
         self._in_hand.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
         for action in (self.notes, *map(self._in_hand.addAction, (self.pen, self.pointer))):

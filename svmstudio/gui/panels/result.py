@@ -22,6 +22,7 @@ from svmstudio.session.change import Change
 from svmstudio.session.fitting.scored import Scored
 from svmstudio.session.fitting.scores import Scores
 from svmstudio.session.lessons.authoring import OWN_FIGURES
+from svmstudio.session.text.glossary import terms_in
 
 # A shorter wait is not worth a flicker.
 _SOLVING_AFTER_MS = 300
@@ -37,12 +38,8 @@ _STATUSES = {
     Status.needs_two_classes: ("Needs two classes", "muted"),
 }
 _SCORE = "Score"
-_ERRORS = {
-    "Training error": "The share of the training rows that the model gets wrong.",
-    "Misclassified": "The training rows that the model gets wrong, marked with a cross.",
-    "Test error": "The share of the hollow test rows that it gets wrong.",
-}
-_TIPS = _ERRORS | {name: figure.tip for name, figure in SVM_FIGURES.items()}
+_ERRORS = ("Training error", "Misclassified", "Test error")
+_TIPS = {name: figure.tip for name, figure in SVM_FIGURES.items()}
 # What lessons call them. The figures that a fit brings along have one name between them.
 FIGURE_NAMES = {name: name.lower().replace(" ", "_") for name in (_SCORE, *_ERRORS)}
 FIGURE_NAMES |= {name: figure.key for name, figure in SVM_FIGURES.items()}
@@ -86,7 +83,9 @@ class _Figure(QWidget):
         self.describe()
 
     def describe(self) -> None:
-        tip = plain(_TIPS.get(self._name, "")) or f"{self._name}, of the model on the canvas."
+        meanings = (term.meaning for term in terms_in(self._name))
+        usual = next(meanings, f"{self._name}, of the model on the canvas.")
+        tip = plain(_TIPS.get(self._name, "")) or usual
         described(self, self._name, tip)
 
 

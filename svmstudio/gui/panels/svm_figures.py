@@ -16,19 +16,17 @@ GAP_TIP = (
 class SVMFigure(NamedTuple):
     key: str  # what lessons call it
     read: Callable[[SVMFit], float | str | None]
-    tip: str
+    tip: str = ""  # without one, the glossary's meaning
 
 
 SVM_FIGURES = {
     "Support vectors": SVMFigure(
         "support_vectors",
         lambda fit: fit.support_count,
-        "The points with α > 0. Deleting any other point changes nothing.",
     ),
     "free, bound": SVMFigure(
         "free_and_bound",
         lambda fit: f"{fit.free.sum():,}, {fit.bound.sum():,}",
-        "Free support vectors lie on the margin. A bound one's α has reached the cost.",
     ),
     "Margin width": SVMFigure(
         "margin_width",

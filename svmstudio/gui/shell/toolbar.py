@@ -41,7 +41,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self.classes = QActionGroup(self)
         for label in range(_MOST_BUTTONS):
-            action = self.classes.addAction(str(label))
+            action = self.classes.addAction(f"Draw with class number {label + 1}")
             action.setCheckable(True)
             action.setShortcut(str(label + 1))
             action.triggered.connect(lambda _=False, label=label: editor.choose_class(label))

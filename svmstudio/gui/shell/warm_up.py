@@ -16,6 +16,7 @@ _PACKAGES = (
     "aids",
     "gui.pages",
     "gui.lessons",
+    "gui.help",
     "gui.figures",
     "gui.dialogs",
     "gui.shell.exports",

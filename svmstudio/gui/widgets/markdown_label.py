@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSize, Qt, QUrl, Signal
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QDesktopServices,
@@ -27,6 +27,7 @@ from svmstudio.gui.widgets.markdown_page import Look, Page, make_page
 from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.jobs.lanes import Job
+from svmstudio.session.text.glossary import Term, terms_in
 from svmstudio.session.text.markdown import Rendered
 
 _KEPT = 24  # texts
@@ -79,6 +80,12 @@ class MarkdownLabel(QLabel):
     def problems(self) -> tuple[str, ...]:
         """Why some formulas show as typed."""
         return self._page.rendered.problems
+
+    def terms_at(self, point: QPoint) -> list[Term]:
+        """For the glossary's tooltip."""
+        self._lay_out(self.width())
+        at = self._document.documentLayout().hitTest(point, Qt.HitTestAccuracy.ExactHit)
+        return terms_in(self._document.toPlainText(), at)
 
     def hasHeightForWidth(self) -> bool:
         return True

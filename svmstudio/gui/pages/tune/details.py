@@ -36,6 +36,7 @@ class Details(QWidget):
         super().__init__()
         self._tuning, self._followups = tuning, followups
         self.setting = emphasised(plain_label(wrap=True))
+        self.setting.setToolTip("A cell is one combination of settings, with its score.")
         self.standing = plain_label(tone="muted", wrap=True)
         self.figures = {name: plain_label() for name in _FIGURES}
         self.honesty = plain_label(wrap=True)

@@ -1,0 +1,1 @@
+"""The Help menu, the manual, and the glossary's tooltips."""
