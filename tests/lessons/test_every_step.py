@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from svmstudio.core import notation
 from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
 from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.file import read_project
+from svmstudio.session.text.markdown import render
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "packaging" / "lessons"
 each_lesson = pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
@@ -48,3 +50,17 @@ def test_the_file_is_what_its_script_writes(path, monkeypatch):
 
     assert shipped.title == written.title
     assert list(map(gist, shipped.steps)) == list(map(gist, written.steps))
+
+
+@each_lesson
+@pytest.mark.parametrize("book", notation.TITLES)
+def test_every_formula_can_be_typeset(path, book):
+    notation.use(book)
+    for step in read_project(path).lesson.steps:
+        words = [step.text, step.attempt, step.notes]
+        if exercise := step.exercise:
+            words += [exercise.prompt, exercise.hint, exercise.explanation]
+            words += getattr(exercise, "options", ())
+        for page in map(render, words):
+            assert page.problems == ()
+            assert not {"$", "\\"} & set(page.words), page.words

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit, QWidget
 from svmstudio.gui.lessons.editor import LessonEditor
 from svmstudio.gui.widgets.basic import TypeSize, column_layout, plain_label, say, set_tone
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
+from svmstudio.session.change import Change
 from svmstudio.session.text.markdown import escaped
 from svmstudio.session.workspace import Workspace
 
@@ -36,6 +37,7 @@ class Preview(QFrame):
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         application.focusChanged.connect(self._follow)
+        workspace.events.watch(Change.LESSON, self._show)  # Undo changes a box silently.
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -56,6 +58,8 @@ class Preview(QFrame):
         if self._box is not None and (course := self._teaching.course):
             typed = self._box.toPlainText()
             self.heading.setText("As it will look" if typed.strip() else _HINT)
+            if self._box is self._editor.exercise.options:
+                typed = typed.replace("\n", "\n\n")
             is_markdown = course.step.markdown or self._editor.exercise.isAncestorOf(self._box)
             self.text.set_source(typed if is_markdown else escaped(typed))
             self._place()

@@ -110,8 +110,9 @@ def _picture(piece: Math, look: Look) -> tuple[QImage, str]:
     """Qt lowers a picture by its font's descent, so each gets a font that is deep enough."""
     formula, ratio = piece.formula, look.pixel_ratio
     zoom = look.pixels * MATH_SCALE / EM * look.room / _width(piece, look)
-    font_size = max(look.pixels, round(3 * formula.depth * zoom))
-    while (depth := QFontMetrics(look.font(font_size)).descent()) < formula.depth * zoom:
+    below = formula.depth * zoom + piece.display * look.pixels / 4
+    font_size = max(look.pixels, round(3 * below))
+    while (depth := QFontMetrics(look.font(font_size)).descent()) < below:
         font_size += 1
     width, ascent = math.ceil(look.room), math.ceil(max(formula.ascent * zoom, 0.8 * look.pixels))
     pixels = round(width * ratio), round((ascent + depth) * ratio)

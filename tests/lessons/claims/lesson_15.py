@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from sklearn.model_selection import StratifiedKFold, cross_val_score, cross_validate
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -163,6 +163,42 @@ def learn_nothing_from_the_fold(user):
     assert not np.array_equal(line(user, "folds", "fit on"), before)
 
 
+def find_the_peak(user):
+    set_slider(user, "gamma", 2)
+    assert validated(user) >= 0.96
+    assert f"Mean accuracy: {validated(user):.3f}" in strip(user).text()
+
+
+def take_the_moons_peak(user):
+    set_slider(user, "gamma", 0.3)
+    assert validated(user) < 0.95
+
+
+def fits_of_the_search(user):
+    grid = {name: list(values) for name, values in tune(user)[1].first.values.items()}
+    fits = []
+
+    def counted(model, X, y):
+        fits.append(model)
+        return 0
+
+    GridSearchCV(svc(user), grid, scoring=counted, cv=FOLDS, refit=False).fit(*rows(user))
+    return len(fits)
+
+
+def nearest_to_the_true_accuracy(user):
+    held, dataset = user.workspace.editor.document.held_out, user.workspace.editor.dataset
+    model = svc(user).fit(*rows(user))
+    tested = model.score(user.points[held], dataset.labels[held])
+    scores = np.array([model.score(*rows(user)), validated(user), tested])
+    return np.abs(scores - (1 - fresh_error(user))).argmin()
+
+
+EXERCISES = {
+    "Find the peak yourself": (find_the_peak, take_the_moons_peak),
+    "What a search takes": fits_of_the_search,
+    "Which number to report": nearest_to_the_true_accuracy,
+}
 CLAIMS = {
     "Training error misleads": training_error_misleads,
     "Hold one fold back": hold_one_fold_back,
