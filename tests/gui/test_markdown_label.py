@@ -85,3 +85,14 @@ def test_texts_ahead_show_at_once_and_none_is_set_on_this_thread(show, monkeypat
     assert label.words == "Two b^2."
     assert threads
     assert threading.current_thread() not in threads
+
+
+def test_a_formula_is_drawn_at_the_screens_own_resolution(qapp):
+    def half_inked(ratio):
+        look = markdown_page.Look(qapp.font().family(), 20, ratio, "black", "libsvm", 400)
+        (picture,) = markdown_page.make_page("$x^2$", look).pictures
+        assert picture.devicePixelRatio() == ratio
+        alpha = np.array(picture.constBits()).reshape(-1, 4)[:, 3]
+        return ((alpha > 40) & (alpha < 215)).sum() / (alpha > 40).sum()
+
+    assert half_inked(3) < 0.6 * half_inked(1)

@@ -1,11 +1,13 @@
 """Two scrolling columns, one above the other, so that neither pushes the other out of sight."""
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+_LOWER_SHARE = 0.56  # The whole Result panel fits in this much of a presentation's height.
 
 
 class SharedHeight(QWidget):
-    """The lower starts where the upper ends. When both do not fit, it keeps up to half."""
+    """The lower starts where the upper ends. When both do not fit, it keeps its share."""
 
     def __init__(self, upper: QScrollArea, lower: QScrollArea) -> None:
         super().__init__()
@@ -13,6 +15,7 @@ class SharedHeight(QWidget):
         for area in (upper, lower):
             area.setParent(self)
             _content(area).installEventFilter(self)
+        self._rule = QFrame(self, frameShape=QFrame.Shape.HLine, frameShadow=QFrame.Shadow.Sunken)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -27,7 +30,9 @@ class SharedHeight(QWidget):
     def _share(self) -> None:
         width, height = self.width(), self.height()
         above, below = (_need(area, width) for area in (self._upper, self._lower))
-        cut = min(above, height - min(below, height // 2))
+        cut = min(above, height - min(below, round(_LOWER_SHARE * height)))
+        self._rule.setGeometry(0, cut - 1, width, 2)
+        self._rule.setVisible(cut < above and below > 0)
         for area, top, room, need in (
             (self._upper, 0, cut, above),
             (self._lower, cut, height - cut, below),

@@ -122,8 +122,8 @@ class Arrangement(QSplitter):
 
     def _reveal_more(self) -> None:
         """Once the column has been laid out anew."""
-        if (more := self._parts.model.more).isVisible():
-            (self.lesson.panels if self._gathered else self._left).ensureWidgetVisible(more, 0, 0)
+        if self._gathered and (model := self._parts.model).more.isVisible():
+            self.lesson.panels.verticalScrollBar().setValue(model.y() + model.unfold.y())
 
     def _gather(self, gathered: bool) -> None:
         self._gathered, column = gathered, self.lesson

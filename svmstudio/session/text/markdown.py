@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 # The mathematical type has smaller letters than a sans-serif of the same size.
 MATH_SCALE = 1.12
+_MOST_FORMULAS = 200
 _MATH = ("math_inline", "math_inline_double", "math_block")
 _PUNCTUATION = re.compile(r"[,.;:!?)]*")
 _SPACE_IN_A_FORMULA = re.compile(
@@ -58,7 +59,7 @@ def render(text: str, draw: Callable[[Math], str] = svg_element) -> Rendered:
     parser, problems = _parser(), []
     tokens = parser.parse(notation.chosen(text))
     leaves = list(_leaves(tokens))
-    words = []
+    words, count = [], 0
     for token, following in zip(leaves, [*leaves[1:], None], strict=False):
         if token.type == "image":
             token.type = "text"
@@ -67,6 +68,8 @@ def render(text: str, draw: Callable[[Math], str] = svg_element) -> Rendered:
         elif token.type in _MATH:
             tex, display = token.content.strip(), token.markup == "$$"
             try:
+                if (count := count + 1) > _MOST_FORMULAS:
+                    raise TexError(f"A text may have {_MOST_FORMULAS} formulas.")
                 formula = typeset(notation.tex(tex), display=display)
             except TexError as error:
                 token.content = f"{token.markup}{tex}{token.markup}"

@@ -11,7 +11,8 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.session.jobs.pause_workers import worker_pause
 
 EM = 100  # the size of type that everything is set in
-_MOST_CHARACTERS, _LONGEST_LENGTH = 4000, 100
+_MOST_CHARACTERS, _LONGEST_LENGTH, _TALLEST = 4000, 100, 30 * EM
+_MOST_WORK = 4000  # a second or two
 _ONE_AT_A_TIME = threading.Lock()  # ziamath reads its glyphs from one open file
 # A definition that uses itself would never end.
 _DEFINITION = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
@@ -69,8 +70,10 @@ def typeset(tex: str, *, display: bool = False) -> Typeset:
             reason = _REASONS.get(type(error).__name__, "A command lacks one of its parts.")
             raise TexError(reason) from error
     _, top, width, height = map(float, svg.get("viewBox").split())
-    if height < 0:  # An empty group has such a box.
-        top = height = 0.0
+    if height < 0 or width < 0:  # An empty group has such a box.
+        top = width = height = 0.0
+    if max(-top, height + top, height) > _TALLEST:
+        raise TexError("It is too tall.")
     words = " ".join(_words(formula.mathml).split())
     return Typeset(tostring(svg, encoding="unicode"), width, -top, height + top, words)
 
@@ -85,7 +88,16 @@ def _check_tex(tex: str) -> None:
         raise TexError("Its braces do not pair up.")
 
 
+def _work(element: Element) -> int:
+    """ziamath sets the parts of a row twice, so each level of nesting doubles its time."""
+    tag, *inner = (each.tag.rpartition("}")[2] for each in (element, *element))
+    is_row = tag == "mrow" or (inner != ["mrow"] and tag not in (*_IN_A_LINE, "mtable", "mtr"))
+    return 1 + (1 + is_row) * sum(map(_work, element))
+
+
 def _check_mathml(mathml: Element) -> None:
+    if _work(mathml) > _MOST_WORK:
+        raise TexError("It is too long, or nested too deeply.")
     for element in mathml.iter():
         if re.fullmatch(r"\\[a-zA-Z]+", element.text or ""):
             raise TexError(f"{element.text} is not a known command.")

@@ -59,14 +59,23 @@ def test_nothing_runs_and_nothing_is_fetched(text):
         (r"\left(\rule{1em}{99999em}\right)", "too long"),
         ("x" * 5000, "4,000 characters"),
         ("{" * 1500 + "x" + "}" * 1500, "nested"),
+        (r"\rule{1em}{50em}", "too tall"),
+        (r"\sqrt{" * 40 + "x" + "}" * 40, "nested"),
+        (r"\sqrt" * 40 + " x", "nested"),
     ],
-    ids=range(9),
+    ids=range(12),
 )
 def test_bad_tex_shows_as_typed_with_its_reason(tex, reason):
     page = render(f"See ${tex}$.")
     assert page.words == f"See ${tex}$."
     assert len(page.problems) == 1
     assert reason in page.problems[0]
+
+
+def test_formulas_past_the_limit_show_as_typed():
+    page = render("$x$ " * 201)
+    assert page.html.count("<svg") == 200
+    assert page.problems == ("$x$: A text may have 200 formulas.",)
 
 
 def test_escaped_text_shows_as_typed():
