@@ -51,7 +51,7 @@ def modules() -> list[str]:
 
 def data() -> list[tuple[str, str]]:
     """Each source, with its folder in the app."""
-    found = [(str(ROOT / "resources"), "svmstudio/_resources")]
+    found = [(str(ROOT / name), f"svmstudio/_{name}") for name in ("docs", "resources")]
     for package in ("latex2mathml", "ziafont", "ziamath"):
         found += collect_data_files(package)
     # These look up their own versions.

@@ -51,7 +51,8 @@ def lesson() -> Lesson:
             "Training error misleads",
             "This boundary gets all 80 training points right. Yet its **true error**, on fresh "
             "points from the same source, is about 20%. The dashed line is the best possible. "
-            r"Training error rewards learning by heart, so it cannot choose the \costC or $\gamma$.",
+            r"Training error rewards learning by heart, so it cannot choose the \costC "
+            r"or $\gamma$.",
             r"Lower $\gamma$ to 0.3. The training error rises, while the true error halves.",
             wiggly,
             controls="gamma training_error",

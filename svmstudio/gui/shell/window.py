@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from svmstudio.core import notation
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.gui.canvas.stage import Stage
+from svmstudio.gui.help.menu import HelpMenu
 from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.lessons.presenting import Presenting
 from svmstudio.gui.lessons.slide_keys import SlideKeys
@@ -85,6 +86,7 @@ class MainWindow(QMainWindow):
         self.lessons = LessonCommands(self.menuBar().addMenu("&Lessons"), self, workspace)
         self.export_menu = self.menuBar().addMenu("E&xport")
         fill_export_menu(self.export_menu, lambda: self.exports)
+        self.help = HelpMenu(self, workspace, appearance)
         self.toolbar = Toolbar(workspace.editor, appearance, self.commands)
         self._add_teaching()
         parts = Parts(

@@ -61,6 +61,8 @@ def typeset(tex: str, *, display: bool = False) -> Typeset:
         ziamath.config.svg2 = False  # Qt drops the glyphs of SVG 2.
         try:
             mathml = ziamath.tex.tex2mml(tex, inline=not display)
+            # Points do not grow with the type, so the rows of `aligned` would touch.
+            mathml = mathml.replace('rowspacing="3pt"', 'rowspacing="0.4em"')
             _check_mathml(fromstring(mathml))
             formula = ziamath.Math(mathml, size=EM)
             svg = formula.svgxml()

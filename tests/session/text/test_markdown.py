@@ -90,3 +90,8 @@ def test_macros_follow_the_notation():
     assert render(text).words == "The cost C and w + b."
     notation.use("isl")
     assert render(text).words == "The cost and β + β_0, not C."
+
+
+def test_aligned_rows_do_not_touch():
+    one, two = typeset("H"), typeset(r"\begin{aligned} H \\ H \end{aligned}", display=True)
+    assert two.ascent + two.depth > 2 * (one.ascent + one.depth) + 30
