@@ -268,15 +268,17 @@ def test_a_folder_is_marked_against_the_lecturers_lesson(student, capsys):
         "other": replace(honest, lesson=Lesson("Kernels", (step(TWO, "Task"),) * 3)),
         "plain": Snapshot(SIX),
         "own": HANDOUT,
+        "untouched": HANDOUT,
     }
     for name, project in files.items():
         write_project(folder / f"{name}.svmstudio", project)
     (folder / "cut.svmstudio").write_bytes(encode_project(honest)[:300])
     for name in ("essay.txt", ".DS_Store", "marks.csv"):
         (folder / name).write_text("words")
-    marks = folder / "marks.csv"
+    marks, other = folder / "marks.csv", folder / "other.svmstudio"
     assert main(["mark", str(folder / "own.svmstudio"), str(folder), "-o", str(marks)]) == 0
-    assert "Marked 3 files. 4 more" in capsys.readouterr().out
+    assert main(["mark", str(folder / "own.svmstudio"), str(folder), "-o", str(other)]) == 1
+    assert "Marked 4 files. 4 more" in capsys.readouterr().out
     header, *rows = csv.reader(marks.read_text().splitlines())
     assert header[1:6] == ["solved", "out of", "Step 2: Task", "Step 3: =Choice", "Step 4: Number"]
     assert [(row[0], ",".join(row[1:6]), row[6][:34]) for row in rows] == [
@@ -287,6 +289,7 @@ def test_a_folder_is_marked_against_the_lecturers_lesson(student, capsys):
         ("forged.svmstudio", "0,3,0,,0", "Its copy of the lesson lacks step "),
         ("other.svmstudio", ",3,,,", "This is another lesson: 'Kernels'."),
         ("plain.svmstudio", ",3,,,", "This project has no lesson in it."),
+        ("untouched.svmstudio", "0,3,,,", "It has no answers."),
     ]
 
 

@@ -138,7 +138,6 @@ class ExerciseBox(QFrame):
         self._group.setExclusive(False)  # Otherwise one would have to stay chosen.
         for place, option in enumerate(self.options):
             text = texts[place] if place < len(texts) else None
-            option.setHidden(text is None)
             option.label.set_source(text or "")
             option.button.setChecked(text is not None and text == given)
         self._group.setExclusive(True)
@@ -161,7 +160,7 @@ class ExerciseBox(QFrame):
         self.hint.setVisible(not solved and bool(exercise.hint.strip()))
         self.number.setReadOnly(solved)
         for option in self.options:
-            option.button.setEnabled(not solved)
+            option.setVisible(option.button.isChecked() if solved else bool(option.label.source))
         aside = exercise.explanation if solved else exercise.hint * self.hint.isChecked()
         self.aside.set_source(aside)
         self.aside.setVisible(bool(aside))

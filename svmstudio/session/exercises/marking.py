@@ -102,7 +102,7 @@ def _mark(lesson: Lesson, name: str, project: Snapshot, task: Task) -> Marked:
         for position, step in steps.items()
     )
     note = f"Its copy of the lesson lacks {places(missing, 'step')}." if missing else ""
-    return Marked(name, solved, note)
+    return Marked(name, solved, note or ("It has no answers." if set(solved) == {None} else ""))
 
 
 def _names(lesson: Lesson) -> list[tuple[str, int]]:
