@@ -281,6 +281,16 @@ def test_a_file_keeps_the_work_on_every_step(bench):
     assert 0 not in read_project(bench.save()).step_work
 
 
+def test_a_students_file_of_version_1_opens_with_its_work_and_can_take_more(bench):
+    work = bench.work
+    bench.open(Path(__file__).parent / "projects/version-1-student.svmstudio")
+    assert not any(step.markdown for step in work.teaching.course.lesson.steps)
+    work.teaching.go(1)
+    bench.open(bench.save())
+    work.teaching.go(0)
+    assert (len(work.editor.dataset), work.editor.recipe.learner.C, bench.unsaved) == (11, 7, [])
+
+
 def test_undo_out_of_a_lesson_saves_to_the_project_again(bench):
     path = bench.save()
     bench.open(lesson_file("soft-margin"))
