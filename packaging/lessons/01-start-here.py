@@ -37,7 +37,7 @@ def lesson() -> Lesson:
         step(
             "The widest gap",
             "Many lines would part these fruits. The computer picks the one with the most room on "
-            "both sides, so that a slightly unusual fruit still lands on the right side. Only the "
+            "both sides, so that a slightly unusual fruit still lands on its own side. Only the "
             "three ringed fruits touch the gap, and they alone hold the line in place.",
             "Move a fruit without a ring a little: nothing happens. Then move a ringed one.",
             apart,
@@ -64,7 +64,7 @@ def lesson() -> Lesson:
         ),
         step(
             "One odd apple",
-            "One apple is nearly as tall as a pear. To get it right, the line has swung round, "
+            "One apple is as tall as a pear. To get it right, the line has swung round, "
             "and the gap has become thin. It is often wiser to let one odd fruit go.",
             "Slide towards **Forgiving**. The gap widens, and the odd apple is given up.",
             odd,

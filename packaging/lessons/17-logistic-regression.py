@@ -130,7 +130,7 @@ def lesson() -> Lesson:
             ranges=RANGES,
             runaway=Runaway(step=25),
             exercise=task(
-                "Move one point so that the run settles.",
+                "Move a point so that the run settles.",
                 "runaway.endless == false",
                 free="move",
                 hint="It runs away as long as some straight line parts the classes.",
@@ -155,10 +155,9 @@ def lesson() -> Lesson:
         ),
         step(
             "Where the SVM wins",
-            "Here each class is made of clumps, and the log-odds are far from straight. Clumps "
-            "far from the boundary tilt logistic regression, which tries to get their "
-            "probabilities right. The SVM minds only the points near or beyond the boundary, "
-            "and errs less on every sample.",
+            "Here the log-odds are far from straight: one clump of B lies among A. To give it "
+            "some probability, logistic regression shifts its line into the clumps of A. The SVM "
+            "owes no probabilities, keeps closer to the gap, and errs less on every sample.",
             r"Set the SVM's \costC to 0.1, then 100. It wins at both.",
             side_by_side(clumps, {}, Logistic()),
             controls="C",

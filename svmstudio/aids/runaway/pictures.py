@@ -52,7 +52,7 @@ def step_words(run: Run, step: int) -> Words:
         f"{scientific(run.losses[step]) if run.endless else figure(run.losses[step], 4)}."
     )
     if run.endless:
-        why = plain(r"A longer \w always loses less, so no step is the last.")
+        why = "The loss can always fall further, so no step is the last."
         return Words("No solution: it runs away", f"{now} {why}", tone="warning")
     settled = np.abs(np.diff(run.lengths)) <= _SETTLED * run.lengths[-1]
     if not settled[-1]:

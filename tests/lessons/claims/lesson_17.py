@@ -9,6 +9,7 @@ from tests.lessons.claims.comparing import (
     choose,
     drag_chart,
     f_at,
+    fresh_rows,
     labels,
     line,
     move,
@@ -148,6 +149,14 @@ def where_logistic_regression_wins(user):
 
 
 def where_the_svm_wins(user):
+    X, y = fresh_rows(user)
+    others = ~((y == 1) & (X[:, 0] > -0.8) & (X[:, 1] < 0))
+    for kept, least, most in ((slice(None), 0.03, 1), (others, -0.005, 0.005)):
+        models = svc(user), LogisticRegression()
+        svm, logistic = (
+            m.fit(X[kept][:500], y[kept][:500]).score(X[kept], y[kept]) for m in models
+        )
+        assert least < svm - logistic < most, "The lead must come from the one clump."
     for cost in (1, 0.1, 100):
         set_slider(user, "C", cost)
         svm, logistic = (refit_errors(user, recipe) for recipe in shown(user))
