@@ -59,8 +59,8 @@ def lesson() -> Lesson:
             "Real wines",
             "These are 178 Italian wines from three kinds of grape, placed by two results of a "
             "chemical analysis (M. Forina and others; UCI repository, CC BY 4.0). There are no "
-            "fresh points now, so the scores come from cross-validation. Unlike pictures can "
-            "score much alike.",
+            "fresh points now, so the scores come from cross-validation. Very different "
+            "boundaries can score much alike.",
             "Press **≠** in a title. The SVM and that model differ mostly where there are few "
             "wines.",
             side_by_side(two_columns, {}, OTHERS["logistic"], OTHERS["knn"], OTHERS["forest"]),

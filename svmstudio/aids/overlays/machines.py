@@ -11,6 +11,7 @@ from svmstudio.aids.shared.sampling import by_lot
 from svmstudio.aids.shared.wording import short
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import count_of
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.edits import Ids, rows_of
@@ -52,11 +53,14 @@ def draw_machines(
         moved = distances.argmax(axis=0) != decisions.argmax(axis=0)
         numbers["by_distance"] = float(moved.mean())
         shapes = [*_by_distance(grid, decisions, distances)]
-        ties = f"By distance f/‖w‖, {moved.mean():.1%} of the picture would change class."
+        ties = (
+            plain(r"By distance f/‖\w‖, ")
+            + f"{moved.mean():.1%} of the picture would change class."
+        )
     if len(selection) == 1:
         shapes += _tally(subject, selection, norms)
 
-    points = view.plane.locate(fitted.document.visible.dataset)
+    taken = [view.plane.locate(fitted.document.visible.dataset)]  # and then the labels' places
 
     def boundary(machine: int, width: float, title: str) -> list[Shape]:
         ink: Ink = fitted.inks[model.pairs[machine][1]] if against_all else "violet"
@@ -64,7 +68,8 @@ def draw_machines(
         drawn: list[Shape] = [Lines(lines, ink, width, "solid", title)]
         if lines and (count <= _MOST_LABELS or chosen is not None):
             name = machine_name(model, machine, short)
-            place = label_place(lines, view.viewport, clear_of=points)
+            place = label_place(lines, view.viewport, clear_of=np.concatenate(taken))
+            taken.append(np.array([place]))
             drawn.append(Label(place, name, "ink" if against_all else ink))
         return drawn
 
@@ -110,8 +115,12 @@ def _by_distance(grid: Grid, decisions: Floats, distances: Floats) -> tuple[Shap
     borders = tuple(line for lead in leads[1:] for line in grid.lines(lead, 0))
     gained = (grid.outlines_above_zero(each) for each in np.minimum(leads, -by_f))
     return (
-        *(Area(outlines, "good", 0.8, True, "the rules differ") for outlines in gained if outlines),
-        Lines(borders, "good", 2.6, "dashed", "borders by distance"),
+        *(
+            Area(outlines, "violet", 0.8, True, "the rules differ")
+            for outlines in gained
+            if outlines
+        ),
+        Lines(borders, "violet", 2.6, "solid", "borders by distance"),
     )
 
 

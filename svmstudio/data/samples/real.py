@@ -10,23 +10,29 @@ from svmstudio.data.read.table import Table
 
 @dataclass(frozen=True)
 class RealSample:
-    """`name` is scikit-learn's. `classes` stand in for names there that say nothing."""
+    """`name` is scikit-learn's. `classes` stand in for names there that say nothing.
+
+    With `only`, it has the rows of just those classes.
+    """
 
     name: str
     about: str
     credit: str
     label: str
     classes: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
 
     def table(self) -> Table:
         from sklearn import datasets
 
         loaded = getattr(datasets, f"load_{self.name}")()
-        columns = dict(zip(map(str, loaded.feature_names), loaded.data.T, strict=True))
         labels = np.asarray(self.classes or loaded.target_names)[loaded.target].astype(str)
-        return read_columns(columns, self.label, labels)
+        kept = np.isin(labels, self.only or labels)
+        columns = dict(zip(map(str, loaded.feature_names), loaded.data[kept].T, strict=True))
+        return read_columns(columns, self.label, labels[kept])
 
 
+_DIGITS_CREDIT = "E. Alpaydin and C. Kaynak (1998); UCI repository, CC BY 4.0."
 # By title, which a project keeps.
 REAL_SAMPLES = {
     "Iris flowers": RealSample(
@@ -48,10 +54,17 @@ REAL_SAMPLES = {
         "W. Wolberg, W. Street and O. Mangasarian (1995); UCI repository, CC BY 4.0.",
         "diagnosis",
     ),
-    "Handwritten digits": RealSample(
+    "Digits 3, 5 and 8": RealSample(
         "digits",
-        "The digits 0 to 9 in many people's handwriting, each as 8 × 8 shades of grey.",
-        "E. Alpaydin and C. Kaynak (1998); UCI repository, CC BY 4.0.",
+        "Three handwritten digits that look alike, each as 8 × 8 shades of grey.",
+        _DIGITS_CREDIT,
+        "digit",
+        only=("3", "5", "8"),
+    ),
+    "All ten digits": RealSample(
+        "digits",
+        "Handwritten digits as 8 × 8 shades of grey: more classes than a flat picture can part.",
+        _DIGITS_CREDIT,
         "digit",
     ),
 }

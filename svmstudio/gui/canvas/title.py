@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import plain_tip, tool_button
-from svmstudio.gui.widgets.theme import Appearance
+from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.learners.learner import Status
 from svmstudio.session.change import Change
 from svmstudio.session.fitting.slot import ModelSlot
@@ -54,7 +54,7 @@ class Title(QAbstractButton):
         slot.watch(named, self._describe)
         slot.watch(slot.outcomes | named | Change.LOOK | Change.COMPARISON, self._show)
         slot.watch(Change.SCORE | Change.MODELS | Change.AIDS, self._show_score)
-        appearance.watch(lambda theme: self.update())
+        appearance.watch(self._follow_theme)
 
     def height_for(self, width: int) -> int:
         """It follows no fit and no setting, since another size of canvas would move the axes."""
@@ -74,7 +74,7 @@ class Title(QAbstractButton):
         line = whole.adjusted(0, 0, -score.width(), 0)
         rest = line.adjusted(advance(name) + 8, 0, 0, 0)
         if self._is_narrow(self.width()):
-            rest = whole.translated(0, height)
+            rest = QRectF(10, 4 + height, last.width(), height)
             if advance(name) * _SMALLEST > line.width() - 4:
                 name, _, more = name.partition(", ")
                 settings = ", ".join(filter(None, (more, settings)))
@@ -99,6 +99,10 @@ class Title(QAbstractButton):
                 painter.setFont(font)
                 painter.setPen(QColor(ink))
                 painter.drawText(place, _ONE_LINE, text)
+
+    def _follow_theme(self, theme: Theme) -> None:
+        self.differ.setFixedHeight(QFontMetrics(theme.font()).height() + 5)
+        self.update()
 
     def _is_narrow(self, width: int) -> bool:
         return width < _NARROW * QFontMetrics(self._appearance.theme.font()).horizontalAdvance("x")

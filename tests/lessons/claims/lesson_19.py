@@ -40,7 +40,7 @@ def fold_scores(user, recipe):
 def six_ways(user):
     scores = {r.learner.name: fresh_score(user, like(r), r) for r in shown(user)}
     assert set(sorted(scores, key=scores.get)[-2:]) == {"svm", "knn"}
-    assert not [t for n in range(6) for t, *_ in title_of(user, n).pieces()[:1] if "…" in t]
+    assert not [t for n in range(6) for t, *_ in title_of(user, n).pieces() if "…" in t]
     move(user, 116, (1.0, -1.5))
     svm, tree = (user.window.stage.grid.shown[n].slot.fit for n in (0, 3))
     assert (svm.misclassified[116], tree.misclassified[116]) == (True, False)

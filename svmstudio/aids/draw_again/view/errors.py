@@ -57,6 +57,8 @@ class ErrorsView(QWidget):
         described(self.choice, "Chart of errors", tip).setMinimumContentsLength(14)
         tip = "Every model that is shown is fitted to the same samples."
         self.fits = DiagramChart(workspace.editor, appearance, "Error of each fit", tip)
+        # A longer name moves the axes, which would leave their old numbers behind.
+        self.fits.setViewportUpdateMode(self.fits.ViewportUpdateMode.FullViewportUpdate)
         self.along, self.notes = SweepChart(workspace, appearance, following), Notes()
         in_a_row((self.fits, 3), (self.along, 3), (self.notes, 2), parent=self)
 

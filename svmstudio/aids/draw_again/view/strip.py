@@ -62,8 +62,8 @@ class DrawAgainStrip(QFrame):
         )
 
     def _set_heights(self, scale: float) -> None:
-        self._lines.setFixedHeight(round(38 * scale))
-        self.errors.setFixedHeight(round(160 * scale))
+        self._lines.setFixedHeight(round(50 * scale))
+        self.errors.setFixedHeight(round(150 * scale))
         self._curve.setFixedHeight(round(170 * scale))
 
     def _show(self) -> None:
