@@ -4,7 +4,7 @@ from svmstudio.aids.draw_again.settings import EACH_FIT, DrawAgain
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.session.project.snapshot import Lesson
 
-MOONS = Sample("moons", 60, noise=0.45, seed=1)
+MOONS = Sample("moons", 60, noise=0.45, seed=3)
 RANGES = ((-4.2, 4.2), (-2.9, 2.9))
 AGAIN = DrawAgain(boundaries=True)
 
@@ -12,11 +12,11 @@ AGAIN = DrawAgain(boundaries=True)
 def lesson() -> Lesson:
     stiff = sample(MOONS, kernel="linear", C=10.0)
     supple = sample(MOONS, gamma=10.0, C=10.0)
-    costs = side_by_side(sample(MOONS, gamma=0.5), *({"C": C} for C in (0.03, 1.0, 100.0, 1e4)))
+    costs = side_by_side(sample(MOONS, gamma=0.5), *({"C": C} for C in (0.03, 1.0, 30.0, 1000.0)))
     steps = (
         step(
             "Four costs, side by side",
-            r"The same 60 points, fitted at four values of the \costC. The lowest hardly bends, "
+            r"The same 60 points, fitted at four values of the \costC. The lowest is too stiff, "
             "and the highest strains after every point. Each title ends with the share of fresh "
             "points that its model gets right. The best lies in between.",
             "Drag a point deep into the other class. The high costs redraw their boundaries most.",
@@ -25,7 +25,7 @@ def lesson() -> Lesson:
             hidden=["support", "margins", "errors"],
             ranges=RANGES,
             notes="Have the room vote for a picture before you point out the scores.",
-            demo="drag (-1.18, 1.38) (0, 0) (1.0, -1.5)",
+            demo="drag (-1.05, 1.96) (0, 0) (1.0, -1.5)",
         ),
         step(
             "Variance: the luck of the sample",
@@ -75,7 +75,7 @@ def lesson() -> Lesson:
             "Drag along the chart to the bottom of the valley.",
             sample(MOONS, gamma=0.01, C=10.0),
             controls="gamma",
-            hidden=["shading", "boundary", "errors"],
+            hidden=["shading", "errors"],
             ranges=RANGES,
             draw_again=DrawAgain(boundaries=True, chart="gamma"),
             notes="For squared error the three parts add up by algebra. For a count of mistakes "

@@ -139,8 +139,9 @@ class Title(QAbstractButton):
 
 
 def _fitted(text: str, place: QRectF, font: QFont) -> tuple[str, QRectF, QFont]:
-    share = (place.width() - 4) / max(QFontMetricsF(font).horizontalAdvance(text), 1)
-    font = QFont(font)
-    font.setPointSizeF(font.pointSizeF() * min(max(share, _SMALLEST), 1))
+    """Widths do not follow the size smoothly, so smaller sizes are tried in turn."""
+    font, least = QFont(font), _SMALLEST * font.pointSizeF()
+    while QFontMetricsF(font).horizontalAdvance(text) > place.width() and font.pointSizeF() > least:
+        font.setPointSizeF(font.pointSizeF() - 0.5)
     cut = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, place.width())
     return cut, place, font

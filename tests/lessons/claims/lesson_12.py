@@ -36,7 +36,7 @@ def four_costs(user):
         return np.array([like(r).fit(*rows(user)).predict(places) for r in shown(user)])
 
     before = answers()
-    move(user, 26, (1.0, -1.5))
+    move(user, 50, (1.0, -1.5))
     changed = (answers() != before).mean(axis=1)
     assert max(changed[:2]) < min(changed[2:]), changed
 
