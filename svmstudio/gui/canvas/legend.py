@@ -53,7 +53,7 @@ _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 
 
 class Legend(QWidget):
-    """Two rows, three for several canvases, or `upright` a column.
+    """Two rows, three for several canvases or a narrow one, or `upright` a column.
 
     Its size never follows a fit: that would move the axes.
     """
@@ -64,6 +64,7 @@ class Legend(QWidget):
         self._appearance = appearance
         self._grid, self._layers = grid, grid.canvas.layers
         self.rows: tuple[list[Entry], list[Entry]] = ([], [])
+        self._narrow = False
         self.set_upright(False)
         described(self, "Legend", _TIP)
         edits = Change.DATA | Change.RECIPE | Change.SLOTS | Change.OUTCOME | Change.BESIDE
@@ -79,6 +80,10 @@ class Legend(QWidget):
         free, fixed = QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed
         self.setSizePolicy(*((fixed, free) if upright else (free, fixed)))
         self.update()
+
+    def set_narrow(self, narrow: bool) -> None:
+        self._narrow = narrow
+        self.updateGeometry()
 
     def refresh(self) -> None:
         classes, marks = list(self._classes()), list(self._marks(self._appearance.theme))
@@ -105,7 +110,7 @@ class Legend(QWidget):
         first, second = self.rows
         if self.upright:
             return [entry for entry, _ in self._stacked()], []
-        if self._is_shared:
+        if self._row_count == 3:
             first, rest = self._cut([*first, *second], self.width())
             second, third = self._cut(rest, self.width())
             return first, second, self._fitted(third)
@@ -156,7 +161,7 @@ class Legend(QWidget):
 
     @property
     def _row_count(self) -> int:
-        return 3 if self._is_shared else 2
+        return 3 if self._is_shared or self._narrow else 2
 
     def _stacked(self) -> list[tuple[Entry, QRectF]]:
         scale, metrics = self._appearance.theme.scale, QFontMetricsF(self.font())

@@ -19,6 +19,7 @@ from svmstudio.session.workspace import Workspace
 _HEIGHT_FOR_A_HINT = 420
 _LOW_SHAPE = 1.9
 _FOR_A_NEWCOMER = "  New to this? Try Lessons ▸ Start here."
+_NARROW = 36  # in heights of a line
 # For the tools that work otherwise when the model has more columns than the picture.
 _HINTS_IN_A_SLICE = {
     "Add": "Click a point to slice through it, or drag it. Click elsewhere to add a row.",
@@ -81,6 +82,7 @@ class Stage(QWidget):
         # A low stage has width to spare and no height, so the legend stands beside the canvas.
         low, ways = self.width() > _LOW_SHAPE * self.height(), QBoxLayout.Direction
         self.legend.set_upright(low)
+        self.legend.set_narrow(self.width() < _NARROW * self.fontMetrics().height())
         self._picture.setDirection(ways.LeftToRight if low else ways.TopToBottom)
 
     def _show_hint(self) -> None:
