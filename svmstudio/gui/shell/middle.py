@@ -11,7 +11,7 @@ from svmstudio.session.workspace import Workspace
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 # What an open page takes at first: of the height, or beside the canvas of the width.
 _PAGE_SHARE, _TALL_PAGE_SHARE = 0.44, 0.58
-_RESULTS_SHARE = 0.36  # of the height, below the canvas
+_RESULTS_SHARE = 0.39  # of the height, below the canvas
 
 
 class Middle(QSplitter):

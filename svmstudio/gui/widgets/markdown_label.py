@@ -34,7 +34,7 @@ _KEPT = 24  # texts
 _WIDTH_STEP = 12  # pixels, so that resizing does not redraw a shrunken formula at each one
 _LOOK_CHANGES = (
     *(QEvent.Type.Show, QEvent.Type.Resize, QEvent.Type.FontChange),
-    *(QEvent.Type.PaletteChange, QEvent.Type.DevicePixelRatioChange),
+    *(QEvent.Type.PaletteChange, QEvent.Type.EnabledChange, QEvent.Type.DevicePixelRatioChange),
 )
 _NOTHING = Page(Rendered("", "", ()), Look("", 1, 1.0, "", "", 0))
 
