@@ -91,7 +91,7 @@ def lesson() -> Lesson:
             "With all 13 columns, several classifiers get nearly every wine right. On so few "
             "rows, a lead of a point or two can be luck. The leaderboard tries them all on the "
             "same folds, and says which are *clearly* worse.",
-            "Press **Compare**. The SVM is near the top, and so is logistic regression.",
+            "Press **Compare**. Another classifier leads, but the SVM is not clearly worse.",
             wines,
             hidden=PLAIN,
             page="Compare",

@@ -108,6 +108,7 @@ def the_winner(user):
     user.settle()
     board = page.table.rows
     assert sum(row.score > 0.97 for row in board) >= 4
+    assert board[0].recipe.learner.name != "svm"
     for name in ("svm", "logistic"):
         (row,) = (row for row in board if row.recipe.learner.name == name)
         assert row.score > board[0].score - 0.015

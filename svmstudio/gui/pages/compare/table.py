@@ -45,6 +45,9 @@ class BoardSheet(Sheet):
         model, selection = self.model(), QItemSelection()
         with QSignalBlocker(self.selectionModel()):
             self.refresh(len(self.lines) - 1, len(self.lines[0]))
+            # Where room is short, as in a presentation, the times are cut off and not the verdict.
+            header = self.horizontalHeader()
+            header.moveSection(header.visualIndex(self.lines[0].index("Verdict")), 2)
             for place, row in enumerate(self.rows):
                 if row.name in self._comparing.picked:
                     selection.select(model.index(place, 0), model.index(place, 0))
