@@ -78,7 +78,7 @@ def lesson() -> Lesson:
         ),
         step(
             "Enclose the island",
-            "With degree 1 the polynomial kernel draws a straight line.",
+            "No straight line can enclose A, so at degree 1 the SVM calls every point B.",
             "",
             with_model(square, degree=1, coef0=0.0),
             controls="degree coef0 misclassified",

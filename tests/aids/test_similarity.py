@@ -78,6 +78,11 @@ def test_the_verdict_agrees_with_the_fit_and_can_be_told_before_it(kernel, verdi
     assert kernel_matrix(rows_for(dataset, False, kernel=kernel), Task()).verdict == verdict
 
 
+def test_a_rule_takes_in_the_whole_of_a_book_form():
+    square = next(rule for rule in parts.RULES if rule.title == "K²")
+    assert parts.with_rule(square, "K(x,z) = (s + <x,z>)^3, s=1") == "((s + <x,z>)^3)^2, s=1"
+
+
 def test_pairs_can_be_convex_where_all_classes_together_are_not():
     # Thin plate holds on each side of this triangle, but not on the whole of it.
     corners = np.array([[0.0, 0.0], [0.5, 0.0], [0.25, 0.96]])

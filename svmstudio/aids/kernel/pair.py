@@ -9,12 +9,12 @@ from svmstudio.aids.kernel.explanation import Explanation, ringed, values_betwee
 from svmstudio.aids.kernel.similarity import KernelRows
 from svmstudio.aids.points.tex import Line, live
 from svmstudio.aids.shared.diagram import Diagram, Words, padded, upright
-from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.sampling import by_class
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Lines, Sketch
+from svmstudio.session.document import Document
 from svmstudio.session.geometry.view import Layer, View
 
 SEARCHED_ROWS = 500
@@ -73,9 +73,10 @@ class PairTest(Explanation):
 
 
 def pair_test(
-    fitted: SVMFitted, wanted: tuple[int, ...], view: View | None, task: Task
+    document: Document, wanted: tuple[int, ...], view: View | None, task: Task
 ) -> PairTest:
-    rows = KernelRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
+    """It needs no fit, which a false kernel may never give."""
+    rows = KernelRows.of(document.visible.training, document.recipe, None, task)
     pair, worst = Pair.of(rows, wanted, task), worst_pair(rows, task)
     (xx, xz), (_, zz) = pair.values.tolist()
     sign = ">" if pair.is_broken and xz**2 > xx * zz else r"\leq"

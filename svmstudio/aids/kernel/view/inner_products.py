@@ -13,7 +13,7 @@ from svmstudio.aids.kernel.reproducing import Reproduction, reproduction
 from svmstudio.aids.kernel.settings import PERPENDICULAR, KernelChoices
 from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.aid_worker import Plan
-from svmstudio.aids.shared.fitted import fitted_svm, latest_svm
+from svmstudio.aids.shared.fitted import fitted_svm
 from svmstudio.aids.shared.view.base import View, in_a_row
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
 from svmstudio.aids.shared.view.notes import Notes
@@ -42,7 +42,7 @@ class _ExplainingView(View):
         column.addWidget(self.notes, 4)
         column.addLayout(in_a_row(*controls))
         self.arrange((chart, 1), (side, 1))
-        self.worker = self.follow(_CHANGES, plan, self._show)
+        self.worker = self.follow(_CHANGES | Change.DATA | Change.RECIPE, plan, self._show)
 
     def _show(self, shown: Explanation | None) -> None:
         self.chart.show_diagram(shown.diagram if shown else None)
@@ -76,7 +76,7 @@ class PairView(_ExplainingView):
 
     def _plan(self) -> partial[PairTest]:
         slot = self.workspace.slot
-        return partial(pair_test, latest_svm(slot), self.chosen.pair, slot.live.view)
+        return partial(pair_test, slot.editor.document, self.chosen.pair, slot.live.view)
 
     def _choose_worst(self) -> None:
         if shown := self.worker.result:

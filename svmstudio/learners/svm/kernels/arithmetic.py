@@ -60,12 +60,6 @@ def inner_product(left: Value, right: Value) -> Kernel:
     raise Meaningless(_ONLY_TOGETHER)
 
 
-def reciprocal(value: Value) -> Value:
-    if value == 0:
-        raise Meaningless("This divides by 0.")
-    return power(value, -1.0)
-
-
 def power(base: Value, exponent: Value) -> Value:
     match base, exponent:
         case (float(first), float(second)):

@@ -159,8 +159,11 @@ class _KernelParser:
             divided = sign.text == "/" or (divided and adjoins and isinstance(factor, float))
             if divided and adjoins and tokens.text[sign.position - 1].isspace():
                 tokens.fail("Use brackets or * to show whether this divides or multiplies.", sign)
+            if divided and factor == 0:
+                hint = " If that is c, give it another value." * ("c" in self._words)
+                tokens.fail(f"This divides by 0.{hint}", sign)
             if divided:
-                factor = self._apply(sign, arithmetic.reciprocal, factor)
+                factor = self._apply(sign, arithmetic.power, factor, -1.0)
             factors.append((sign, factor))
         # The points go first, so that in rbf * x·z they meet each other.
         factors.sort(key=lambda each: not isinstance(each[1], Vector))
