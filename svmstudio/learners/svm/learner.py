@@ -49,7 +49,7 @@ class SVM(SVMSettings, Learner):
 
     @property
     def file_version(self) -> int:
-        return 1 if outline(self.kernel).is_basic else 2
+        return 1 if self.nu is None and outline(self.kernel).is_basic else 2
 
     @property
     def family(self) -> str:

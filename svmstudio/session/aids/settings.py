@@ -38,6 +38,11 @@ class AidSettings:
         return None if cls.switched else cls()
 
     @property
+    def file_version(self) -> int:
+        """The earliest project format whose readers accept these values."""
+        return 1
+
+    @property
     def replaces_fit(self) -> bool:
         """Whether the aid is drawn in the fit's place, which only one can be."""
         return False
