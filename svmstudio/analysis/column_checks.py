@@ -5,15 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from svmstudio.analysis.unseen import quick_sample
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import quote
 from svmstudio.core.tasks import Task
-from svmstudio.data.table.dataset import Column
+from svmstudio.data.table.dataset import Column, Dataset
 
 _UNEQUAL_SPREAD = 50
 # With fewer rows outside the largest class, a column may tell them by luck.
 _FEWEST_TO_EXPLAIN = 10
+# A column's errors when it is used alone, as a share of those of guessing.
+_ALMOST_PERFECT, _GOOD = 0.04, 0.25
 
 
 def unequal_scales(columns: list[Column]) -> Iterator[Notice]:
@@ -37,17 +40,30 @@ def _spread(values: Floats) -> float:
     return float((known / size).std() * size)
 
 
+def giveaways_in(rows: Dataset) -> list[Notice]:
+    """Among all the columns of rows that each have a label."""
+    if len(rows) == 0:
+        return []
+    rows = rows.take(quick_sample(rows.labels))
+    return [*giveaways([c for c in rows.columns if c.kind != "text"], rows.labels, Task())]
+
+
 def giveaways(columns: list[Column], labels: Indices, task: Task) -> Iterator[Notice]:
     sizes = np.bincount(labels)
     # Measured against guessing, or any column would do for a rare class.
     to_explain = len(labels) - sizes.max()
-    if to_explain < _FEWEST_TO_EXPLAIN:
+    if to_explain < _FEWEST_TO_EXPLAIN or len(columns) < 2:
         return
-    telling = []
+    errors = {}
     for column in columns:
         task.check()
-        if _errors_from_alone(column, labels, len(sizes)) <= 0.01 * to_explain:
-            telling.append(column.name)
+        errors[column] = _errors_from_alone(column, labels, len(sizes)) / to_explain
+    good = sorted((c for c in columns if errors[c] <= _GOOD), key=errors.__getitem__)
+    found = [column for column in good if errors[column] <= _ALMOST_PERFECT]
+    # Among other good measurements, a perfect one is merely the best. A copy of the label is not.
+    if len(good) > len(found) + 1 or (len(found) > 1 and len(good) >= len(columns) / 2):
+        found = [column for column in found if len(np.unique(column.values)) <= 2 * len(sizes)]
+    telling = [column.name for column in found]
     # Where most columns tell the label, the problem is merely easy.
     if telling and len(telling) <= len(columns) / 2:
         message = (

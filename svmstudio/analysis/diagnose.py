@@ -96,7 +96,7 @@ def _on_columns(rows: Dataset, recipe: Recipe, task: Task, *, drawn: bool) -> It
     columns = [c for c in rows.columns if c.kind != "text" and (not wanted or c.name in wanted)]
     if recipe.scale == "none" and recipe.learner.minds_scale:
         yield from unequal_scales(columns)
-    if not drawn and len(columns) > 1:
+    if not drawn:
         yield from giveaways(columns, rows.labels, task)
 
 

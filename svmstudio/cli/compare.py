@@ -13,7 +13,7 @@ from svmstudio.analysis.search.cluster import connect
 from svmstudio.cli.model_files import save_output
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table, written
 from svmstudio.cli.progress import progress
-from svmstudio.cli.tables import read_labelled, read_test, with_validation
+from svmstudio.cli.tables import on_columns, read_labelled, read_test, with_validation
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.learners.fit import fit
 
@@ -28,7 +28,7 @@ _OPTIMISTIC = Notice(
 def run_compare(arguments: Namespace) -> None:
     table, validation = with_validation(arguments, read_labelled(arguments))
     test, test_notices = read_test(arguments, table, validation)
-    notices, so_far = [*table.notices, *test_notices], _SoFar()
+    notices, so_far = [*table.notices, *on_columns(table), *test_notices], _SoFar()
     tested: dict[str, float] = {}
     try:
         with (

@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table
 from svmstudio.cli.reading_options import SEPARATORS, read_data
-from svmstudio.cli.tables import with_validation
+from svmstudio.cli.tables import on_columns, with_validation
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import NO_LABEL
 
@@ -17,19 +17,21 @@ _GUESSES = ("format", "encoding", "sheet", "separator", "decimal", "header", "sk
 def run_inspect(arguments: Namespace) -> None:
     table, validation = with_validation(arguments, read_data(arguments))
     report = _report(table) | {"group": validation.group and validation.group.name}
+    notices = [*table.notices, *on_columns(table)]
     if arguments.json:
-        print_json(report, table.notices)
+        print_json(report, notices)
     else:
         _print_report(report)
-        print_notices(table.notices)
+        print_notices(notices)
 
 
 def _report(table: Table) -> dict[str, Any]:
     counts = np.bincount(table.labels[table.labels != NO_LABEL], minlength=len(table.classes))
     return {
-        "rows": len(table),
+        "rows": int(table.kept.sum()),
         "target": table.options.target,
         "classes": dict(zip(table.classes, counts.tolist(), strict=True)),
+        "cuts": table.options.question.cuts,
         "missing_cells": table.missing_cells,
         "unreadable_cells": table.unreadable_cells,
         "columns": [

@@ -103,6 +103,10 @@ def _distinct(notices: Iterable[Notice]) -> list[Notice]:
 
 
 def _advice(fix: Fix) -> str:
+    if fix.column is not None and fix.action == "cut":
+        return (
+            f"--target {shlex.quote(fix.column)} --cut median, or --cut V,V,... with your own cuts"
+        )
     if fix.column is not None:
         return f"--ignore {shlex.quote(fix.column)}"
     actions = {

@@ -9,8 +9,10 @@ from argparse import (
 )
 from typing import Any, get_args
 
+from svmstudio.cli.printing import with_remedy
 from svmstudio.cli.projects import refuse_project
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.cli.question_options import add_question_options, label_file_from, question_from
+from svmstudio.core.errors import Notice, Refusal, SVMStudioError
 from svmstudio.data.read.cells import missing
 from svmstudio.data.read.files import read_file
 from svmstudio.data.read.grid import ColumnFinder
@@ -45,6 +47,7 @@ def add_reading_options(parser: ArgumentParser, *, roles: bool = True) -> None:
     group.add_argument("--skip-lines", type=int, metavar="N", help="lines above the table")
     group.add_argument("--header", action=BooleanOptionalAction, help="the first row is names")
     group.add_argument("--day-first", action=BooleanOptionalAction, help="01/02/2024 is 1 February")
+    add_question_options(parser, of_a_model=not roles)
 
 
 def _add_list(group: _ArgumentGroup, flag: str, metavar: str, purpose: str, **more: Any) -> None:
@@ -76,9 +79,11 @@ def read_options_from(arguments: Namespace) -> ReadOptions:
         missing=spellings(missing.AMONG_NUMBERS),
         text_missing=spellings(missing.AMONG_TEXT),
         day_first=arguments.day_first,
-        target=arguments.target,
+        target=arguments.target if arguments.labels is None else None,
         kinds=dict(arguments.kind),
         roles=roles,
+        labels=label_file_from(arguments),
+        question=question_from(arguments),
     )
 
 
@@ -87,6 +92,8 @@ def read_data(arguments: Namespace) -> Table:
     options = arguments.read_options
     try:
         table = read_file(arguments.data, options)
+    except Refusal as refusal:
+        raise SVMStudioError(with_remedy(Notice("", str(refusal), fix=refusal.fix))) from None
     except SVMStudioError:
         refuse_project(arguments.data, "a table", "Points as CSV")
         raise

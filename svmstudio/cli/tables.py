@@ -3,8 +3,11 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from svmstudio.analysis.column_checks import giveaways_in
 from svmstudio.analysis.scoring import align_classes, usable_rows
 from svmstudio.analysis.validation import Validation
+from svmstudio.cli.printing import with_remedy
+from svmstudio.cli.question_options import options_for_test
 from svmstudio.cli.reading_options import read_data
 from svmstudio.cli.validation_options import validation_for
 from svmstudio.core.errors import Notice, SVMStudioError
@@ -19,7 +22,7 @@ def read_labelled(arguments: Namespace) -> Table:
     for notice in table.notices:
         if notice.level == "error":
             hint = " Name it with --target." if notice.code == "no_label" else ""
-            raise SVMStudioError(notice.message + hint)
+            raise SVMStudioError(with_remedy(replace(notice, message=notice.message + hint)))
     return table
 
 
@@ -37,6 +40,11 @@ def with_validation(arguments: Namespace, table: Table) -> tuple[Table, Validati
     return replace(table, notices=(*table.notices, *notices)), validation
 
 
+def on_columns(table: Table) -> list[Notice]:
+    """For a command that diagnoses no single fit."""
+    return giveaways_in(usable_rows(table.dataset()))
+
+
 def read_test(
     arguments: Namespace, table: Table, validation: Validation
 ) -> tuple[Dataset | None, list[Notice]]:
@@ -44,7 +52,7 @@ def read_test(
     if arguments.test is None:
         return validation.test_rows(table.dataset()), []
     try:
-        test_table = read_like(arguments.test, table, arguments.read_options)
+        test_table = read_like(arguments.test, table, options_for_test(arguments, table))
     except SVMStudioError as error:
         raise SVMStudioError(f"Test file: {error}") from None
     test, notices = align_classes(test_table.dataset(), usable_rows(table.dataset()).classes)

@@ -31,15 +31,23 @@ def how_to_get(extra: str) -> str:
 class Fix:
     """A remedy to offer as a button: the Recipe fields that it sets, and then an `action`.
 
-    `column` names the column that the changes leave out, if that is what they do. `validation`
-    has the Validation fields that it sets, with a group given by its column's name.
+    `column` names the column that the changes leave out, or that is to be cut into classes.
+    `validation` has the Validation fields that it sets, with a group given by its column's name.
     """
 
     label: str
     changes: Mapping[str, Any] = field(default_factory=dict)
-    action: Literal["search", "widen"] | None = None
+    action: Literal["search", "widen", "cut"] | None = None
     column: str | None = None
     validation: Mapping[str, str | None] = field(default_factory=dict)
+
+
+class Refusal(SVMStudioError):
+    """An error that may come with its remedy."""
+
+    def __init__(self, message: str, fix: Fix | None = None) -> None:
+        super().__init__(message)
+        self.fix = fix
 
 
 @dataclass(frozen=True)

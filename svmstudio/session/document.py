@@ -238,7 +238,8 @@ def from_table(table: Table, title: str, previous: Document | None = None) -> Do
     if previous is not None:
         document, before = _with_models_of(previous, document), previous.validation
         if not set(document.recipe.features or ()) <= set(profiles):
-            document = document.with_recipe(replace(document.recipe, features=None))
+            left = tuple(name for name in document.features if name in profiles)
+            document = document.with_recipe(replace(document.recipe, features=left or None))
         positive = before.positive if before.positive in dataset.classes else None
         validation = replace(before, group=None, test=None, positive=positive)
         document = replace(document, validation=validation)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from svmstudio.core.errors import SVMStudioError, cannot_read
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.cells import numerals
 from svmstudio.data.read.cells.interpret import interpret
 from svmstudio.data.read.cells.joining import join_spellings
 from svmstudio.data.read.decode import decode
@@ -18,12 +19,14 @@ from svmstudio.data.read.formats.delimited import read_delimited
 from svmstudio.data.read.formats.excel import read_excel
 from svmstudio.data.read.formats.libsvm import read_libsvm
 from svmstudio.data.read.formats.sniff import guess_format
-from svmstudio.data.read.grid import Grid
+from svmstudio.data.read.grid import Grid, unique_names
+from svmstudio.data.read.label_file import with_labels
 from svmstudio.data.read.matching import match_grid
-from svmstudio.data.read.options import ReadOptions
+from svmstudio.data.read.options import LabelFile, ReadOptions
 from svmstudio.data.read.roles.guess import TOO_MANY_CLASSES
 from svmstudio.data.read.source import Source
 from svmstudio.data.read.table import Table, TooManyClasses
+from svmstudio.data.table.question import Question
 
 _TEXT_READERS = {"delimited": read_delimited, "arff": read_arff, "libsvm": read_libsvm}
 _SPLITTING_SHARE = 0.6
@@ -34,7 +37,7 @@ def read_file(
 ) -> Table:
     """Read any supported format, judged by content. Raises SVMStudioError with the cause."""
     task = task or Task()
-    return _table(read_grid(Path(path), options or ReadOptions(), task), task)
+    return _table(labelled(read_grid(Path(path), options or ReadOptions(), task), task), task)
 
 
 def read_text(text: str, options: ReadOptions | None = None, task: Task | None = None) -> Table:
@@ -43,27 +46,56 @@ def read_text(text: str, options: ReadOptions | None = None, task: Task | None =
     if not text or text.isspace():
         raise SVMStudioError("There is no text to read.")
     source = Source.of_bytes(text.encode("utf-8", "replace"), task)
-    return _table(_grid(source, replace(options or ReadOptions(), encoding="utf-8"), task), task)
+    grid = _grid(source, replace(options or ReadOptions(), encoding="utf-8"), task)
+    return _table(labelled(grid, task), task)
 
 
 def read_like(
     path: str | Path, training: Table, options: ReadOptions | None = None, task: Task | None = None
 ) -> Table:
-    """Read a test file with the label, columns and kinds of `training`.
+    """Read a test file with the label, columns, kinds, cuts and merged classes of `training`.
 
-    How the file is written (format, encoding, separator, …) is guessed anew or set in `options`.
+    How the file is written (format, encoding, separator, …) is guessed anew or set in `options`,
+    as are its own labels and conditions. With no `options` it has the training table's conditions.
     """
     task = task or Task()
-    grid = read_grid(Path(path), options or ReadOptions(), task)
+    options = options or ReadOptions(question=Question(training.options.question.where))
+    grid = labelled(read_grid(Path(path), options, task), task)
     return _table(match_grid(grid, training), task, for_training=False)
 
 
 def read_grid(path: Path, options: ReadOptions, task: Task) -> Grid:
     """The file's cells as typed, before any is given a meaning."""
     try:
-        return _grid(Source.of_path(path, task), options, task)
+        grid = _grid(Source.of_path(path, task), options, task)
     except OSError as error:
         raise cannot_read(path, error) from None
+    if not options.renamed:
+        return grid
+    names = unique_names(grid.header)[0]
+    return replace(grid, header=tuple(options.renamed.get(name, name) for name in names))
+
+
+def labelled(grid: Grid, task: Task) -> Grid:
+    """With the labels of a second file as its last column, if its options name one."""
+    if grid.options.labels is None:
+        return grid
+    return with_labels(grid, read_label_file(grid.options.labels, len(grid.lines), task))
+
+
+def read_label_file(labels: LabelFile, rows: int, task: Task) -> Grid:
+    """Words alone do not show whether the first is a name, but the table's `rows` may."""
+    path = Path(labels.path)
+    try:
+        grid = read_grid(path, ReadOptions(), task)
+        if grid.options.header is False:
+            first = [cells.at(0) for cells in grid.columns]
+            is_extra = len(grid.lines) == rows + 1 and not any(map(numerals.is_number, first))
+            if labels.key in first or (is_extra and list(grid.columns[-1]).count(first[-1]) == 1):
+                return read_grid(path, ReadOptions(header=True), task)
+    except SVMStudioError as error:
+        raise SVMStudioError(f"The file of labels: {error}") from None
+    return grid
 
 
 def _grid(source: Source, options: ReadOptions, task: Task) -> Grid:
@@ -89,6 +121,6 @@ def _table(grid: Grid, task: Task, *, for_training: bool = True) -> Table:
     table = Table.assemble(reading, label_is_known=not for_training)
     for notice in table.notices:
         if notice.code == TOO_MANY_CLASSES:
-            raise TooManyClasses(notice.message, table)
+            raise TooManyClasses(notice, table)
     task.report(1.0)
     return table

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Literal, TypeVar
+from typing import Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,11 @@ class Cells:
     """
 
     pieces: tuple[str, ...]
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> Self:
+        starts = range(0, len(cells), _MAX_BLOCK_ROWS)
+        return cls(tuple(JOINER.join(cells[start : start + _MAX_BLOCK_ROWS]) for start in starts))
 
     def __iter__(self) -> Iterator[str]:
         for piece in self.pieces:

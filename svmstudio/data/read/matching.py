@@ -16,6 +16,8 @@ def match_grid(grid: Grid, training: Table) -> Grid:
     wanted = [column.name for column in training.columns]
     if grid.options.format == "libsvm" == known.format:
         grid = with_zero_columns(grid, wanted)
+    if grid.options.labels is not None and known.target is not None:
+        grid = _with_last_as(grid, known.target, wanted.index(known.target))
     names = _names(grid, training, wanted)
     present = set(names)
     needed = [
@@ -31,12 +33,17 @@ def match_grid(grid: Grid, training: Table) -> Grid:
     if extra := [name for name in names if name not in known.kinds]:
         message = f"Not in the training table, and so not used: {listing(extra)}."
         notices = (*notices, Notice("extra_columns", message, "info"))
+    where = grid.options.question.where
+    if idle := [c for c in where if c in known.question.where and c.column not in present]:
+        message = f"With no such column, rows are not limited to {' and '.join(map(str, idle))}."
+        notices = (*notices, Notice("condition_not_applied", message))
     roles: dict[str, Role] = {n: known.roles.get(n, "ignored") for n in names if n != known.target}
     options = replace(
         grid.options,
         target=known.target,
         kinds={name: kind for name, kind in known.kinds.items() if name in present},
         roles=roles,
+        question=replace(known.question, where=tuple(c for c in where if c not in idle)),
         missing=known.missing,
         text_missing=known.text_missing,
         day_first=known.day_first,
@@ -44,6 +51,15 @@ def match_grid(grid: Grid, training: Table) -> Grid:
     # A few rows may not show which mark is the decimal one, but a file saved alike shares it.
     fallback = known.decimal if options.separator == known.separator else None
     return replace(grid, header=tuple(names), options=options, notices=notices, usual_mark=fallback)
+
+
+def _with_last_as(grid: Grid, name: str, position: int) -> Grid:
+    """Labels from a second file take the name and the place of the training table's."""
+    header = [f"{own} (not used)" if own == name else own for own in grid.header[:-1]]
+    *columns, labels = grid.columns
+    header.insert(position, name)
+    columns.insert(position, labels)
+    return replace(grid, header=tuple(header), columns=tuple(columns))
 
 
 def _names(grid: Grid, training: Table, wanted: list[str]) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self, get_args
 
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.table.dataset import Kind
+from svmstudio.data.table.question import Question
 
 Format = Literal["delimited", "excel", "arff", "libsvm"]
 Role = Literal["feature", "label", "weight", "ignored"]
@@ -24,6 +25,15 @@ _STAGES = (
 
 
 @dataclass(frozen=True)
+class LabelFile:
+    """A second file with the labels in its `column`. With no `key`, rows match by position."""
+
+    path: str
+    key: str | None = None
+    column: str | None = None
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """None, or no entry for a column, means "guess". `Table.options` has the guesses filled in.
 
@@ -33,6 +43,7 @@ class ReadOptions:
     in any letter case. An empty cell is always missing. `target`, and the keys of `kinds` and
     `roles`, are names or positions from 1. The role "label" overrides `target`. Keys that match
     no column are passed over, so that the options outlive a change of separator.
+    `renamed` gives columns of a later file the names that a model knows them by.
     """
 
     format: Format | None = None
@@ -48,6 +59,9 @@ class ReadOptions:
     target: str | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)
+    labels: LabelFile | None = None
+    question: Question = field(default_factory=Question)
+    renamed: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         _require_choice("format", {self.format} - {None}, get_args(Format))
@@ -77,6 +91,10 @@ class ReadOptions:
                 forgotten = {name: None for later in _STAGES[index + 1 :] for name in later}
                 forgotten |= {"kinds": {}, "roles": {}} | ({"target": None} if forgotten else {})
                 break
+        if "labels" in changed:
+            forgotten["target"] = None
+        if "target" in forgotten and "target" not in changes:
+            forgotten["question"] = self.question.with_cuts(())
         return replace(self, **(forgotten | changes))
 
     def with_role(self, names: Sequence[str], role: Role) -> Self:
@@ -84,11 +102,14 @@ class ReadOptions:
         single = role in ("label", "weight")
         roles = {name: old for name, old in self.roles.items() if not (single and old == role)}
         if role == "label":
-            (target,) = names
-            roles.pop(target, None)
-            return replace(self, target=target, roles=roles)
-        kept = None if self.target in set(names) else self.target
-        return replace(self, target=kept, roles=roles | dict.fromkeys(names, role))
+            (name,) = names
+            roles.pop(name, None)
+            target: str | None = name
+        else:
+            roles |= dict.fromkeys(names, role)
+            target = None if self.target in set(names) else self.target
+        question = self.question if target == self.target else self.question.with_cuts(())
+        return replace(self, target=target, roles=roles, question=question)
 
 
 def _require_choice(name: str, given: set[Any], allowed: tuple[str, ...]) -> None:

@@ -1,20 +1,24 @@
 """A file as it was read, with every guess open to inspection."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.core.errors import Notice, SVMStudioError
+from svmstudio.core.arrays import Mask
+from svmstudio.core.errors import Notice, Refusal
 from svmstudio.core.phrases import count_of
 from svmstudio.data.read.cells.interpret import Reading
 from svmstudio.data.read.options import ReadOptions, Role
+from svmstudio.data.read.roles.classes import Classes, make_classes
+from svmstudio.data.read.roles.conditions import rows_meeting
 from svmstudio.data.read.roles.guess import NOT_CLASSES, assign_roles
-from svmstudio.data.read.roles.labels import read_labels, read_weights
+from svmstudio.data.read.roles.labels import read_weights
 from svmstudio.data.table.dataset import NO_LABEL, Column, Dataset
+from svmstudio.data.table.question import Question
 
 _COLUMNS_NAMED_FOR_ONE_CAUSE = 5
 
@@ -26,6 +30,8 @@ class Table:
     `options` has the guesses filled in: change one and read the file again to correct it.
     A row's id is its position. `labels` are positions in `classes`, or NO_LABEL.
     `reading` has the cells and their kinds, which the same table with another label shares.
+    Only the rows that its Question has `kept` reach the Dataset. `class_sizes` counts the dropped
+    classes too, and is not saved.
     """
 
     columns: tuple[Column, ...]
@@ -36,32 +42,38 @@ class Table:
     options: ReadOptions
     notices: tuple[Notice, ...]
     reading: Reading = field(repr=False)
+    kept: Mask = field(repr=False)
+    class_sizes: Mapping[str, int] = field(default_factory=dict)
 
     @classmethod
     def assemble(cls, reading: Reading, *, label_is_known: bool = False) -> Self:
-        roles, notices = assign_roles(reading, label_is_known=label_is_known)
+        question = reading.options.question
+        kept, where, on_rows = rows_meeting(reading, question.where, strict=not label_is_known)
+        roles, notices = assign_roles(reading, kept, label_is_known=label_is_known)
         columns = tuple(typed.column for typed in reading.typed)
-        rows = len(reading.grid.lines)
-        labels = np.full(rows, NO_LABEL, dtype=np.intp)
-        classes: tuple[str, ...] = ()
+        made = Classes(np.full(len(kept), NO_LABEL), (), kept, {}, Question(where), [])
         target = None
         if "label" in roles:
-            target = columns[roles.index("label")].name
-            labels, classes, label_notices = read_labels(reading, roles.index("label"))
-            notices += label_notices
-        weights = (
-            read_weights(reading, roles.index("weight")) if "weight" in roles else np.ones(rows)
-        )
+            position, question = roles.index("label"), replace(question, where=where)
+            target = columns[position].name
+            made = make_classes(reading, position, question, kept, for_training=not label_is_known)
+        weights = np.ones(len(kept))
+        if "weight" in roles:
+            weights = read_weights(reading, roles.index("weight"), made.kept)
         features = [t for t, role in zip(reading.typed, roles, strict=True) if role == "feature"]
         of_columns = _capped(notice for typed in features for notice in typed.notices)
         options = replace(
             reading.options,
             target=target,
+            question=made.question,
             kinds={column.name: column.kind for column in columns},
             roles={c.name: role for c, role in zip(columns, roles, strict=True) if role != "label"},
         )
-        every_notice = (*reading.notices, *of_columns, *notices)
-        return cls(columns, roles, labels, classes, weights, options, every_notice, reading)
+        every_notice = (*reading.notices, *of_columns, *notices, *on_rows, *made.notices)
+        return cls(
+            columns, roles, made.labels, made.names, weights, options, every_notice, reading,
+            made.kept, made.sizes,
+        )  # fmt: skip
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -104,18 +116,23 @@ class Table:
         table = self.with_roles(self.reading.options.with_role([name], "label"))
         for notice in table.notices:
             if notice.code == NOT_CLASSES:
-                raise SVMStudioError(notice.message)
+                raise Refusal(notice.message, notice.fix)
         return table
 
     def with_roles(self, options: ReadOptions) -> Self:
-        """The same cells under the `target` and `roles` of `options`, without reading again."""
-        asked = replace(self.reading.options, target=options.target, roles=options.roles)
+        """The same cells under the `target`, `roles` and `question` of `options`."""
+        asked = replace(
+            self.reading.options,
+            target=options.target,
+            roles=options.roles,
+            question=options.question,
+        )
         return self.assemble(replace(self.reading, options=asked))
 
     def dataset(self) -> Dataset:
         """The feature columns. With no label column, no row has a label."""
         pairs = zip(self.columns, self.roles, strict=True)
-        return Dataset(
+        dataset = Dataset(
             columns=tuple(column for column, role in pairs if role == "feature"),
             labels=self.labels,
             classes=self.classes,
@@ -123,13 +140,14 @@ class Table:
             row_ids=np.arange(len(self)),
             label_name=self.options.target or "class",
         )
+        return dataset if self.kept.all() else dataset.take(self.kept)
 
 
-class TooManyClasses(SVMStudioError):
+class TooManyClasses(Refusal):
     """The only likely label cannot be one. `table` has no label, and lets another be chosen."""
 
-    def __init__(self, message: str, table: Table) -> None:
-        super().__init__(message)
+    def __init__(self, notice: Notice, table: Table) -> None:
+        super().__init__(notice.message, notice.fix)
         self.table = table
 
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,8 +13,10 @@ from svmstudio.analysis.search import Cell, Plan, SearchResult
 from svmstudio.analysis.validation import Validation
 from svmstudio.core.errors import Notice
 from svmstudio.data.read.grid import JOINER
+from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import Column, Dataset
+from svmstudio.data.table.question import Question
 from svmstudio.session.document import Document
 from svmstudio.session.model_list import ModelList
 from svmstudio.session.project import schema
@@ -97,11 +101,15 @@ def _legible(file_name: str) -> str:
 
 
 def _notices(notices: Iterable[Notice]) -> tuple[schema.Notice, ...]:
-    return tuple(_copy(schema.Notice, notice) for notice in notices)
+    return tuple(
+        _copy(schema.Notice, notice, message=_legible(notice.message)) for notice in notices
+    )
 
 
 def _version_for(state: schema.State) -> int:
     """Work with one SVM is still version 1, which older releases open."""
+    if state.table and (state.table.options.labels or state.table.options.question != Question()):
+        return 2
     parts = (state, state.search, state.comparison, state.pinned)
     has_list = state.models and len(state.models.entries) > 1
     return 2 if has_list or any(part and "learner" in part.model for part in parts) else 1
@@ -170,14 +178,22 @@ def _table(table: Table, arrays: ArrayWriter) -> schema.Table:
         classes=table.classes,
         labels=arrays.integers(table.labels),
         weights=arrays.floats(table.weights),
-        options=table.options,
-        reading_options=reading.options,
+        options=_without_folders(table.options),
+        reading_options=_without_folders(reading.options),
         notices=_notices(table.notices),
         reading_notices=_notices(reading.notices),
         typed_header=grid.typed_header,
         header_rows=grid.header_rows,
         cell_names=grid.cell_names,
+        kept=msgspec.UNSET if table.kept.all() else arrays.integers(np.flatnonzero(table.kept)),
     )
+
+
+def _without_folders(options: ReadOptions) -> ReadOptions:
+    """The labels are among the stored cells, and a project may be passed on."""
+    if (labels := options.labels) is None:
+        return options
+    return replace(options, labels=replace(labels, path=_legible(Path(labels.path).name)))
 
 
 def _cell(cell: Cell) -> schema.Cell:

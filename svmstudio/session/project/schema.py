@@ -89,6 +89,7 @@ class Table(Struct):
     typed_header: tuple[str, ...] = ()
     header_rows: tuple[tuple[str, ...], ...] = ()
     cell_names: tuple[str, ...] = ()
+    kept: Span | UnsetType = UNSET
 
 
 class Sample(Struct):

@@ -35,8 +35,6 @@ from svmstudio.session.sampling import RowSample
 from svmstudio.session.views.viewing import Lens
 from svmstudio.storage.recipes import recipe_of
 
-_CELLS_A_PIECE = 4096
-
 
 def unpack(project: schema.Project, arrays: ArrayReader) -> Snapshot:
     """Raises SVMStudioError, with the fault as a phrase."""
@@ -156,8 +154,7 @@ def _rows(stored: schema.Rows, arrays: ArrayReader) -> Dataset:
 def _cells(text: str, count: int) -> Cells:
     cells = text.split(JOINER)
     require(len(cells) == count, "a column has the wrong number of cells")
-    starts = range(0, count, _CELLS_A_PIECE)
-    return Cells(tuple(JOINER.join(cells[start : start + _CELLS_A_PIECE]) for start in starts))
+    return Cells.of(cells)
 
 
 def _table(stored: schema.Table, arrays: ArrayReader) -> Table:
@@ -188,6 +185,10 @@ def _table(stored: schema.Table, arrays: ArrayReader) -> Table:
         cell_names=stored.cell_names,
     )
     labels, weights = _labels_and_weights(stored, len(lines), arrays)
+    rows = np.arange(len(lines))
+    kept = np.isin(rows, arrays.ids(stored.kept) if stored.kept else rows)
+    require(kept.any(), "the table keeps no row")
+    require(stored.options.question.cuts != "median", "the table's cuts are not numbers")
     return Table(
         columns,
         tuple(part.role for part in parts),
@@ -197,6 +198,7 @@ def _table(stored: schema.Table, arrays: ArrayReader) -> Table:
         stored.options,
         _notices(stored.notices),
         Reading(grid, typed, asked, _notices(stored.reading_notices)),
+        kept,
     )
 
 

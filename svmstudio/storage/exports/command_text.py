@@ -30,7 +30,7 @@ def fit_command(
 
     Raises SVMStudioError if the settings cannot be written as flags.
     """
-    flags: list[_Flag] = [("target", saved.label_name)]
+    flags = _label_flags(saved, table)
     if table is not None:
         flags += [*_file_flags(table), *_column_flags(saved, table, validation)]
     flags += _model_flags(saved.recipe)
@@ -47,6 +47,31 @@ def fit_command(
         else:
             words += [f"--{name}", str(value)]
     return shlex.join(words)
+
+
+def _label_flags(saved: SavedModel, table: Table | None) -> list[_Flag]:
+    question, labels = saved.question, table and table.options.labels
+    flags: list[_Flag] = [("target", saved.label_name)]
+    if table and labels:
+        if table.roles[-1] != "label":
+            raise SVMStudioError("The command line takes only the label from a second file.")
+        given = {"labels": labels.path, "key": labels.key, "target": labels.column}
+        flags = [(name, value) for name, value in given.items() if value is not None]
+    flags += [("where", condition) for condition in question.where]
+    if table and table.reading.options.question.cuts == "median":
+        flags.append(("cut", "median"))
+    elif question.cuts:
+        flags.append(("cut", ",".join(map(str, question.cuts))))
+    for name in dict.fromkeys(new for _, new in question.merged):
+        if "=" in name:
+            raise SVMStudioError("--merge cannot give a class a name that has = in it.")
+        members = (old for old, new in question.merged if new == name)
+        flags.append(("merge", f"{','.join(map(_listable, members))}={name}"))
+    return flags + [("drop-class", name) for name in question.dropped]
+
+
+def _listable(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""')) if {",", '"', "\n"} & set(name) else name
 
 
 def _model_flags(recipe: Recipe) -> list[_Flag]:
@@ -97,7 +122,7 @@ def _missing_flags(table: Table) -> list[_Flag]:
 
 def _column_flags(saved: SavedModel, table: Table, validation: Validation) -> list[_Flag]:
     """Only where the model's columns depart from what would be guessed."""
-    guessed = table.with_roles(ReadOptions(target=saved.label_name)).roles
+    guessed = table.with_roles(ReadOptions(target=saved.label_name, question=saved.question)).roles
     chosen = saved.recipe.features
     flags: list[_Flag] = []
     names = [column.name for column in table.columns]

@@ -12,11 +12,13 @@ import numpy as np
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.prepare import CategoryInput, NumberInput
 from svmstudio.data.read.cells import missing
+from svmstudio.data.read.roles.labels import read_labels
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import NO_LABEL
+from svmstudio.data.table.question import Question
 from svmstudio.learners.forms.form import ByShares
 from svmstudio.learners.scikit.base import ScikitLearner
-from svmstudio.storage.exports import training_file
+from svmstudio.storage.exports import script_question, training_file
 from svmstudio.storage.exports.svm import in_script as in_svm
 from svmstudio.storage.model.saved import SavedModel
 
@@ -150,6 +152,8 @@ def _rule(saved: SavedModel, estimator: Any, labels: Sequence[Any]) -> str:
 def _reading(saved: SavedModel, path: str, table: Table | None) -> list[str]:
     reading, label = saved.reading, saved.label_name
     if reading.format == "libsvm":
+        if saved.question != Question():
+            raise SVMStudioError("A script cannot cut, merge or choose a LIBSVM file's rows.")
         lowest = 0 if "x0" in reading.columns else 1
         spelt = {float(name): name for name in saved.model.classes}
         return [
@@ -176,11 +180,13 @@ def _reading(saved: SavedModel, path: str, table: Table | None) -> list[str]:
         f"    {path!r},",
         *(f"    {name}={value!r}," for name, value in settings.items()),
         ').fillna("").apply(lambda cells: cells.str.strip())',
+        *script_question.labels_and_rows(saved, table),
         *(
             f"table[{name!r}] = table[{name!r}].replace({usual!r})"
             for name in (*texts, label)
             if table is not None and (usual := _usual_spellings(table, name))
         ),
+        *script_question.classes(saved, table),
         f"table = table[table[{label!r}].isin({list(saved.model.classes)!r})]",
         f"numbers, categories = {numbers!r}, {texts!r}",
         f'X = table[numbers]{cells}.apply(pd.to_numeric, errors="coerce").astype(float)',
@@ -195,8 +201,9 @@ def _pandas_settings(saved: SavedModel, table: Table | None) -> dict[str, object
         return {}
     reading = saved.reading
     # Always by position: pandas keeps the spaces and repeats in a header that the reader mends.
-    names = list(reading.cell_names or reading.columns)
-    settings = {"header": 0, "names": names} | training_file.pandas_settings(reading)
+    own = reading.columns[:-1] if table.options.labels else reading.columns
+    names = list(reading.cell_names or own)
+    settings = {"header": 0} | training_file.pandas_settings(reading) | {"names": names}
     if reading.format == "excel":
         return settings | {"sheet_name": table.options.sheet, "engine": "calamine"}
     return settings | {"index_col": False, "skipinitialspace": True}
@@ -208,7 +215,10 @@ def _usual_spellings(table: Table, name: str) -> dict[str, str]:
     column, cells = table.columns[position], table.reading.grid.columns[position]
     codes, names = np.nan_to_num(column.values, nan=NO_LABEL), column.levels
     if table.roles[position] == "label":
-        codes, names = table.labels.astype(float), table.classes
+        if table.options.question.cuts:
+            return {}
+        labels, names, _ = read_labels(table.reading, position)
+        codes = labels.astype(float)
     meant = dict(zip(cells, codes.astype(np.intp).tolist(), strict=True))
     if table.options.format == "excel":  # pandas spells a sheet's truth values as Python does.
         meant = {cell.title(): meant[cell] for cell in ("TRUE", "FALSE") if cell in meant} | meant

@@ -7,6 +7,7 @@ import msgspec
 
 from svmstudio.core.errors import SVMStudioError, cannot_read, require
 from svmstudio.data.prepare import CategoryInput, NumberInput, Preparation
+from svmstudio.data.table.question import Question
 from svmstudio.learners.learner import Status
 from svmstudio.storage.atomic import write_atomically
 from svmstudio.storage.model import form_file, schema
@@ -14,11 +15,10 @@ from svmstudio.storage.model.saved import SavedModel
 from svmstudio.storage.recipes import plain_recipe, recipe_of
 
 MAX_BYTES = 1_000_000_000
-# An SVM is written as version 1, which every release opens.
-_SVM_VERSION, VERSION = 1, 2
+VERSION = 2
 _KEYS_IN_ORDER = (
     "format", "version", "status", "label", "classes", "threshold", "kernel", "form", "recipe",
-    "reading", "columns", "machines", "vectors", "learnt", "positive",
+    "reading", "columns", "machines", "vectors", "learnt", "positive", "question",
 )  # fmt: skip
 _LONGEST_REASON = 200
 
@@ -50,8 +50,9 @@ def open_model(path: str | Path) -> SavedModel:
 
 def encode_model(saved: SavedModel) -> bytes:
     """A line for each key, column, machine, vector and array. Numbers keep every bit."""
-    version = _SVM_VERSION if saved.is_svm else VERSION
-    values = _part(version).encode(saved.model) | msgspec.structs.asdict(_file_of(saved, version))
+    values = _part(saved.is_svm).encode(saved.model) | msgspec.structs.asdict(_file_of(saved))
+    if saved.question == Question():
+        del values["question"]
     lines = []
     for key in filter(values.__contains__, _KEYS_IN_ORDER):
         try:
@@ -91,9 +92,14 @@ def _damaged(name: str, error: Exception) -> SVMStudioError:
     return SVMStudioError(f"{name} is damaged: {reason[:_LONGEST_REASON].rstrip('.')}.")
 
 
-def _part(version: int) -> ModuleType:
+def _version(is_svm: bool, question: Question) -> int:
+    """An SVM on a label's own classes is version 1, which every release opens."""
+    return 1 if is_svm and not question.changes_classes else VERSION
+
+
+def _part(is_svm: bool) -> ModuleType:
     """What encodes and decodes the Predictor."""
-    if version == _SVM_VERSION:
+    if is_svm:
         from svmstudio.storage.model import svm_file  # The solver stays off the start-up path.
 
         return svm_file
@@ -108,16 +114,20 @@ def _rebuild(content: bytes) -> SavedModel:
     require(file.positive in (None, *file.classes), "its positive class is none of its classes")
     recipe = recipe_of(file.recipe | {"threshold": file.threshold})
     is_svm = recipe.learner.name == "svm"
-    require(is_svm == (file.version == _SVM_VERSION), "its version is not that of its classifier")
-    model = _part(file.version).decode(content, file, recipe, _preparation(file.columns))
-    return SavedModel(model, recipe, file.label, Status(file.status), file.reading, file.positive)
+    is_right = file.version == _version(is_svm, file.question)
+    require(is_right, "its version is not that of its classifier")
+    require(file.question.cuts != "median", "its cuts are not numbers")
+    model = _part(is_svm).decode(content, file, recipe, _preparation(file.columns))
+    return SavedModel(
+        model, recipe, file.label, Status(file.status), file.reading, file.positive, file.question
+    )
 
 
-def _file_of(saved: SavedModel, version: int) -> schema.ModelFile:
+def _file_of(saved: SavedModel) -> schema.ModelFile:
     model = saved.model
     return schema.ModelFile(
         format=schema.FORMAT,
-        version=version,
+        version=_version(saved.is_svm, saved.question),
         status=saved.status.value,  # type: ignore[arg-type]  # Only these have a model.
         label=saved.label_name,
         classes=list(map(str, model.classes)),
@@ -126,6 +136,7 @@ def _file_of(saved: SavedModel, version: int) -> schema.ModelFile:
         reading=saved.reading,
         columns=list(map(_column_of, saved.inputs)),
         positive=saved.positive,
+        question=saved.question,
     )
 
 

@@ -12,7 +12,7 @@ _HARMLESS = {
     "encoding_guessed", "sheet_guessed", "no_header", "header_guessed", "multiline_cell",
     "rows_in_a_cell", "short_rows", "uncalculated_formulas", "repeated_names", "missing",
     "missing_text", "na_kept", "joined_spellings", "similar_categories", "ambiguous_decimal",
-    "mixed_decimal_marks",
+    "mixed_decimal_marks", "labels_joined",
 }  # fmt: skip
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _MAY_BE_FORMATTED = {mark: re.compile(rf"[^0-9eE+\-\0{mark}]|[+-](\0|$)") for mark in ".,"}

@@ -7,22 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from svmstudio.analysis.predictions import Predictions
-from svmstudio.analysis.scoring import align_classes, from_scores, missed_classes
+from svmstudio.analysis.scoring import from_scores, missed_classes
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.core.errors import Notice, SVMStudioError
-from svmstudio.core.phrases import count_of, listing, quote
+from svmstudio.core.errors import Notice
 from svmstudio.core.tasks import Task
-from svmstudio.data.prepare import CategoryInput, PreparedRows
-from svmstudio.data.read.cells.dates import SERIAL_EPOCH
-from svmstudio.data.read.cells.interpret import Reading, interpret
-from svmstudio.data.read.cells.kinds import Typed
-from svmstudio.data.read.grid import ColumnFinder, Grid, unique_names
+from svmstudio.data.prepare import PreparedRows
+from svmstudio.data.read.grid import Grid
 from svmstudio.data.read.options import ReadOptions
-from svmstudio.data.read.roles.labels import read_labels, read_weights
-from svmstudio.data.table.dataset import NO_LABEL, Column, Dataset, Kind
 from svmstudio.storage.atomic import write_atomically
 from svmstudio.storage.csv_text import csv_pieces
-from svmstudio.storage.model.matching import read_for
+from svmstudio.storage.model.later_file import read_later_file
 from svmstudio.storage.model.saved import SavedModel
 
 
@@ -79,34 +73,17 @@ def predict_file(
     task: Task | None = None,
 ) -> Predicted:
     """`options` correct how the file is read, and their `target` names its label if it differs."""
-    task, options, model = task or Task(), options or ReadOptions(), saved.model
-    grid, places = read_for(saved, Path(path), options, task)
-    label = places.get(saved.label_name)
-    if options.target is not None:
-        label = ColumnFinder(unique_names(grid.header)[0]).require(options.target)
-    reading = _interpret(grid, places, label, saved, task)
-    typed = [reading.typed[places[used.name]] for used in saved.inputs]
-    columns = [_column(t, used.name, saved) for t, used in zip(typed, saved.inputs, strict=True)]
-    winners, scores, chances = _answers(saved, model.preparation.rows_of(columns), task)
-    unseen, remarks = _unknown_cells(saved, columns)
-    notices = [
-        *saved.notices,
-        *(n for n in reading.notices if n.level != "info" or n in grid.notices),
-        *unique_names(grid.header)[1],
-        *(notice for each in typed for notice in each.notices),
-        *remarks,
-    ]
-    labelled = None
-    if label is not None:
-        try:
-            weight = places.get(saved.reading.weight or "")
-            labelled, remarks = _labelled(saved, reading, label, weight, scores, chances)
-            notices += remarks
-        except SVMStudioError as error:
-            notices.append(Notice("no_metrics", f"There are no metrics. {error}"))
+    task, model = task or Task(), saved.model
+    file = read_later_file(saved, Path(path), options or ReadOptions(), task)
+    winners, scores, chances = _answers(saved, model.preparation.rows_of(file.columns), task)
+    notices, said = [*saved.notices, *file.notices], None
+    if (rows := file.labelled) is not None:
+        known, ids = np.arange(len(model.classes)), rows.row_ids
+        said = from_scores(rows, known, scores[ids], None if chances is None else chances[ids])
+        notices += [replace(n, fix=None) for n in missed_classes(said, saved.recipe)]
     task.report(1.0)
     return Predicted(
-        grid, model.classes, winners, scores, chances, unseen, labelled, tuple(notices)
+        file.grid, model.classes, winners, scores, chances, file.unseen, said, tuple(notices)
     )
 
 
@@ -125,90 +102,3 @@ def _answers(
             chances[part] = model.couple(decisions)
         task.report(0.9 + 0.1 * part.stop / len(rows))
     return winners, scores, chances
-
-
-def _interpret(
-    grid: Grid, places: dict[str, int], label: int | None, saved: SavedModel, task: Task
-) -> Reading:
-    """With the training table's kinds and spellings: a few rows must not be guessed at anew."""
-    known, asked = saved.reading, grid.options
-    names, _ = unique_names(grid.header)
-    open_kinds = (label, places.get(known.weight or ""))
-    kinds: dict[str, Kind] = {n: "text" for i, n in enumerate(names) if i not in open_kinds}
-    for used in saved.inputs:
-        is_category = isinstance(used, CategoryInput)
-        kinds[names[places[used.name]]] = "category" if is_category else "number"
-    options = replace(
-        asked,
-        kinds=kinds,
-        missing=known.missing if asked.missing is None else asked.missing,
-        text_missing=known.text_missing if asked.text_missing is None else asked.text_missing,
-        day_first=known.day_first if asked.day_first is None else asked.day_first,
-    )
-    usual_mark = known.decimal if asked.separator == known.separator else None
-    grid = replace(grid, options=options, usual_mark=grid.usual_mark or usual_mark)
-    return interpret(grid, task, lambda done: task.report(0.6 + 0.3 * done))
-
-
-def _column(typed: Typed, name: str, saved: SavedModel) -> Column:
-    values = typed.column.values
-    if typed.unreadable and np.isnan(values).all():
-        raise SVMStudioError(f"Column {quote(name)} must hold numbers, but it holds text.")
-    # The reader tells a spreadsheet's day numbers by their range, which these rows may not share.
-    if name in saved.reading.serial_dates and not typed.is_date:
-        values = values - SERIAL_EPOCH
-    elif typed.is_serial and saved.reading.format and name not in saved.reading.dates:
-        values = values + SERIAL_EPOCH
-    return replace(typed.column, name=name, values=values)
-
-
-def _unknown_cells(saved: SavedModel, columns: list[Column]) -> tuple[dict[str, int], list[Notice]]:
-    unseen, notices = {}, []
-    gaps: dict[str, int] = {}
-    for used, column in zip(saved.inputs, columns, strict=True):
-        empty = int(np.isnan(column.values).sum())
-        if not isinstance(used, CategoryInput):
-            gaps |= {used.name: empty} if empty else {}
-            continue
-        slots = map(used.slot_of, column.levels)
-        strange = [code for code, slot in enumerate(slots) if slot == len(used.levels)]
-        names = [column.levels[code] for code in strange]
-        count = int(np.isin(column.values, strange).sum())
-        if empty and None not in used.levels:
-            names, count = [*names, "(missing)"], count + empty
-        if count:
-            unseen[used.name] = count
-            fate = "rare or unseen" if used.pooled else "unseen"
-            treatment = "pooled with the rare ones" if used.pooled else "taken as none of the known"
-            message = (
-                f"{quote(used.name)} has {count_of(count, 'row')} with categories {fate} in "
-                f"training: {listing(names)}. They are {treatment}."
-            )
-            notices.append(Notice("unseen_categories", message))
-    if gaps:
-        message = (
-            f"The training mean stands in for {count_of(sum(gaps.values()), 'missing number')} "
-            f"in {listing(list(gaps))}."
-        )
-        notices.append(Notice("imputed", message, "info"))
-    return unseen, notices
-
-
-def _labelled(
-    saved: SavedModel,
-    reading: Reading,
-    label: int,
-    weight: int | None,
-    scores: Floats,
-    chances: Floats | None,
-) -> tuple[Predictions | None, list[Notice]]:
-    labels, classes, _ = read_labels(reading, label)
-    if (labels == NO_LABEL).all():
-        return None, []
-    weights = np.ones(len(labels)) if weight is None else read_weights(reading, weight)
-    every = Dataset((), labels, classes, weights, np.arange(len(labels)))
-    rows, notices = align_classes(every, saved.model.classes)
-    known = np.arange(len(saved.model.classes))
-    kept = rows.row_ids
-    said = from_scores(rows, known, scores[kept], None if chances is None else chances[kept])
-    return said, [*notices, *(replace(n, fix=None) for n in missed_classes(said, saved.recipe))]

@@ -1,7 +1,7 @@
 """A model with all that travels with it."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from svmstudio.data.read.cells import missing, numerals
 from svmstudio.data.read.cells.dates import SERIAL_EPOCH
 from svmstudio.data.read.grid import Grid, tidy_name, unique_names
 from svmstudio.data.read.table import Table
+from svmstudio.data.table.question import Question
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Fit, Recipe, Status
 from svmstudio.learners.predictor import Predictor
@@ -26,7 +27,10 @@ STOPPED_EARLY = "This model's fit stopped early, so it is not the optimum for it
 
 @dataclass(frozen=True, eq=False)
 class SavedModel:
-    """`positive` is the class that precision, recall and F1 are about, if one was chosen."""
+    """`positive` is the class that precision, recall and F1 are about, if one was chosen.
+
+    `question` made the classes from the training table's label, and makes them from a later one's.
+    """
 
     model: Predictor
     recipe: Recipe
@@ -34,6 +38,7 @@ class SavedModel:
     status: Status
     reading: Reading
     positive: str | None = None
+    question: Question = field(default_factory=Question)
 
     @classmethod
     def of(
@@ -44,7 +49,8 @@ class SavedModel:
         assert fit.recipe is not None, "a fit with a model has its recipe"
         reading = _usual_reading(model, label_name) if table is None else _reading_of(model, table)
         positive = positive if positive in model.classes else None
-        return cls(model, fit.recipe, label_name, fit.status, reading, positive)
+        question = Question() if table is None else table.options.question
+        return cls(model, fit.recipe, label_name, fit.status, reading, positive, question)
 
     @property
     def is_svm(self) -> bool:

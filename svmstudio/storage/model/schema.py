@@ -11,6 +11,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Raw, Struct, field
 
+from svmstudio.data.table.question import Question
+
 FORMAT = "svmstudio-model"
 
 Positive = Annotated[float, Meta(gt=0)]
@@ -74,6 +76,7 @@ class ModelFile(Struct):
     reading: Reading
     columns: Annotated[list[Number | Category], Meta(min_length=1)]
     positive: str | None = None
+    question: Question = field(default_factory=Question)
 
 
 def lines(items: Iterable[bytes], brackets: bytes = b"[]") -> Raw:

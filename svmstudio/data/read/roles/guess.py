@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Mask
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing, quote
 from svmstudio.data.read import limits, names
@@ -14,7 +15,7 @@ from svmstudio.data.read.cells.interpret import Reading
 from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.options import Role
 from svmstudio.data.read.roles.identifiers import id_verdict
-from svmstudio.data.read.roles.quantities import why_not_classes
+from svmstudio.data.read.roles.quantities import can_be_cut, offer_to_cut, why_not_classes
 from svmstudio.data.table.dataset import Column
 
 # The codes of notices
@@ -35,7 +36,7 @@ _REASONS = {
 
 
 def assign_roles(
-    reading: Reading, *, label_is_known: bool
+    reading: Reading, kept: Mask, *, label_is_known: bool
 ) -> tuple[tuple[Role, ...], list[Notice]]:
     """A known label is a training table's: the few rows of a test file are not judged anew."""
     columns = [typed.column for typed in reading.typed]
@@ -43,11 +44,14 @@ def assign_roles(
     roles = _given_roles(reading, finder)
     notices = []
     label = next((position for position in roles if roles[position] == "label"), None)
-    if label is not None and not label_is_known:
+    is_cut = bool(reading.options.question.cuts)
+    if label is not None and not (label_is_known or is_cut):
         # Too many classes are refused when the labels are read.
         few = _class_count(columns[label]) <= limits.MAX_CLASSES
         if few and (refusal := why_not_classes(columns[label])):
-            notices.append(Notice(NOT_CLASSES, refusal, "error"))
+            notices.append(
+                Notice(NOT_CLASSES, refusal, "error", offer_to_cut(reading.typed[label]))
+            )
             del roles[label]
     reasons = {i: _reason_to_ignore(reading, i) for i in range(len(columns)) if i not in roles}
     for position, kind in finder.by_position(reading.options.kinds).items():
@@ -60,7 +64,7 @@ def assign_roles(
             notices.append(Notice("weight_guessed", message, "info"))
     if label is None:
         free = [position for position in reasons if position not in roles]
-        label, label_notices = _guess_label(reading, free, reasons)
+        label, label_notices = (_guess_quantity if is_cut else _guess_label)(reading, free, reasons)
         notices += label_notices
         if label is not None:
             roles[label] = "label"
@@ -70,6 +74,10 @@ def assign_roles(
         for position, reason in reasons.items():
             if reason in ("possible_id_columns", "date_columns", "constant_columns"):
                 reasons[position] = None
+    if not kept.all():
+        for position, reason in reasons.items():
+            if not reason and len(np.unique(columns[position].values[kept])) == 1:
+                reasons[position] = "constant_columns"
     left_out = defaultdict(list)
     for position, reason in reasons.items():
         roles[position] = "ignored" if reason else "feature"
@@ -94,6 +102,11 @@ def _given_roles(reading: Reading, finder: ColumnFinder) -> dict[int, Role]:
             raise SVMStudioError(f"Only one column can be the {role}, not {listing(taken)}.")
     if "label" not in roles.values() and options.target is not None:
         roles[finder.require(options.target)] = "label"
+    if options.labels is not None:
+        if "label" not in roles.values():
+            roles.setdefault(len(every_name) - 1, "label")
+        if options.labels.key is not None and (key := finder.get(options.labels.key)) is not None:
+            roles.setdefault(key, "ignored")
     for position, declared in finder.by_position(reading.grid.roles).items():
         if declared == "ignored" or declared not in roles.values():
             roles.setdefault(position, declared)
@@ -146,6 +159,19 @@ def _could_be_label(column: Column) -> bool:
     return count <= (min(_MOST_NUMBERED_CLASSES, max(3, len(values) / 3)) if whole else 2)
 
 
+def _guess_quantity(
+    reading: Reading, free: Sequence[int], reasons: dict[int, str | None]
+) -> tuple[int | None, list[Notice]]:
+    """The column to cut: one that is named as labels are, or else the last."""
+    columns = {i: reading.typed[i].column for i in free if can_be_cut(reading.typed[i])}
+    named = [i for i in columns if names.label_rank(columns[i].name) is not None]
+    last = [i for i in free[-1:] if i in columns and not reasons[i] and why_not_classes(columns[i])]
+    if not (found := named or last):
+        return None, [Notice("no_label", "No column looks like the one to cut.", "error")]
+    message = f"{quote(columns[found[-1]].name)} was taken for the label."
+    return found[-1], [Notice("label_guessed", message, "info" if len(named) == 1 else "warning")]
+
+
 def _guess_label(
     reading: Reading, free: Sequence[int], reasons: dict[int, str | None]
 ) -> tuple[int | None, list[Notice]]:
@@ -156,9 +182,10 @@ def _guess_label(
     if named and _class_count(columns[named[-1]]) > limits.MAX_CLASSES:
         has_rival = any(_could_be_label(columns[position]) for position in usable)
         code = "no_label" if has_rival else TOO_MANY_CLASSES
-        return None, [Notice(code, too_many_classes(columns[named[-1]].name), "error")]
+        fix = offer_to_cut(reading.typed[named[-1]])
+        return None, [Notice(code, too_many_classes(columns[named[-1]].name), "error", fix)]
     if named and (refusal := why_not_classes(columns[named[-1]])):
-        return None, [Notice("no_label", refusal, "error")]
+        return None, [Notice("no_label", refusal, "error", offer_to_cut(reading.typed[named[-1]]))]
     if not named and (empty := [i for i in ranks if ranks[i] == 0]):
         causes = [n.message for n in reading.notices if n.code == "uncalculated_formulas"]
         message = " ".join([f"The label column {quote(columns[empty[0]].name)} is empty.", *causes])
@@ -174,7 +201,7 @@ def _guess_label(
         if choice not in likely:
             rivals = sorted({*rivals, *_equally_likely(columns, usable, choice)})
     else:
-        return None, [_why_no_label(columns, free, reasons)]
+        return None, [_why_no_label(reading, free, reasons)]
     message = f"{quote(columns[choice].name)} was taken for the label."
     if rivals:
         message += f" Other candidates: {listing([columns[i].name for i in rivals])}."
@@ -239,21 +266,20 @@ def _few_values(column: Column) -> set[str]:
     return {level.casefold() for level in column.levels}
 
 
-def _why_no_label(
-    columns: dict[int, Column], free: Sequence[int], reasons: dict[int, str | None]
-) -> Notice:
-    message = "No column looks like a label: choose one."
-    if free and _class_count(last := columns[free[-1]]) > limits.MAX_CLASSES:
-        values = _present(last)
+def _why_no_label(reading: Reading, free: Sequence[int], reasons: dict[int, str | None]) -> Notice:
+    message, fix = "No column looks like a label: choose one.", None
+    if free and _class_count(last := reading.typed[free[-1]].column) > limits.MAX_CLASSES:
+        values, fix = _present(last), offer_to_cut(reading.typed[free[-1]])
         # Measurements, dates and IDs were never meant as classes: such a table has no label yet.
         if reasons[free[-1]] in (None, "text_columns") and (values == values.round()).all():
-            return Notice(TOO_MANY_CLASSES, too_many_classes(last.name), "error")
+            return Notice(TOO_MANY_CLASSES, too_many_classes(last.name), "error", fix)
         message += (
             f" The last, {quote(last.name)}, would give more than {limits.MAX_CLASSES} classes."
         )
     elif free and why_not_classes(last) and last.kind == "number":
         message += f" The last, {quote(last.name)}, holds a quantity, not classes."
-    return Notice("no_label", message, "error")
+        fix = offer_to_cut(reading.typed[free[-1]])
+    return Notice("no_label", message, "error", fix)
 
 
 def too_many_classes(name: str) -> str:

@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.core.errors import Notice, SVMStudioError
+from svmstudio.core.arrays import Mask
+from svmstudio.core.errors import Notice, Refusal, SVMStudioError
 from svmstudio.core.phrases import count_of, listing, places, quote
 from svmstudio.core.tasks import Task
 from svmstudio.data.read import limits
@@ -15,6 +16,7 @@ from svmstudio.data.read.cells import missing, numerals
 from svmstudio.data.read.cells.interpret import Reading
 from svmstudio.data.read.cells.levels import factorize
 from svmstudio.data.read.roles.guess import too_many_classes
+from svmstudio.data.read.roles.quantities import offer_to_cut
 from svmstudio.data.table.dataset import NO_LABEL, sort_classes
 
 
@@ -22,11 +24,11 @@ def read_labels(
     reading: Reading, position: int
 ) -> tuple[NDArray[np.intp], tuple[str, ...], list[Notice]]:
     """Each row's position in the classes, the classes as typed, and what is worth saying."""
-    column, lines = reading.typed[position].column, reading.grid.lines
+    column = reading.typed[position].column
     notices = []
     if column.kind == "number":
         if len(np.unique(column.values)) > limits.MAX_CLASSES + 1:
-            raise SVMStudioError(too_many_classes(column.name))
+            raise Refusal(too_many_classes(column.name), offer_to_cut(reading.typed[position]))
         absent = missing.folded(reading.options.missing or ())
         absent -= missing.folded(missing.WORDS) - {""}
         codes, texts, _ = factorize(reading.grid.columns[position], absent, Task())
@@ -42,11 +44,15 @@ def read_labels(
     else:
         codes, names = column.values, list(column.levels)
     if len(set(names)) > limits.MAX_CLASSES:
-        raise SVMStudioError(too_many_classes(column.name))
+        raise Refusal(too_many_classes(column.name), offer_to_cut(reading.typed[position]))
     classes = sort_classes(set(names))
     recode = np.array([*map(classes.index, names), NO_LABEL], dtype=np.intp)
     labels = recode[np.nan_to_num(codes, nan=len(names)).astype(np.intp)]
-    if len(rows := np.flatnonzero(labels == NO_LABEL)):
+    return labels, classes, notices
+
+
+def unlabelled_rows(labels: NDArray[np.intp], lines: NDArray[np.intp], kept: Mask) -> list[Notice]:
+    if len(rows := np.flatnonzero(kept & (labels == NO_LABEL))):
         message = (
             f"{count_of(len(rows), 'row')} with no label, on {places(lines[rows].tolist())}, "
             "will be set aside."
@@ -58,8 +64,8 @@ def read_labels(
                 "for them too, fill it down, or open the workbook that has the merged cells."
             )
         level: Literal["info", "warning"] = "warning" if suspect else "info"
-        notices.append(Notice("rows_without_label", message, level, rows=tuple(rows.tolist())))
-    return labels, classes, notices
+        return [Notice("rows_without_label", message, level, rows=tuple(rows.tolist()))]
+    return []
 
 
 def _heads_runs_of_gaps(labels: NDArray[np.intp]) -> bool:
@@ -82,11 +88,11 @@ def _one_name_a_number(
     return [shortest[key] for key in keys]
 
 
-def read_weights(reading: Reading, position: int) -> NDArray[np.float64]:
+def read_weights(reading: Reading, position: int, kept: Mask) -> NDArray[np.float64]:
     column = reading.typed[position].column
     if column.kind != "number":
         raise SVMStudioError(f"{quote(column.name)} cannot be the weight: it is not numbers.")
-    if len(rows := np.flatnonzero(~(column.values >= 0))):
+    if len(rows := np.flatnonzero(kept & ~(column.values >= 0))):
         where = places(reading.grid.lines[rows].tolist())
         raise SVMStudioError(f"The weight {quote(column.name)} is missing or negative on {where}.")
-    return column.values
+    return column.values if kept.all() else np.where(kept, column.values, 0.0)

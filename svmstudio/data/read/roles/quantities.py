@@ -1,13 +1,24 @@
-"""Telling a column of classes from a quantity, which cannot be a label."""
+"""Telling a column of classes from a quantity, which is a label only once it is cut."""
 
 import numpy as np
 
+from svmstudio.core.errors import Fix
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.data.read import names
+from svmstudio.data.read.cells.kinds import Typed
 from svmstudio.data.table.dataset import Column
 
 _FEW_WHOLE_NUMBERS, _FEW_FRACTIONS = 7, 4
 _MANY_CLASSES = 20
+
+
+def can_be_cut(typed: Typed) -> bool:
+    return typed.column.kind == "number" and not typed.is_date
+
+
+def offer_to_cut(typed: Typed) -> Fix | None:
+    fix = Fix("Cut it into classes…", action="cut", column=typed.column.name)
+    return fix if can_be_cut(typed) else None
 
 
 def why_not_classes(column: Column) -> str | None:
