@@ -3,6 +3,7 @@
 import csv
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.read.options import LabelFile, ReadOptions
@@ -13,7 +14,9 @@ from svmstudio.data.table.question import OPERATORS, Condition, Question, parse_
 def add_question_options(parser: ArgumentParser, *, of_a_model: bool) -> None:
     """A model brings its own cuts, and its merged and dropped classes."""
     group = parser.add_argument_group("the question")
-    group.add_argument("--labels", metavar="FILE", help="take the label from a second file")
+    group.add_argument(
+        "--labels", type=Path, metavar="FILE", help="take the label from a second file"
+    )
     group.add_argument(
         "--key", metavar="COL", help="match --labels by this column, not by position"
     )
@@ -40,7 +43,9 @@ def add_question_options(parser: ArgumentParser, *, of_a_model: bool) -> None:
 
 
 def add_test_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--test-labels", metavar="FILE", help="a second file with --test's labels")
+    parser.add_argument(
+        "--test-labels", type=Path, metavar="FILE", help="a second file with --test's labels"
+    )
     parser.add_argument(
         "--test-where",
         action="append",
@@ -67,7 +72,7 @@ def label_file_from(arguments: Namespace) -> LabelFile | None:
         raise SVMStudioError("--key needs --labels.")
     if arguments.labels is None:
         return None
-    return LabelFile(arguments.labels, arguments.key, arguments.target)
+    return LabelFile(str(arguments.labels), arguments.key, arguments.target)
 
 
 def options_for_test(arguments: Namespace, training: Table) -> ReadOptions:
@@ -75,7 +80,9 @@ def options_for_test(arguments: Namespace, training: Table) -> ReadOptions:
     if arguments.test_where is not None:
         where = tuple(Condition.parse(text) for text in arguments.test_where if text != "all")
     if arguments.test_labels is not None:
-        labels = LabelFile(arguments.test_labels, arguments.key, labels.column if labels else None)
+        labels = LabelFile(
+            str(arguments.test_labels), arguments.key, labels.column if labels else None
+        )
     elif labels and labels.key is None:
         labels = None  # Only by a key can one file label both tables.
     options: ReadOptions = arguments.read_options

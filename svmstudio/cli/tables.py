@@ -51,10 +51,12 @@ def read_test(
     """Call it before fitting, so that a bad test file does not waste a long fit."""
     if arguments.test is None:
         return validation.test_rows(table.dataset()), []
+    options = options_for_test(arguments, table)
     try:
-        test_table = read_like(arguments.test, table, options_for_test(arguments, table))
+        test_table = read_like(arguments.test, table, options)
     except SVMStudioError as error:
-        raise SVMStudioError(f"Test file: {error}") from None
+        hint = " Give --test-labels." * bool(arguments.labels and not options.labels)
+        raise SVMStudioError(f"Test file: {error}{hint}") from None
     test, notices = align_classes(test_table.dataset(), usable_rows(table.dataset()).classes)
     found = (*test_table.notices, *shared_groups(validation.group, test_table))
     return test, [replace(n, message=f"Test file: {n.message}") for n in found] + notices

@@ -42,6 +42,7 @@ class Editor:
         self.loading = events.new_batch("loading")  # of what is to be opened next
         self.dragging = self._drag_recorded = False
         self.keeps_earlier: Callable[[], bool] = lambda: True  # In a lesson it would distract.
+        self.offer_cut: Callable[[str], None] = lambda column: None  # The Opening sets it.
         self._on_leave, self._on_edit = on_leave, on_edit
 
     @property
@@ -92,6 +93,9 @@ class Editor:
 
     def apply_fix(self, fix: Fix) -> None:
         """Make the changes of a notice's remedy, as one step of undo."""
+        if fix.action == "cut" and fix.column is not None:
+            self.offer_cut(fix.column)
+            return
         self._attempt(
             lambda: self._improved(fix.changes, self.models.chosen).with_validation(
                 **fix.validation
@@ -156,11 +160,11 @@ class Editor:
             self.current_class = label
             self.events.emit(Change.SELECTION)
 
-    def open(self, document: Document, name: str | None = None) -> None:
+    def open(self, document: Document, name: str | None = None, *, step: str = "") -> None:
         """Replace the work. This too can be undone."""
         self.loading.cancel()
         before = self.document
-        self.edit(document, f"open {name or document.source.title}")
+        self.edit(document, step or f"open {name or document.source.title}")
         if before.test and not document.test and before.source.title == document.source.title:
             message = (
                 "The test rows were chosen for the table as it was read before. Choose them again."

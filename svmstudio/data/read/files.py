@@ -60,7 +60,10 @@ def read_like(
     """
     task = task or Task()
     options = options or ReadOptions(question=Question(training.options.question.where))
-    grid = labelled(read_grid(Path(path), options, task), task)
+    return table_like(labelled(read_grid(Path(path), options, task), task), training, task)
+
+
+def table_like(grid: Grid, training: Table, task: Task) -> Table:
     return _table(match_grid(grid, training), task, for_training=False)
 
 

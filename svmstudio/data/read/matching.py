@@ -26,7 +26,10 @@ def match_grid(grid: Grid, training: Table) -> Grid:
         if role in ("feature", "label")
     ]
     if absent := [name for name in needed if name not in present]:
-        raise SVMStudioError(f"The file lacks columns of the training table: {listing(absent)}.")
+        hint = " The labels may come from a second file." * (absent == [known.target])
+        raise SVMStudioError(
+            f"The file lacks columns of the training table: {listing(absent)}.{hint}"
+        )
     if False not in (grid.options.header, known.header):
         require_one_of_each(grid, names, wanted, needed)
     notices = grid.notices

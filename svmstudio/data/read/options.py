@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
 from svmstudio.core.errors import SVMStudioError
@@ -78,6 +79,11 @@ class ReadOptions:
                 codecs.getincrementaldecoder(self.encoding)("replace").decode(b"a")
             except (LookupError, ValueError):
                 raise SVMStudioError(f"{self.encoding!r} is not a known text encoding.") from None
+
+    @property
+    def other_files(self) -> tuple[Path, ...]:
+        """Those that are read beside the table's own, and that no output may replace."""
+        return (Path(self.labels.path),) if self.labels else ()
 
     def revised(self, **changes: Any) -> Self:
         """Like `dataclasses.replace`, but the choices that rested on a changed one are forgotten.

@@ -88,6 +88,13 @@ class Question:
         dropped = tuple(each for each in self.dropped if each not in names)
         return replace(self, merged=tuple(merged.items()), dropped=dropped)
 
+    def unmerged(self) -> Self:
+        """The parts of a dropped class stay dropped."""
+        new_names = {new for _, new in self.merged}
+        dropped = [name for name in self.dropped if name not in new_names]
+        dropped += [old for old, new in self.merged if new in self.dropped]
+        return replace(self, merged=(), dropped=tuple(dropped))
+
 
 def parse_cuts(text: str) -> Cuts:
     if text.strip().casefold() == "median":

@@ -28,9 +28,8 @@ _SINGLE_ROLES = ("label", "weight")
 
 
 class FirstRows(Sheet):
-    def __init__(self, appearance: Appearance) -> None:
-        tip = "The first rows as typed, by line. Click a column to change its kind or role."
-        super().__init__(appearance, "First rows", tip)
+    def __init__(self, appearance: Appearance, tip: str) -> None:
+        super().__init__(appearance, "First rows", f"The first rows as typed, by line. {tip}")
         self.table: Table | None = None
         self.setSelectionBehavior(Sheet.SelectionBehavior.SelectColumns)
         self.verticalHeader().show()
@@ -43,9 +42,11 @@ class FirstRows(Sheet):
         self.refresh(rows, columns)
         if table:
             self.verticalHeader().setFixedWidth(self.width_for(str(table.lines[rows - 1])))
-            for place, column in enumerate(table.columns[:_MEASURED_COLUMNS]):
+            for place in range(min(columns, _MEASURED_COLUMNS)):
                 cells = (table.cell(row, place) for row in range(min(rows, _MEASURED_ROWS)))
-                self.setColumnWidth(place, self.width_for(column.name, "✗ ignored", *cells))
+                self.setColumnWidth(
+                    place, self.width_for(*self.heading_lines(place), "✗ ignored", *cells)
+                )
 
     def chosen(self) -> list[int]:
         ranges = self.selectionModel().selection().toList()
@@ -67,17 +68,20 @@ class FirstRows(Sheet):
         tip = f"Read as {read.values[row]:.15g}" if read.kind == "number" else ""
         return Cell(text, side, self.theme.muted if role == "ignored" else None, tip=tip)
 
-    def column_heading(self, column: int) -> Cell:
+    def heading_lines(self, column: int) -> tuple[str, str, str]:
         assert self.table
         read, role = self.table.columns[column], self.table.roles[column]
         kind = "date" if self.table.is_date(column) else read.kind
-        name = " ".join(read.name[:60].split())
         mark = {"label": "★ ", "ignored": "✗ "}.get(role, "")
-        side = RIGHT if read.kind == "number" else LEFT
-        name = self.fontMetrics().elidedText(
-            name, Qt.TextElideMode.ElideRight, self.columnWidth(column) - 8
-        )
-        return Cell(f"{name}\n{kind}\n{mark}{role}", side, tip=f"{read.name}: {kind}, {role}")
+        return read.name, kind, f"{mark}{role}"
+
+    def column_heading(self, column: int) -> Cell:
+        assert self.table
+        lines, room = self.heading_lines(column), self.columnWidth(column) - 8
+        side = RIGHT if self.table.columns[column].kind == "number" else LEFT
+        short = (" ".join(line[:60].split()) for line in lines)
+        shown = (self.fontMetrics().elidedText(s, Qt.TextElideMode.ElideRight, room) for s in short)
+        return Cell("\n".join(shown), side, tip=", ".join(filter(None, lines)))
 
     def row_heading(self, row: int) -> Cell:
         assert self.table
@@ -88,7 +92,7 @@ class Columns(QWidget):
     def __init__(self, opening: Opening, appearance: Appearance) -> None:
         super().__init__()
         self._opening = opening
-        self.sheet = FirstRows(appearance)
+        self.sheet = FirstRows(appearance, "Click a column to change its kind or role.")
         self.sheet.selectionModel().selectionChanged.connect(self._show_chosen)
         self.name = ElidedLabel()
         self.kind = described(

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QLineEdit, QSpin
 from svmstudio.data.read.cells import missing
 from svmstudio.data.read.options import WHITESPACE, ReadOptions
 from svmstudio.gui.widgets.basic import Choice, described, form_layout, push_button
-from svmstudio.session.files.opening import Opening, Preview
+from svmstudio.session.files.opening import Preview, Previewing
 
 _FORMATS = {"delimited": "Delimited text", "excel": "Workbook", "arff": "ARFF", "libsvm": "LIBSVM"}
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", WHITESPACE: "Spaces", "|": "|"}
@@ -69,7 +69,7 @@ class Spellings(QLineEdit):
 
 
 class OptionsForm(QWidget):
-    def __init__(self, opening: Opening) -> None:
+    def __init__(self, opening: Previewing) -> None:
         super().__init__()
         self._opening = opening
         self._among_text: tuple[str, ...] = ()

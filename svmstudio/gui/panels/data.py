@@ -6,12 +6,19 @@ from typing import Any, Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
 from svmstudio.data.samples.real import REAL_SAMPLES
 from svmstudio.gui.panels.columns import ColumnsButton
 from svmstudio.gui.panels.held import HeldColumns
-from svmstudio.gui.widgets.basic import Choice, Panel, described, form_layout, plain_label
+from svmstudio.gui.widgets.basic import (
+    Choice,
+    Panel,
+    described,
+    form_layout,
+    plain_label,
+    push_button,
+)
 from svmstudio.session.change import Change
 from svmstudio.session.document import from_sample
 from svmstudio.session.editor import Editor
@@ -40,6 +47,8 @@ class DataPanel(Panel):
         dataset, source = self._workspace.editor.dataset, self._workspace.editor.document.source
         self.heading.setText(source.title)
         rows = f"{len(dataset):,} {'row' if source.table else 'point'}{'s' * (len(dataset) != 1)}"
+        if source.table and not source.table.kept.all():
+            rows = f"{len(dataset):,} of {len(source.table):,} rows"
         classes = f"{len(dataset.classes)} class{'es' * (len(dataset.classes) != 1)}"
         real = REAL_SAMPLES.get(source.title)
         self.summary.setText(
@@ -106,6 +115,13 @@ class TableControls(QWidget):
             "Label",
             "The column to predict. Edited rows stay under File ▸ Unsaved work.",
         )
+        self.question = push_button(
+            "Classes and rows…",
+            "Cut a quantity into classes, merge or drop classes, keep only some rows, or take the "
+            "labels from a second file.",
+            workspace.opening.shape,
+        )
+        self.question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.columns = ColumnsButton(workspace.editor)
         self.view = described(
             Choice(self._choose_view),
@@ -126,6 +142,7 @@ class TableControls(QWidget):
         self._form = form_layout(self)
         for control in (self.label, self.columns, self.view, self.across, self.up):
             self._form.addRow(control.accessibleName(), control)
+        self._form.insertRow(1, "", self.question)
         self._form.addRow(self.held)
         workspace.events.watch_throttled(Change.VIEW | Change.MESSAGES, self._show)
 

@@ -11,8 +11,10 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.analysis.compare.wording import records
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.options import ReadOptions
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.dialogs.files import ask_for_table, ask_where_to_save, suggested_path
+from svmstudio.gui.dialogs.matching import MatchPreview
 from svmstudio.gui.dialogs.model import CodeDialog, ModelDialog
 from svmstudio.gui.figures.canvas import canvas_figure
 from svmstudio.gui.figures.formats import Encoding, Figure, Page, decode
@@ -24,10 +26,12 @@ from svmstudio.gui.shell.figure_catalogue import (
 )
 from svmstudio.gui.shell.figure_dialog import FigureDialog
 from svmstudio.gui.shell.html_report import html_report
+from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.exports import model_exports
 from svmstudio.session.exports.exporting import EXPORTED, Exporting
 from svmstudio.session.exports.model_exports import Fitted
 from svmstudio.session.exports.row_tables import points_csv, points_remarks, results_csv
+from svmstudio.session.files.matching import for_predicting
 from svmstudio.session.pages.comparing import Comparing
 from svmstudio.session.pages.evaluating import Evaluating
 from svmstudio.session.pages.report import Report
@@ -46,9 +50,10 @@ class Exports:
         evaluating: Evaluating,
         comparing: Comparing,
         stage: Stage,
+        appearance: Appearance,
     ) -> None:
         self._workspace, self._exporting, self._evaluating = workspace, exporting, evaluating
-        self._comparing, self._stage = comparing, stage
+        self._comparing, self._stage, self._appearance = comparing, stage, appearance
         self._window: QWidget = stage.window()
 
     @cached_property
@@ -63,6 +68,10 @@ class Exports:
     @cached_property
     def code_dialog(self) -> CodeDialog:
         return CodeDialog(self._workspace, self._exporting, self._window)
+
+    @cached_property
+    def match_preview(self) -> MatchPreview:
+        return MatchPreview(self._workspace.events, self._appearance, self._window)
 
     def figures(self) -> dict[str, Figure]:
         evaluating = self._evaluating
@@ -129,15 +138,22 @@ class Exports:
         self._ask("Save the model", stem, {".json": "SVM Studio model"}, write)
 
     def predict(self) -> None:
-        def write(source: Path, path: Path) -> None:
-            work = partial(model_exports.predict, source, path, self._fitted())
+        def write(source: Path, options: ReadOptions, path: Path) -> None:
+            work = partial(model_exports.predict, source, options, path, self._fitted())
             self._exporting.run(f"Predicting {source.name}", work)
 
-        def ask_where(source: Path) -> None:
+        def ask_where(source: Path, options: ReadOptions) -> None:
             stem = source.with_name(f"{source.stem}-predicted")
-            self._ask("Save the predictions", stem, _CSV, partial(write, source))
+            self._ask("Save the predictions", stem, _CSV, partial(write, source, options))
 
-        ask_for_table(self._window, "Choose the rows to predict", ask_where)
+        def preview(source: Path) -> None:
+            purpose = for_predicting(self._fitted().saved())
+            self.match_preview.matching.start(source, purpose, partial(ask_where, source))
+
+        def enqueue(source: Path) -> None:
+            self._exporting.when_ready(partial(preview, source))
+
+        ask_for_table(self._window, "Choose the rows to predict", enqueue)
 
     def _fitted(self) -> Fitted:
         return Fitted.of(self._workspace, self._exporting)

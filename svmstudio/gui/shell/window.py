@@ -146,7 +146,14 @@ class MainWindow(QMainWindow):
     def exports(self) -> "Exports":
         from svmstudio.gui.shell.exports import Exports
 
-        return Exports(self.workspace, self.exporting, self.evaluating, self.comparing, self.stage)
+        return Exports(
+            self.workspace,
+            self.exporting,
+            self.evaluating,
+            self.comparing,
+            self.stage,
+            self.appearance,
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         offer = event.mimeData()

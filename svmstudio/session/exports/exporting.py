@@ -43,7 +43,8 @@ class Exporting:
     def inputs(self) -> tuple[Path, ...]:
         """The files that the work came from, which no export may replace."""
         paths = self._workspace.opening.path, self._workspace.saving.path
-        return tuple(path for path in paths if path)
+        table = self._workspace.editor.document.source.table
+        return (*filter(None, paths), *(table.options.other_files if table else ()))
 
     def when_ready(self, action: Callable[[], None]) -> None:
         self._waiting.append(action)

@@ -12,6 +12,7 @@ from svmstudio.analysis.metrics import measure
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.options import ReadOptions
 from svmstudio.learners.learner import Fit
 from svmstudio.session.document import Document
 from svmstudio.session.exports.exporting import EXPORTED, Exporting, wrote
@@ -88,9 +89,11 @@ def export_as(name: str, path: Path, fitted: Fitted, task: Task) -> list[Notice]
     return notices + [Notice("export_limit", " ".join(remarks), "info")] * bool(remarks)
 
 
-def predict(source: Path, path: Path, fitted: Fitted, task: Task) -> list[Notice]:
-    require_writable(path, (source, *fitted.inputs))
-    predicted = predict_file(saved := fitted.saved(), source, task=task)
+def predict(
+    source: Path, options: ReadOptions, path: Path, fitted: Fitted, task: Task
+) -> list[Notice]:
+    require_writable(path, (source, *options.other_files, *fitted.inputs))
+    predicted = predict_file(saved := fitted.saved(), source, options, task)
     predicted.save(path)
     notices = [wrote(path, more=f"It has predictions for {count_of(len(predicted), 'row')}.")]
     if (said := predicted.labelled) is not None:

@@ -1,19 +1,23 @@
 """Reads files and pasted cells in the background, and opens them or offers a preview."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
-from svmstudio.core.errors import Notice, SVMStudioError
+from svmstudio.core.errors import Fix, Notice, Refusal, SVMStudioError
 from svmstudio.core.tasks import Task
-from svmstudio.data.read.files import read_file, read_text
+from svmstudio.data.read.files import read_file, read_label_file, read_text
+from svmstudio.data.read.grid import unique_names
 from svmstudio.data.read.options import ReadOptions, Role
-from svmstudio.data.read.roles.guess import TOO_MANY_CLASSES
+from svmstudio.data.read.roles.guess import NOT_CLASSES, TOO_MANY_CLASSES
+from svmstudio.data.read.roles.quantities import needs_cutting
 from svmstudio.data.read.table import Table, TooManyClasses
 from svmstudio.data.samples.real import REAL_SAMPLES
 from svmstudio.data.table.dataset import Kind
+from svmstudio.data.table.question import Question
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document, from_table
 from svmstudio.session.editor import Editor
@@ -33,7 +37,8 @@ class Preview:
 
     With a `problem`, `table` is the last one that could be read, if there was any.
     `kept` has the settings to go on with, when the open table is read again. A `stored` table
-    came in a project, and has no file to be read from.
+    came in a project, and has no file to be read from. While `shaping`, only the open table's
+    question is shown. `label_columns` are those of the second file with the labels.
     """
 
     origin: Path | str
@@ -42,6 +47,9 @@ class Preview:
     problem: str | None = None
     kept: Document | None = None
     stored: bool = False
+    shaping: bool = False
+    fix: Fix | None = None
+    label_columns: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -62,11 +70,19 @@ class Preview:
 
     def attempt(self, make: Callable[[], Table]) -> "Preview":
         try:
-            return replace(self, table=make(), problem=None)
+            return replace(self, table=make(), problem=None, fix=None)
         except TooManyClasses as refusal:
-            return replace(self, table=refusal.table, problem=None)
+            return replace(self, table=refusal.table, problem=None, fix=refusal.fix)
         except SVMStudioError as refusal:
-            return replace(self, problem=str(refusal))
+            fix = refusal.fix if isinstance(refusal, Refusal) else None
+            return replace(self, problem=str(refusal), fix=fix)
+
+    def with_label_columns(self, task: Task) -> "Preview":
+        header: tuple[str, ...] = ()
+        if self.asked.labels is not None:
+            with suppress(SVMStudioError):  # Reading the table will say why.
+                header = read_label_file(self.asked.labels, len(self.table or ()), task).header
+        return replace(self, label_columns=unique_names(header)[0])
 
     def opened(self) -> "tuple[Preview, Document | None]":
         if self.table is None or self.problem:
@@ -75,6 +91,17 @@ class Preview:
             return self, from_table(self.table, self.title, self.kept)
         except SVMStudioError as refusal:
             return replace(self, problem=str(refusal)), None
+
+
+class Previewing(Protocol):
+    """What a preview's dialog can ask for."""
+
+    batch: Batch[Any]
+
+    def revise(self, **changes: Any) -> None: ...
+    def guess_again(self) -> None: ...
+    def accept(self) -> None: ...
+    def dismiss(self) -> None: ...
 
 
 class Opening:
@@ -94,6 +121,8 @@ class Opening:
         self._pending: Preview | None = None
         self._refused: tuple[Preview, Document] | None = None
         self._origins: WeakKeyDictionary[Table, Preview] = WeakKeyDictionary()
+        editor.offer_cut = self.shape
+        self._events.watch(Change.PLANE, self._follow_source)
 
     @property
     def path(self) -> Path | None:
@@ -118,17 +147,32 @@ class Opening:
         self.batch.start(f"Reading {title}", load, self._editor.open)
 
     def choose_label(self, name: str) -> None:
-        document = self._editor.document
-        if (table := document.source.table) is not None:
-            current = self._of_open_table() or Preview(
-                Path(document.source.title), table=table, kept=document, stored=True
-            )
+        if (current := self._of_any_open_table()) and (table := current.table):
             current = replace(current, asked=current.asked.with_role([name], "label"))
             self.batch.start(
                 f"Reading {current.title}",
                 lambda task: current.attempt(lambda: table.with_label(name)).opened(),
                 lambda result: self._finish(*result),
             )
+
+    def shape(self, cut: str | None = None) -> None:
+        """Preview the open table's question, perhaps with the column `cut` at its median.
+
+        If a file has just been refused for that column, it is that file which is previewed.
+        """
+        refused, document = self._refused or (None, None)
+        if cut and refused and document is self._editor.document and refused.kept is None:
+            self.preview = refused
+        elif current := self._of_any_open_table():
+            self.preview = replace(current, shaping=True)
+        else:
+            return
+        self.complaint = None
+        if cut is None:
+            self.reshape(lambda question: question)  # A project does not count dropped classes.
+        else:
+            self.cut(cut)
+        self._events.emit(Change.IMPORT)
 
     # The preview
 
@@ -158,14 +202,42 @@ class Opening:
             self._read_again(replace(asked, kinds={**asked.kinds, **dict.fromkeys(names, kind)}))
 
     def set_role(self, names: Sequence[str], role: Role) -> None:
-        if self.preview and (asked := self._with_label_settled()) is not None:
-            is_current = not (self.batch.running or self.preview.problem)
-            self._read_again(
-                asked.with_role(names, role), self.preview.table if is_current else None
-            )
+        if (asked := self._with_label_settled()) is not None:
+            self._read_again(asked.with_role(names, role), same_cells=True)
+
+    def set_label(self, name: str) -> None:
+        """A quantity is cut at its median."""
+        typed = self.preview.table.reading.typed if self.preview and self.preview.table else ()
+        if any(each.column.name == name and needs_cutting(each) for each in typed):
+            self.cut(name)
+        else:
+            self.set_role([name], "label")
+
+    def cut(self, name: str) -> None:
+        if (asked := self._asked) is not None:
+            asked = asked.with_role([name], "label")
+            self._ask(replace(asked, question=asked.question.with_cuts("median")))
+
+    def reshape(self, change: Callable[[Question], Question]) -> None:
+        if not (self.preview and self.preview.table and (asked := self._with_label_settled())):
+            return
+        try:
+            question = change(asked.question)
+        except SVMStudioError as error:
+            self._show(self.preview, f"Not changed: {error}")
+            return
+        if question.cuts == "median" and (question.merged or question.dropped):
+            # Those classes are named after the median, which other rows would move.
+            question = replace(question, cuts=self.preview.table.options.question.cuts)
+        self._ask(replace(asked, question=question))
 
     def accept(self) -> None:
         if (preview := self.preview) and not preview.problem and not self.batch.running:
+            if preview.shaping:
+                if (current := self._of_any_open_table()) is None or _is_same(preview, current):
+                    self.dismiss()
+                    return
+                preview = replace(preview, kept=current.kept)  # The model may have been changed.
             self._pending = preview
             self.batch.start(
                 f"Opening {preview.title}",
@@ -191,17 +263,49 @@ class Opening:
             return replace(asked, target=shown.table.options.target)
         return asked
 
-    def _read_again(self, asked: ReadOptions, same_cells: Table | None = None) -> None:
-        if self.preview is None:
+    def _ask(self, asked: ReadOptions) -> None:
+        """Another question of the same cells. One that cannot be answered is not taken."""
+        before = self.preview
+
+        def show(found: Preview) -> None:
+            notices = found.table.notices if found.table else ()
+            problem = found.problem or next(
+                (n.message for n in notices if n.code == NOT_CLASSES), ""
+            )
+            if problem and before and not before.problem:
+                self._show(before, f"Not changed: {problem}")
+            else:
+                self._show(found)
+
+        self._read_again(asked, same_cells=True, then=show)
+
+    def _read_again(
+        self,
+        asked: ReadOptions,
+        *,
+        same_cells: bool = False,
+        then: Callable[[Preview], None] | None = None,
+    ) -> None:
+        if (shown := self.preview) is None:
             return
-        self._pending = wanted = replace(self.preview, asked=asked)
+        is_current = shown.stored or not (self.batch.running or shown.problem)
+        table = shown.table if same_cells and is_current else None
+        self._pending = wanted = replace(shown, asked=asked)
 
         def read(task: Task) -> Preview:
-            return wanted.attempt(
-                lambda: wanted.read(task) if same_cells is None else same_cells.with_roles(asked)
-            )
+            if table is not None:
+                return wanted.attempt(lambda: table.with_roles(asked))
+            return wanted.with_label_columns(task).attempt(lambda: wanted.read(task))
 
-        self.batch.start(f"Reading {wanted.title}", read, self._show)
+        self.batch.start(f"Reading {wanted.title}", read, then or self._show)
+
+    def _of_any_open_table(self) -> Preview | None:
+        """Even of one that has no file to be read from."""
+        document = self._editor.document
+        if (table := document.source.table) is None:
+            return None
+        title, asked = Path(document.source.title), table.reading.options
+        return self._of_open_table() or Preview(title, asked, table, kept=document, stored=True)
 
     def _of_open_table(self, *, all_columns: bool = False) -> Preview | None:
         kept = self._editor.document
@@ -249,25 +353,33 @@ class Opening:
     def _finish(self, found: Preview, document: Document | None) -> None:
         if document is not None and found.table is not None:
             if not found.stored:
-                self._origins[found.table] = replace(found, table=None, kept=None)
+                self._origins[found.table] = replace(found, table=None, kept=None, shaping=False)
                 if isinstance(found.origin, Path):
                     self.recent.add(found.origin)
             self._refused = None
             self._show(None)
-            self._editor.open(document)
-        elif found.refusal and found.stored:
-            self._events.report(SVMStudioError(found.refusal))
+            self._editor.open(document, step="change the classes and rows" * found.shaping)
         elif found.refusal:
-            self._refused = (found, self._editor.document)
-            message = f"{found.refusal} File ▸ Import options can read it another way."
-            self._events.remark(Notice("refused", message, "error"))
+            self._refused = None if found.stored else (found, self._editor.document)
+            hint = "" if found.stored else " File ▸ Import options can read it another way."
+            self._events.remark(Notice("refused", found.refusal + hint, "error", found.fix))
             self._events.emit(Change.RECIPE)  # so that controls go back to the values that stand
         else:
             self._show(found)
 
+    def _follow_source(self) -> None:
+        """A question belongs to the table that it was asked of, which Undo may take away."""
+        kept = self.preview.kept if self.preview and self.preview.shaping else None
+        if kept and kept.source is not self._editor.document.source:
+            self.dismiss()
+
     def _show(self, preview: Preview | None, complaint: str | None = None) -> None:
         self.preview, self.complaint = preview, complaint
         self._events.emit(Change.IMPORT)
+
+
+def _is_same(one: Preview, other: Preview) -> bool:
+    return bool(one.table and other.table and one.table.options == other.table.options)
 
 
 def _has_content(origin: Path | str) -> bool:

@@ -11,6 +11,7 @@ from svmstudio.analysis.validation import TestRows
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.files import read_like
+from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.read.subjects import shared_groups
 from svmstudio.data.table.edits import Ids
 from svmstudio.session.change import Change
@@ -120,14 +121,14 @@ class Evaluating:
             "Choosing test rows", lambda task: (validation.hold_out(dataset, share), ())
         )
 
-    def open_test_file(self, path: Path) -> None:
+    def open_test_file(self, path: Path, options: ReadOptions | None = None) -> None:
         training, classes = self._editor.document.source.table, self._editor.dataset.classes
         group = self._editor.validation.group
 
         def read(task: Task) -> _SetAside:
             if training is None:
                 raise SVMStudioError("A second file can only test a table that came from a file.")
-            table = read_like(path, training, task=task)
+            table = read_like(path, training, options, task)
             # The notices' row ids are the second file's, and must not select rows of the first.
             found = (*table.notices, *shared_groups(group, table))
             notices = (replace(n, message=f"{path.name}: {n.message}", rows=()) for n in found)

@@ -6,6 +6,7 @@ from svmstudio.core.errors import Fix
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.data.read import names
 from svmstudio.data.read.cells.kinds import Typed
+from svmstudio.data.read.limits import MAX_CLASSES
 from svmstudio.data.table.dataset import Column
 
 _FEW_WHOLE_NUMBERS, _FEW_FRACTIONS = 7, 4
@@ -14,6 +15,12 @@ _MANY_CLASSES = 20
 
 def can_be_cut(typed: Typed) -> bool:
     return typed.column.kind == "number" and not typed.is_date
+
+
+def needs_cutting(typed: Typed) -> bool:
+    if not can_be_cut(typed):
+        return False
+    return len(np.unique(typed.column.values)) > MAX_CLASSES or bool(why_not_classes(typed.column))
 
 
 def offer_to_cut(typed: Typed) -> Fix | None:

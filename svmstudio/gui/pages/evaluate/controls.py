@@ -1,12 +1,18 @@
 """Which rows to test on, how, and for which class."""
 
+from functools import cached_property, partial
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.dialogs.files import ask_for_table
+from svmstudio.gui.dialogs.matching import MatchPreview
 from svmstudio.gui.widgets.basic import Choice, control_row, described, labelled, push_button
+from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.aids.aiding import Aiding
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
+from svmstudio.session.files.matching import for_testing
 from svmstudio.session.pages.evaluating import Evaluating
 
 _SHARES = (0.1, 0.2, 0.25, 0.3, 0.5)
@@ -15,8 +21,11 @@ _PRESENT, _FILE = "present", "file"
 
 
 class Controls(QWidget):
-    def __init__(self, editor: Editor, aids: Aiding, evaluating: Evaluating) -> None:
+    def __init__(
+        self, editor: Editor, aids: Aiding, evaluating: Evaluating, appearance: Appearance
+    ) -> None:
         super().__init__()
+        self._appearance = appearance
         self._editor, self._aids, self._evaluating = editor, aids, evaluating
         self.test_rows = described(
             Choice(self._choose_test_rows),
@@ -88,5 +97,16 @@ class Controls(QWidget):
         elif isinstance(choice, float):
             self._evaluating.hold_out(choice)
         else:
-            ask_for_table(self.window(), "Open a test file", self._evaluating.open_test_file)
+            ask_for_table(self.window(), "Open a test file", self._preview)
         self._show()
+
+    @cached_property
+    def match_preview(self) -> MatchPreview:
+        return MatchPreview(self._editor.events, self._appearance, self.window())
+
+    def _preview(self, path: Path) -> None:
+        if (table := self._editor.document.source.table) is not None:
+            use = partial(self._evaluating.open_test_file, path)
+            self.match_preview.matching.start(
+                path, for_testing(table, self._editor.dataset.classes), use
+            )

@@ -39,7 +39,7 @@ class EvaluatePage(QWidget):
     ) -> None:
         super().__init__()
         self._editor, self._evaluating = editor, evaluating
-        self.controls = Controls(editor, aids, evaluating)
+        self.controls = Controls(editor, aids, evaluating, appearance)
         batches = (evaluating.setting_aside, evaluating.batch, evaluating.shuffling)
         self.progress = ProgressStrip(editor.events, batches)
         self.controls.row.addWidget(self.progress, 1)
