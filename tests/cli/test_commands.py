@@ -89,7 +89,7 @@ def test_inspect(report, saved):
         ("x", "number", True),
         ("region", "category", True),
     ]
-    assert {"na_kept", "id_columns"} == {notice["code"] for notice in found["notices"]}
+    assert {"na_kept", "id_columns", "label_leak"} == {n["code"] for n in found["notices"]}
 
 
 def test_reading_overrides(report, saved):

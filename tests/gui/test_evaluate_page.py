@@ -120,6 +120,8 @@ def test_a_second_file_is_tested_and_its_rows_can_be_listed(user, tmp_path):
     dialog = user.window.findChild(QFileDialog)
     dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     user.press(dialog.findChild(QDialogButtonBox).button(QDialogButtonBox.StandardButton.Open))
+    user.settle()
+    user.press(page.controls.match_preview.open_button)
     user.activate()
     user.settle()
     said = reference().fit(X, y).predict(other_X)

@@ -240,6 +240,7 @@ def test_another_classifier_is_saved_exported_and_predicts(user, table, tmp_path
     user.workspace.editor.edit_recipe({"learner": LEARNERS["tree"]()}, "choose the model")
     export(user, "Save the model", tmp_path / "model.json")
     export(user, "Predict", table)
+    user.press(user.window.exports.match_preview.open_button)
     user.name_file(tmp_path / "out")
     assert "accuracy 100.0%" in user.messages
     assert len(load_model(tmp_path / "model.json").classes) == 2
@@ -253,18 +254,28 @@ def test_another_classifier_is_saved_exported_and_predicts(user, table, tmp_path
 
 
 def test_predicting_counts_unseen_categories_and_names_a_missing_column(user, table, tmp_path):
-    def predict(text, name):
+    def preview(text):
         (tmp_path / "new.csv").write_text(text)
         export(user, "Predict", tmp_path / "new.csv")
-        user.name_file(tmp_path / name)
+        return user.window.exports.match_preview
 
-    predict(table.read_text().replace(",v,", ",w,", 2), "out")
+    user.press(preview(table.read_text().replace(",v,", ",w,", 2)).open_button)
+    user.name_file(tmp_path / "out")
     assert len(records(tmp_path / "out.csv")) == 50
     assert "2 rows with categories unseen" in user.messages
     assert "50 labelled rows: accuracy" in user.messages
-    predict(table.read_text().replace("kind", "sort"), "none")
-    assert "'kind'" in user.messages
-    assert not (tmp_path / "none.csv").exists()
+    dialog = preview(table.read_text().replace("kind", "sort"))
+    assert "'kind'" in dialog.notices.strips[0].message.text()
+    assert not dialog.open_button.isEnabled()
+    column = dialog.matching.match.names.index("sort")
+    assert dialog.sheet.heading_lines(column)[2] == "✗ not used"
+    dialog.sheet.choose(column)
+    dialog.use.activated.emit(dialog.use.findText("kind  (not found)"))
+    user.settle()
+    assert dialog.sheet.heading_lines(column) == ("sort", "category", "✓ kind")
+    user.press(dialog.open_button)
+    user.name_file(tmp_path / "renamed")
+    assert records(tmp_path / "renamed.csv")[-1] == records(tmp_path / "out.csv")[-1]
 
 
 def test_code_is_offered_only_while_it_would_give_this_model(user, table):

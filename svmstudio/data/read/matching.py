@@ -12,7 +12,7 @@ from svmstudio.data.read.table import Table
 
 def match_grid(grid: Grid, training: Table) -> Grid:
     """The grid under the training table's names, set to be read with its kinds and roles."""
-    known = training.options
+    known, asked = training.options, grid.options
     wanted = [column.name for column in training.columns]
     if grid.options.format == "libsvm" == known.format:
         grid = with_zero_columns(grid, wanted)
@@ -47,9 +47,9 @@ def match_grid(grid: Grid, training: Table) -> Grid:
         kinds={name: kind for name, kind in known.kinds.items() if name in present},
         roles=roles,
         question=replace(known.question, where=tuple(c for c in where if c not in idle)),
-        missing=known.missing,
-        text_missing=known.text_missing,
-        day_first=known.day_first,
+        missing=known.missing if asked.missing is None else asked.missing,
+        text_missing=known.text_missing if asked.text_missing is None else asked.text_missing,
+        day_first=known.day_first if asked.day_first is None else asked.day_first,
     )
     # A few rows may not show which mark is the decimal one, but a file saved alike shares it.
     fallback = known.decimal if options.separator == known.separator else None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtWidgets import QSizePolicy
 
 from svmstudio.core.arrays import Floats
 from svmstudio.data.read.table import Table
@@ -21,6 +22,7 @@ class Histogram(Chart):
         super().__init__(
             appearance, "Histogram", "The label's values. Drag a line to move its cut."
         )
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._on_cuts = on_cuts
         self._table: Table | None = None
         self._digits = 0

@@ -1,7 +1,7 @@
 """What the previews of a training table and of a later file share."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -35,12 +35,15 @@ class PreviewDialog(CentredDialog):
         self._previewing = previewing
         self.summary = emphasised(plain_label(wrap=True), heading=True)
         self.options = OptionsForm(previewing)
-        self.options.setFixedWidth(40 * self.fontMetrics().horizontalAdvance("x"))
+        self.options.setFixedWidth(40 * self.fontMetrics().horizontalAdvance("x") + 16)
+        self.options.setContentsMargins(0, 0, 16, 0)
         self.progress = ProgressStrip(events, [previewing.batch])
         self._buttons = buttons = QDialogButtonBox(_Button.Open | _Button.Cancel)
         buttons.accepted.connect(self._accept)
         buttons.rejected.connect(self.reject)
         self.open_button = buttons.button(_Button.Open)
+        for button in buttons.buttons():
+            button.setIcon(QIcon())  # A folder would not suit Apply or Predict.
         self.cancel_button = described(
             buttons.button(_Button.Cancel), "Cancel", "Leave the open work as it is."
         )
@@ -68,10 +71,11 @@ class PreviewDialog(CentredDialog):
         scrolled.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         scrolled.setAccessibleName("Notices")
         foot = QHBoxLayout()
+        foot.setSpacing(6)
         foot.addWidget(self.progress, 1)
         foot.addWidget(self._buttons)
         grid = QGridLayout(self)
-        grid.setHorizontalSpacing(16)
+        grid.setHorizontalSpacing(0)
         grid.setVerticalSpacing(10)
         grid.addWidget(self.summary, 0, 0, 1, 2)
         grid.addWidget(self.options, 1, 0, 2, 1, Qt.AlignmentFlag.AlignTop)

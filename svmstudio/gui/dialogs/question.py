@@ -113,12 +113,14 @@ class ClassList(QWidget):
         super().__init__()
         self._opening = opening
         self._names: list[str] = []
-        hint = "Untick a class to drop it. Select several, with Ctrl or Shift, to merge them."
+        hint = "Untick a class to drop it. Select several to merge them."
         self.list = described(QListWidget(), "The classes", hint)
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.list.setSpacing(2)
         self.list.itemChanged.connect(self._drop)
         self.list.itemSelectionChanged.connect(self._show_chosen)
         self.name = described(QLineEdit(), "New name", "The name of the selected classes.")
+        self.name.setPlaceholderText("New name")
         self.name.returnPressed.connect(self._merge)
         self.merge = push_button(
             "Merge", "Make the selected classes one, with this name.", self._merge

@@ -118,7 +118,7 @@ class TableControls(QWidget):
         self.question = push_button(
             "Classes and rows…",
             "Cut a quantity into classes, merge or drop classes, keep only some rows, or take the "
-            "labels from a second file.",
+            "labels from a second file. Edited rows stay under File ▸ Unsaved work.",
             workspace.opening.shape,
         )
         self.question.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
