@@ -16,7 +16,9 @@ _UNEQUAL_SPREAD = 50
 # With fewer rows outside the largest class, a column may tell them by luck.
 _FEWEST_TO_EXPLAIN = 10
 # A column's errors when it is used alone, as a share of those of guessing.
-_ALMOST_PERFECT, _GOOD = 0.04, 0.25
+_ALMOST_PERFECT = 0.04
+# In a small table, luck may part a column with so few errors from one with none.
+_FEW_ERRORS = 4
 
 
 def unequal_scales(columns: list[Column]) -> Iterator[Notice]:
@@ -57,11 +59,12 @@ def giveaways(columns: list[Column], labels: Indices, task: Task) -> Iterator[No
     errors = {}
     for column in columns:
         task.check()
-        errors[column] = _errors_from_alone(column, labels, len(sizes)) / to_explain
-    good = sorted((c for c in columns if errors[c] <= _GOOD), key=errors.__getitem__)
-    found = [column for column in good if errors[column] <= _ALMOST_PERFECT]
+        errors[column] = _errors_from_alone(column, labels, len(sizes))
+    most = _ALMOST_PERFECT * to_explain
+    found = sorted((c for c in columns if errors[c] <= most), key=errors.__getitem__)
+    has_rival = any(most < count <= _FEW_ERRORS for count in errors.values())
     # Among other good measurements, a perfect one is merely the best. A copy of the label is not.
-    if len(good) > len(found) + 1 or (len(found) > 1 and len(good) >= len(columns) / 2):
+    if has_rival or len(found) >= max(2, len(columns) / 2):
         found = [column for column in found if len(np.unique(column.values)) <= 2 * len(sizes)]
     telling = [column.name for column in found]
     # Where most columns tell the label, the problem is merely easy.

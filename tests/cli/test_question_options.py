@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_iris
+from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -219,3 +219,7 @@ def test_a_giveaway_is_named_by_every_command_and_easy_data_is_not(report):
     for flags in ((), ("--drop-class", "2"), ("--drop-class", "1"), ("--merge", "1,2")):
         assert not leaks("inspect", "iris.csv", *flags)
     assert "'code'" in leaks("inspect", "coded.csv")[0]
+    cancer = load_breast_cancer(as_frame=True).frame
+    bill = 10 * cancer.target + np.random.default_rng(0).random(len(cancer))
+    cancer.assign(bill=bill).to_csv("billed.csv", index=False)
+    assert "'bill'" in leaks("inspect", "billed.csv")[0]
