@@ -58,5 +58,5 @@ def read_test(
         hint = " Give --test-labels." * bool(arguments.labels and not options.labels)
         raise SVMStudioError(f"Test file: {error}{hint}") from None
     test, notices = align_classes(test_table.dataset(), usable_rows(table.dataset()).classes)
-    found = (*test_table.notices, *shared_groups(validation.group, test_table))
+    found = (*test_table.notices, *shared_groups(validation.group, table, test_table))
     return test, [replace(n, message=f"Test file: {n.message}") for n in found] + notices

@@ -154,6 +154,14 @@ def test_labels_by_position_and_by_key_give_the_model_of_one_file(report):
     assert said["accuracy"] == whole["test_accuracy"]
 
 
+def test_a_stray_cell_does_not_hide_the_names_in_a_file_of_labels(report):
+    TRAIN[["id", "mileage"]].astype(str).replace(str(TRAIN.mileage[0]), "about 9").to_csv(
+        "y.csv", index=False
+    )
+    found = report("inspect", "xtrain.csv", "--labels", "y.csv", "--key", "id", "--cut", "25")
+    assert sum(found["classes"].values()) == (TRAIN.mileage != TRAIN.mileage[0]).sum()
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

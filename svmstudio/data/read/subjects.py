@@ -55,10 +55,12 @@ def group_notices(subjects: Column | None, group: Column | None) -> list[Notice]
     return [Notice("group_guessed", message, "info", fix)]
 
 
-def shared_groups(group: Column | None, test: Table) -> list[Notice]:
+def shared_groups(group: Column | None, training: Table, test: Table) -> list[Notice]:
     """A warning if a second file tests groups that the model has learnt from."""
     theirs = next((c for c in test.columns if group and c.name == group.name), None)
-    if group is None or theirs is None or not (both := _values(group) & _values(theirs)):
+    if group is None or theirs is None:
+        return []
+    if not (both := _values(group.take(training.kept)) & _values(theirs.take(test.kept))):
         return []
     message = (
         f"The training table also has {count_of(len(both), 'value')} of {quote(group.name)} that "
@@ -72,9 +74,10 @@ def _count(column: Column) -> int:
 
 
 def _values(column: Column) -> set[object]:
+    values = np.unique(column.values[~np.isnan(column.values)]).tolist()
     if column.kind == "number":
-        return set(np.unique(column.values[~np.isnan(column.values)]).tolist())
-    return set(map(spelling.plain, column.levels))
+        return set(values)
+    return {spelling.plain(column.levels[int(code)]) for code in values}
 
 
 def _named_like_subjects(name: str) -> bool:

@@ -130,7 +130,7 @@ class Evaluating:
                 raise SVMStudioError("A second file can only test a table that came from a file.")
             table = read_like(path, training, options, task)
             # The notices' row ids are the second file's, and must not select rows of the first.
-            found = (*table.notices, *shared_groups(group, table))
+            found = (*table.notices, *shared_groups(group, training, table))
             notices = (replace(n, message=f"{path.name}: {n.message}", rows=()) for n in found)
             rows = align_classes(table.dataset(), classes)[0]
             return TestRows(path.name, table=rows), tuple(notices)

@@ -130,6 +130,7 @@ def _column_flags(saved: SavedModel, table: Table, validation: Validation) -> li
         flags.append(("group", names.index(group.name) + 1 if group.name == "none" else group.name))
     elif find_subjects(table) is not None:
         flags.append(("group", "none"))
+    tested = {condition.column for condition in saved.question.where}
     given_kinds = ColumnFinder(names).by_position(table.reading.grid.options.kinds)
     for position, column in enumerate(table.columns):
         role, guess = table.roles[position], guessed[position]
@@ -137,6 +138,7 @@ def _column_flags(saved: SavedModel, table: Table, validation: Validation) -> li
             role = "ignored"
         if role != guess and role != "label" and (column is not group or role != "ignored"):
             flags.append(({"feature": "use", "ignored": "ignore"}.get(role, role), column.name))
-        if role == "feature" and position in given_kinds:
+        is_read = role in ("feature", "label") or column.name in tested
+        if is_read and position in given_kinds:
             flags.append(("kind", f"{column.name}={column.kind}"))
     return flags
