@@ -154,12 +154,13 @@ def test_labels_by_position_and_by_key_give_the_model_of_one_file(report):
     assert said["accuracy"] == whole["test_accuracy"]
 
 
-def test_a_stray_cell_does_not_hide_the_names_in_a_file_of_labels(report):
-    TRAIN[["id", "mileage"]].astype(str).replace(str(TRAIN.mileage[0]), "about 9").to_csv(
-        "y.csv", index=False
-    )
-    found = report("inspect", "xtrain.csv", "--labels", "y.csv", "--key", "id", "--cut", "25")
-    assert sum(found["classes"].values()) == (TRAIN.mileage != TRAIN.mileage[0]).sum()
+def test_a_row_skipped_in_the_file_of_labels_is_named_and_shifts_no_label(refusal):
+    header, *rows = TRAIN[["mileage", "origin"]].to_csv(index=False).splitlines()
+    rows[50] += ",one too many"
+    Path("y.csv").write_text("\n".join([header, *rows]))
+    message = refusal("fit", "xtrain.csv", "--labels", "y.csv", "--target", "origin")
+    assert "y.csv has 120" in message
+    assert "line 52" in message
 
 
 @pytest.mark.parametrize(

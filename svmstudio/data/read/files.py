@@ -19,7 +19,7 @@ from svmstudio.data.read.formats.delimited import read_delimited
 from svmstudio.data.read.formats.excel import read_excel
 from svmstudio.data.read.formats.libsvm import read_libsvm
 from svmstudio.data.read.formats.sniff import guess_format
-from svmstudio.data.read.grid import ColumnFinder, Grid, unique_names
+from svmstudio.data.read.grid import Grid, unique_names
 from svmstudio.data.read.label_file import with_labels
 from svmstudio.data.read.matching import match_grid
 from svmstudio.data.read.options import LabelFile, ReadOptions
@@ -91,14 +91,10 @@ def read_label_file(labels: LabelFile, rows: int, task: Task) -> Grid:
     path = Path(labels.path)
     try:
         grid = read_grid(path, ReadOptions(), task)
-        if labels.key is not None and ColumnFinder(grid.header).get(labels.key) is None:
-            named = read_grid(path, ReadOptions(skip_lines=0, header=True), task)
-            if ColumnFinder(named.header).get(labels.key) is not None:
-                return named
         if grid.options.header is False:
             first = [cells.at(0) for cells in grid.columns]
             is_extra = len(grid.lines) == rows + 1 and not any(map(numerals.is_number, first))
-            if is_extra and list(grid.columns[-1]).count(first[-1]) == 1:
+            if labels.key in first or (is_extra and list(grid.columns[-1]).count(first[-1]) == 1):
                 return read_grid(path, ReadOptions(header=True), task)
     except SVMStudioError as error:
         raise SVMStudioError(f"The file of labels: {error}") from None

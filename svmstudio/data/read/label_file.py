@@ -18,26 +18,26 @@ def with_labels(grid: Grid, source: Grid) -> Grid:
     assert asked is not None
     if grid.options.format == "libsvm":
         raise SVMStudioError("A LIBSVM file has its own labels, and takes none from another file.")
-    title, position = Path(asked.path).name, label_position(source, asked)
-    if asked.key is None:
-        cells, notices = _by_position(grid, source, position, title)
-    else:
-        cells, notices = _by_key(grid, source, position, asked.key, title)
+    title = Path(asked.path).name
+    doubts = [Notice(n.code, f"{title}: {n.message}") for n in source.notices if n.level != "info"]
+    try:
+        position = label_position(source, asked)
+        if asked.key is None:
+            cells, notices = _by_position(grid, source, position, title)
+        else:
+            cells, notices = _by_key(grid, source, position, asked.key, title)
+    except SVMStudioError as error:  # A row that was skipped may be the cause.
+        raise SVMStudioError(" ".join([str(error), *(n.message for n in doubts)])) from None
     own = unique_names(grid.header)[0]
     name = source.header[position] or "label"
     if name in own:
         name = f"{name} ({Path(title).stem})"
-    notices += [
-        Notice(notice.code, f"{title}: {notice.message}", notice.level)
-        for notice in source.notices
-        if notice.level != "info"
-    ]
     return replace(
         grid,
         header=(*grid.header, name),
         typed_header=grid.typed_header and (*grid.typed_header, name),
         columns=(*grid.columns, cells),
-        notices=(*grid.notices, *notices),
+        notices=(*grid.notices, *notices, *doubts),
     )
 
 
