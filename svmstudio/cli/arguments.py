@@ -9,7 +9,6 @@ from pathlib import Path
 from svmstudio.cli.compare_options import add_compare_options, entrants_from
 from svmstudio.cli.figures import FIGURE_SUFFIXES
 from svmstudio.cli.model_options import add_model_options, recipe_from
-from svmstudio.cli.question_options import add_test_options
 from svmstudio.cli.reading_options import add_reading_options, read_options_from
 from svmstudio.cli.search_options import add_search_options, search_from
 from svmstudio.cli.validation_options import add_validation_options, validation_from
@@ -103,7 +102,6 @@ def _command_parser(command: str) -> ArgumentParser:
         parser.add_argument(
             "--test", type=Path, metavar="FILE", help="a table to test the model on"
         )
-        add_test_options(parser)
         _add_output(parser, "MODEL", "save the model, for predict, export and load_model")
     if command == "compare":
         add_compare_options(parser)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from svmstudio.analysis.scorers import METRICS
 from svmstudio.analysis.validation import USUAL_VALIDATION, Validation
+from svmstudio.cli.question_options import add_test_options
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing, quote
 from svmstudio.data.read.grid import ColumnFinder
@@ -41,6 +42,8 @@ def add_validation_options(parser: ArgumentParser, command: str) -> None:
     for name in _FLAGS[command]:
         read, metavar, meaning = options[name]
         group.add_argument(f"--{name}", type=read, metavar=metavar, help=meaning)
+    if command not in ("inspect", "plot"):
+        add_test_options(parser)
 
 
 def validation_from(arguments: Namespace) -> Validation:

@@ -92,9 +92,9 @@ def _damaged(name: str, error: Exception) -> SVMStudioError:
     return SVMStudioError(f"{name} is damaged: {reason[:_LONGEST_REASON].rstrip('.')}.")
 
 
-def _version(is_svm: bool, question: Question) -> int:
-    """An SVM on a label's own classes is version 1, which every release opens."""
-    return 1 if is_svm and not question.changes_classes else VERSION
+def _version(saved: SavedModel) -> int:
+    """The lowest that holds the model, so that as many releases as possible open it."""
+    return VERSION if saved.question.changes_classes else saved.recipe.learner.file_version
 
 
 def _part(is_svm: bool) -> ModuleType:
@@ -114,8 +114,7 @@ def _rebuild(content: bytes) -> SavedModel:
     require(file.positive in (None, *file.classes), "its positive class is none of its classes")
     recipe = recipe_of(file.recipe | {"threshold": file.threshold})
     is_svm = recipe.learner.name == "svm"
-    is_right = file.version == _version(is_svm, file.question)
-    require(is_right, "its version is not that of its classifier")
+    require(is_svm or file.version > 1, "its version is not that of its classifier")
     require(file.question.cuts != "median", "its cuts are not numbers")
     model = _part(is_svm).decode(content, file, recipe, _preparation(file.columns))
     return SavedModel(
@@ -127,7 +126,7 @@ def _file_of(saved: SavedModel) -> schema.ModelFile:
     model = saved.model
     return schema.ModelFile(
         format=schema.FORMAT,
-        version=_version(saved.is_svm, saved.question),
+        version=_version(saved),
         status=saved.status.value,  # type: ignore[arg-type]  # Only these have a model.
         label=saved.label_name,
         classes=list(map(str, model.classes)),
