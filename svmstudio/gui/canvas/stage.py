@@ -39,6 +39,7 @@ class Stage(QWidget):
         self._hint_allowed, self._first = True, workspace.editor.document.source.sample
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.appearance = appearance
         self.grid = Grid(workspace, appearance)
         self.canvas = canvas = self.grid.canvas
         self.legend = Legend(workspace, appearance, self.grid)

@@ -26,7 +26,6 @@ from svmstudio.gui.shell.figure_catalogue import (
 )
 from svmstudio.gui.shell.figure_dialog import FigureDialog
 from svmstudio.gui.shell.html_report import html_report
-from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.exports import model_exports
 from svmstudio.session.exports.exporting import EXPORTED, Exporting
 from svmstudio.session.exports.model_exports import Fitted
@@ -50,10 +49,9 @@ class Exports:
         evaluating: Evaluating,
         comparing: Comparing,
         stage: Stage,
-        appearance: Appearance,
     ) -> None:
         self._workspace, self._exporting, self._evaluating = workspace, exporting, evaluating
-        self._comparing, self._stage, self._appearance = comparing, stage, appearance
+        self._comparing, self._stage = comparing, stage
         self._window: QWidget = stage.window()
 
     @cached_property
@@ -71,7 +69,7 @@ class Exports:
 
     @cached_property
     def match_preview(self) -> MatchPreview:
-        return MatchPreview(self._workspace.events, self._appearance, self._window)
+        return MatchPreview(self._workspace.events, self._stage.appearance, self._window)
 
     def figures(self) -> dict[str, Figure]:
         evaluating = self._evaluating

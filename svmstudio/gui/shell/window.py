@@ -146,14 +146,7 @@ class MainWindow(QMainWindow):
     def exports(self) -> "Exports":
         from svmstudio.gui.shell.exports import Exports
 
-        return Exports(
-            self.workspace,
-            self.exporting,
-            self.evaluating,
-            self.comparing,
-            self.stage,
-            self.appearance,
-        )
+        return Exports(self.workspace, self.exporting, self.evaluating, self.comparing, self.stage)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         offer = event.mimeData()
