@@ -17,13 +17,14 @@ from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.data.table.question import Question
+from svmstudio.session.aids.settings import AidSettings
 from svmstudio.session.document import Document
 from svmstudio.session.model_list import ModelList
 from svmstudio.session.project import schema
 from svmstudio.session.project.aids import plain_aids
 from svmstudio.session.project.arrays import ArrayWriter
 from svmstudio.session.project.snapshot import Snapshot
-from svmstudio.storage.recipes import plain_recipe
+from svmstudio.storage.recipes import plain_recipe, recipe_of
 
 Stored = TypeVar("Stored", bound=msgspec.Struct)
 
@@ -111,8 +112,11 @@ def _version_for(state: schema.State) -> int:
     if state.table and (state.table.options.labels or state.table.options.question != Question()):
         return 2
     parts = (state, state.search, state.comparison, state.pinned)
+    learners = [recipe_of(part.model).learner for part in parts if part]
+    aids = [each for each in state.aids.values() if isinstance(each, AidSettings)]
     has_list = state.models and len(state.models.entries) > 1
-    return 2 if has_list or any(part and "learner" in part.model for part in parts) else 1
+    versions = [each.file_version for each in learners] + [each.file_version for each in aids]
+    return 2 if has_list else max(versions)
 
 
 def _plan(plan: Plan, validation: Validation) -> schema.Plan:
