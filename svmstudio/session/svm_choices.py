@@ -8,6 +8,7 @@ from svmstudio.learners.svm.kernels.kernels import KERNELS
 from svmstudio.learners.svm.learner import if_svm, svm_of
 from svmstudio.learners.svm.settings import MarginKind
 from svmstudio.session.document import Document
+from svmstudio.session.drawing_settings import usual_recipe
 
 Changes = dict[str, Any]
 
@@ -17,7 +18,8 @@ def choose_kernel(document: Document, name: str) -> Changes:
     start, previous = KERNELS[name].start, KERNELS.get(svm_of(document.recipe).kernel)
     if start or (previous and not previous.start):
         return {"kernel": name, **start}
-    return {"kernel": name, "gamma": 1.0 if document.is_drawing else "scale"}
+    usual = svm_of(usual_recipe(document)).gamma
+    return {"kernel": name, "gamma": usual if document.is_drawing else "scale"}
 
 
 def choose_margin(recipe: Recipe, margin: MarginKind, fit: Fit | None) -> Changes:

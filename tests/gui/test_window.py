@@ -166,3 +166,12 @@ def test_an_unexpected_error_is_logged_and_copyable_and_the_work_stays(user, mon
     assert not card.isVisible()
     user.click((3.4, 1.8))
     assert len(user.settle().row_ids) == 162
+
+
+def test_a_new_drawing_starts_with_settings_for_few_points(user):
+    user.keys("Ctrl+N")
+    svm = user.workspace.editor.recipe.learner
+    assert (svm.C, svm.gamma) == (10, 0.1)
+    user.sample("Moons")
+    svm = user.workspace.editor.recipe.learner
+    assert (svm.C, svm.gamma) == (1, 1)

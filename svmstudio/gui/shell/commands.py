@@ -24,6 +24,7 @@ from svmstudio.gui.widgets.basic import plain_tip
 from svmstudio.gui.widgets.theme import THEMES, Appearance, Theme
 from svmstudio.session.change import Change
 from svmstudio.session.document import empty_drawing, from_sample
+from svmstudio.session.drawing_settings import suited
 from svmstudio.session.events import Events
 from svmstudio.session.files.opening import Opening
 from svmstudio.session.files.state_folder import recall, remember
@@ -251,12 +252,13 @@ class Commands:
             action.setEnabled(len(self._workspace.editor.selection) > 0)
 
     def _new_drawing(self) -> None:
-        self._workspace.editor.open(empty_drawing(self._workspace.editor.document))
+        document = self._workspace.editor.document
+        self._workspace.editor.open(suited(empty_drawing(document), document))
 
     def _sample(self, name: str) -> None:
         document = self._workspace.editor.document
         sample = replace(document.source.sample or Sample(), name=name)
-        self._workspace.editor.open(from_sample(sample, document))
+        self._workspace.editor.open(suited(from_sample(sample, document), document))
 
     def _ask_for_file(self, *, preview: bool = False) -> None:
         open_file = partial(self._workspace.opening.open_file, preview=preview)

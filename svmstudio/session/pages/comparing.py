@@ -8,7 +8,8 @@ from svmstudio.analysis.compare.leaderboard import Leaderboard, Row, compare
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.session.change import Change
-from svmstudio.session.document import DRAWING_RECIPE, Document
+from svmstudio.session.document import Document
+from svmstudio.session.drawing_settings import usual_recipe
 from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.scores import Scores
 from svmstudio.session.jobs.batch import Batch
@@ -16,7 +17,7 @@ from svmstudio.session.jobs.batch import Batch
 
 def entrants_of(document: Document, scores: Scores, *, tuned: bool) -> list[Entrant]:
     """The listed models as they are, the chosen one first. The others take its class weights."""
-    models, start = document.models, DRAWING_RECIPE.learner
+    models, start = document.models, usual_recipe(document).learner
     listed = sorted(models, key=lambda entry: entry.id != models.chosen)
     entrants = [
         Entrant(models.names[entry.id], entry.recipe, flattered=scores.of(entry.recipe).tuned)

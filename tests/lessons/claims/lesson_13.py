@@ -127,7 +127,7 @@ def sure_to_be_a_kernel(user):
 def sigmoid_is_not_psd(user):
     assert negatives(user, sigmoid, BROKEN) > 1
     use_rbf(user)
-    assert negatives(user, gaussian(1), PSD) == 0
+    assert negatives(user, gaussian(0.1), PSD) == 0
 
 
 def stationary(user):
