@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from kit import choice, sample, side_by_side, step, task
 
 from svmstudio.aids.draw_again.settings import EACH_FIT, DrawAgain
@@ -111,6 +113,17 @@ def lesson() -> Lesson:
             hidden=["shading", "boundary", "errors"],
             draw_again=DrawAgain(boundaries=True, chart=EACH_FIT),
             demo="type 400 into Points",
+        ),
+        step(
+            "Telling which, from one sample",
+            "With real data there are no fresh samples. A **learning curve** fits the model to "
+            "more and more of the points that you have. A wide gap between its score on those "
+            "points and on held-back ones means variance. Two low curves that meet mean bias.",
+            r"Lower $\gamma$ to 0.01. The curves meet, far below the best possible 93%.",
+            sample(replace(MOONS, size=200, seed=5), gamma=10.0, C=10.0),
+            controls="gamma",
+            hidden=["support", "margins", "errors"],
+            draw_again=DrawAgain(curve=True),
         ),
         step(
             "What would help?",

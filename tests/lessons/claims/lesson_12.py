@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.model_selection import cross_validate
 from sklearn.svm import SVC
 
+from svmstudio.core.tasks import Task
 from tests.lessons.claims.comparing import (
     drag_chart,
     fresh_rows,
@@ -16,6 +18,7 @@ from tests.lessons.claims.comparing import (
     rows,
     set_slider,
     shown,
+    svc,
     title_of,
 )
 
@@ -94,6 +97,29 @@ def more_points(user):
     assert after[0] == pytest.approx(before[0], abs=0.01)
 
 
+def from_one_sample(user):
+    def ends():
+        curve = redrawing(user).following.learning.result.curve
+        last, folds = (
+            curve[max(curve)],
+            user.workspace.editor.validation.split(user.workspace.editor.dataset)[0],
+        )
+        reference = cross_validate(svc(user), *rows(user), cv=folds, return_train_score=True)
+        assert last.score == pytest.approx(reference["test_score"].mean(), abs=0.01)
+        assert last.training_score == pytest.approx(reference["train_score"].mean(), abs=0.01)
+        return last.training_score, last.score
+
+    own, held_back = ends()
+    assert own - held_back > 0.07
+    set_slider(user, "gamma", 0.01)
+    own, held_back = ends()
+    assert abs(own - held_back) < 0.015
+    assert own < 0.89
+    assert user.workspace.scores.tester.score(shown(user)[0], Task()).best == pytest.approx(
+        0.93, abs=0.005
+    )
+
+
 def what_would_help(user):
     sample, test = user.workspace.editor.document.source.sample, fresh_rows(user)
 
@@ -112,6 +138,7 @@ CLAIMS = {
     "The cost trades one for the other": the_cost_trades,
     "The error has three parts": three_parts,
     "More points cure only variance": more_points,
+    "Telling which, from one sample": from_one_sample,
 }
 EXERCISES = {
     "Find the valley": (
