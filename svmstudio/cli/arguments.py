@@ -9,6 +9,7 @@ from pathlib import Path
 from svmstudio.cli.compare_options import add_compare_options, entrants_from
 from svmstudio.cli.figures import FIGURE_SUFFIXES
 from svmstudio.cli.model_options import add_model_options, recipe_from
+from svmstudio.cli.publish_options import add_publish_arguments, check_publish_arguments
 from svmstudio.cli.reading_options import add_reading_options, read_options_from
 from svmstudio.cli.search_options import add_search_options, search_from
 from svmstudio.cli.validation_options import add_validation_options, validation_from
@@ -23,6 +24,7 @@ _COMMANDS = {
     "predict": "add a saved model's predictions to the rows of a table",
     "export": "write a saved model for Python, scikit-learn, ONNX or LIBSVM",
     "plot": "draw the points and the boundary as PNG, SVG or PDF, with no display",
+    "publish": "write a lesson or a scene as one web page that works offline, with no display",
     "mark": "mark a folder of handed-in lessons into one CSV, checking every exercise again",
 }
 _FROM_A_MODEL = ("predict", "export")
@@ -35,7 +37,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     command = argv[0]
     parser = _command_parser(command)
     arguments = parser.parse_args(argv[1:])
-    if command == "mark":
+    if command == "publish":
+        check_publish_arguments(parser, arguments)
+    if command in ("mark", "publish"):
         return arguments
     try:
         if command != "export":
@@ -90,8 +94,8 @@ def _command_parser(command: str) -> ArgumentParser:
     if command in _FROM_A_MODEL:
         (_add_predict_arguments if command == "predict" else _add_export_arguments)(parser)
         return parser
-    if command == "mark":
-        _add_mark_arguments(parser)
+    if command in ("mark", "publish"):
+        (_add_mark_arguments if command == "mark" else add_publish_arguments)(parser)
         return parser
     if command == "plot":
         _add_plot_arguments(parser)

@@ -19,6 +19,12 @@ _SECTIONS: tuple[tuple[tuple[str, str, str, Command], ...], ...] = (
         ("&Figure…", "Ctrl+E", "Any plot as PNG, SVG or PDF.", lambda e: e.figure_dialog.open()),
         ("&Copy the picture", "Ctrl+Shift+C", "The canvas and its key.", lambda e: e.copy_figure()),
         ("&Report…", "", "One web page with plots, scores and notices.", lambda e: e.save_report()),
+        (
+            "&Web page…",
+            "",
+            "The lesson, or else this scene, as one file that works in any browser.",
+            lambda e: e.publish(),
+        ),
     ),
     (
         ("P&oints as CSV…", "", "The rows, with your edits.", lambda e: e.save_points()),

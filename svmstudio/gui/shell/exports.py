@@ -26,6 +26,7 @@ from svmstudio.gui.shell.figure_catalogue import (
 )
 from svmstudio.gui.shell.figure_dialog import FigureDialog
 from svmstudio.gui.shell.html_report import html_report
+from svmstudio.gui.shell.publish.dialog import ask_to_publish
 from svmstudio.session.exports import model_exports
 from svmstudio.session.exports.exporting import EXPORTED, Exporting
 from svmstudio.session.exports.model_exports import Fitted
@@ -126,6 +127,9 @@ class Exports:
     def save_report(self) -> None:
         stem = suggested_path(self._workspace, "-report")
         self._ask("Write a report", stem, {".html": "Web page"}, self._write_report)
+
+    def publish(self) -> None:
+        ask_to_publish(self._workspace, self._exporting, self._window)
 
     def save_model(self) -> None:
         def write(path: Path) -> None:
