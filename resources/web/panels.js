@@ -42,7 +42,9 @@ function boxPart(view, { kind }) {
       const part = box.slots[place].element;
       if (cells) part.style.gridArea = `${cells[place][0] + 1} / ${cells[place][1] + 1} / span ${cells[place][2]} / span ${cells[place][3]}`;
       const width = widths?.[place] || 300;
-      const isLarge = isWide(child) || (child?.children && wantsRoom(child));
+      // Beside a slider, words that change must not change its length.
+      const isBesideControl = width > 150 && children.some((other) => other?.kind === "control");
+      const isLarge = isWide(child) || (child?.children && wantsRoom(child)) || isBesideControl;
       if (kind === "row" && child) part.style.flex = isLarge ? `${width} 1 ${Math.min(0.72 * width, 420)}px` : "";
     });
     fill();
@@ -78,9 +80,10 @@ const PARTS = {
   picture() {
     const [image, hand] = [element("img", { decoding: "sync" }), element("div", { className: "hand" })];
     const sheet = element("div", { className: "sheet" }, image, hand);
-    const show = ({ webp, name, size: [width, height], pointer }) => {
+    const show = ({ webp, name, size: [width, height], pointer, keepsColours }) => {
       Object.assign(image, { src: `data:image/webp;base64,${webp}`, alt: name, width, height });
-      [sheet.style.maxWidth, sheet.style.minWidth] = [`${1.1 * width}px`, `${0.55 * width}px`];
+      [sheet.style.maxWidth, sheet.style.minWidth] = [`${width}px`, `${0.55 * width}px`];
+      image.classList.toggle("darkens", !keepsColours);
       hand.hidden = !pointer;
       if (pointer) [hand.style.left, hand.style.top] = pointer.map((share) => `${100 * share}%`);
     };
@@ -148,7 +151,8 @@ const CONTROLS = {
 
   number(control, go) {
     const [slider, value] = [CONTROLS.slider(control, go), element("b")];
-    slider.element.prepend(element("div", { ariaHidden: "true" }, element("span", {}, control.name), value));
+    const words = control.ends.map((end) => element("span", {}, end));
+    slider.element.prepend(element("div", { ariaHidden: "true" }, ...(words.length ? words : [element("span", {}, control.name), value])));
     const show = (stop, text) => {
       slider.show(stop);
       value.textContent = slider.input.ariaValueText = withMinus(text);

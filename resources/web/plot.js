@@ -48,7 +48,7 @@ class Plot {
     if (!width) return;
     const [across, up] = node.axes;
     const [recordedWidth, recordedHeight] = node.size;
-    const guess = node.keepsShape ? ((width - 50) * recordedHeight) / recordedWidth : clamp(recordedHeight, 110, 230);
+    const guess = node.keepsShape ? ((width - 50) * recordedHeight) / recordedWidth : clamp(recordedHeight, 70, 205);
     const upTicks = up.hidden ? [] : ticksOf(up, guess, 38);
     const widest = Math.max(2, ...upTicks.map(([, text]) => text.length));
     const left = up.hidden ? 2 : Math.min(Math.ceil(widest / 2) * 13 + 9, width / 3) + (up.title ? 16 : 0);

@@ -22,6 +22,7 @@ def lesson_of(project: Snapshot) -> Lesson:
 def rows_notices(lesson: Lesson) -> list[Notice]:
     """One for each table that the page gives away."""
     tables: dict[str, tuple[int, dict[str, None]]] = {}
+    groups: dict[str, str] = {}
     for step in lesson.steps:
         for document in filter(None, (step.state.document, step.state.pinned)):
             if document.is_drawing:
@@ -31,6 +32,8 @@ def rows_notices(lesson: Lesson) -> list[Notice]:
             count = len(document.dataset) + (0 if tests is None else len(tests))
             for entry in document.models:
                 columns |= dict.fromkeys(document.for_model(entry.id).features)
+            if group := document.validation.group:  # A score names it, and shows none of its cells.
+                groups[document.source.title] = f", except the name of {quote(group.name)}"
             tables[document.source.title] = max(rows, count), columns
     return [
         Notice(
@@ -38,7 +41,7 @@ def rows_notices(lesson: Lesson) -> list[Notice]:
             f"The page will hold {count_of(rows, 'row')} of {quote(title)}, which anyone who has "
             f"it can read: their classes, and what the pictures show of "
             f"{count_of(len(columns), 'column')} ({_some_of([*columns])}). "
-            "No other column goes in.",
+            f"Nothing of the other columns goes in{groups.get(title, '')}.",
         )
         for title, (rows, columns) in tables.items()
     ]

@@ -7,8 +7,17 @@ from dataclasses import dataclass, field
 from itertools import product
 
 import numpy as np
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QPushButton, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
 
+from svmstudio.gui.shell.publish.packing import Json
 from svmstudio.gui.widgets.sliders import NumberSlider
 
 _PLAIN_STOPS, _PLAYER_STOPS, _MOST_OPTIONS, _FEWEST_STOPS = 21, 41, 12, 6
@@ -29,9 +38,14 @@ class Control:
     read: Callable[[], str]
     widget: QWidget | None = None
     kept: set[str] = field(default_factory=set)
+    ends: list[str] = field(default_factory=list)  # words that a slider shows in place of a value
 
     def __post_init__(self) -> None:
         self.first = self.read()
+
+    @property
+    def description(self) -> Json:
+        return {key: getattr(self, key) for key in ("kind", "name", "tip", "stops", "ends")}
 
     def thinned(self, most: int) -> list[str]:
         if self.kind not in ("number", "slider") or len(self.stops) <= most:
@@ -116,9 +130,11 @@ def _number_slider(widget: NumberSlider, words: str) -> Control:
     named = {_word(v): n for n, v in enumerate(widget.stops) if not isinstance(v, int | float)}
     before = [text for text, place in named.items() if place < widget.stops.index(numbers[0])]
     texts = [*before, *(f"{value:.6g}" for value in sorted(values)), *named, read()]
-    name, tip = widget.title.text(), widget.slider.accessibleDescription()
+    name, tip = widget.slider.accessibleName(), widget.slider.accessibleDescription()
+    labels = (each.text() for each in widget.findChildren(QLabel))
+    ends = [] if widget.field.isVisible() else [*filter(None, labels)]
     kept = {*named, *(f"{value:.6g}" for value in said)}
-    return Control("number", name, tip, [*dict.fromkeys(texts)], go, read, widget, kept)
+    return Control("number", name, tip, [*dict.fromkeys(texts)], go, read, widget, kept, ends)
 
 
 def _word(value: object) -> str:

@@ -40,9 +40,10 @@ class Hand:
         buttons = [each.text() for each in self._visible(QAbstractButton) if not each.isCheckable()]
         buttons += ["Delete"] * bool(len(self._editor.selection))
         named = {
-            name: re.search(rf"[Pp]ress \W*{re.escape(name)}(?!\w)", attempt) for name in buttons
+            name: re.search(rf"[Pp]ress\b[^.]*?(?<!\w)({re.escape(name)})(?!\w)", attempt)
+            for name in buttons
         }
-        actions = {at.start(): Action("press", name) for name, at in named.items() if name and at}
+        actions = {at.start(1): Action("press", name) for name, at in named.items() if name and at}
         if (at := re.search("drag", attempt, re.IGNORECASE)) and (drag := self._usual_drag()):
             actions[at.start()] = drag
         return tuple(actions[place] for place in sorted(actions))

@@ -32,7 +32,7 @@ from svmstudio.session.project.snapshot import Lesson
 from svmstudio.session.workspace import Workspace
 
 # In pixels: one canvas, each of several, and the open page.
-_CANVAS, _CELL, _PAGE = (640, 480), (400, 350), (900, 330)
+_CANVAS, _CELL, _PAGE = (640, 480), (400, 350), (900, 310)
 _POLL_SECONDS = 0.002
 
 
@@ -62,7 +62,6 @@ class Offscreen:
         for part in (self.stage, self.drawer, self.model, self.result, self.switches):
             part.setParent(owner)
             part.resize(*_PAGE)
-        self.stage.resize(2000, 2000)
         self.stage.grid.setUpdatesEnabled(False)  # Its shapes are read, and need no painting.
         owner.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         owner.show()
@@ -86,6 +85,7 @@ class Offscreen:
         columns = 2 if count == 4 else min(count, 3)
         width, height = _CELL if count > 1 else _CANVAS
         self.stage.grid.setFixedSize(columns * width, -(-count // columns) * height)
+        self.stage.resize(max(columns * width + 10, _PAGE[0]), 2000)
         for panel in (self.model, self.result, self.switches):
             panel.restrict(step.controls)
         self.workspace.teaching.reset()

@@ -85,10 +85,7 @@ class _Recorder:
             step_words(step)
             | {
                 "hidden": sorted(step.state.look.hidden),
-                "controls": [
-                    {"kind": each.kind, "name": each.name, "tip": each.tip, "stops": each.stops}
-                    for each in controls
-                ],
+                "controls": [control.description for control in controls],
                 "settings": [*frames],
                 "frames": [*frames.values()],
             }

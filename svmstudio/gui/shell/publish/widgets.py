@@ -36,14 +36,17 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.aids.points.tex import Line
+from svmstudio.gui.pages.tune.map_view import MapView
 from svmstudio.gui.shell.publish.packing import Json, Pool
 from svmstudio.gui.shell.publish.plots import PlotWriter, colour_name, has_only_shapes
 from svmstudio.gui.shell.publish.words import formula_node, markdown_html, rich_html
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.gui.widgets.sliders import NumberSlider
+from svmstudio.gui.widgets.theme import LIGHT
 
 _MOST_ROWS, _MOST_COLUMNS = 60, 20
 _BROAD_COLUMN = 200  # pixels
+_LONGEST_NAME = 12  # letters
 _Role = Qt.ItemDataRole
 _ACROSS = QBoxLayout.Direction.LeftToRight, QBoxLayout.Direction.RightToLeft
 
@@ -67,8 +70,8 @@ class TreeWriter:
         if widget in self._controls:
             return {"kind": "control", "number": self._controls[widget]}
         lines = getattr(widget, "lines", None)
-        if isinstance(lines, tuple) and lines and isinstance(lines[0], Line):
-            return formula_node(lines, self._pool)
+        if isinstance(lines, tuple) and all(isinstance(line, Line) for line in lines):
+            return formula_node(lines, self._pool) if lines else None
         match widget:
             case QLabel():
                 return self._label(widget)
@@ -128,7 +131,12 @@ class TreeWriter:
         }
 
     def _row(self, items: list[QLayoutItem]) -> Json | None:
-        box = _box("row", [*map(self._item, items)])
+        children = [*map(self._item, items)]
+        shown = [child for child in children if child]
+        is_name = len(shown) == 1 and 0 < len(shown[0].get("text", "")) <= _LONGEST_NAME
+        if is_name and any(isinstance(item.widget(), QAbstractButton) for item in items):
+            return None  # It names buttons, which the page does not have.
+        box = _box("row", children)
         return box and box | {"widths": [*map(_width, items)]}
 
     def _item(self, item: QLayoutItem) -> Json | None:
@@ -155,9 +163,13 @@ class TreeWriter:
         return {"kind": "text", "html": self._pool.add(markup), **look} if markup else None
 
     def _picture(self, widget: QWidget) -> Json | None:
-        image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+        ratio = widget.devicePixelRatioF()
+        image = QImage(widget.size() * ratio, QImage.Format.Format_RGBA8888)
         if image.isNull():
             return None
+        image.setDevicePixelRatio(ratio)
+        image.fill(LIGHT.canvas)
+        widget.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
         file = io.BytesIO()
         pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
         pixels.convert("RGB").save(file, "webp", quality=65, method=3)
@@ -166,6 +178,7 @@ class TreeWriter:
             "kind": "picture",
             "name": f"{widget.accessibleName()}. {widget.accessibleDescription()}".strip(". "),
             "size": [widget.width(), widget.height()],
+            "keepsColours": isinstance(widget, MapView),  # in the dark too, brighter is better
             "webp": self._pool.add(base64.b64encode(file.getvalue()).decode()),
         }
 
