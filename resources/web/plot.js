@@ -38,6 +38,7 @@ class Plot {
     const [name, ...more] = node.heading ?? [node.title];
     this.heading.replaceChildren(element("b", {}, name), ...more.map((line) => element("span", {}, line)));
     this.heading.hidden = !name;
+    this.heading.className = node.chosen ? "chosen" : "";
     this.canvas.ariaLabel = node.heading?.join(". ") ?? node.name;
     this.draw();
   }

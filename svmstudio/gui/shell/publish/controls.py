@@ -90,6 +90,8 @@ def plan(controls: Sequence[Control], most: int) -> list[dict[Control, str]]:
     stops = thinned(controls, sum) or {each: each.thinned(_FEWEST_STOPS) for each in controls}
     crossed: list[Control] = []
     for control in controls:
+        if control.kind == "demo" and any(each.kind not in ("choice", "check") for each in crossed):
+            continue  # It would cost the sliders most of their stops.
         if together := thinned([*crossed, control], math.prod):
             crossed.append(control)
             stops |= {each: min(kept, stops[each], key=len) for each, kept in together.items()}

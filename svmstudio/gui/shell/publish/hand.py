@@ -8,8 +8,8 @@ from typing import TypeVar
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
 from svmstudio.aids.own_line.settings import OwnLine
 from svmstudio.core.arrays import Indices
@@ -110,13 +110,16 @@ class Hand:
 
     def _visible(self, kind: type[Found]) -> list[Found]:
         parts = self._parts
-        roots = [parts.drawer, *parts.strips, parts.model, parts.switches]
+        roots = [parts.drawer, *parts.strips, *parts.panels, parts.stage.grid]
         return [each for root in roots for each in root.findChildren(kind) if each.isVisible()]
 
     def _find(self, kind: type[Found], name: str) -> Found:
         names: dict[str, Found] = {}
         for widget in self._visible(kind):
-            names.setdefault(widget.accessibleName(), widget)
+            # A spin box has the name, and the field within it takes the typing.
+            owner = widget.parent()
+            named = owner if isinstance(owner, QAbstractSpinBox) else widget
+            names.setdefault(named.accessibleName(), widget)
             if isinstance(widget, QAbstractButton):
                 names.setdefault(widget.text().replace("&", ""), widget)
         for known in (name, *names):
@@ -138,8 +141,9 @@ class Hand:
         field = self._find(QLineEdit, action.target)
         field.selectAll()
         field.insert(action.text)
-        field.returnPressed.emit()
-        field.editingFinished.emit()
+        enter = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier)
+        owner = field.parent()
+        QApplication.sendEvent(owner if isinstance(owner, QAbstractSpinBox) else field, enter)
 
     def _pixels(self, action: Action) -> tuple[QWidget, Points]:
         canvas = self._parts.stage.canvas

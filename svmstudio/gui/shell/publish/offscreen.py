@@ -16,6 +16,7 @@ from svmstudio.gui.lessons.controls import Switches
 from svmstudio.gui.pages.compare.page import ComparePage
 from svmstudio.gui.pages.evaluate.page import EvaluatePage
 from svmstudio.gui.pages.tune.page import TunePage
+from svmstudio.gui.panels.data import SampleControls
 from svmstudio.gui.panels.model import ModelPanel
 from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.runtime.bridge import bridge
@@ -47,6 +48,7 @@ class Offscreen:
         self.stage, self.drawer = Stage(work, appearance), Drawer()
         self.model = ModelPanel(work.slot, work.scores, appearance)
         self.result = ResultPanel(work.scores, work.aids)
+        self.sample = SampleControls(editor)
         self._explain = ExplainMenu(QMenu(owner), editor, work.aids)
         self.switches = Switches(self._explain.actions)
         pages: dict[str, Callable[[], QWidget]] = {
@@ -59,7 +61,7 @@ class Offscreen:
         for title, build in pages.items():
             self.drawer.add(title, "", "", build)
         self._aids = AidLoader(work, appearance, self.stage, self.drawer)
-        for part in (self.stage, self.drawer, self.model, self.result, self.switches):
+        for part in (self.stage, self.drawer, *self.panels):
             part.setParent(owner)
             part.resize(*_PAGE)
         self.stage.grid.setUpdatesEnabled(False)  # Its shapes are read, and need no painting.
@@ -72,6 +74,10 @@ class Offscreen:
     @property
     def page(self) -> QWidget | None:
         return self.drawer.page(self.drawer.current) if self.drawer.current else None
+
+    @property
+    def panels(self) -> tuple[QWidget, ...]:
+        return self.sample, self.model, self.switches, self.result
 
     @property
     def strips(self) -> list[QWidget]:
@@ -88,6 +94,7 @@ class Offscreen:
         self.stage.resize(max(columns * width + 10, _PAGE[0]), 2000)
         for panel in (self.model, self.result, self.switches):
             panel.restrict(step.controls)
+        self.sample.setVisible("data" in step.controls and bool(step.state.document.source.sample))
         self.workspace.teaching.reset()
         self.drawer.show_tabs(False)
         self.drawer.resize(*_PAGE)

@@ -21,10 +21,11 @@ from svmstudio.gui.shell.publish.words import step_words
 from svmstudio.gui.widgets.theme import LIGHT
 from svmstudio.session.lessons.demo import read_demo
 from svmstudio.session.project.snapshot import Lesson, Step
-from svmstudio.session.views.captions import describe_figure, describe_plot
+from svmstudio.session.views.captions import describe_figure
 
 # How many settings of several controls together are recorded: by the rows, and with a page open.
 _MOST_FRAMES = ((500, 170), (5000, 50), (2**63, 25))
+_FEWEST_FRAMES = 25
 _MOST_WITH_A_PAGE = 50
 _PICTURE_BYTES = 2_000_000  # about, for all of a lesson's pictures together
 _MOST_DRAG_FRAMES = 24
@@ -61,6 +62,7 @@ class _Recorder:
         self._work, self._pool, self._hand = parts.workspace, Pool(), Hand(parts)
         parts.show_step(position)
         self._most = next(n for rows, n in _MOST_FRAMES if len(self._work.editor.dataset) <= rows)
+        self._most = max(self._most // len(self._work.slots), _FEWEST_FRAMES)
         if parts.page:
             trial = TreeWriter(Pool(), {})
             trial.write(parts.page)
@@ -98,7 +100,7 @@ class _Recorder:
         """The model's come first, and the demo last: it is played from wherever they lead."""
         parts, step = self._parts, self._step
         words = f"{step.attempt} {step.exercise.prompt if step.exercise else ''}"
-        for root in (parts.model, parts.switches):
+        for root in parts.panels:
             yield from find_controls(root, words)
         for strip in parts.strips:
             yield from find_controls(strip, words, plays=True)
@@ -141,7 +143,7 @@ class _Recorder:
             "caption": describe_figure(work.slot, work.viewing, undrawable),
             "key": pool.add([key_entry(entry, own) for entry in parts.stage.legend.key(LIGHT)]),
             "values": [control.read() for control in self._controls],
-            "desk": [*map(trees.write, (parts.model, parts.switches, parts.result))],
+            "desk": [*map(trees.write, parts.panels)],
             "strips": [*map(trees.write, parts.strips)],
             "pageTitle": parts.drawer.current,
             "page": trees.write(parts.page),
@@ -157,7 +159,8 @@ class _Recorder:
                 readings(canvas, work.viewing.plane, writer, self._pool)
             )
         if slot.has_company:
-            plot["heading"] = describe_plot(slot, work.agreements.of(slot))
+            title = next(each for each in self._parts.stage.grid.titles if each.slot is slot)
+            plot |= {"heading": [*filter(None, title.lines)], "chosen": slot.is_chosen}
         if (pointer := self._trees.pointer) and pointer[0] is canvas:
             plot["pointer"] = pointer_share(*pointer)
         return plot | {"banner": canvas.banner.text() if canvas.banner.isVisible() else ""}
