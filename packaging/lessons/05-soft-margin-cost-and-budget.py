@@ -160,6 +160,17 @@ def lesson() -> Lesson:
             ),
         ),
         step(
+            "ν states the cost as a share",
+            r"A third way to choose is $\nu$ (nu), a share of the points. It is two bounds at once. "
+            r"With $\nu = 0.25$ and 20 points, **at most** 5 lie inside the margin or beyond it: "
+            "they are bound. And **at least** 5 are support vectors, bound or free.",
+            r"Raise $\nu$ to 0.55. Now at most 11 are bound, and at least 11 are support vectors.",
+            with_model(points, nu=0.25),
+            controls="C support_vectors free_and_bound equal_cost",
+            ranges=RANGES,
+            notes="Unlike a cost, a share means the same whatever the units of the data.",
+        ),
+        step(
             "Weights multiply the cost",
             r"Some mistakes matter more. A class weight or a row weight multiplies the \costC. "
             "With class B’s weight at 5, the line leaves its pinned place and gets every B "

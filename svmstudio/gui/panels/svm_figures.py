@@ -42,7 +42,7 @@ SVM_FIGURES = {
     "Equal to cost": SVMFigure(
         "equal_cost",
         lambda fit: fit.cost,
-        "The cost that gives the same solution as this budget.",
+        "The cost that gives the same solution as this budget or ν.",
     ),
 }
 
@@ -57,7 +57,7 @@ def svm_figures(fit: Fit | None, recipe: Recipe) -> dict[str, float | str | None
         "free, bound": svm.loss == "hinge" and is_soft,
         "Margin width": not (fit and fit.model and len(fit.model.classes) > 2),
         "Total slack": is_soft,
-        "Equal to cost": svm.budget is not None,
+        "Equal to cost": svm.margin in ("budget", "nu"),
     }
     return {
         name: figure.read(solved) if solved else None

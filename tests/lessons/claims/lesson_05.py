@@ -2,6 +2,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from sklearn.svm import NuSVC
 
 from svmstudio.learners.learner import Status
 from tests.lessons.claims.linear import (
@@ -111,6 +112,19 @@ def notation(user):
     assert (new_others > others).all()
 
 
+def share(user):
+    for nu, count in (0.25, 5), (0.55, 11):
+        user.type(user.window.model.controls["nu"].field, str(nu))
+        fit, y = user.settle(), signs(user)
+        f = (
+            NuSVC(nu=nu, kernel="linear", tol=1e-9)
+            .fit(user.points, y)
+            .decision_function(user.points)
+        )
+        assert fit.model.scores(user.points) == pytest.approx(f, abs=1e-3)
+        assert (y * f < 1 - 1e-6).sum() <= fit.bound.sum() <= count <= fit.support_count
+
+
 def weights(user):
     y, row = signs(user), selected(user)
     each = np.where(y > 0, 5.0, 1.0)
@@ -159,5 +173,6 @@ CLAIMS = {
     "A large cost is still soft": still_soft,
     "A budget caps the slack": budget,
     "More budget is less cost": notation,
+    "ν states the cost as a share": share,
     "Weights multiply the cost": weights,
 }
