@@ -12,7 +12,7 @@ from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.exercise import ChoiceExercise, TaskExercise
 from svmstudio.session.project.file import read_project
 
-FEWEST_EXERCISES = 0
+FEWEST_EXERCISES = 2
 each_lesson = pytest.mark.parametrize("path", shipped_lessons(), ids=lambda path: path.stem)
 
 

@@ -33,7 +33,7 @@ _STATUSES = {
     Status.stationary: ("Stationary point", "warning"),
     Status.stopped_early: ("Stopped early", "warning"),
     Status.not_separable: ("Not separable", "error"),
-    Status.infeasible: ("Budget too small", "error"),
+    Status.infeasible: ("No such fit", "error"),
     Status.unsuitable: ("Cannot be fitted", "warning"),
     Status.needs_two_classes: ("Needs two classes", "muted"),
 }
