@@ -81,7 +81,7 @@ def _diagram(ids: Indices, y: Floats, values: Floats, cell: tuple[int, int]) -> 
     power = 0 if 0.1 <= largest < 1000 else math.floor(math.log10(largest))
     shapes: list[Shape] = []
     for (row, column), value in np.ndenumerate(values / 10.0**power):
-        place, share = (float(column), float(-row)), abs(values[row, column]) / largest
+        place, share = (float(column), float(-row)), abs(float(values[row, column])) / largest
         is_tiny = 0 < abs(value) < 1e-3
         text = "≈ 0" if is_tiny else figure(value, 3 if abs(value) >= 1 else 2)
         shade = Area((_SQUARE + place,), "error" if value < 0 else "violet", 0.05 + 0.4 * share)
