@@ -13,6 +13,7 @@ from svmstudio.core.tasks import Task
 from svmstudio.data.prepare import Preparation, PreparedRows
 from svmstudio.data.table.stored_rows import StoredRows
 from svmstudio.learners import multiclass
+from svmstudio.learners.shapley import ClassScore
 
 Rows = Floats | PreparedRows | StoredRows
 # An f that stays below this is rounding error, and its zeros are no boundary.
@@ -69,6 +70,17 @@ class Predictor(ABC):
     def row_cost(self) -> int:
         """About how many kernel values' worth of work one prediction takes."""
         return 100
+
+    @property
+    def inputs_read(self) -> Indices | None:
+        """The only prepared columns that it looks at, if those may be few."""
+        return None
+
+    def class_score(self, label: int) -> ClassScore:
+        """The score by which to explain this class. One-vs-one's votes would hide its size."""
+        mix = np.array([(label == won) - (label == lost) for lost, won in self.pairs], float)
+        duels = np.count_nonzero(mix)
+        return ClassScore(mix, f"sum of the {duels} {self.f_means}s" if duels > 1 else self.f_means)
 
     def decide_plane(
         self, origin: Floats, axes: Floats, us: Floats, vs: Floats, task: Task

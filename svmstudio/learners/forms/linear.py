@@ -1,10 +1,12 @@
 """Flat boundaries, as logistic regression and linear discriminant analysis draw them."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from svmstudio.core.arrays import Floats
 from svmstudio.core.tasks import Task
 from svmstudio.learners.forms.form import ByLogOdds, Form, from_logits
+from svmstudio.learners.shapley import ClassScore, of_slopes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,14 @@ class Linear(ByLogOdds, Form):
     @property
     def row_cost(self) -> int:
         return len(self.weights)
+
+    def class_score(self, label: int) -> ClassScore:
+        """A log-probability is not linear, but its lead over the mean of all of them is."""
+        own = super().class_score(label)
+        mix, means = own.mix, own.means
+        if len(mix) > 1:
+            mix, means = mix - 1 / len(mix), f"{means} above the classes' mean"
+        return ClassScore(mix, means, partial(of_slopes, mix @ self.weights))
 
     def check_fields(self) -> None:
         self.check_floats("weights", len(self.pairs), self.preparation.width)

@@ -142,6 +142,10 @@ class Trees(Form):
     def row_cost(self) -> int:
         return 100 * len(self.roots)
 
+    @property
+    def inputs_read(self) -> Indices:
+        return np.unique(self.columns[self.columns != LEAF])
+
     def check_fields(self) -> None:
         self.check_floats("cuts", None)
         count = len(self.cuts)

@@ -1,6 +1,6 @@
 """A fitted SVM: all that prediction needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from svmstudio.core.arrays import Floats, Indices, sigmoid
@@ -9,6 +9,7 @@ from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
 from svmstudio.learners import multiclass
 from svmstudio.learners.predictor import FLAT, Predictor
+from svmstudio.learners.shapley import ClassScore
 from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
 
 if TYPE_CHECKING:
@@ -59,6 +60,12 @@ class SVMModel(Predictor):
     @property
     def row_cost(self) -> int:
         return sum(len(m.vectors) if m.normal is None else 1 for m in self.machines) + 1
+
+    def class_score(self, label: int) -> ClassScore:
+        from svmstudio.learners.svm.shapley import formula_for
+
+        score = super().class_score(label)
+        return replace(score, formula=formula_for(self.machines, score.mix))
 
     def shared_vectors(self) -> tuple[Floats, list[Indices]]:
         """Each distinct support vector once, and every machine's positions among them."""

@@ -20,7 +20,8 @@ from svmstudio.learners.svm.compiled.compiler import compiled
 def double(x):
     return 2 * x
 
-sys.modules["svmstudio.learners.svm.compiled.smo_loop"] = types.ModuleType("smo_loop")
+for name in ("smo_loop", "shapley_loop"):
+    sys.modules[f"svmstudio.learners.svm.compiled.{name}"] = types.ModuleType(name)
 """
 START = """
 import sitecustomize

@@ -74,7 +74,8 @@ def helper(function: Function) -> Function:
 
 
 def compile_now() -> None:
-    importlib.import_module("svmstudio.learners.svm.compiled.smo_loop")
+    for module in ("smo_loop", "shapley_loop"):
+        importlib.import_module(f"svmstudio.learners.svm.compiled.{module}")
     with _lock:
         while _entry_points:
             dispatcher, signature = _entry_points[0]

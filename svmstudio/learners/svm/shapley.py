@@ -1,0 +1,88 @@
+"""Exact Shapley values of a sum of linear or RBF machines, as docs/mathematics.md derives them."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from svmstudio.core import parallel
+from svmstudio.core.arrays import Floats, Indices, blocks
+from svmstudio.core.tasks import Task
+from svmstudio.learners.shapley import Formula, of_slopes
+from svmstudio.learners.svm.compiled import compiler, shapley_loop
+from svmstudio.learners.svm.kernels.kernels import RBF, Linear
+from svmstudio.learners.svm.machine import Machine
+from svmstudio.learners.svm.machine_set import shared_vectors
+
+# So many factors stay in the processor's cache while row after row goes over them.
+_FACTORS = 100_000
+
+
+def formula_for(machines: Sequence[Machine], mix: Floats) -> Formula | None:
+    """For the sum of each machine times its entry of `mix`. Other kernels have none."""
+    kernel = machines[0].space.kernel
+    used, shares = [machines[at] for at in np.flatnonzero(mix).tolist()], mix[mix != 0]
+    if isinstance(kernel, Linear):
+        normals = [m.coefficients @ m.vectors if m.normal is None else m.normal for m in used]
+        return partial(of_slopes, shares @ np.array(normals))
+    if not isinstance(kernel, RBF):
+        return None
+    vectors, supports = shared_vectors(used)
+    coefficients = np.zeros(len(vectors))
+    for machine, support, share in zip(used, supports, shares, strict=True):
+        np.add.at(coefficients, support, share * machine.net_coefficients)
+    return partial(_of_bumps, kernel.gamma, vectors, coefficients)
+
+
+def _of_bumps(
+    gamma: float,
+    vectors: Floats,
+    coefficients: Floats,
+    points: Floats,
+    background: Floats,
+    starts: Indices,
+    task: Task,
+) -> Floats:
+    def factors(differences: Floats) -> Floats:
+        """Each column's factor of the bump. The inputs are on the second axis."""
+        exponents = np.square(differences, out=differences)
+        if len(starts) < exponents.shape[1]:
+            exponents = np.add.reduceat(exponents, starts, axis=1)
+        exponents *= -gamma
+        np.maximum(exponents, math.log(shapley_loop.FLOOR), out=exponents)
+        return np.exp(exponents, out=exponents)
+
+    def add_up(parts: Sequence[slice]) -> Floats:
+        sums = np.zeros((len(points), len(starts)))
+        with np.errstate(over="ignore"):
+            for part in parts:
+                others = factors(vectors[part, :, None] - by_input)
+                for point, out in zip(points, sums, strict=True):
+                    task.check()
+                    own = factors(vectors[part] - point)
+                    shapley_loop.add_integrals(own, others, coefficients[part], *rules, out)
+        return sums
+
+    compiler.require(task)
+    by_input, rules = np.ascontiguousarray(background.T), _rules(len(starts))
+    parts = list(blocks(len(vectors), max(_FACTORS // background.size, 1)))
+    threads = max(min(parallel.CORES, len(parts)), 1)
+    shared = parallel.share(add_up, [parts[first::threads] for first in range(threads)])
+    return np.asarray(sum(shared) / len(background))
+
+
+@cache
+def _rules(columns: int) -> tuple[Indices, Floats]:
+    """Gauss-Legendre rules on [0, 1], up to one that suffices for any factors at all.
+
+    That is ⌈d/2⌉ nodes by the degree. On a thin ellipse the error with n nodes is of the order of
+    exp(−2n²/d), so √(20d) are as good.
+    """
+    most = min(math.ceil(columns / 2), math.ceil(math.sqrt(20 * columns)))
+    sizes = np.unique(np.geomspace(1, most, 30).round().astype(np.intp))
+    rules = np.zeros((len(sizes), 2, most))
+    for rule, size in zip(rules, sizes, strict=True):
+        nodes, weights = np.polynomial.legendre.leggauss(size)
+        rule[:, :size] = (nodes + 1) / 2, weights / 2
+    return sizes, rules
