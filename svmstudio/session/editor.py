@@ -38,6 +38,7 @@ class Editor:
         self.events = events
         self.history = History(document)
         self.selection = NO_ROWS
+        self.test_selection = NO_ROWS  # ids in the second file
         self.current_class = 0
         self.loading = events.new_batch("loading")  # of what is to be opened next
         self.dragging = self._drag_recorded = False

@@ -25,9 +25,13 @@ class AidLoader:
         self._stage, self._drawer = stage, drawer
         self.strips: dict[str, QWidget] = {}
         self._pages = {aid.title: aid for aid in declared_aids() if isinstance(aid, PageAid)}
-        for digit, aid in enumerate(self._pages.values(), _FIRST_DIGIT):
+        digits = (f"Ctrl+{digit}" for digit in range(_FIRST_DIGIT, 10))
+        for aid in self._pages.values():
             build = partial(AidPage, aid, workspace, appearance)
-            drawer.add_mathematics(aid.title, aid.tip, f"Ctrl+{digit}" if digit < 10 else "", build)
+            if aid.keys:
+                drawer.add(aid.title, aid.tip, aid.keys, build, before="Rows")
+            else:
+                drawer.add_mathematics(aid.title, aid.tip, next(digits, ""), build)
         drawer.turned.connect(lambda: workspace.aids.choose(page=drawer.current))
         drawer.enlarge.toggled.connect(self._keep_enlarged)
         workspace.events.watch(Change.AIDS, self._follow)

@@ -63,13 +63,16 @@ class Drawer(QWidget):
         layout.addWidget(self._row)
         layout.addWidget(self._stack, 1)
 
-    def add(self, title: str, tip: str, shortcut: str, build: Callable[[], QWidget]) -> None:
+    def add(
+        self, title: str, tip: str, shortcut: str, build: Callable[[], QWidget], before: str = ""
+    ) -> None:
+        """Its tab comes `before` that of another page, or else last."""
         tab = _button(title, f"{tip} ({shortcut})")
         self.commands[title] = command = add_action(self, title, tab.click, shortcut)
-        self.insertAction(self.menu.menuAction(), command)
+        self.insertAction(self.commands.get(before, self.menu.menuAction()), command)
         tab.setCheckable(True)
         tab.clicked.connect(lambda: self._toggle(title))
-        self._bar.insertWidget(len(self.tabs), tab)
+        self._bar.insertWidget(self._bar.indexOf(self.tabs.get(before, self.mathematics)), tab)
         self.tabs[title], self._builders[title] = tab, build
         self._fit_height()
 

@@ -22,12 +22,22 @@ class Aiding:
         self.pinned: Document | None = None
         self.presenting = False
         self.sketches: dict[str, Sketch] = {}
+        self._charts: dict[str, tuple[Document, Any]] = {}
         self._source = self.editor.document.source
         self._events.watch(Change.PLANE, self._follow_plane, at_once=True)
 
     @property
     def shapes(self) -> list[Shape]:
         return [shape for sketch in self.sketches.values() for shape in sketch.shapes]
+
+    @property
+    def charts(self) -> dict[str, Any]:
+        """The Figures that the pages offer for export, by title, but for outdated ones."""
+        now = self.editor.document
+        return {title: figure for title, (made, figure) in self._charts.items() if made == now}
+
+    def offer_chart(self, title: str, document: Document, figure: Any) -> None:
+        self._charts[title] = document, figure
 
     def conceals(self, figures: Figures) -> bool:
         return any(figures in settings.conceals for settings in self.chosen.settings.values())

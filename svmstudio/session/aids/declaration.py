@@ -54,11 +54,13 @@ class PageAid(Aid):
     In place of one `view` it may have `views`, each with its title, tip and widget. Its settings'
     `view` is then one of their keys. It steps aside while the model is not what it `needs`.
     The views that are `tall` stand beside the canvas, and the others lie below it.
+    With `keys` it has a tab of its own. Otherwise it is among the pages of mathematics.
     """
 
     tip: str
     views: Mapping[str, tuple[str, str, str]] = field(default_factory=dict)
     tall: tuple[str, ...] = ()
+    keys: str = ""
     needs: Any = Learner
 
     def is_tall(self, aids: Aiding) -> bool:
