@@ -161,9 +161,9 @@ def lesson() -> Lesson:
         ),
         step(
             "ν states the cost as a share",
-            r"A third way to choose is $\nu$ (nu), a share of the points. It is two bounds at once. "
-            r"With $\nu = 0.25$ and 20 points, **at most** 5 lie inside the margin or beyond it: "
-            "they are bound. And **at least** 5 are support vectors, bound or free.",
+            r"A third way to choose is $\nu$ (nu), a share of the points. It is two bounds at "
+            r"once. With $\nu = 0.25$ and 20 points, **at most** 5 lie inside the margin or beyond "
+            "it: they are bound. And **at least** 5 are support vectors, bound or free.",
             r"Raise $\nu$ to 0.55. Now at most 11 are bound, and at least 11 are support vectors.",
             with_model(points, nu=0.25),
             controls="C support_vectors free_and_bound equal_cost",
