@@ -1,6 +1,6 @@
 """SVMClassifier beside scikit-learn's SVC and scikit-learn-intelex, in one run.
 
-    python benchmarks/fit.py [cold] [hard] [predict] [warm] [large] [cancel] [--data FOLDER]
+    python benchmarks/fit.py [cold] [linear] [hard] [predict] [warm] [large] [cancel] [--data DIR]
 
 All three get tol = 1e-3, a 200 MB cache and every core. Times are the best of several runs.
 """
@@ -20,7 +20,7 @@ from typing import Any
 import numpy as np
 from sklearn import datasets
 from sklearn.preprocessing import scale
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 from svmstudio import SVMClassifier
 from svmstudio.core.tasks import Cancelled, Task
@@ -101,6 +101,22 @@ def cold(folder: Path) -> None:
     race("digits", datasets.load_digits(return_X_y=True))
     race("500 columns", datasets.make_classification(5000, 500, n_informative=30, random_state=0))
     race("20 columns", datasets.make_classification(20_000, 20, n_informative=10, random_state=0))
+
+
+def linear(folder: Path) -> None:
+    print("Linear, squared hinge, against LinearSVC (target 1×)")
+    for columns in (20, 300):
+        points, labels = datasets.make_classification(20_000, columns, random_state=0)
+        points = scale(points)
+        ours, peer = SVMClassifier(kernel="linear", loss="squared_hinge"), LinearSVC()
+        seconds, peer_seconds = (best_time(each.fit, points, labels) for each in (ours, peer))
+        require(ours.status_ == "optimal", f"{columns} columns are {ours.status_}")
+        agreement = np.mean(ours.predict(points) == peer.predict(points))
+        require(agreement >= LEAST_AGREEMENT, f"{agreement:.2%} match LinearSVC")
+        print(
+            f"  {points.shape!s:14} ours {seconds:6.3f} s, gap {ours.duality_gap_:.0e}  "
+            f"LinearSVC {peer_seconds:6.3f} s  {peer_seconds / seconds:5.1f}×"
+        )
 
 
 def hinge_objective(model: SVC, data: Data) -> float:
@@ -212,7 +228,7 @@ def wait_after_cancel(dataset: Dataset, recipe: Recipe, delay: float) -> float:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (cold, hard, predict, warm, large, cancel)}
+    parts = {part.__name__: part for part in (cold, linear, hard, predict, warm, large, cancel)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="|".join(parts), default=list(parts))
     default_folder = Path(__file__).resolve().parents[2] / "shared" / "data" / "published"

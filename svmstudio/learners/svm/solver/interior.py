@@ -9,6 +9,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats
 from svmstudio.core.tasks import Task
+from svmstudio.learners.svm.solver.factor import weighted_square
 from svmstudio.learners.svm.solver.normal_equations import NormalEquations
 
 _MOST_STEPS = 150
@@ -89,7 +90,7 @@ class _Newton:
         point = self._point
         ratios = point.positives[2:] / point.positives[:2]
         weights = 1 / (self._ridge + ratios[0] + ratios[1])
-        equations = NormalEquations(self._features, weights, task)
+        equations = NormalEquations(weighted_square(self._features, weights, task), task)
         guess = self._direction(equations, weights, ratios, -self._products)
         now = self._products.mean()
         centring = (point.after(guess, point.room(guess)).products.mean() / now) ** 3
@@ -129,7 +130,7 @@ def _snapped(features: Floats, signs: Floats, caps: Floats, point: _Point, task:
     free = np.flatnonzero(~at_zero & ~at_cap)
     if len(free):
         movable, leeway = features[free], np.minimum(alpha, headroom)[free]
-        equations = NormalEquations(movable, leeway, task, penalty=1e-6)
+        equations = NormalEquations(weighted_square(movable, leeway, task), task, penalty=1e-6)
         for _ in range(2):
             normal, bias = equations.solve(point.normal - beta @ features, -float(beta.sum()))
             beta[free] += leeway * (movable @ normal + bias)

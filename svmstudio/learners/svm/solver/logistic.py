@@ -4,6 +4,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, sigmoid
 from svmstudio.core.tasks import Task
+from svmstudio.learners.svm.solver.factor import weighted_square
 from svmstudio.learners.svm.solver.interior import Primal
 from svmstudio.learners.svm.solver.normal_equations import NormalEquations
 
@@ -22,7 +23,8 @@ def solve_logistic(features: Floats, signs: Floats, costs: Floats, task: Task) -
         beta = signs * costs * doubt
         weights = costs * doubt * (1 - doubt)
         descent, imbalance = beta @ features - normal, float(beta.sum())
-        normal_step, bias_step = NormalEquations(features, weights, task).solve(descent, imbalance)
+        equations = NormalEquations(weighted_square(features, weights, task), task)
+        normal_step, bias_step = equations.solve(descent, imbalance)
         change = features @ normal_step + bias_step
         promised = float(descent @ normal_step) + imbalance * bias_step
         now, length = objective(normal, decisions), 1.0

@@ -5,14 +5,13 @@ import numpy as np
 from svmstudio.core.arrays import Floats
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.solver.cholesky import Cholesky
-from svmstudio.learners.svm.solver.factor import weighted_square
 
 
 class NormalEquations:
     """(penalty·I + [G 1]ᵀD[G 1])·(w, b) = right side, where I leaves the intercept out."""
 
-    def __init__(self, features: Floats, weights: Floats, task: Task, penalty: float = 1.0) -> None:
-        matrix = weighted_square(features, weights, task)
+    def __init__(self, matrix: Floats, task: Task, penalty: float = 1.0) -> None:
+        """`matrix` is the `weighted_square` of G, and is overwritten."""
         size = len(matrix)
         diagonal = matrix.reshape(-1)[:: size + 1]
         diagonal[:-1] += penalty

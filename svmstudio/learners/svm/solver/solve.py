@@ -20,6 +20,7 @@ from svmstudio.learners.svm.solver.logistic import solve_logistic
 from svmstudio.learners.svm.solver.problem import Iterate, Problem, Rows
 from svmstudio.learners.svm.solver.row_cache import RowCache
 from svmstudio.learners.svm.solver.smo import Smo
+from svmstudio.learners.svm.solver.squared_hinge import solve_squared_hinge
 from svmstudio.learners.svm.solver.stored_gram import StoredGram
 
 # One Cholesky factorisation of this size cannot be interrupted, and takes some 40 ms.
@@ -75,6 +76,8 @@ class _Run:
         best = None
         if self._suits_coordinates:
             best = self._by_coordinates(start)
+        elif self._suits_primal:
+            best = self._on_primal()
         elif compiler.is_busy() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
             best = self._newton(last_resort=True)
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
@@ -88,6 +91,22 @@ class _Run:
         status = Status.optimal if self._convex else Status.stationary
         status = status if self._is_finished(best) else Status.stopped_early
         return Solution(self._problem, best, status, self._convex, self._smo.steps + self._passes)
+
+    @property
+    def _suits_primal(self) -> bool:
+        count, width = self._problem.rows.gram.points.shape
+        is_tall = self._problem.rows.space.lifted and width <= min(count, MAX_RANK)
+        return self._problem.loss == "squared_hinge" and is_tall
+
+    def _on_primal(self) -> Certificate | None:
+        problem, task = self._problem, self._effort.task
+        features = problem.rows.gram.points
+        with parallel.single_threaded_blas(), np.errstate(all="ignore"):
+            found = solve_squared_hinge(features, problem.rows.signs, problem.costs, task)
+        if not np.isfinite(found.beta).all():
+            return None
+        beta = problem.feasible(found.beta)
+        return certify(problem, Iterate(beta, features @ found.normal, normal=found.normal))
 
     @property
     def _suits_coordinates(self) -> bool:
