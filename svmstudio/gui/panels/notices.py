@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QShowEvent, QTextCursor
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent, QTextCursor
+from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of
@@ -25,6 +25,7 @@ from svmstudio.session.events import Events
 from svmstudio.session.pages.tuning import Tuning
 
 _REARRANGING = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.LayoutRequest, QEvent.Type.Hide)
+_WIDE = 26  # in heights of a line
 
 
 class Card(QFrame):
@@ -56,6 +57,16 @@ class NoticeCard(Card):
         self.notice: Notice | None = None
         self.fix = self.add_button("Fix", "", self._apply_fix)
         self.rows = self.add_button("Show the points", "Select the points concerned.", self._select)
+        self._buttons = QBoxLayout(QBoxLayout.Direction.TopToBottom)
+        self.body.addLayout(self._buttons)
+        for button in (self.fix, self.rows):
+            self.body.removeWidget(button)
+            self._buttons.addWidget(button)
+
+    @guarded
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        wide, ways = self.width() > _WIDE * self.fontMetrics().height(), QBoxLayout.Direction
+        self._buttons.setDirection(ways.LeftToRight if wide else ways.TopToBottom)
 
     def show_notice(self, notice: Notice | None) -> None:
         self.setVisible(notice is not None)

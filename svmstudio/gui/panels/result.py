@@ -139,6 +139,10 @@ class ResultPanel(Panel):
         self._scores.want(names is None or not names.isdisjoint(("score", "notices")))
         self._show()
 
+    def put_below_score(self, panel: QWidget) -> None:
+        if self.body.indexOf(panel) < 0:
+            self.body.insertWidget(self.body.indexOf(self.score) + 1, panel)
+
     def _offers(self, figure: str) -> bool:
         return self._only is None or FIGURE_NAMES.get(figure, OWN_FIGURES) in self._only
 

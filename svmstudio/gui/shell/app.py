@@ -16,6 +16,7 @@ def run(path: Path | None) -> int:
 
     gc.disable()  # Starting makes many objects and little garbage.
     from svmstudio.gui.shell.desktop import join_desktop
+    from svmstudio.gui.shell.first_page import FirstPage
     from svmstudio.gui.shell.process import create_application, guard_process
     from svmstudio.gui.shell.warm_up import WarmUp
     from svmstudio.gui.shell.window import MainWindow
@@ -26,6 +27,7 @@ def run(path: Path | None) -> int:
     pause_between_imports()
     compiler.compile_in_background(held=True)
     window = MainWindow()
+    FirstPage(window)
     WarmUp(window.workspace.slot, window)
     join_desktop(application, window.workspace.opening.open_file)
     with guard_process(window):

@@ -1,4 +1,4 @@
-"""Where the parts of the window go: as usual, beside a lesson, or in a presentation."""
+"""Where the parts of the window go: for a drawing, a table, a lesson or a presentation."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +14,7 @@ from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.shell.drawer import Drawer
 from svmstudio.gui.shell.middle import Middle, fill
+from svmstudio.gui.shell.toolbar import Toolbar
 from svmstudio.gui.widgets.basic import SideColumn
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
@@ -38,7 +39,7 @@ class Parts(NamedTuple):
     progress: tuple[QWidget, ...]
     notices: NoticesPanel
     recovery: QWidget
-    toolbar: QWidget
+    toolbar: Toolbar
     status_bar: QWidget
     all_controls: QAction
     new_lesson_column: Callable[[], "LessonColumn"]
@@ -68,7 +69,7 @@ class Arrangement(QSplitter):
         fill(self, self._left, self._middle, stretching=1)
         parts.model.unfold.toggled.connect(lambda: QTimer.singleShot(50, self, self._reveal_more))
         self._shown: object = None
-        workspace.events.watch(Change.LESSON | Change.AIDS, self._follow)
+        workspace.events.watch(Change.LESSON | Change.AIDS | Change.PLANE, self._follow)
         appearance.watch(lambda theme: self._follow())
 
     @property
@@ -79,13 +80,20 @@ class Arrangement(QSplitter):
             self.setCollapsible(0, False)
         return self._lesson
 
+    @property
+    def is_for_a_table(self) -> bool:
+        """Whether the score, the notices and the pages lead, and not the canvas and its tools."""
+        return self._middle.results_lead
+
     def _follow(self) -> None:
         parts, course = self._parts, self._workspace.teaching.course
         presenting, scale = self._workspace.aids.presenting, self._appearance.theme.scale
         editing = course is not None and course.editing and not presenting
         wants_all = editing or parts.all_controls.isChecked()
         names = course.step.controls if course and (presenting or not wants_all) else None
-        shown = course and (course, course.position), names, editing, presenting, scale
+        with_column = course is not None or presenting
+        table = not (with_column or self._workspace.editor.document.is_drawing)
+        shown = course and (course, course.position), names, editing, presenting, scale, table
         if shown == self._shown:
             return
         self._shown = shown
@@ -100,7 +108,9 @@ class Arrangement(QSplitter):
         parts.drawer.show_tabs(not bare or names is None)
         parts.stage.use_everyday_words(everyday)
         parts.stage.allow_hint(names is None)
-        with_column = course is not None or presenting
+        parts.result.heading.setVisible(names is None and not table)
+        parts.toolbar.fold_tools(table)
+        self._middle.lead_with_results(table)
         if not with_column and self._lesson is None:
             return
         column = self.lesson
@@ -117,7 +127,7 @@ class Arrangement(QSplitter):
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._gathered:
+        if self._gathered or self.is_for_a_table:
             self._middle.share_room()
 
     def _reveal_more(self) -> None:
@@ -144,6 +154,16 @@ class Arrangement(QSplitter):
         self._place_notices()
 
     def _place_notices(self) -> None:
-        """Below the canvas there is room for Result alone, so the notices go before it."""
-        if not self._gathered:
-            self._right.take(self._parts.notices, 1 if self._middle.is_tall else len(self._results))
+        """A table's follow its score. Below a drawing only Result has room, so they go first."""
+        parts = self._parts
+        if self._gathered:
+            return
+        if self.is_for_a_table:
+            panels = (*parts.progress, parts.result, parts.search)
+            parts.result.put_below_score(parts.notices)
+        elif self._middle.is_tall:
+            panels = (parts.notices, *self._results[:-1])
+        else:
+            panels = self._results
+        for place, panel in enumerate(panels, 1):
+            self._right.take(panel, place)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from PySide6.QtCore import QEvent, QEventLoop, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.gui.shell.first_page import FirstPage
 from svmstudio.gui.shell.process import (
     create_application,
     errors_and_interrupts_to,
@@ -32,6 +33,7 @@ def open_window(document: Document, *, is_hosted: bool) -> None:
     compiler.compile_in_background(held=True)
     window = MainWindow(document)
     _open.add(window)
+    FirstPage(window)
     WarmUp(window.workspace.slot, window)
     window.show()
     if is_hosted or QThread.currentThread().loopLevel():

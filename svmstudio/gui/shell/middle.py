@@ -11,11 +11,16 @@ from svmstudio.session.workspace import Workspace
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 # What an open page takes at first: of the height, or beside the canvas of the width.
 _PAGE_SHARE, _TALL_PAGE_SHARE = 0.44, 0.58
-_RESULTS_SHARE = 0.39  # of the height, below the canvas
+_RESULTS_SHARE = 0.39  # of the height, where the canvas and the results lie one above the other
+# A table's page takes more of the height, and the results above it grow wide enough for notices.
+_TABLE_PAGE_SHARE, _WIDE_RESULTS = 0.6, 1.9
 
 
 class Middle(QSplitter):
-    """A page lies below the canvas. A tall one stands beside it, and the results go below."""
+    """A page lies below the canvas. A tall one stands beside it, and the results go below.
+
+    Where `results_lead`, they come before the canvas, and stay beside an enlarged page.
+    """
 
     turned = Signal()
 
@@ -23,40 +28,60 @@ class Middle(QSplitter):
         self, workspace: Workspace, stage: QWidget, results: QWidget, drawer: Drawer
     ) -> None:
         super().__init__(_DOWN)
-        self._aids, self._results, self._drawer = workspace.aids, results, drawer
+        self._aids, self._stage = workspace.aids, stage
+        self._results, self._drawer = results, drawer
+        self.results_lead = False
         self._scene = fill(QSplitter(_ACROSS), stage, results, stretching=0)
         fill(self, self._scene, drawer, stretching=0)
         self.setCollapsible(1, False)
+        self._arranged = (False, False, False)
         drawer.toggled.connect(self.share_room)
         drawer.turned.connect(self._turn)
-        drawer.enlarge.toggled.connect(self._scene.setHidden)
+        drawer.enlarge.toggled.connect(self._turn)
         workspace.events.watch(Change.AIDS, self._turn)
 
     @property
     def is_tall(self) -> bool:
         return self.orientation() == _ACROSS
 
+    def lead_with_results(self, leading: bool) -> None:
+        self.results_lead = leading
+        self._turn()
+
     def share_room(self) -> None:
+        width, height, narrow = self.width(), self.height(), self._results.minimumWidth()
         if self.is_tall:
-            _share(self, self.width(), _TALL_PAGE_SHARE)
-            _share(self._scene, self.height(), _RESULTS_SHARE)
-        else:
-            _share(self, self.height(), _PAGE_SHARE if self._drawer.current else 0)
+            page = width - narrow if self._stage.isHidden() else _TALL_PAGE_SHARE * width
+            _give(self, self._drawer, page, width)
+            _give(self._scene, self._results, _RESULTS_SHARE * height, height)
+            return
+        is_open = self._drawer.current is not None
+        share = _TABLE_PAGE_SHARE if self.results_lead else _PAGE_SHARE
+        _give(self, self._drawer, share * height * is_open, height)
+        wide = min(_WIDE_RESULTS * narrow, width / 2) if is_open and self.results_lead else narrow
+        _give(self._scene, self._results, wide, width)
 
     def _turn(self) -> None:
         pages = (aid for aid in declared_aids() if isinstance(aid, PageAid))
         tall = any(aid.title == self._drawer.current and aid.is_tall(self._aids) for aid in pages)
-        if tall != self.is_tall:
-            self.setOrientation(_ACROSS if tall else _DOWN)
-            self._scene.setOrientation(_DOWN if tall else _ACROSS)
-            _share(self._scene, self.width(), self._results.minimumWidth() / self.width())
-            self.share_room()
-            self.turned.emit()
+        enlarged, leading = self._drawer.enlarge.isChecked(), self.results_lead
+        tall = tall or (enlarged and leading)
+        if (tall, enlarged, leading) == self._arranged:
+            return
+        self._arranged = tall, enlarged, leading
+        self._scene.insertWidget(0, self._results if leading else self._stage)
+        self._stage.setHidden(enlarged and leading)
+        self._scene.setHidden(enlarged and not leading)
+        self.setOrientation(_ACROSS if tall else _DOWN)
+        self._scene.setOrientation(_DOWN if tall else _ACROSS)
+        self.share_room()
+        self.turned.emit()
 
 
-def _share(splitter: QSplitter, room: int, share: float) -> None:
-    second = round(share * room)
-    splitter.setSizes([room - second, second])
+def _give(splitter: QSplitter, part: QWidget, size: float, room: int) -> None:
+    """The splitter's other part gets what is left."""
+    own = round(size)
+    splitter.setSizes([own, room - own] if splitter.widget(0) is part else [room - own, own])
 
 
 def fill(splitter: QSplitter, *parts: QWidget, stretching: int) -> QSplitter:

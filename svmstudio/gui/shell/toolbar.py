@@ -1,12 +1,17 @@
 """The toolbar: sources, tools, the class to draw with, and undo."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
+from svmstudio.data.table.dataset import NO_LABEL
 from svmstudio.gui.canvas.markers import class_icon
+from svmstudio.gui.canvas.tools import SELECT
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.shell.commands import Commands
+from svmstudio.gui.widgets.actions import add_action
 from svmstudio.gui.widgets.basic import Choice, described, plain_tip
 from svmstudio.gui.widgets.icons import icon
 from svmstudio.gui.widgets.theme import Appearance, Theme
@@ -20,7 +25,10 @@ _Style = Qt.ToolButtonStyle
 
 
 class Toolbar(QToolBar):
-    """In a narrow window its buttons drop their words, one group after another."""
+    """In a narrow window its buttons drop their words, one group after another.
+
+    A table's drawing tools are folded behind one button, until it is pressed or one is chosen.
+    """
 
     def __init__(self, editor: Editor, appearance: Appearance, commands: Commands) -> None:
         super().__init__("Tools")
@@ -36,9 +44,15 @@ class Toolbar(QToolBar):
             open=commands.open, samples=commands.samples.menuAction()
         )
         self.addSeparator()
-        self._tools = self._add_pictured(**{a.text().lower(): a for a in commands.tools.actions()})
+        tip = "Show the tools that add, erase and relabel rows on the canvas."
+        self.unfold = add_action(self, "Edit points", self._unfold, tip=tip)
+        self.unfold.setCheckable(True)
+        self._add_pictured(edit=self.unfold)
+        self._tools, self._add_class = commands.tools.actions(), commands.add_class
+        self._select = next(tool for tool in self._tools if tool.text() == SELECT.name)
+        self._add_pictured(**{tool.text().lower(): tool for tool in self._tools})
         self._far_end: list[QToolButton] = []
-        self.addSeparator()
+        self._before_classes = self.addSeparator()
         self.classes = QActionGroup(self)
         for label in range(_MOST_BUTTONS):
             action = self.classes.addAction(f"Draw with class number {label + 1}")
@@ -51,13 +65,17 @@ class Toolbar(QToolBar):
         self.class_list.setMinimumContentsLength(16)
         self._class_list_action = self.addWidget(self.class_list)
         self._add_button(commands.add_class)
-        self.addSeparator()
+        self._after_classes = self.addSeparator()
         for button in self._add_pictured(
             undo=commands.undo, redo=commands.redo, fit=commands.fit_view
         ):
             button.setToolButtonStyle(_Style.ToolButtonIconOnly)
 
         self._shown: object = None
+        self.fold_tools(False)
+        for tool in self._tools:
+            tool.toggled.connect(self._follow_tool)
+            tool.triggered.connect(self._keep_fold)
         editor.events.watch_throttled(Change.DATA | Change.SELECTION, self._show_classes)
         appearance.watch(self._follow_theme)
 
@@ -67,6 +85,12 @@ class Toolbar(QToolBar):
         self.addWidget(gap)
         self._far_end = self._add_pictured(**actions)
         self._follow_theme(self._appearance.theme)
+
+    def fold_tools(self, folded: bool) -> None:
+        """Rows that have yet to be given classes need the tools."""
+        self.unfold.setVisible(folded)
+        self._wanted = not folded or bool((self._editor.dataset.labels == NO_LABEL).all())
+        self._follow_tool()
 
     def button(self, action: QAction) -> QToolButton:
         button = self.widgetForAction(action)
@@ -98,18 +122,31 @@ class Toolbar(QToolBar):
 
     def _follow_theme(self, theme: Theme) -> None:
         for action, name in self._pictures.items():
-            button = self.button(action)
             # The menu bar would show an action's icon in place of its title.
-            (button if button in self._far_end else action).setIcon(icon(name, theme))
+            button = next((b for b in self._far_end if b.defaultAction() is action), None)
+            (button or action).setIcon(icon(name, theme))
         self._show_classes()
         QTimer.singleShot(0, self, self._fit_width)  # once the type has its new size
 
+    def _unfold(self) -> None:
+        self._keep_fold()
+        if not self._wanted:
+            self._select.trigger()  # A tool that is out of sight must not change rows.
+        self._follow_tool()
+
+    def _keep_fold(self) -> None:
+        self._wanted = self.unfold.isChecked()
+
+    def _follow_tool(self) -> None:
+        self.unfold.setChecked(self._wanted or not self._select.isChecked())
+        self._show_classes()
+
     def _show_classes(self) -> None:
         names, current = (self._editor.dataset.classes, self._editor.current_class)
-        theme = self._appearance.theme
-        if (names, current, theme) == self._shown:
+        theme, unfolded = self._appearance.theme, self.unfold.isChecked()
+        if (names, current, theme, unfolded) == self._shown:
             return
-        self._shown = names, current, theme
+        self._shown = names, current, theme, unfolded
         self.class_list.offer(enumerate(names), current)
         for label in range(len(names)):
             self.class_list.setItemIcon(label, class_icon(label, theme))
@@ -121,29 +158,38 @@ class Toolbar(QToolBar):
                 action.setToolTip(plain_tip(f"Draw with class {names[label]}. ({label + 1})"))
                 action.setChecked(label == current)
         as_buttons = len(names) <= _MOST_BUTTONS and sum(map(len, names)) <= _MOST_CHARACTERS
-        self._show_class_buttons(as_buttons)
-        if as_buttons:
+        self._show_buttons(self._tools, self._before_classes, unfolded)
+        self._show_buttons(self.classes.actions(), self._class_list_action, unfolded and as_buttons)
+        self._show_buttons([self._add_class], self._after_classes, unfolded)
+        self._class_list_action.setVisible(unfolded and not as_buttons)
+        self._before_classes.setVisible(unfolded)
+        self._order_tab_stops()
+        if unfolded and as_buttons:
             for action, name in zip(self.classes.actions(), names, strict=False):
                 self.button(action).setAccessibleName(f"Class {name}")
         self._fit_width()
 
-    def _show_class_buttons(self, wanted: bool) -> None:
+    def _show_buttons(self, actions: list[QAction], before: QAction, wanted: bool) -> None:
         """The actions leave the bar but are not hidden, which would switch their keys off."""
-        self._class_list_action.setVisible(not wanted)
-        previous = self._tools[-1]
-        for action in self.classes.actions():
+        for action in actions:
             if not wanted:
                 self.removeAction(action)
             elif action not in self.actions():
-                button = self._add_button(action, before=self._class_list_action)
-                self.setTabOrder(previous, button)
-                previous = button
+                self._add_button(action, before)
+
+    def _order_tab_stops(self) -> None:
+        widgets = map(self.widgetForAction, self.actions())
+        for first, second in pairwise(w for w in widgets if w.focusPolicy().value):
+            self.setTabOrder(first, second)
 
     def _fit_width(self) -> None:
         layout = self.layout()
         assert layout is not None
-        classes = [self.button(a) for a in self.classes.actions() if a in self.actions()]
-        groups = self._far_end, self._sources, self._tools, classes
+        tools, classes = (
+            [self.button(action) for action in actions if action in self.actions()]
+            for actions in ([self.unfold, *self._tools], self.classes.actions())
+        )
+        groups = self._far_end, self._sources, tools, classes
         for bare in range(len(groups) + 1):
             for place, group in enumerate(groups):
                 style = _Style.ToolButtonIconOnly if place < bare else self.toolButtonStyle()

@@ -228,9 +228,9 @@ class MainWindow(QMainWindow):
             self.drawer.open("Tune")
 
     def _uncover_messages(self) -> None:
-        """An enlarged page hides the column in which reading and errors are shown."""
+        """A drawing's enlarged page hides the column in which reading and errors are shown."""
         work = self.workspace
-        if not self.drawer.enlarge.isChecked():
+        if self.arrangement.is_for_a_table or not self.drawer.enlarge.isChecked():
             return
         is_new = any(all(each is not old for old in self._known) for each in self._urgent())
         if is_new or work.opening.batch.running:

@@ -105,7 +105,10 @@ class Previewing(Protocol):
 
 
 class Opening:
-    """`preview` is what the import preview shows. Until it is accepted, the work is untouched."""
+    """`preview` is what the import preview shows. Until it is accepted, the work is untouched.
+
+    `on_table` is called when a table has been opened, but not read again or opened in a project.
+    """
 
     def __init__(
         self,
@@ -118,6 +121,7 @@ class Opening:
         self.batch: Batch[Any] = editor.loading
         self.preview: Preview | None = None
         self.complaint: str | None = None  # about an option that could not be taken
+        self.on_table: Callable[[], None] = lambda: None
         self._pending: Preview | None = None
         self._refused: tuple[Preview, Document] | None = None
         self._origins: WeakKeyDictionary[Table, Preview] = WeakKeyDictionary()
@@ -359,6 +363,8 @@ class Opening:
             self._refused = None
             self._show(None)
             self._editor.open(document, step="change the classes and rows" * found.shaping)
+            if found.kept is None:
+                self.on_table()
         elif found.refusal:
             self._refused = None if found.stored else (found, self._editor.document)
             hint = "" if found.stored else " File ▸ Import options can read it another way."
