@@ -97,6 +97,7 @@ def test_a_narrow_toolbar_drops_words_and_keeps_every_button(user):
 def test_class_keys_work_with_a_drop_down_and_its_buttons_return_in_tab_order(user):
     bar, names = user.window.toolbar, ("a rather long name", "and another long one")
     user.paste("a,b,label\n" + "".join(f"{i % 5},{i * i % 7},{names[i % 2]}\n" for i in range(12)))
+    user.press(bar.button(bar.unfold))
     assert bar.class_list.isVisible()
     user.keys("2")
     assert user.workspace.editor.current_class == 1
