@@ -127,10 +127,11 @@ class Tester:
         value, error = mean_and_error([metric.score_rows(fold) for fold in folds])
         if np.isnan(value):
             raise SVMStudioError(f"No fold has the classes that {metric.title} needs.")
-        said = replace(Predictions.joined(folds), groups=validation.groups(rows.row_ids))
+        said = Predictions.joined(folds)
+        said = replace(said, groups=validation.groups(said.row_ids))
         even = _is_even(said.confusion().sum(axis=1))
         balanced = measure(said).balanced_accuracy
-        return Score(metric, value, error, balanced, even, len(rows), len(folds))
+        return Score(metric, value, error, balanced, even, len(said.truth), len(folds))
 
 
 def quick_sample(labels: Indices) -> Indices:

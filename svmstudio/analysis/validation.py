@@ -46,8 +46,11 @@ class Validation(Splitting):
         return replace(self, metric=other.metric, positive=other.positive) == other
 
     def hold_out(self, dataset: Dataset, share: float) -> TestRows:
-        """This share of each class, in whole groups."""
+        """This share of each class, in whole groups. In time order, the latest rows."""
         rows = evaluable_rows(dataset)
+        if self.time is not None:
+            latest = self.time.latest(rows.row_ids, share)
+            return TestRows(f"Latest {share:.0%}", rows.row_ids[latest])
         held = hold_out_positions(rows.labels, share, self.seed, self.groups(rows.row_ids))
         return TestRows(f"{share:.0%} held out", rows.row_ids[held])
 

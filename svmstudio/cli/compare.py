@@ -101,6 +101,7 @@ def _report(board: Leaderboard) -> dict[str, Any]:
         "metric": validation.metric,
         "positive": study.rows.classes[study.metric.positive],
         "group": validation.group and validation.group.name,
+        "time": validation.time and validation.time.name,
         "folds": len(study.splits),
         "finished": board.finished,
         "best": board.rows[0].name if board.scored else None,

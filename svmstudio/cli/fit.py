@@ -63,6 +63,7 @@ def _report(
         "classes": model and model.classes,
         "positive": model and model.classes[validation.positive_in(model.classes)],
         "group": validation.group and validation.group.name,
+        "time": validation.time and validation.time.name,
         "features": model and model.preparation.feature_names,
         "support_vectors": model and svm and svm.support_count,
         "objective": svm and svm.objective,

@@ -12,6 +12,7 @@ from svmstudio.cli.reading_options import read_data
 from svmstudio.cli.validation_options import validation_for
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.data.read.files import read_like
+from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.subjects import shared_groups
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import Dataset
@@ -27,15 +28,19 @@ def read_labelled(arguments: Namespace) -> Table:
 
 
 def with_validation(arguments: Namespace, table: Table) -> tuple[Table, Validation]:
-    """The table with its group column left out."""
+    """The table with its group or time column left out."""
     validation, notices = validation_for(arguments, table)
-    group = validation.group
-    if group is not None and table.options.roles[group.name] == "feature":
+    unused = validation.group
+    if time := validation.time:
+        finder = ColumnFinder([column.name for column in table.columns])
+        asked = [table.columns[finder.require(text)] for text in arguments.use]
+        unused = None if time.column in asked else time.column
+    if unused is not None and table.options.roles[unused.name] == "feature":
         named = zip(table.columns, table.roles, strict=True)
         table = replace(
             table,
-            roles=tuple("ignored" if column is group else role for column, role in named),
-            options=replace(table.options, roles={**table.options.roles, group.name: "ignored"}),
+            roles=tuple("ignored" if column is unused else role for column, role in named),
+            options=replace(table.options, roles={**table.options.roles, unused.name: "ignored"}),
         )
     return replace(table, notices=(*table.notices, *notices)), validation
 

@@ -152,6 +152,7 @@ def _report(result: SearchResult) -> Report:
         "metric": validation.metric,
         "positive": result.study.rows.classes[result.study.metric.positive],
         "group": validation.group and validation.group.name,
+        "time": validation.time and validation.time.name,
         "folds": len(result.study.splits),
         "best": cell_row(result.winner, result),
         "cells": [cell_row(cell, result) for cell in result.cells],

@@ -13,13 +13,14 @@ from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.subjects import find_subjects, group_notices
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.spelling import Known
+from svmstudio.data.timeline import Timeline, offer_time_order
 
 _FLAGS = {
     "inspect": ("group",),
     "plot": ("group",),
-    "fit": ("seed", "group", "positive"),
-    "tune": ("folds", "seed", "group", "metric", "positive", "hold-out"),
-    "compare": ("folds", "seed", "group", "metric", "positive", "hold-out"),
+    "fit": ("seed", "group", "time", "positive"),
+    "tune": ("folds", "seed", "group", "time", "metric", "positive", "hold-out"),
+    "compare": ("folds", "seed", "group", "time", "metric", "positive", "hold-out"),
 }
 
 
@@ -33,6 +34,12 @@ def add_validation_options(parser: ArgumentParser, command: str) -> None:
             "COL",
             "rows with equal values stay together, and the column is no feature "
             "(default: a column that names repeated subjects; none turns that off)",
+        ),
+        "time": (
+            str,
+            "COL",
+            "train on the past and test on what follows, by this column of dates or numbers, "
+            "which is no feature without --use",
         ),
         "metric": (str, "NAME", f"{', '.join(METRICS)} (default: {usual.metric})"),
         "positive": (str, "CLASS", "what precision, recall and F1 are about (default: the second)"),
@@ -51,6 +58,8 @@ def validation_from(arguments: Namespace) -> Validation:
     given = vars(arguments)
     if "hold_out" in given and arguments.test is not None:
         raise SVMStudioError("Give --hold-out or --test, not both.")
+    if "time" in given and given.get("group", "none") != "none":
+        raise SVMStudioError("Give --group or --time, not both.")
     return Validation(
         **{name: given[name] for name in ("folds", "seed", "metric") if name in given}
     )
@@ -76,15 +85,22 @@ def class_named(text: str, classes: tuple[str, ...]) -> str:
 
 
 def validation_for(arguments: Namespace, table: Table) -> tuple[Validation, list[Notice]]:
-    """With the table's group and positive class, and a word on a group that was guessed."""
-    if "group" in arguments:
+    """With the table's group, time and positive class, and a word on what was guessed."""
+    time = None
+    if "time" in arguments:
+        names = [column.name for column in table.columns]
+        time = Timeline.of(table, names[ColumnFinder(names).require(arguments.time)])
+        group, notices = None, list[Notice]()
+    elif "group" in arguments:
         name, notices = group_name(arguments.group, table), []
         group = next((column for column in table.columns if column.name == name), None)
     else:
         group = find_subjects(table)
         notices = group_notices(group, group)
+    if "folds" in _FLAGS[arguments.command]:
+        notices += offer_time_order(table, time)
     positive = class_named(arguments.positive, table.classes) if "positive" in arguments else None
-    validation = replace(arguments.validation, group=group, positive=positive)
+    validation = replace(arguments.validation, group=group, time=time, positive=positive)
     if "hold_out" in arguments:
         test = validation.hold_out(table.dataset(), arguments.hold_out)
         validation = replace(validation, test=test)

@@ -1,6 +1,6 @@
 """Splits of the rows, which match those of a user's own scikit-learn script where it has them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.data.table.dataset import Column, Dataset
+from svmstudio.data.timeline import Timeline
 
 # Ascending positions of the training rows and of the test rows.
 Split = tuple[Indices, Indices]
@@ -19,17 +20,22 @@ class Splitting:
     """How rows are dealt into folds.
 
     `group` is a column of the table as it was read. Its equal values share a side of any split.
+    With a `time` in its place, each fold trains on the past and tests the rows that follow, so the
+    first rows are in no fold's test.
     """
 
     folds: int = 10
     seed: int = 0
     group: Column | None = None
+    time: Timeline | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.folds < 2:
             raise SVMStudioError(f"The number of folds must be 2 or more, not {self.folds!r}.")
         if not 0 <= self.seed <= MAX_SEED:
             raise SVMStudioError(f"The seed must be from 0 to {MAX_SEED}, not {self.seed!r}.")
+        if self.group and self.time:
+            raise SVMStudioError("Rows can be split by a group or by time, but not by both.")
 
     def groups(self, ids: Indices) -> Indices | None:
         """A number for each of these rows, which the rows of one group share."""
@@ -40,6 +46,8 @@ class Splitting:
 
         An inner or outer loop may want another number of them.
         """
+        if self.time is not None:
+            return _folds_in_time(rows, self.time, folds or self.folds)
         wanted, groups = folds or self.folds, self.groups(rows.row_ids)
         sizes = independent_rows(rows.labels, groups)
         rarest = min(np.flatnonzero(sizes).tolist(), key=sizes.__getitem__)
@@ -79,6 +87,23 @@ def _stratified_folds(labels: Indices, folds: int, seed: int) -> list[Split]:
         fold_of[members] = generator.permutation(np.sort((dealt + np.arange(len(members))) % folds))
         dealt += len(members)
     return [(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)]
+
+
+def _folds_in_time(rows: Dataset, time: Timeline, wanted: int) -> tuple[list[Split], list[Notice]]:
+    """Those of TimeSeriesSplit, but for any that come before the first row of some class."""
+    order, count = time.order(rows.row_ids), min(wanted, len(rows) - 1)
+    size = len(rows) // (count + 1)
+    present, first_seen = np.unique(rows.labels[order], return_index=True)
+    last = int(present[first_seen.argmax()])
+    starts = [s for s in range(len(rows) - count * size, len(rows), size) if s > first_seen.max()]
+    splits = [(np.sort(order[:s]), np.sort(order[s : s + size])) for s in starts]
+    cause = f"In the order of {quote(time.name)}, class {quote(rows.classes[last])} first appears"
+    if len(splits) < 2:
+        message = f"{cause} too late: fewer than two folds could learn it from the past."
+        raise ClassTooSmall(message, rows, last)
+    cause = f"{cause} late" if len(splits) < count else f"There are only {len(rows)} rows"
+    fewer = Notice("fewer_folds", f"{cause}, so {len(splits)} folds are used, not {wanted}.")
+    return splits, [fewer] * (len(splits) < wanted)
 
 
 def independent_rows(labels: Indices, groups: Indices | None) -> Indices:

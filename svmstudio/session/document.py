@@ -15,6 +15,7 @@ from svmstudio.data.read.table import Table
 from svmstudio.data.samples.shapes import SHAPES, Sample
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.data.table.edits import rows_of
+from svmstudio.data.timeline import Timeline
 from svmstudio.learners.learner import Learner, Recipe
 from svmstudio.learners.registry import LEARNERS, USUAL_LEARNER
 from svmstudio.learners.scikit.own import Own
@@ -51,6 +52,20 @@ class Source:
             return {}
         pairs = zip(self.table.columns, self.table.roles, strict=True)
         return {column.name: column for column, role in pairs if role != "label"}
+
+    @property
+    def time_columns(self) -> list[str]:
+        """The names of those by which rows can be put in order: dates first, then numbers."""
+        if (table := self.table) is None:
+            return []
+        dates = {column.name for at, column in enumerate(table.columns) if table.is_date(at)}
+        names = [name for name, column in self.group_columns.items() if column.kind == "number"]
+        return sorted(names, key=lambda name: name not in dates)
+
+    def timeline(self, name: str) -> Timeline:
+        if self.table is None:
+            raise SVMStudioError(f"{self.title} has no column named {name!r} to order the rows by.")
+        return Timeline.of(self.table, name)
 
     def has_cells_of(self, other: "Source") -> bool:
         """Whether it is the same table, perhaps with another label."""
@@ -173,8 +188,16 @@ class Document:
         return not all(np.array_equal(a, b, equal_nan=True) for a, b in pairs)
 
     def with_validation(self, **changes: Any) -> "Document":
-        """A group is given by its column's name."""
-        document = self._grouped_by(changes.pop("group")) if "group" in changes else self
+        """A group or a time is given by its column's name, and either replaces the other."""
+        document = self
+        if changes.get("time"):
+            changes["group"] = None
+        elif changes.get("group"):
+            document = document._timed_by(None)
+        if "group" in changes:
+            document = document._grouped_by(changes.pop("group"))
+        if "time" in changes:
+            document = document._timed_by(changes.pop("time"))
         return replace(document, validation=replace(document.validation, **changes))
 
     def _grouped_by(self, name: str | None) -> "Document":
@@ -182,16 +205,32 @@ class Document:
         source, before = self.source, self.validation.group
         if name is not None and name not in source.group_columns:
             raise SVMStudioError(f"{source.title} has no column named {name!r} to group by.")
-        wanted = {*self.features, before and before.name} - {name}
-        if not (features := tuple(each for each in source.profiles if each in wanted)):
-            raise SVMStudioError(f"{name!r} is the model's only column, so it cannot be the group.")
+        recipe = self._exchanging(before.name if before else None, name, "group")
         validation = replace(self.validation, group=source.group_columns[name] if name else None)
         if validation.parted_groups(self.dataset):
             test = validation.hold_out(self.dataset, float(self.held_out.mean()))
             validation = replace(validation, test=test)
-        every = len(features) == len(source.profiles)
-        recipe = replace(self.recipe, features=None if every else features)
         return replace(self, recipe=recipe, validation=validation)
+
+    def _timed_by(self, name: str | None) -> "Document":
+        """The column leaves the model, which would have to extrapolate along it."""
+        before = self.validation.time
+        if name == (before and before.name):
+            return self
+        validation = replace(self.validation, time=self.source.timeline(name) if name else None)
+        if name and self.held_out.any():
+            test = validation.hold_out(self.dataset, float(self.held_out.mean()))
+            validation = replace(validation, test=test)
+        recipe = self._exchanging(before.name if before else None, name, "time")
+        return replace(self, recipe=recipe, validation=validation)
+
+    def _exchanging(self, returns: str | None, leaves: str | None, role: str) -> Recipe:
+        wanted, usable = {*self.features, returns} - {leaves}, self.source.profiles
+        if not (features := tuple(each for each in usable if each in wanted)):
+            raise SVMStudioError(
+                f"{leaves!r} is the model's only column, so it cannot be the {role}."
+            )
+        return replace(self.recipe, features=None if len(features) == len(usable) else features)
 
     def with_dataset(self, dataset: Dataset) -> "Document":
         """After an edit. A deleted row's id is forgotten, since a new row may be given it."""
@@ -241,8 +280,11 @@ def from_table(table: Table, title: str, previous: Document | None = None) -> Do
             left = tuple(name for name in document.features if name in profiles)
             document = document.with_recipe(replace(document.recipe, features=left or None))
         positive = before.positive if before.positive in dataset.classes else None
-        validation = replace(before, group=None, test=None, positive=positive)
+        validation = replace(before, group=None, time=None, test=None, positive=positive)
         document = replace(document, validation=validation)
+        if before.time and before.time.name in source.time_columns:
+            time = source.timeline(before.time.name)
+            return replace(document, validation=replace(validation, time=time))
         if before.group is not previous.source.subjects:  # the user's own choice
             chosen = before.group and before.group.name
             group = chosen if chosen is None or chosen in source.group_columns else group

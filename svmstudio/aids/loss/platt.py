@@ -32,7 +32,8 @@ class PlattCurve:
     """P(positive) = 1/(1 + exp(a·f + b)), with an entry of the arrays for each row of `terms`.
 
     If `fitted`, `decisions` are the held-out values that a and b were fitted on. Otherwise the
-    loss is logistic, f is the log-odds already, and they are the fit's own.
+    loss is logistic, f is the log-odds already, and they are the fit's own. In time order the first
+    rows are never held out, and have NaN.
     """
 
     terms: Terms
@@ -54,7 +55,7 @@ class PlattCurve:
     @property
     def frequencies(self) -> Floats:
         """(mean f, share of positives) in bins of equally many rows."""
-        order = np.argsort(self.decisions, kind="stable")
+        order = np.argsort(self.decisions, kind="stable")[: np.isfinite(self.decisions).sum()]
         count = min(max(len(order) // _ROWS_IN_A_BIN, 2), _MOST_BINS)
         both = np.column_stack([self.decisions, self.terms.y > 0])
         return np.array(
@@ -99,7 +100,8 @@ def platt_picture(fitted: SVMFitted, position: int, task: Task) -> PlattPicture:
 
 
 def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
-    terms, f = curve.terms, curve.decisions
+    terms, tested = curve.terms, np.isfinite(curve.decisions)
+    f = curve.decisions[tested]
     x = padded(min(f.min(), threshold, -1.0), max(f.max(), threshold, 1.0), 0.03)
     y = (-0.2, 1.2)
     even = curve.even_at
@@ -126,7 +128,7 @@ def _diagram(curve: PlattCurve, threshold: float) -> Diagram:
         x,
         y,
         tuple(shapes),
-        Marks(np.column_stack([f, heights]), curve.labels, terms.ids),
+        Marks(np.column_stack([f, heights[tested]]), curve.labels[tested], terms.ids[tested]),
         y_ticks=((0.0, "0"), (0.5, "0.5"), (1.0, "1")),
     )
 

@@ -29,7 +29,7 @@ _MOST_RINGS, _SHADE = 2000, 0.14
 _OWN_FIT: frozenset[Layer] = frozenset(("shading", "boundary", "margins", "support", "errors"))
 _DETAIL = (
     "These are the folds and the metric that Tune and Evaluate use. The line is the boundary of a "
-    "model fitted, scaling included, on the other folds alone."
+    "model fitted, scaling included, on that fold's training rows alone."
 )
 
 
@@ -59,7 +59,7 @@ class Rounds:
             recipe = replace(
                 self.fitted.recipe, probability=False, class_weight=self.study.recipe.class_weight
             )
-            found = fit(kept, recipe, task=Part(job), deadline=deadline)
+            found = fit(kept, recipe, self.study.validation, task=Part(job), deadline=deadline)
             model = require_model(found)
             said = predict_rows(model, held, job)
             score, early = self.study.metric.score_rows(said), found.status == Status.stopped_early
@@ -93,12 +93,15 @@ def draw_folds(fitted: Fitted, view: View, fold: int, radius: float, memo: Memo,
         (missed, Dots(nowhere, 3.0 * radius, "error")),  # One ring would pass for the selection.
     )
     note = f"Fold {fold + 1} of {count}: {right:,} of {len(one.held):,} right."
+    if rounds.study.validation.time:
+        note += f" It learnt from the {len(rounds.study.splits[fold][0]):,} earlier rows."
     note += _scaling(one.model, fitted)
     if fitted.sampled:
         note += " These are folds of a sample of the rows."
     elif len(one.held) > len(ringed):
         note += f" {len(ringed):,} are ringed."
-    boundary = Lines(scene.boundaries, "ink", 2.0, "solid", "fit on the other folds")
+    title = "fit on the earlier rows" if rounds.study.validation.time else "fit on the other folds"
+    boundary = Lines(scene.boundaries, "ink", 2.0, "solid", title)
     inks = tuple(map(fitted.document.dataset.classes.index, one.model.classes))
     wash = Wash(view.viewport, inks, scene.winner, np.where(scene.shade > 0, _SHADE, 0.0))
     drawn = Drawn(note, (wash, boundary), riders, _OWN_FIT, numbers, _DETAIL)

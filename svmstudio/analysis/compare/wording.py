@@ -58,10 +58,11 @@ def chosen_settings(row: Row) -> dict[str, object]:
 
 
 def method(board: Leaderboard) -> str:
-    study, group = board.study, board.study.validation.group
+    study, group, time = board.study, board.study.validation.group, board.study.validation.time
     return (
         f"Mean ± standard error over the same {len(study.splits)} folds of "
         f"{count_of(len(study.rows), 'row')}"
+        f"{f', in the order of {quote(time.name)}' if time else ''}"
         f"{f', each {quote(group.name)} kept whole' if group else ''}. Times are for one fold."
     )
 

@@ -55,7 +55,8 @@ def logistic_score(study: Study, task: Task) -> tuple[float, float]:
 
 def score_on(study: Study, setting: Candidate, test: Dataset, task: Task) -> float:
     """Train on all the study's rows, and score on others."""
-    model = require_model(fit(study.rows, study.recipe.changed(**setting.values), task=task))
+    recipe = study.recipe.changed(**setting.values)
+    model = require_model(fit(study.rows, recipe, study.validation, task=task))
     return study.metric.score_rows(predict_rows(model, align_classes(test, model.classes)[0], task))
 
 
@@ -95,7 +96,7 @@ def learning_curve(study: Study, setting: Candidate, task: Task) -> dict[int, Ce
     def score(split: Split) -> FoldScore:
         kept, held = map(rows.take, split)
         try:
-            result = fit(kept, recipe, task=Part(task))
+            result = fit(kept, recipe, validation, task=Part(task))
             said = (predict_rows(require_model(result), part, task) for part in (held, kept))
             on_held, on_kept = map(study.metric.score_rows, said)
         except SVMStudioError as error:  # So few rows may not suit the settings.

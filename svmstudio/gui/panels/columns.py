@@ -82,6 +82,8 @@ class ColumnList(QFrame):
             if document.validation.group and name == document.validation.group.name:
                 item.setText(f"{name}  (the group)")
                 item.setFlags(Qt.ItemFlag.NoItemFlags)
+            if document.validation.time and name == document.validation.time.name:
+                item.setText(f"{name}  (the time)")
             self.list.addItem(item)
         self.list.setCurrentRow(0)
         self.warning.hide()

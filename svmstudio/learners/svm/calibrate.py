@@ -19,7 +19,7 @@ from svmstudio.learners.svm.solver.problem import Rows
 from svmstudio.learners.svm.solver.solve import Solution
 from svmstudio.learners.training import Training
 
-# As in LIBSVM and scikit-learn. The seed and the group are the Splitting's.
+# As in LIBSVM and scikit-learn. The seed, the group and the time are the Splitting's.
 FOLDS = 5
 FEWEST_ROWS = 3
 # Platt's fit has no penalty: this much weight on the loss leaves the solver's own without effect.
@@ -48,6 +48,8 @@ def calibrate(
         sigmoids = np.array(parallel.share(one, machines))
     except ClassTooSmall:
         message = "Too few groups to calibrate probabilities: one fold has all those of a class."
+        if splitting.time:
+            message = "Probabilities cannot be calibrated in time order: a class appears too late."
         return None, (Notice("too_few_to_calibrate", message),)
     if (sigmoids[:, 0] < 0).all():
         return sigmoids, ()
@@ -73,12 +75,15 @@ def too_few_rows(training: Training, splitting: Splitting) -> Notice | None:
 def held_out_decisions(
     solution: Solution, ids: Indices, effort: Effort, splitting: Splitting
 ) -> Floats:
-    """Each row's f from a fit on the folds that it is not in. `ids` are those of the rows."""
+    """Each row's f from a fit on the folds that it is not in. `ids` are those of the rows.
+
+    In time order the first rows are never held out, and have NaN.
+    """
     problem = solution.problem
     rows = problem.rows
-    decisions = np.zeros(len(rows))
     if problem.cost == 0:
-        return decisions
+        return np.zeros(len(rows))
+    decisions = np.full(len(rows), np.nan)
     sides = Dataset((), (rows.signs > 0).astype(np.intp), ("−1", "+1"), np.ones(len(ids)), ids)
     # A budget or a hard margin has by now become a cost, which suits the folds too.
     formulation = Formulation(problem.loss, problem.cost)
@@ -94,6 +99,8 @@ def held_out_decisions(
 
 def platt(decisions: Floats, signs: Floats, weights: Floats, task: Task) -> tuple[float, float]:
     """A and B of P(+1) = 1/(1 + exp(A·f + B)). A is never positive: P must not fall as f rises."""
+    tested = ~np.isnan(decisions)
+    decisions, signs, weights = decisions[tested], signs[tested], weights[tested]
     positives, negatives = weights[signs > 0].sum(), weights[signs < 0].sum()
     targets = np.where(signs > 0, (positives + 1) / (positives + 2), 1 / (negatives + 2))
     centre, spread = decisions.mean(), decisions.std()

@@ -61,9 +61,9 @@ def _edits(given: Dataset, theirs: Dataset) -> Iterator[str]:
 
 
 def _testing(validation: Validation) -> tuple[object, ...]:
-    test, group = validation.test, validation.group
+    test, names = validation.test, [c and c.name for c in (validation.group, validation.time)]
     held = None if test is None or test.held_out is None else test.held_out.tolist()
-    return replace(validation, test=None, group=None), group and group.name, test is None, held
+    return replace(validation, test=None, group=None, time=None), names, test is None, held
 
 
 def _settings(given: Document, theirs: Document) -> Iterator[str]:

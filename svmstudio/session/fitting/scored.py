@@ -48,6 +48,8 @@ class Scored:
         if (score := self.score) is None:
             return [self.found] if isinstance(self.found, str) else []
         seen = f"on {self._noun} it never saw" if score.folds else "on fresh points it never saw"
+        if self.document.validation.time:
+            seen = "on later rows it never saw"
         if not _is_share(score):
             seen = f"{score.metric.title} {seen}"
         elif score.metric.title == _BALANCED and not score.even:
@@ -78,8 +80,10 @@ class Scored:
         else:
             text = (
                 f"{score.metric.heading}: the mean over {score.folds} folds of {score.rows:,} "
-                f"{self._noun}, each predicted by a model that learnt from the other folds"
+                f"{self._noun}, each predicted by a model that learnt from "
             )
+            time = validation.time
+            text += f"those before it by {quote(time.name)}" if time else "the other folds"
             text += f" and never saw its {quote(validation.group.name)}" if validation.group else ""
         notes = {
             f"{text}. After ± is its standard error.": True,

@@ -7,6 +7,7 @@ from functools import partial
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import quote
 from svmstudio.data.read.subjects import group_notices
+from svmstudio.data.timeline import offer_time_order
 from svmstudio.learners.learner import Fit, Recipe
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document
@@ -101,6 +102,7 @@ class ModelSlot:
                 )
         if (table := document.source.table) is not None:
             yield from group_notices(document.source.subjects, document.validation.group)
+            yield from offer_time_order(table, document.validation.time)
             # The fit counts the rows with no label too, and its count follows the user's edits.
             fitted = outcome is not None and outcome.fit is not None
             yield from (n for n in table.notices if not (fitted and n.code == "rows_without_label"))

@@ -111,6 +111,10 @@ def _version_for(state: schema.State) -> int:
     """Work with one SVM is still version 1, which older releases open."""
     if state.table and (state.table.options.labels or state.table.options.question != Question()):
         return 2
+    maps = [entry.map for entry in state.comparison.entries] if state.comparison else []
+    maps += [state.search.map] if state.search else []
+    if state.plan.time or any(each and each.study.plan.time for each in maps):
+        return 2
     parts = (state, state.search, state.comparison, state.pinned)
     learners = [recipe_of(part.model).learner for part in parts if part]
     aids = [each for each in state.aids.values() if isinstance(each, AidSettings)]
@@ -121,7 +125,8 @@ def _version_for(state: schema.State) -> int:
 
 def _plan(plan: Plan, validation: Validation) -> schema.Plan:
     shared = {name: getattr(validation, name) for name in ("folds", "seed", "metric", "positive")}
-    return _copy(schema.Plan, plan, **shared, **_lists(plan.listed))
+    time = validation.time.name if validation.time else msgspec.UNSET
+    return _copy(schema.Plan, plan, time=time, **shared, **_lists(plan.listed))
 
 
 def _lists(values: Mapping[str, tuple[Any, ...]]) -> dict[str, Any]:

@@ -135,6 +135,7 @@ class Plan(Struct):
     metric: str
     refine: bool
     positive: str | None = None
+    time: str | UnsetType = UNSET
     others: dict[str, tuple[Value, ...]] | UnsetType = UNSET
 
 

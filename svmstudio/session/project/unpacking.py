@@ -69,7 +69,7 @@ def _step(stored: schema.Step, arrays: ArrayReader) -> Step:
 
 def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:
     source = _source(state, arrays)
-    validation = _validation(state.plan, source.group_columns.get(state.group or ""))
+    validation = _validation(state.plan, source, source.group_columns.get(state.group or ""))
     document = _document(state.work, state.model, source, validation, arrays)
     if state.models:
         document = replace(document, listed=_models(state.models))
@@ -112,8 +112,11 @@ def _lists(stored: schema.Plan | schema.Grid) -> dict[str, tuple[Any, ...]]:
     return {name: values for name, values in (own | (stored.others or {})).items() if values}
 
 
-def _validation(stored: schema.Plan, group: Column | None) -> Validation:
-    return Validation(stored.folds, stored.seed, group, None, stored.metric, stored.positive)
+def _validation(stored: schema.Plan, source: Source, group: Column | None) -> Validation:
+    time = source.timeline(stored.time) if stored.time else None
+    return Validation(
+        stored.folds, stored.seed, group, time=time, metric=stored.metric, positive=stored.positive
+    )
 
 
 def _distinct(names: tuple[str, ...]) -> bool:
@@ -286,7 +289,10 @@ def _study(stored: schema.Study, now: Document, arrays: ArrayReader) -> Study:
         require(0 < len(held) < len(rows) and held[-1] < len(rows), "a fold is out of range")
         splits.append((np.delete(np.arange(len(rows)), held), held))
     groups = None if stored.groups is None else arrays.integers(stored.groups, len(rows))
-    validation = _validation(stored.plan, None if groups is None else _group(groups, rows, now))
+    group = None if groups is None else _group(groups, rows, now)
+    validation = _validation(stored.plan, now.source, group)
+    if validation.time:  # A fold then trains on the rows before it, not on all the others.
+        splits = validation.split(rows)[0]
     recipe, notices = recipe_of(stored.model), _notices(stored.notices)
     return Study(rows, recipe, _plan(stored.plan), validation, tuple(splits), notices)
 

@@ -128,12 +128,16 @@ def _column_flags(saved: SavedModel, table: Table, validation: Validation) -> li
     names = [column.name for column in table.columns]
     if group := validation.group:
         flags.append(("group", names.index(group.name) + 1 if group.name == "none" else group.name))
+    elif validation.time:
+        flags.append(("time", validation.time.name))
     elif find_subjects(table) is not None:
         flags.append(("group", "none"))
     tested = {condition.column for condition in saved.question.where}
     given_kinds = ColumnFinder(names).by_position(table.reading.grid.options.kinds)
     for position, column in enumerate(table.columns):
         role, guess = table.roles[position], guessed[position]
+        if validation.time and column is validation.time.column and guess == "feature":
+            guess = "ignored"
         if role == "feature" and chosen is not None and column.name not in chosen:
             role = "ignored"
         if role != guess and role != "label" and (column is not group or role != "ignored"):

@@ -47,6 +47,8 @@ class Options(QFrame):
         self._add("Seed", self.seed, "Another seed shuffles the rows into other folds.")
         self.group = Choice(lambda name: self._validate(group=name))
         self._add("Group", self.group, "Rows with equal values, such as a patient's, share a fold.")
+        self.time = Choice(lambda name: self._validate(time=name))
+        self._add("Time order", self.time, "Train on the past, and test on the rows that follow.")
         self.refine = QCheckBox("Widen and refine")
         described(self.refine, "Widen and refine", "Go past an edge, and look closer at the best.")
         self._form.addRow("", self.refine)
@@ -95,7 +97,8 @@ class Options(QFrame):
             self.folds.setValue(validation.folds)
         self.seed.setValue(validation.seed)
         self.refine.setChecked(plan.refine)
-        self._form.setRowVisible(self.group, not editor.document.is_drawing)
+        for choice in (self.group, self.time):
+            self._form.setRowVisible(choice, not editor.document.is_drawing)
         self._form.setRowVisible(self.problem, False)
 
     def _show_choices(self) -> None:
@@ -117,6 +120,9 @@ class Options(QFrame):
         self.group.offer(
             [(None, "No groups"), *columns], validation.group and validation.group.name
         )
+        times = [(name, name) for name in document.source.time_columns]
+        self.time.offer([(None, "Shuffled"), *times], validation.time and validation.time.name)
+        self._form.setRowVisible(self.seed, validation.time is None)
 
     def _validate(self, **changes: Any) -> None:
         self._editor.edit_validation(changes, "change the validation")
