@@ -85,10 +85,10 @@ def test_compare_takes_the_flag(frame, tmp_path, capsys):
     assert (report["time"], report["models"][0]["score"]) == ("day", pytest.approx(expected))
 
 
-@pytest.mark.parametrize(("more", "used"), [([], "ab"), (["--use", "day"], ["day", "a", "b"])])
+@pytest.mark.parametrize(("more", "used"), [([], "b"), (["--use", "a"], "ab")])
 def test_the_time_is_no_feature_unless_asked(frame, tmp_path, capsys, more, used):
     frame.to_csv(path := tmp_path / "t.csv", index=False)
-    assert main(["fit", str(path), "--time", "day", "--json", *more]) == 0
+    assert main(["fit", str(path), "--time", "a", "--json", *more]) == 0
     assert json.loads(capsys.readouterr().out)["features"] == list(used)
 
 
@@ -111,8 +111,12 @@ def test_held_out_rows_become_the_latest(frame, tmp_path):
     timed = document.with_validation(time="day")
     latest = frame.sort_values("day", kind="stable").index[-29:]
     assert timed.test.held_out.tolist() == sorted(latest)
-    assert timed.features == ("a", "b")
-    assert timed.with_validation(time=None).features == ("day", "a", "b")
+
+
+def test_the_time_leaves_the_model_and_comes_back(frame, tmp_path):
+    timed = opened(frame, tmp_path).with_validation(time="a")
+    assert timed.features == ("b",)
+    assert timed.with_validation(time=None).features == ("a", "b")
 
 
 def test_a_group_and_a_time_replace_each_other(frame, tmp_path):
