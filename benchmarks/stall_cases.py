@@ -111,7 +111,7 @@ def aids(window: MainWindow) -> None:
                 button.click()
                 rest(window)
     window.drawer.open(None)
-    for name, action in window.explain.actions.items():
+    for name, action in window.teach.actions.items():
         rest(window)
         with stalls(f"aid {name}"):
             action.trigger()
@@ -167,7 +167,7 @@ def at_rest(window: MainWindow) -> None:
     for command in window.drawer.commands.values():
         command.trigger()
         rest(window)
-    for name, action in window.explain.actions.items():
+    for name, action in window.teach.actions.items():
         if not name.startswith("play"):
             action.trigger()
     rest(window)

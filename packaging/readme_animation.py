@@ -80,7 +80,7 @@ def record(window: MainWindow) -> None:
     film.settle()
     workspace.teaching.go(1)
     film.settle()
-    page = window.drawer.page("Lift")
+    page = window.drawer.page("Feature space")
     start = QPoint(page.width() // 4, page.height() // 2)
     picture = page.childAt(start) or page
     film.drag(picture, picture.mapFrom(page, start), [(130, 10)], 20)

@@ -232,7 +232,7 @@ class Monkey:
             self._dismiss_dialogs()
 
     def switch_an_aid(self):
-        self.pick(self.window.explain.actions.values()).trigger()
+        self.pick(self.window.teach.actions.values()).trigger()
 
     def turn_the_page(self):
         self.window.drawer.open(self.pick((*self.window.drawer.commands, None, None, None)))

@@ -227,13 +227,13 @@ def test_any_work_can_be_presented(user):
 
 
 def test_controls_have_one_name_each(user):
-    names = [*SETTINGS, *RESULTS, *user.window.explain.actions]
+    names = [*SETTINGS, *RESULTS, *user.window.teach.actions]
     assert len(set(names)) == len(names)
 
 
 def test_the_result_panel_does_not_give_the_best_line_away(user):
     width = user.figure("Margin width")
-    user.window.explain.actions["own_line"].trigger()
+    user.window.teach.actions["own_line"].trigger()
     assert user.figure("Margin width") == "?"
     user.workspace.aids.adjust(OwnLine, revealed=True)
     assert user.figure("Margin width") == width
@@ -324,9 +324,9 @@ def test_a_clicker_never_moves_the_control_that_has_the_focus(student):
 
 def test_stacked_aids_do_not_enlarge_the_window(user):
     size = user.window.size()
-    user.window.drawer.open("Lift")
+    user.window.drawer.open("Feature space")
     for name in ("slack", "normal", "alpha", "pin", "own_line", "play_C"):
-        user.window.explain.actions[name].trigger()
+        user.window.teach.actions[name].trigger()
     user.workspace.aids.choose(play=Play("smo"))
     user.settle()
     assert user.window.size() == size

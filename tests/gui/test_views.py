@@ -215,7 +215,7 @@ def test_the_test_error_does_not_give_the_best_line_away(user):
     user.settle()
     figure = user.window.result.test_error.value
     share = figure.text()
-    user.window.explain.actions["own_line"].trigger()
+    user.window.teach.actions["own_line"].trigger()
     assert figure.text() == "?"
     user.workspace.aids.adjust(OwnLine, revealed=True)
     assert figure.text() == share

@@ -32,7 +32,7 @@ def test_every_step_shows_what_it_says(user, path):
         assert user.window.arrangement.lesson.card.title.text() == title
         assert course.step.text
         assert course.step.attempt or course.step.exercise
-        assert course.step.controls <= {*SETTINGS, *RESULTS, *user.window.explain.actions}
+        assert course.step.controls <= {*SETTINGS, *RESULTS, *user.window.teach.actions}
         if title in claims:
             claims[title](user)
 

@@ -16,6 +16,7 @@ from svmstudio.aids.play.settings import Play
 from svmstudio.aids.points.settings import PointsChoices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.session.aids.settings import Aids
+from svmstudio.session.project.aids import aids_of, plain_aids
 from svmstudio.session.project.file import decode_project, encode_project, read_project
 
 VERSION_1 = Path(__file__).with_name("projects") / "version-1-lesson.svmstudio"
@@ -24,7 +25,7 @@ AIDS = Aids(
     overlays=Overlays(frozenset({"slack", "machines", "folds"}), machine=2, fold=3),
     own_line=OwnLine(((0.0, 1.0), (2.0, -0.1)), revealed=True, scored=False),
     play=Play("smo", start=0.5, stop=8.0, step=4, machine=1),
-    page="Lift",
+    page="Feature space",
     points=PointsChoices("dual", 1, only="support", sorted_by="slack", descending=False),
     kernel=KernelChoices("editor", centred=True, draft="rbf +"),
     loss=LossChoices("path", frozenset({"logistic"}), machine=2, alpha_as_share=False),
@@ -86,3 +87,8 @@ def test_a_damaged_lesson_is_refused_with_its_fault(damage, fault):
         damaged.writestr("data.bin", whole.read("data.bin"))
     with pytest.raises(SVMStudioError, match=f"^p is damaged.*{fault}"):
         decode_project(file.getvalue(), "p")
+
+
+def test_files_keep_the_first_title_of_a_renamed_page():
+    assert aids_of({"page": "Lift"}).page == "Feature space"
+    assert plain_aids(Aids(page="Feature space"))["page"] == "Lift"

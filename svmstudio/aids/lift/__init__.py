@@ -1,11 +1,11 @@
-"""The Lift page: three dimensions, and kernels as explicit features."""
+"""The Feature space page: three dimensions, and kernels as explicit features."""
 
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.learners.svm.learner import SVM
 from svmstudio.session.aids.declaration import PageAid
 
 AID = PageAid(
-    title="Lift",
+    title="Feature space",
     place=5,
     tip="The points and f in three dimensions, and explicit features.",
     views={

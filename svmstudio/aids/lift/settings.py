@@ -1,4 +1,4 @@
-"""What the Lift page shows, and from where."""
+"""What the Feature space page shows, and from where."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""The machine that a view of the Lift page shows, and what every view finds out about it."""
+"""The machine that a view of Feature space shows, and what every view finds out about it."""
 
 from dataclasses import dataclass
 

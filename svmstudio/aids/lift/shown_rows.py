@@ -1,4 +1,4 @@
-"""Which rows the Lift page shows, and how each is marked."""
+"""Which rows the Feature space page shows, and how each is marked."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -24,7 +24,7 @@ SETTINGS = {
     "multiclass": "One-vs-one or one-vs-all",
     "scale": "Scaling",
     "weights": "Weights",
-    "calibration": "Probabilities at the cursor",
+    "calibration": "Calibrate probabilities",
     "expression": "Kernel expression",
     "data": "The sample's or the table's settings",
     "tools": "Drawing tools, in a presentation",
@@ -46,7 +46,7 @@ RESULTS = {name: title.capitalize() for title, name in FIGURE_NAMES.items()} | {
 
 
 class Switches(QWidget):
-    """A check box for each command of the Explain menu that the step offers."""
+    """A check box for each command of the Teach menu that the step offers."""
 
     def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__()

@@ -39,7 +39,7 @@ from svmstudio.session.workspace import Workspace
 
 
 class LessonEditor(QWidget):
-    """`switches` are the Explain menu's commands, which a step can offer too."""
+    """`switches` are the Teach menu's commands, which a step can offer too."""
 
     def __init__(
         self,

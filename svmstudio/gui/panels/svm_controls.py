@@ -152,7 +152,7 @@ def _calibration(editor: Editor) -> Control:
         return True
 
     box = described(
-        QCheckBox("Probabilities at the cursor"),
+        QCheckBox("Calibrate probabilities"),
         "Probabilities",
         "Platt scaling, fitted on cross-validated values of f. It does not change the class.",
     )

@@ -28,9 +28,9 @@ from svmstudio.gui.shell.aid_loader import AidLoader
 from svmstudio.gui.shell.arrangement import Arrangement, Parts
 from svmstudio.gui.shell.commands import Commands, open_offered, remembered_theme
 from svmstudio.gui.shell.drawer import Drawer
-from svmstudio.gui.shell.explain_menu import ExplainMenu
 from svmstudio.gui.shell.export_menu import fill_export_menu
 from svmstudio.gui.shell.project import ProjectControl
+from svmstudio.gui.shell.teach_menu import TeachMenu
 from svmstudio.gui.shell.toolbar import Toolbar
 from svmstudio.gui.widgets.flat_style import dress
 from svmstudio.gui.widgets.theme import Appearance
@@ -80,9 +80,7 @@ class MainWindow(QMainWindow):
         self.commands = Commands(
             self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
         )
-        self.explain = ExplainMenu(
-            self.menuBar().addMenu("Ex&plain"), workspace.editor, workspace.aids
-        )
+        self.teach = TeachMenu(self.menuBar().addMenu("Te&ach"), workspace.editor, workspace.aids)
         self.lessons = LessonCommands(self.menuBar().addMenu("&Lessons"), self, workspace)
         self.export_menu = self.menuBar().addMenu("E&xport")
         fill_export_menu(self.export_menu, lambda: self.exports)
@@ -166,14 +164,14 @@ class MainWindow(QMainWindow):
             event.ignore()
 
     def _add_teaching(self) -> None:
-        explain, lessons, present = self.explain.menu, self.lessons.menu, self.lessons.present
-        explain.menuAction().setToolTip("Draw more of the mathematics.")
+        teach, lessons, present = self.teach.menu, self.lessons.menu, self.lessons.present
+        teach.menuAction().setToolTip("Draw more of the mathematics.")
         lessons.menuAction().setToolTip("Learn step by step.")
         self.toolbar.add_at_far_end(
-            explain=explain.menuAction(), lessons=lessons.menuAction(), present=present
+            teach=teach.menuAction(), lessons=lessons.menuAction(), present=present
         )
         events, aids = self.workspace.events, self.workspace.aids
-        kept = [*self.commands.without_dialogs, *self.explain.actions.values()]
+        kept = [*self.commands.without_dialogs, *self.teach.actions.values()]
         barred = [*self.commands.with_dialogs, *self.export_menu.actions()]
         kept += self.toolbar.classes.actions()
         self.presenting = Presenting(
@@ -195,7 +193,7 @@ class MainWindow(QMainWindow):
     def _lesson_column(self) -> "LessonColumn":
         from svmstudio.gui.lessons.column import LessonColumn
 
-        return LessonColumn(self.workspace, self.lessons, self.explain.actions, self.project.save)
+        return LessonColumn(self.workspace, self.lessons, self.teach.actions, self.project.save)
 
     def _compare_page(self) -> QWidget:
         from svmstudio.gui.pages.compare.page import ComparePage

@@ -17,7 +17,7 @@ from svmstudio.session.aids.settings import AidSettings
 
 @dataclass(frozen=True)
 class Command:
-    """A switch in the Explain menu. It `needs` a class of Learner. Lessons go by its `name`."""
+    """A switch in the Teach menu. It `needs` a class of Learner. Lessons go by its `name`."""
 
     name: str
     title: str

@@ -8,10 +8,14 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.session.aids.declaration import declared_aids
 from svmstudio.session.aids.settings import Aids
 
+# Files keep the title that a page had when it was first released.
+_STORED_TITLES: dict[str | None, str] = {"Feature space": "Lift"}
+_TITLES = {stored: title for title, stored in _STORED_TITLES.items()}
+
 
 def plain_aids(aids: Aids) -> dict[str, Any]:
     kinds = (aid.settings for aid in declared_aids() if aid.settings)
-    drawer = {"page": aids.page, "enlarged": aids.enlarged}
+    drawer = {"page": _STORED_TITLES.get(aids.page, aids.page), "enlarged": aids.enlarged}
     return drawer | {kind.key: aids.get(kind) for kind in kinds}
 
 
@@ -26,4 +30,6 @@ def aids_of(stored: dict[str, Any]) -> Aids:
             found[key] = msgspec.convert(stored[key], types[key])
         except (msgspec.ValidationError, SVMStudioError) as error:
             raise SVMStudioError(f"in the aids' {key!r}, {error}") from None
+    if found.get("page") in _TITLES:
+        found["page"] = _TITLES[found["page"]]
     return Aids(**found)

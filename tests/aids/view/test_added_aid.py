@@ -71,7 +71,7 @@ def test_it_is_in_the_menu_the_drawer_and_a_saved_project(user):
     user.settle()
     rows, page = len(work.editor.dataset), window.drawer.page("Tally").view
     assert (page.isVisible(), page.text()) == (True, str(rows))
-    (action,) = (a for a in window.explain.menu.actions() if a.text() == "Count in dozens")
+    (action,) = (a for a in window.teach.menu.actions() if a.text() == "Count in dozens")
     action.trigger()
     saved = encode_project(work.saving.state())
     action.trigger()

@@ -10,7 +10,7 @@ from svmstudio.session.project.snapshot import Snapshot
 
 def test_the_strip_draws_again_and_reads_the_curve(user):
     for name in ("draw_again", "learning_curve"):
-        user.window.explain.actions[name].trigger()
+        user.window.teach.actions[name].trigger()
     user.settle()
     user.settle()  # The strip has made the canvas lower.
     strip = user.window.aids.strips["Bias and variance"]
@@ -21,7 +21,7 @@ def test_the_strip_draws_again_and_reads_the_curve(user):
     user.press(strip.again)
     user.settle()
     assert user.workspace.aids.shapes[0].lines[0].sum() != first.sum()
-    user.window.explain.actions["draw_again"].trigger()
+    user.window.teach.actions["draw_again"].trigger()
     assert not user.workspace.aids.shapes
 
 

@@ -65,7 +65,7 @@ def test_the_span_steps_aside_where_nothing_is_perpendicular_or_there_are_no_len
 
 
 def test_the_line_offers_its_features_and_cuts_where_f_is_0(user):
-    view = show(user, "Lift", LiftChoices(view="line"))
+    view = show(user, "Feature space", LiftChoices(view="line"))
     assert "x and x²" in view.excuse.text()
     user.press(view.offer)
     model = user.settle().model

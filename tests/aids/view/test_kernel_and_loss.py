@@ -180,7 +180,9 @@ def test_opening_a_view_flashes_up_no_window(user):
     spy, application = Spy(), QApplication.instance()
     application.installEventFilter(spy)
     try:
-        for title, views in (VIEWS | {"Lift": ("points", "surface", "features", "series")}).items():
+        for title, views in (
+            VIEWS | {"Feature space": ("points", "surface", "features", "series")}
+        ).items():
             for view in views:
                 show(user, title, view)
     finally:

@@ -16,9 +16,9 @@ from svmstudio.session.geometry.view import Axis
 @pytest.fixture
 def page(user):
     user.sample("Circles")
-    user.mathematics("Lift")
+    user.mathematics("Feature space")
     user.settle()
-    return user.window.drawer.page("Lift")
+    return user.window.drawer.page("Feature space")
 
 
 def turn_to(user, page, name):
@@ -93,7 +93,7 @@ def test_it_follows_the_data_and_stops_when_closed(user, page):
     workspace.editor.undo()
     user.settle()
     assert workspace.aids.shapes
-    user.mathematics("Lift")
+    user.mathematics("Feature space")
     assert not workspace.aids.sketches
     assert not page.view.worker.active
 

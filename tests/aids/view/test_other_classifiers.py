@@ -26,7 +26,7 @@ def use(user, name, **settings):
 
 def switch(user, *names):
     for name in names:
-        user.window.explain.actions[name].trigger()
+        user.window.teach.actions[name].trigger()
     user.settle()
 
 
@@ -37,7 +37,7 @@ def clouds(user, **options):
 
 
 def test_the_svms_overlays_and_steps_leave_the_canvas_and_come_back(user):
-    actions, aids = user.window.explain.actions, user.workspace.aids
+    actions, aids = user.window.teach.actions, user.workspace.aids
     switch(user, "slack", "alpha", "play_smo")
     assert set(aids.sketches) == {"slack", "alpha", "smo"}
     use(user, "knn")

@@ -1,4 +1,4 @@
-"""The view of a separating plane, in the Lift page's three dimensions."""
+"""The view of a separating plane, in the Feature space page's three dimensions."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What the views of the Lift page share: a picture, and controls with words at its side."""
+"""What the views of Feature space share: a picture, and controls with words at its side."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -28,7 +28,7 @@ class LineView(LiftView):
         self.chart = DiagramChart(workspace.editor, appearance, "The lifted line", tip)
         column_layout(self.picture).addWidget(self.chart)
         tip = "Raise the points from their line onto the parabola. The fit stays the same."
-        self.rise = described(Slider(Qt.Orientation.Horizontal), "Lift", tip)
+        self.rise = described(Slider(Qt.Orientation.Horizontal), "Lifting", tip)
         self.rise.setRange(0, _STEPS)
         self.rise.valueChanged.connect(lambda step: self.adjust(height=step / _STEPS))
         self.formula = Formula(workspace.events, appearance, "The fitted function")

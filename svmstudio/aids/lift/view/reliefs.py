@@ -85,7 +85,7 @@ class PointsView(_ReliefView):
         self._field.editingFinished.connect(self._commit)
         self.rise = described(
             Slider(Qt.Orientation.Horizontal),
-            "Lift",
+            "Lifting",
             "Raise the points from the flat canvas to their heights. The fit stays the same.",
         )
         self.rise.setRange(0, _STEPS)

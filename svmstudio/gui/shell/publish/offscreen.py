@@ -22,7 +22,7 @@ from svmstudio.gui.panels.result import ResultPanel
 from svmstudio.gui.runtime.bridge import bridge
 from svmstudio.gui.shell.aid_loader import AidLoader
 from svmstudio.gui.shell.drawer import Drawer
-from svmstudio.gui.shell.explain_menu import ExplainMenu
+from svmstudio.gui.shell.teach_menu import TeachMenu
 from svmstudio.gui.widgets.flat_style import dress
 from svmstudio.gui.widgets.theme import LIGHT, Appearance
 from svmstudio.session.document import empty_drawing
@@ -49,8 +49,8 @@ class Offscreen:
         self.model = ModelPanel(work.slot, work.scores, appearance)
         self.result = ResultPanel(work.scores, work.aids)
         self.sample = SampleControls(editor)
-        self._explain = ExplainMenu(QMenu(owner), editor, work.aids)
-        self.switches = Switches(self._explain.actions)
+        self._teach = TeachMenu(QMenu(owner), editor, work.aids)
+        self.switches = Switches(self._teach.actions)
         pages: dict[str, Callable[[], QWidget]] = {
             "Compare": lambda: ComparePage(editor, Comparing(editor, work.scores), appearance),
             "Tune": lambda: TunePage(work, appearance),

@@ -1,4 +1,4 @@
-"""The Explain menu, of the commands that the aids declare. They only change the settings."""
+"""The Teach menu, of the commands that the aids declare. They only change the settings."""
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -10,7 +10,7 @@ from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 
 
-class ExplainMenu:
+class TeachMenu:
     """`actions` has each command by its name."""
 
     def __init__(self, menu: QMenu, editor: Editor, aids: Aiding) -> None:
