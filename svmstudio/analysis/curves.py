@@ -1,8 +1,7 @@
-"""What happens at every threshold: ROC, precision-recall, calibration and the best cut."""
+"""What happens at every threshold: ROC, precision-recall, gains and calibration."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -11,8 +10,8 @@ from svmstudio.analysis.predictions import Predictions
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
+from svmstudio.learners.target import ranked
 
-Goal = Literal["balanced_accuracy", "f1", "accuracy"]
 RESAMPLES = 200
 _BAND_POINTS = 101
 
@@ -46,19 +45,12 @@ class _Ranking:
     """Rows from the highest score down. Sorted once, so that a resample is two running sums."""
 
     def __init__(self, predictions: Predictions, positive: int) -> None:
-        order = np.argsort(-predictions.scores[:, positive], kind="stable")
-        scores = predictions.scores[order, positive]
+        order, self._ends, self.thresholds = ranked(predictions.scores[:, positive])
         self.weights = predictions.weights[order]
         self.is_positive = predictions.truth[order] == positive
         if self.is_positive.all() or not self.is_positive.any():
             name = predictions.classes[positive]
             raise SVMStudioError(f"This needs rows both of class {name!r} and of another class.")
-        self._ends = np.flatnonzero(np.append(scores[1:] != scores[:-1], True))
-        levels = np.maximum(scores[self._ends], np.finfo(np.float64).min)
-        between = np.minimum(levels[:-1] / 2 + levels[1:] / 2, np.nextafter(levels[:-1], -np.inf))
-        self.thresholds = np.concatenate(
-            [np.nextafter(levels[:1], np.inf), between, levels[-1:] - 1]
-        )
         # What the bootstrap draws: rows, or whole groups.
         groups = np.arange(len(order)) if predictions.groups is None else predictions.groups[order]
         self._units = np.unique(groups, return_inverse=True)[1]
@@ -130,19 +122,11 @@ def _curve(
     return Curve(x, y, ranking.thresholds, estimate, band_x, low, high)
 
 
-def best_threshold(
-    out_of_fold: Predictions, positive: int, goal: Goal = "balanced_accuracy"
-) -> float:
-    """The threshold that does best for `positive` against the rest; of equals, the nearest to 0."""
-    ranking = _Ranking(out_of_fold, positive)
+def gains(predictions: Predictions, positive: int) -> tuple[Floats, Floats]:
+    """The share of all rows that is called positive at each threshold, and the recall there."""
+    ranking = _Ranking(predictions, positive)
     true, false = ranking.counts(ranking.weights)
-    merit = {
-        "balanced_accuracy": true / true[-1] - false / false[-1],
-        "f1": 2 * true / (true + false + true[-1]),
-        "accuracy": (true - false) / (true[-1] + false[-1]),
-    }[goal]
-    best = ranking.thresholds[merit >= merit.max() - 1e-12]
-    return float(best[np.abs(best).argmin()])
+    return (true + false) / (true[-1] + false[-1]), true / true[-1]
 
 
 def calibration(predictions: Predictions, positive: int, bins: int = 10) -> list[CalibrationBin]:

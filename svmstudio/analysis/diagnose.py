@@ -107,7 +107,7 @@ def _missed_classes(training: Training, recipe: Recipe, result: Fit) -> Iterator
     if found.all():
         rarest = int(sizes.argmin())
         recall = found[rarest] / sizes[rarest]
-        if recipe.class_weight is None and is_rare(sizes) and recall < 0.5:
+        if recipe.class_weight is None and not recipe.target and is_rare(sizes) and recall < 0.5:
             message = (
                 f"Only {sizes[rarest] / sizes.sum():.1%} of the rows are "
                 f"{quote(training.classes[rarest])}, and the model finds {recall:.0%} of them. "

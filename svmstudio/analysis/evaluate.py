@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.analysis import baselines
-from svmstudio.analysis.evaluation import Evaluation, Method, Trial
+from svmstudio.analysis.evaluation import Evaluation, Inner, Method, Trial
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.analysis.scoring import align_classes, evaluable_rows, predict_rows, require_model
 from svmstudio.analysis.validation import Validation
@@ -28,12 +28,30 @@ def cross_validate(
     """Each training row is predicted once, by the model of the folds that it is not in."""
     rows = evaluable_rows(validation.training_rows(dataset))
     splits, notices = validation.split(rows)
-    run = _Run(recipe, validation, len(splits), task, notices)
+    task, nested = task or Task(), recipe.target is not None and len(rows.classes) == 2
+    first = 1 / (1 + validation.inner.folds * nested)
+    run = _Run(recipe, validation, len(splits), _stage(task, 0.0, first), notices)
     for train, test in splits:
         run.compare(rows.take(train), rows.take(test))
-    found = run.result("cross_validation", validation.groups(rows.row_ids))
-    found = replace(found, out_of_fold=found.model, logistic_out_of_fold=found.logistic)
+    tested = np.sort(np.concatenate([test for _, test in splits]))
+    found = run.result("cross_validation", validation.groups(rows.row_ids[tested]))
+    found = replace(found, out_of_fold=found.model)
+    if not found.can_take(recipe.threshold):
+        found = within_folds(found, dataset, _stage(task, first, 1.0))
     return found.at_threshold(recipe.threshold)
+
+
+def within_folds(found: Evaluation, dataset: Dataset, task: Task) -> Evaluation:
+    """With the scores on which each fold chooses a threshold: those of its own training rows."""
+    validation = found.validation
+    rows = evaluable_rows(validation.training_rows(dataset))
+    splits = validation.split(rows)[0]
+    run = _Run(found.recipe, validation.inner, len(splits) * validation.inner.folds, task, [])
+    return replace(found, inner=tuple(run.out_of_fold(rows.take(kept)) for kept, _ in splits))
+
+
+def _stage(task: Task, start: float, end: float) -> Task:
+    return Part(task, lambda fraction, partial: task.report(start + fraction * (end - start)))
 
 
 def on_test_rows(
@@ -52,12 +70,19 @@ def on_test_rows(
     train = replace(train, classes=test.classes)
     run = _Run(recipe, validation, 1 + has_threshold * validation.folds, task, notices)
     run.compare(train, test)
-    own, logistic = run.out_of_fold(train) if has_threshold else (None, None)
+    inner: tuple[Inner, ...] = ()
+    try:
+        if has_threshold or (recipe.target and len(sizes) == 2):
+            inner = (run.out_of_fold(train),)
+    except SVMStudioError as error:
+        if recipe.target:
+            raise
+        notices.append(Notice("no_threshold", str(error), "info"))
     if validation.test.table is None:
         found = run.result("hold_out", validation.groups(test.row_ids))
     else:
         found = run.result("test_table", _groups_in_second_table(test, validation))
-    found = replace(found, out_of_fold=own, logistic_out_of_fold=logistic)
+    found = replace(found, out_of_fold=inner[0].model if inner else None, inner=inner)
     return found.at_threshold(recipe.threshold)
 
 
@@ -92,17 +117,17 @@ class _Run:
         self._trials.append(trial)
         self._predictions.append((own, baselines.majority(train, test), logistic))
 
-    def out_of_fold(self, rows: Dataset) -> tuple[Predictions | None, Predictions | None]:
-        """The model's scores and logistic regression's, on which to choose their thresholds."""
+    def out_of_fold(self, rows: Dataset) -> Inner:
         recipe = replace(self._recipe, probability=False)
         try:
             splits = self._validation.split(rows)[0]
             parts = [self._fit(rows.take(kept), rows.take(held), recipe) for kept, held in splits]
         except SVMStudioError as error:
-            message = f"No threshold can be chosen. {error}"
-            self._notices.append(Notice("no_threshold", message, "info"))
-            return None, None
-        return Predictions.joined([p[1] for p in parts]), Predictions.joined([p[2] for p in parts])
+            raise SVMStudioError(f"No threshold can be chosen. {error}") from None
+        own, logistic = (Predictions.joined([part[i] for part in parts]) for i in (1, 2))
+        if len(np.unique(own.truth)) < 2:
+            raise SVMStudioError("No threshold can be chosen: its folds test only one class.")
+        return Inner(own, logistic)
 
     def _fit(
         self, train: Dataset, test: Dataset, recipe: Recipe

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, Self, get_args
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from svmstudio.analysis.curves import Goal, best_threshold
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.analysis.scorers import Metric
 from svmstudio.analysis.validation import Validation
 from svmstudio.analysis.verdict import judge
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.predictor import Predictor
+from svmstudio.learners.target import Choice, Target
 
 Method = Literal["hold_out", "test_table", "cross_validation"]
 
@@ -28,26 +28,22 @@ class Trial:
     test: Dataset
 
 
-@dataclass(frozen=True, eq=False)
-class BestThreshold:
-    """`value` is the threshold on f that does best for a goal on all out-of-fold scores.
+class Inner(NamedTuple):
+    """The model's and logistic regression's scores from cross-validating some training rows."""
 
-    It is tested by one for each Trial, chosen in the same way without that Trial's rows.
-    """
-
-    value: float
-    by_trial: Floats
-    logistic_by_trial: Floats
+    model: Predictions
+    logistic: Predictions
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """The model and both baselines on the same rows. Row ids are those of the tested table.
 
-    Choose a threshold on `out_of_fold`. Beside a hold-out or a test table, it comes from
-    cross-validating the training rows, so the test stays honest; it is None there with more than
-    two classes, or too few rows. In a cross-validation it is `model` itself.
-    `goal` is what a moved threshold is the best for, if it is.
+    The threshold of the model on all training rows is chosen on `out_of_fold`. Beside a hold-out
+    or a test table, that comes from cross-validating the training rows; it is None there with more
+    than two classes, or too few rows. In a cross-validation it is `model` itself.
+    Each Trial's threshold is chosen on its entry of `inner`, which never saw its test rows. A
+    cross-validation has those only once `within_folds` has added them.
     """
 
     method: Method
@@ -59,8 +55,7 @@ class Evaluation:
     validation: Validation
     remarks: tuple[Notice, ...]
     out_of_fold: Predictions | None = None
-    logistic_out_of_fold: Predictions | None = None
-    goal: Goal | None = None
+    inner: tuple[Inner, ...] = ()
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -79,7 +74,8 @@ class Evaluation:
         """What the figures show, then the remarks on how they came about."""
         sizes = self.model.confusion().sum(axis=1)
         offer = self.validation.rarer_positive(self.trials[0].model.classes, sizes)
-        return *judge(self.model, self.logistic, self.recipe), *offer, *self.remarks
+        judged = judge(self.model, self.logistic, self.recipe)
+        return *self.choice.notices, *judged, *offer, *self.remarks
 
     @property
     def has_threshold(self) -> bool:
@@ -87,51 +83,52 @@ class Evaluation:
         return all(trial.model.classes == self.classes[:2] for trial in self.trials)
 
     @cached_property
-    def best_thresholds(self) -> dict[Goal, BestThreshold]:
-        own, logistic = self.out_of_fold, self.logistic_out_of_fold
-        if own is None or logistic is None or not self.has_threshold:
-            return {}
-        side, sign = (0, -1) if self.positive == 0 else (1, 1)
+    def choice(self) -> Choice:
+        """The threshold on f of the model that learns from all the training rows."""
+        target = self.recipe.target
+        if target is None or self.out_of_fold is None or not self.has_threshold:
+            return Choice(self.recipe.fixed_threshold)
+        return self.choose(target, self.out_of_fold)
 
-        def best(goal: Goal, said: Predictions) -> float:
-            return sign * best_threshold(said, side, goal)
+    def choose(self, target: Target, said: Predictions) -> Choice:
+        positive = min(self.positive, 1)  # A class that only the test rows have is never predicted.
+        name = self.classes[positive]
+        return target.choose(said.scores[:, 1], said.truth, said.weights, positive, name)
 
-        def by_trial(goal: Goal, said: Predictions) -> Floats:
-            if self.method != "cross_validation":
-                return np.array([best(goal, said)])
-            folds = self._trial_of_each_row()
-            return np.array([best(goal, said.take(folds != k)) for k in range(len(self.trials))])
-
-        # One threshold can be the best for several goals. Then the chosen metric comes first.
-        goals = sorted(get_args(Goal), key=lambda goal: goal != self.validation.metric)
-        return {
-            goal: BestThreshold(best(goal, own), by_trial(goal, own), by_trial(goal, logistic))
-            for goal in goals
-        }
+    def can_take(self, threshold: float | str) -> bool:
+        return not (isinstance(threshold, str) and self.has_threshold) or bool(self.inner)
 
     def _trial_of_each_row(self) -> Indices:
         sizes = [len(trial.test) for trial in self.trials]
         ids = np.concatenate([trial.test.row_ids for trial in self.trials])
         return np.repeat(np.arange(len(sizes)), sizes)[np.argsort(ids, kind="stable")]
 
-    def at_threshold(self, threshold: float) -> Self:
+    def at_threshold(self, threshold: float | str) -> Self:
         """What evaluating with this `Recipe.threshold` would give. No fit depends on it.
 
-        The baselines follow the same rule: each takes its own best threshold for the same goal,
+        The baselines follow the same rule: each takes its own threshold for the same target,
         or else gives the second class to as many rows as the model does.
         """
         if threshold == self.recipe.threshold or not self.has_threshold:
             return self
-        best = self.best_thresholds if threshold else {}
-        goal = next((goal for goal, each in best.items() if each.value == threshold), None)
-        majority, by_trial = self.majority.at_threshold(1, 0.0), [threshold] * len(self.trials)
-        if goal is not None:
-            by_trial, trial_of = best[goal].by_trial.tolist(), self._trial_of_each_row()
-            model = self.model.at_threshold(1, best[goal].by_trial[trial_of])
-            logistic = self.logistic.at_threshold(1, best[goal].logistic_by_trial[trial_of])
-            majority = _always(self.positive, majority) if goal == "f1" else majority
-        elif threshold:
-            model = self.model.at_threshold(1, threshold)
+        recipe, majority = replace(self.recipe, threshold=threshold), self.majority
+        majority, level = majority.at_threshold(1, 0.0), recipe.fixed_threshold
+        by_trial = [level] * len(self.trials)
+        if (target := recipe.target) is not None:
+            assert self.out_of_fold is not None
+            level, trial_of = (
+                self.choose(target, self.out_of_fold).threshold,
+                self._trial_of_each_row(),
+            )
+            cuts = np.array([[self.choose(target, s).threshold for s in i] for i in self.inner])
+            by_trial = cuts[:, 0].tolist()
+            model = self.model.at_threshold(1, cuts[trial_of, 0])
+            logistic = self.logistic.at_threshold(1, cuts[trial_of, 1])
+            if target.kind != "balanced_accuracy":  # For that, any guess is as good.
+                blind = replace(self.out_of_fold, scores=np.zeros(self.out_of_fold.scores.shape))
+                majority = _always(int(self.choose(target, blind).threshold < 0), majority)
+        elif level:
+            model = self.model.at_threshold(1, level)
             logistic = self.logistic.calling_as_many_as(model)
             majority = _always(int(np.mean(model.predicted) > 0.5), majority)
         else:
@@ -142,10 +139,9 @@ class Evaluation:
             model=model,
             logistic=logistic,
             majority=majority,
-            out_of_fold=self.out_of_fold and self.out_of_fold.at_threshold(1, threshold),
+            out_of_fold=self.out_of_fold and self.out_of_fold.at_threshold(1, level),
             trials=tuple(Trial(replace(t.model, threshold=own), t.test) for t, own in trials),
-            recipe=replace(self.recipe, threshold=threshold),
-            goal=goal,
+            recipe=recipe,
         )
 
 

@@ -113,7 +113,8 @@ class Tester:
             recipe = replace(recipe, learner=recipe.learner.for_fewer_rows(self._share))
 
         def learn(kept: Dataset) -> Predictor:
-            return require_model(fit(kept, recipe, validation, task=task))
+            within = validation if kept is rows else validation.inner
+            return require_model(fit(kept, recipe, within, task=task))
 
         predict = partial(predict_rows, task=task, with_probabilities=False)
         if self.generator:

@@ -28,11 +28,10 @@ class TestRows:
 
 @dataclass(frozen=True)
 class Validation(Splitting):
-    """`positive` is the class that precision, recall and F1 are about. None means the second."""
+    """A Splitting with the rows that are kept for a last test, and the metric."""
 
     test: TestRows | None = None
     metric: str = "balanced_accuracy"
-    positive: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -87,9 +86,6 @@ class Validation(Splitting):
         return [Notice("groups_parted", message, fix=fix)]
 
     # Scoring
-
-    def positive_in(self, classes: Sequence[str]) -> int:
-        return classes.index(self.positive) if self.positive in classes else 1
 
     def scorer(self, classes: Sequence[str]) -> Metric:
         positive = self.positive_in(classes)

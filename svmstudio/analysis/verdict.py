@@ -15,6 +15,8 @@ _NEGLECTED = 0.7
 
 def judge(model: Predictions, logistic: Predictions, recipe: Recipe) -> list[Notice]:
     missed = missed_classes(model, recipe)
+    if recipe.target:  # It gives up balanced accuracy on purpose.
+        return missed
     return missed or [*_uneven(model, recipe), *_beaten(model, logistic, recipe)]
 
 

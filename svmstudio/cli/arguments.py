@@ -1,5 +1,6 @@
 """The commands and their arguments."""
 
+import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -19,6 +20,7 @@ from svmstudio.storage.exports.formats import FORMATS
 _COMMANDS = {
     "inspect": "show how a table is read: its rows, columns, label and anything doubtful",
     "fit": "fit a model to a table and report how well it does",
+    "evaluate": "test a model on rows that it never saw, and write a report",
     "tune": "choose a model's settings by cross-validation",
     "compare": "rank the classifiers on the same folds, and say which are clearly worse",
     "predict": "add a saved model's predictions to the rows of a table",
@@ -37,6 +39,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     command = argv[0]
     parser = _command_parser(command)
     arguments = parser.parse_args(argv[1:])
+    arguments.typed = shlex.join(["svmstudio", *argv])
     if command == "publish":
         check_publish_arguments(parser, arguments)
     if command in ("mark", "publish"):
@@ -106,6 +109,9 @@ def _command_parser(command: str) -> ArgumentParser:
         parser.add_argument(
             "--test", type=Path, metavar="FILE", help="a table to test the model on"
         )
+    if command == "evaluate":
+        _add_evaluate_arguments(parser)
+    elif command != "inspect":
         _add_output(parser, "MODEL", "save the model, for predict, export and load_model")
     if command == "compare":
         add_compare_options(parser)
@@ -116,6 +122,19 @@ def _command_parser(command: str) -> ArgumentParser:
     add_validation_options(parser, command)
     add_reading_options(parser)
     return parser
+
+
+def _add_evaluate_arguments(parser: ArgumentParser) -> None:
+    for flag, metavar, purpose in (
+        ("--report", "FILE.html", "write it all as a web page, with a leaderboard and the reasons"),
+        ("--predictions", "CSV", "write each tested row's label, prediction and score"),
+    ):
+        parser.add_argument(flag, type=Path, metavar=metavar, help=purpose)
+    for flag, purpose in (
+        ("--importance", "shuffle each column in turn, and see how much worse the model does"),
+        ("--cross-validate", "measure on the training rows' folds, and spare the test rows"),
+    ):
+        parser.add_argument(flag, action="store_true", help=purpose)
 
 
 def _add_predict_arguments(parser: ArgumentParser) -> None:

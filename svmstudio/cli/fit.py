@@ -55,13 +55,15 @@ def _report(
     dataset: Dataset, result: Fit, tested: Predictions | None, validation: Validation
 ) -> dict[str, Any]:
     model, svm = result.model, if_svm(result)
-    metrics = None if tested is None else measure(tested)
+    positive = validation.positive_in(model.classes) if model else 1
+    metrics = None if tested is None else measure(tested, positive)
     return {
         "status": str(result.status),
         "rows": len(usable_rows(dataset)),
         "target": dataset.label_name,
         "classes": model and model.classes,
-        "positive": model and model.classes[validation.positive_in(model.classes)],
+        "positive": model and model.classes[positive],
+        "threshold": model.threshold if model and len(model.classes) == 2 else None,
         "group": validation.group and validation.group.name,
         "time": validation.time and validation.time.name,
         "features": model and model.preparation.feature_names,
@@ -73,14 +75,18 @@ def _report(
         "test_rows": tested and len(tested.truth),
         "test_accuracy": metrics and metrics.accuracy.value,
         "test_balanced_accuracy": metrics and metrics.balanced_accuracy.value,
+        "test_precision": metrics and metrics.precision.value,
+        "test_recall": metrics and metrics.recall.value,
     }
 
 
 def _lines(report: dict[str, Any]) -> list[tuple[str, str]]:
     shown = {**report, "classes": ", ".join(report["classes"]), "features": len(report["features"])}
-    del shown["positive"]  # None of these figures depends on it.
+    if not report["threshold"]:
+        for key in ("positive", "threshold", "test_precision", "test_recall"):
+            del shown[key]
     formats = {"objective": "{:.7g}", "duality_gap": "{:.1e}"}
-    formats |= {key: "{:.3%}" for key in report if key.endswith("accuracy")}
+    formats |= {key: "{:.3%}" for key in report if key.endswith(("accuracy", "precision", "recall"))}
     usual = {int: "{:,}", float: "{:.4g}"}
     return [
         (key.replace("_", " "), formats.get(key, usual.get(type(value), "{}")).format(value))

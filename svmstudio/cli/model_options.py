@@ -38,7 +38,7 @@ def add_model_options(parser: ArgumentParser, *, searched: bool) -> None:
     groups = dict.fromkeys(settings_of(Recipe), group) | dict.fromkeys(("C", "budget", "nu"), slack)
     for name, setting in FLAGGED.items():
         add = groups.get(name, own).add_argument
-        if searched and setting.in_search == "unused":
+        if searched and setting.in_search == "unused" and name != "probability":
             continue
         if searched and setting.in_search == "tried":
             purpose = "values to try, with commas between them; a single value stays fixed"

@@ -11,7 +11,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.storage.atomic import is_same_file, require_writable
 
 # Every other argument that names a file is an input.
-_OUTPUTS = ("output", "save_grid")
+_OUTPUTS = ("output", "save_grid", "report", "predictions")
 
 
 def check_outputs(arguments: Namespace) -> None:

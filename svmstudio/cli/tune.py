@@ -41,10 +41,9 @@ from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.table.dataset import Dataset
-from svmstudio.learners.fit import train
+from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Fit
 from svmstudio.learners.registry import FLAGGED, USUAL_LEARNER
-from svmstudio.learners.training import Training
 from svmstudio.storage.atomic import write_atomically
 
 Report = dict[str, Any]
@@ -69,7 +68,7 @@ def run_tune(arguments: Namespace) -> None:
         _save_grid(result, arguments.save_grid)
         extras = _extras(arguments, study, executor)
     result = with_logistic(result, Task())
-    fitted, tested, fit_notices = _fit_the_winner(result, test)
+    fitted, tested, fit_notices = _fit_the_winner(result, test, arguments.recipe.probability)
     save_output(arguments, fitted, table, validation)
     report = {**_report(result), "seconds": seconds, **extras, **tested}
     idle = idle_options(arguments, arguments.recipe, len(study.rows.classes))
@@ -127,10 +126,10 @@ def _setting_of_kernel(result: SearchResult) -> dict[str, Any]:
     return result.winner.setting.values | ({"coef0": coef0} if coef0 else {})
 
 
-def _fit_the_winner(result: SearchResult, test: Dataset | None) -> tuple[Fit, Report, list[Notice]]:
+def _fit_the_winner(result: SearchResult, test: Dataset | None, probability: bool) -> tuple[Fit, Report, list[Notice]]:
     study = result.study
-    recipe = study.recipe.changed(**result.winner.setting.values)
-    fitted = train(Training.of_dataset(study.rows, recipe), recipe)
+    recipe = study.recipe.changed(**result.winner.setting.values, probability=probability)
+    fitted = fit(study.rows, recipe, study.validation)
     model = require_model(fitted)
     diagnosis = diagnose_fit(study.rows, recipe, fitted, validation=study.validation, tuned=True)
     notices = [*fitted.notices, *diagnosis]

@@ -18,7 +18,8 @@ from svmstudio.data.timeline import Timeline, offer_time_order
 _FLAGS = {
     "inspect": ("group",),
     "plot": ("group",),
-    "fit": ("seed", "group", "time", "positive"),
+    "fit": ("folds", "seed", "group", "time", "positive"),
+    "evaluate": ("folds", "seed", "group", "time", "metric", "positive", "hold-out"),
     "tune": ("folds", "seed", "group", "time", "metric", "positive", "hold-out"),
     "compare": ("folds", "seed", "group", "time", "metric", "positive", "hold-out"),
 }

@@ -1,6 +1,8 @@
 """Splits of the rows, which match those of a user's own scikit-learn script where it has them."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from svmstudio.data.timeline import Timeline
 # Ascending positions of the training rows and of the test rows.
 Split = tuple[Indices, Indices]
 MAX_SEED = 2**32 - 1
+_FOLDS_WITHIN_A_FOLD = 5
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,15 @@ class Splitting:
     `group` is a column of the table as it was read. Its equal values share a side of any split.
     With a `time` in its place, each fold trains on the past and tests the rows that follow, so the
     first rows are in no fold's test.
+    `positive` is the class that precision, recall and a threshold's target are about. None means
+    the second.
     """
 
     folds: int = 10
     seed: int = 0
     group: Column | None = None
     time: Timeline | None = field(default=None, kw_only=True)
+    positive: str | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.folds < 2:
@@ -36,6 +42,14 @@ class Splitting:
             raise SVMStudioError(f"The seed must be from 0 to {MAX_SEED}, not {self.seed!r}.")
         if self.group and self.time:
             raise SVMStudioError("Rows can be split by a group or by time, but not by both.")
+
+    @property
+    def inner(self) -> Self:
+        """For what a fit chooses by cross-validation, when its rows are themselves a fold's."""
+        return replace(self, folds=min(self.folds, _FOLDS_WITHIN_A_FOLD))
+
+    def positive_in(self, classes: Sequence[str]) -> int:
+        return classes.index(self.positive) if self.positive in classes else 1
 
     def groups(self, ids: Indices) -> Indices | None:
         """A number for each of these rows, which the rows of one group share."""

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from svmstudio.core.arrays import Scratch
-from svmstudio.core.errors import Notice
-from svmstudio.core.tasks import Task
+from svmstudio.core.errors import Notice, SVMStudioError
+from svmstudio.core.tasks import Part, Task
 from svmstudio.data.folds import USUAL_SPLITTING, Splitting
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, FitContext, Recipe, Status
+from svmstudio.learners.target import RESET, Choice
 from svmstudio.learners.training import Training
 
 
@@ -30,11 +33,42 @@ def fit(
     model = warm.model if hold_scale and warm is not None and warm.recipe == recipe else None
     training = Training.of_dataset(dataset, recipe, model.preparation if model else None)
     context = FitContext(task or Task(), splitting, warm, deadline, model is not None, scratch)
-    return train(training, recipe, context)
+    if recipe.target is None or len(training.classes) != 2:
+        return train(training, recipe, context)
+    if deadline is not None:  # There is no time to choose, and a fit without one will follow.
+        choice = Choice(warm.model.threshold if warm and warm.model else 0.0)
+    else:
+        rows = dataset.take(training.used)
+        rows = replace(rows, labels=training.labels, classes=training.classes)
+        try:
+            choice = _choose_threshold(rows, recipe, splitting, Part(context.task))
+        except SVMStudioError as error:
+            notice = Notice(Status.unsuitable, f"No threshold can be chosen. {error}", fix=RESET)
+            return Fit.without_model(Status.unsuitable, notice, training)
+    result = train(training, replace(recipe, threshold=choice.threshold), context)
+    if result.model is None:
+        return result
+    return replace(result, recipe=recipe, notices=result.notices + choice.notices)
+
+
+def _choose_threshold(rows: Dataset, recipe: Recipe, splitting: Splitting, task: Task) -> Choice:
+    """For the recipe's target, on the scores that cross-validating these rows gives."""
+    assert recipe.target is not None
+    plain = replace(recipe.among(rows.classes), threshold=0.0, probability=False)
+    splits, scores = splitting.split(rows)[0], []
+    for kept, held in splits:
+        result = fit(rows.take(kept), plain, splitting.inner, task=task)
+        if (model := result.model) is None:
+            raise SVMStudioError(result.notices[0].message)
+        scores.append(model.scores(model.preparation.rows_of(rows.take(held).columns), task))
+    tested = np.concatenate([held for _, held in splits])
+    positive = splitting.positive_in(rows.classes)
+    scored = np.concatenate(scores), rows.labels[tested], rows.weights[tested]
+    return recipe.target.choose(*scored, positive, rows.classes[positive])
 
 
 def train(training: Training, recipe: Recipe, context: FitContext | None = None) -> Fit:
-    """The same, for rows that are already prepared."""
+    """The same, for rows that are already prepared. A threshold's target is passed over."""
     if len(training.classes) < 2:
         return Fit.without_model(Status.needs_two_classes, too_few_classes(training), training)
     training.require_columns()

@@ -7,8 +7,9 @@ from numbers import Real
 from typing import Annotated, Literal, Self
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.settings import Setting, check_settings, choice, number, switch
+from svmstudio.core.settings import Setting, check_settings, choice, switch
 from svmstudio.data.prepare import Scale
+from svmstudio.learners.target import Target
 
 ClassWeight = Literal["balanced"] | tuple[tuple[str, float], ...] | None
 
@@ -35,6 +36,22 @@ def _read_class_weights(text: str) -> ClassWeight:
         raise SVMStudioError(f"give 'balanced' or CLASS=WEIGHT pairs, not {text!r}") from None
 
 
+def _read_threshold(text: str) -> float | str:
+    try:
+        return float(text)
+    except ValueError:
+        return str(Target.read(text))
+
+
+def _is_threshold(value: object) -> bool:
+    if not isinstance(value, str):
+        return isinstance(value, Real) and math.isfinite(value)
+    try:
+        return str(Target.read(value)) == value
+    except SVMStudioError:
+        return False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """Checked when they are made. `features` names the columns to use; None means all."""
@@ -54,17 +71,35 @@ class Options:
     ] = None
     probability: Annotated[bool, switch("calibrate probabilities too", in_search="unused")] = False
     threshold: Annotated[
-        float,
-        number(
-            "of two classes, predict the second above this f",
-            "a finite number",
-            math.isfinite,
+        float | str,
+        Setting(
+            "of two classes, predict the second above this f; or choose it by cross-validation "
+            "for recall:0.9, precision:0.8, cost:5 (a miss costs five false alarms), top:0.1, "
+            "balanced_accuracy, f1 or accuracy",
+            "a finite number, or a target such as 'recall:0.9'",
+            _is_threshold,
+            _read_threshold,
             in_search="unused",
         ),
     ] = 0.0
 
     def __post_init__(self) -> None:
         check_settings(self)
+
+    @property
+    def target(self) -> Target | None:
+        """What the threshold is chosen for at each fit, if it is no number."""
+        return Target.read(self.threshold) if isinstance(self.threshold, str) else None
+
+    @property
+    def fixed_threshold(self) -> float:
+        """The threshold if it is a number, and else 0."""
+        return 0.0 if isinstance(self.threshold, str) else self.threshold
+
+    @property
+    def threshold_words(self) -> str:
+        target = self.target
+        return f"threshold for {target.words}" if target else f"threshold {self.threshold:.3g}"
 
     def among(self, classes: Container[str]) -> Self:
         """For a part of the rows, which may lack a class that has a weight."""

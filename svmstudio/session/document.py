@@ -166,11 +166,12 @@ class Document:
         return recipe if recipe.features == features else replace(recipe, features=features)
 
     def with_learner(self, kind: type[Learner]) -> "Document":
-        """The other options carry over, but a threshold is in the units of the last model's f."""
+        """The other options carry over, but a fixed threshold is in the units of the last f."""
         before, start = self.recipe.learner, DRAWING_RECIPE.learner
         known = {start.name: start} if self.is_drawing else {}
         known |= {**self.set_aside, before.name: before}
-        recipe = replace(self.recipe, learner=known.get(kind.name) or kind(), threshold=0.0)
+        threshold = self.recipe.threshold if self.recipe.target else 0.0
+        recipe = replace(self.recipe, learner=known.get(kind.name) or kind(), threshold=threshold)
         if issubclass(kind, Own):  # It gets the columns as the user gave them.
             recipe = replace(recipe, scale="none")
         elif isinstance(before, Own):

@@ -159,5 +159,5 @@ class ModelList:
         if recipe.class_weight is not None:
             words.append("balanced" if recipe.class_weight == "balanced" else "class weights")
         if recipe.threshold:
-            words.append(f"threshold {recipe.threshold:.3g}")
+            words.append(recipe.threshold_words)
         return ", ".join(words)

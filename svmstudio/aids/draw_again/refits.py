@@ -91,7 +91,7 @@ class Refits:
         rows, refit = self.sample(len(self.made)), None
         recipe = replace(self.recipe.among(rows.classes), probability=False)
         try:
-            if model := fit(rows, recipe, task=task).model:
+            if model := fit(rows, recipe, self.tester.validation.inner, task=task).model:
                 said = model.predict(model.preparation.apply(self._asked(task).columns), task)
                 refit = Refit(model, self.labels_of(model.classes)[said])
         except SVMStudioError:

@@ -59,7 +59,7 @@ def _refit(fitted: Fitted, ids: Ids, job: Job) -> tuple[Fit, float | None]:
     """What was learnt from the rows before the classifier saw them is held."""
     context = FitContext(job, previous=fitted.fit, deadline=deadline_for(fitted, job))
     recipe, dataset, before = (
-        replace(fitted.recipe, probability=False),
+        replace(fitted.recipe, probability=False, threshold=fitted.model.threshold),
         fitted.dataset,
         fitted.training,
     )

@@ -15,7 +15,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Cancelled, Part, Task
 from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.table.dataset import Dataset
-from svmstudio.learners.fit import train
+from svmstudio.learners.fit import fit, train
 from svmstudio.learners.learner import FitContext, Recipe, Status
 from svmstudio.learners.training import Training
 
@@ -102,7 +102,10 @@ class SharedFolds(Walker[Turn, Outcome]):
         kept, held = map(study.rows.take, study.splits[fold])
         recipe = self._tuned(kept, recipe, task) if entrant.tuned else recipe
         plain, context = replace(recipe, probability=False), FitContext(task, only_model=True)
-        result = train(Training.of_dataset(kept, plain), plain, context)
+        if plain.target:
+            result = fit(kept, plain, study.validation.inner, task=task)
+        else:
+            result = train(Training.of_dataset(kept, plain), plain, context)
         model, fitted = require_model(result), time.perf_counter()
         said = predict_rows(model, held, task, with_probabilities=False)
         seconds = fitted - start, time.perf_counter() - fitted

@@ -21,6 +21,7 @@ from svmstudio.session.pages.evaluating import Evaluating
 from svmstudio.session.pages.listing import Arrangement, Field, Lister, Listing
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 100, 12
+_LARGEST_FIRST = ("wrong", "score", "probability", "alpha", "slack")
 _Keys = Qt.KeyboardModifier
 
 
@@ -203,8 +204,8 @@ class RowsPage(QWidget):
         if self.sheet.listing:
             key = self.sheet.listing.fields[column].key
             again = key == self._how.sorted_by
-            # Of α and slack, it is the largest that are looked for.
-            descending = not self._how.descending if again else key in ("alpha", "slack")
+            # Of the model's numbers, it is the largest that are looked for.
+            descending = not self._how.descending if again else key in _LARGEST_FIRST
             self._arrange(replace(self._how, sorted_by=key, descending=descending))
             self.sheet.scrollToTop()
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.compare.wording import records
-from svmstudio.core.errors import Notice, SVMStudioError
+from svmstudio.core.errors import Notice
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.options import ReadOptions
 from svmstudio.gui.canvas.stage import Stage
@@ -17,7 +17,7 @@ from svmstudio.gui.dialogs.files import ask_for_table, ask_where_to_save, sugges
 from svmstudio.gui.dialogs.matching import MatchPreview
 from svmstudio.gui.dialogs.model import CodeDialog, ModelDialog
 from svmstudio.gui.figures.canvas import canvas_figure
-from svmstudio.gui.figures.formats import Encoding, Figure, Page, decode
+from svmstudio.gui.figures.formats import Figure, Page, decode
 from svmstudio.gui.shell.figure_catalogue import (
     CANVAS,
     comparison_figures,
@@ -25,8 +25,8 @@ from svmstudio.gui.shell.figure_catalogue import (
     tuning_figures,
 )
 from svmstudio.gui.shell.figure_dialog import FigureDialog
-from svmstudio.gui.shell.html_report import html_report
 from svmstudio.gui.shell.publish.dialog import ask_to_publish
+from svmstudio.gui.shell.report_draft import ReportDraft
 from svmstudio.session.exports import model_exports
 from svmstudio.session.exports.exporting import EXPORTED, Exporting
 from svmstudio.session.exports.model_exports import Fitted
@@ -39,7 +39,6 @@ from svmstudio.session.workspace import Workspace
 from svmstudio.storage.csv_text import csv_pieces
 
 _CSV = {".csv": "CSV table"}
-_WIDE, _SMALL = Page(width=930, height=620), Page(width=560, height=400)
 
 
 class Exports:
@@ -75,7 +74,8 @@ class Exports:
     def figures(self) -> dict[str, Figure]:
         evaluating = self._evaluating
         figures: dict[str, Figure] = {CANVAS: partial(canvas_figure, self._workspace, self._stage)}
-        figures |= comparison_figures(self._comparing)
+        if board := self._comparing.standing:
+            figures |= comparison_figures(board, self._comparing.traced)
         figures |= tuning_figures(self._workspace.tuning, self._workspace.followups)
         if (shown := evaluating.shown) and evaluating.report and not evaluating.stale:
             figures |= evaluation_figures(shown, evaluating.report, evaluating.importances)
@@ -169,50 +169,26 @@ class Exports:
         ask_where_to_save(self._window, title, stem, kinds, enqueue)
 
     def _write_report(self, path: Path) -> None:
-        """All is taken now, so that an edit during the evaluation cannot mix two models."""
         workspace, evaluating, now = self._workspace, self._evaluating, self._fitted()
         workspace.events.remark()  # Those on the last action are no part of the work.
-        notices, request, tuning = workspace.events.notices, evaluating.request, workspace.tuning
-        ranking = () if tuning.comparison_stale else tuning.comparison.result or ()
-        tester, scored = workspace.scores.tester, workspace.scores.of(now.document.recipe)
-        known = None if evaluating.stale else evaluating.report
+        request, known = replace(evaluating.request, document=now.document), evaluating.known
         untried = evaluating.threshold == now.document.recipe.threshold
         importances = evaluating.importances if known and untried else None
-        canvas = {CANVAS: canvas_figure(workspace, self._stage, _WIDE)}
-        figures = tuning_figures(tuning, self._workspace.followups)
-        search = {title: make(_SMALL) for title, make in figures.items()}
-        board, figures = self._comparing.standing, comparison_figures(self._comparing)
-        curves = {title: make(_SMALL) for title, make in figures.items()}
+        notices, board = workspace.events.notices, self._comparing.standing
+        draft = ReportDraft(workspace, self._stage, now.fit, notices, importances, board)
 
-        def evaluate(task: Task) -> Report | str:
-            try:
-                made = Report.of(
-                    request, known.evaluation if known else request.evaluate(task), task
-                )
-            except SVMStudioError as error:
-                return str(error)
-            found = made.evaluation.at_threshold(now.document.recipe.threshold)
-            return replace(made, evaluation=found)
+        def evaluate(task: Task) -> Report:
+            return Report.of(request, request.evaluate(task, known), task).at_its_threshold()
 
-        def write(report: Report | str) -> None:
-            charts: dict[str, Encoding] = {}
-            if isinstance(report, Report):
-                figures = evaluation_figures(report.evaluation, report, importances)
-                charts = {title: make(_SMALL) for title, make in figures.items()}
+        def compose(task: Task) -> bytes:
+            return draft.compose(model_exports.repeating(now, request.on_test_rows, path), task)
 
-            def compose(task: Task) -> bytes:
-                pictures = [
-                    {title: encoding(task) for title, encoding in part.items()}
-                    for part in (canvas, charts, search, curves)
-                ]
-                score = replace(scored, found=tester.score(now.document.recipe, task))
-                return html_report(
-                    now.document, now.fit, score, notices, report, ranking, board, pictures
-                )
-
+        def write() -> None:
+            draft.draw()
             self._exporting.write(path, compose)
 
-        def enqueue(report: Report | str) -> None:
-            self._exporting.when_ready(partial(write, report))
-
-        self._exporting.batch.start("Scoring for the report", evaluate, enqueue)
+        self._exporting.batch.start(
+            "Scoring for the report",
+            partial(draft.work_out, evaluate),
+            lambda _: self._exporting.when_ready(write),
+        )

@@ -2,17 +2,17 @@
 
 from functools import partial
 
+from svmstudio.analysis.compare.leaderboard import Leaderboard, Row
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.analysis.importance import Importance
 from svmstudio.gui.figures.charts import chart_figure
 from svmstudio.gui.figures.formats import Encoding, Figure, Page, with_footer
 from svmstudio.gui.figures.sheets import confusion_figure, importance_figure
 from svmstudio.gui.pages.compare.curves import PRECISION_RECALL, ROC, CurvesChart
-from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart
+from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart, GainsChart
 from svmstudio.gui.pages.evaluate.threshold import ScoreChart
 from svmstudio.gui.pages.tune.curves import LearningChart, SectionChart
 from svmstudio.gui.pages.tune.picture import encode_map
-from svmstudio.session.pages.comparing import Comparing
 from svmstudio.session.pages.followups import Followups
 from svmstudio.session.pages.report import Report
 from svmstudio.session.pages.tuning import Tuning
@@ -21,14 +21,12 @@ from svmstudio.session.views.captions import describe_options, describe_recipe
 CANVAS, MAP, CONFUSION = "Points and boundary", "Map of the search", "Confusion matrix"
 
 
-def comparison_figures(comparing: Comparing) -> dict[str, Figure]:
-    if (board := comparing.standing) is None:
-        return {}
-    fill = partial(CurvesChart.show_curves, board=board, rows=comparing.traced)
+def comparison_figures(board: Leaderboard, rows: list[Row]) -> dict[str, Figure]:
+    fill = partial(CurvesChart.show_curves, board=board, rows=rows)
     build = partial(CurvesChart, keyed=True)
     kinds = ROC, PRECISION_RECALL
     figures = {kind: chart_figure(build, partial(fill, kind=kind)) for kind in kinds}
-    return _stating(figures, *(describe_recipe(row.recipe) for row in comparing.traced))
+    return _stating(figures, *(describe_recipe(row.recipe) for row in rows))
 
 
 def tuning_figures(tuning: Tuning, followups: Followups) -> dict[str, Figure]:
@@ -62,21 +60,23 @@ def tuning_figures(tuning: Tuning, followups: Followups) -> dict[str, Figure]:
 def evaluation_figures(
     shown: Evaluation, report: Report, importances: tuple[Importance, ...] | None
 ) -> dict[str, Figure]:
-    def fill(chart: CurveChart | CalibrationChart) -> None:
+    def fill(chart: CurveChart | GainsChart | CalibrationChart) -> None:
         chart.show_figures(shown, report)
         chart.show_heading(f"Positive class: {report.positive_name}")
 
     def fill_scores(chart: ScoreChart) -> None:
         chart.show_scores(report)
         chart.line.clearMarkers()
-        chart.line.setValue(shown.recipe.threshold)
+        chart.show_threshold(shown.choice.threshold)
         chart.show_heading("Threshold (dotted: best balanced accuracy)")
 
     figures: dict[str, Figure] = {CONFUSION: partial(confusion_figure, shown.model)}
     if report.traces[0].roc:
         figures["ROC curve"] = chart_figure(partial(CurveChart, roc=True), fill)
         figures["Precision–recall curve"] = chart_figure(partial(CurveChart, roc=False), fill)
-    if report.best_thresholds:
+        figures["Gains curve"] = chart_figure(partial(GainsChart, lift=False), fill)
+        figures["Lift curve"] = chart_figure(partial(GainsChart, lift=True), fill)
+    if report.offers_threshold:
         build = partial(ScoreChart, on_drag=lambda threshold: None)
         figures["Out-of-fold scores"] = chart_figure(build, fill_scores)
     if report.traces[0].calibration:

@@ -2,25 +2,28 @@
 
 import base64
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
 
 import numpy as np
 
 from svmstudio.analysis.compare import wording
 from svmstudio.analysis.compare.leaderboard import Leaderboard
+from svmstudio.analysis.counts import Counts
 from svmstudio.analysis.search.kernel_ranking import Entry
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.settings import settings_of
 from svmstudio.data.table.dataset import NO_LABEL, Column
-from svmstudio.gui.pages.evaluate.figures import metric_table
 from svmstudio.gui.pages.tune.ranking import ranking_table
 from svmstudio.gui.panels.result import result_table
 from svmstudio.learners.learner import Fit, Learner
 from svmstudio.session.document import Document
+from svmstudio.session.exports.model_exports import Text
 from svmstudio.session.fitting.scored import Scored
 from svmstudio.session.geometry.profile import cell_text
 from svmstudio.session.geometry.view import Axis
+from svmstudio.session.pages.metric_table import metric_table
 from svmstudio.session.pages.report import Report, threshold_rule
 from svmstudio.session.views.captions import SHORTFALLS
 
@@ -40,6 +43,8 @@ th, td { text-align: left; padding: 0.15em 1.6em 0.15em 0; border-bottom: 1px so
 section td:first-child { white-space: nowrap; }
 .beside { display: grid; grid-template-columns: repeat(auto-fill, minmax(24em, 1fr)); gap: 1em; }
 figure { margin: 0; break-inside: avoid; } figcaption { color: #5b6472; text-align: center; }
+pre { white-space: pre-wrap; background: #f3f4f6; padding: 0.6em 1em; }
+meter { width: 14em; }
 img { width: 100%; }
 .info, .warning, .error { border-left: 4px solid #0072b2; background: #f3f4f6; padding: 0.4em 1em; }
 .warning { border-color: #a35f00; } .error { border-color: #c22f1b; }
@@ -48,18 +53,23 @@ img { width: 100%; }
 Pictures = Mapping[str, bytes]
 
 
-def html_report(
-    document: Document,
-    fit: Fit,
-    scored: Scored,
-    notices: Sequence[Notice],
-    report: Report | str,
-    ranking: Sequence[Entry],
-    board: Leaderboard | None,
-    pictures: Sequence[Pictures],
-) -> bytes:
-    """`report` may say why there are no scores. The PNGs: of the fit, scores, search and board."""
-    title, (canvas, charts, search, curves) = escape(document.source.title), pictures
+@dataclass
+class Contents:
+    """A part that is text says why it is missing."""
+
+    document: Document
+    fit: Fit
+    scored: Scored
+    notices: Sequence[Notice]
+    ranking: Sequence[Entry]
+    board: Leaderboard | str
+    report: Report | str = ""
+
+
+def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictures]) -> bytes:
+    """`pictures` has the PNGs of the canvas, the scores, the search and the board."""
+    document, fit, notices, report = contents.document, contents.fit, contents.notices, contents.report
+    title, ranking, search = escape(document.source.title), contents.ranking, pictures["search"]
     if isinstance(report, Report):
         notices = [*notices, *report.evaluation.notices]
     distinct = {notice.message: notice for notice in notices}.values()
@@ -67,21 +77,26 @@ def html_report(
         f"{_HEAD}<title>{title} – SVM Studio</title></head><body><h1>{title}</h1>",
         _card("error", SHORTFALLS[fit.status]) if fit.status in SHORTFALLS else "",
         _card("warning", _EDITED) if document.is_edited else "",
-        _figures(canvas),
+        _figures(pictures["canvas"]),
         '<div class="beside"><section><h2>Settings</h2>',
         _table(_settings(document, fit)),
         "</section><section><h2>Result</h2>",
-        _table(result_table(fit, document.recipe, scored)),
+        _table(result_table(fit, document.recipe, contents.scored)),
         "</section></div><h2>Notices</h2>",
         *([_card(notice.level, notice.message) for notice in distinct] or ["<p>None.</p>"]),
         "<h2>Scores</h2>",
         _scores(report, searched=bool(search or ranking)),
-        f'<div class="beside">{_figures(charts)}</div>',
-        f'{_leaderboard(board)}<div class="beside">{_figures(curves)}</div>' if board else "",
+        f'<div class="beside">{_figures(pictures.get("scores", {}))}</div>',
+        "<h2>Leaderboard</h2>",
+        _leaderboard(contents.board, document),
+        f'<div class="beside">{_figures(pictures.get("board", {}))}</div>',
         f'<h2>Search</h2><div class="beside">{_figures(search)}</div>' if search else "",
         _ranking(ranking, document) if ranking else "",
         "<h2>Data</h2>",
         _data(document),
+        "<h2>To repeat this</h2>",
+        f"<pre>{escape(command.content)}</pre>" if command.content else "<p>There is no command.</p>",
+        f"<p>{escape(command.remark)}</p>",
         "</body></html>\n",
     ]
     return "\n".join(parts).encode("utf-8", "replace")
@@ -116,7 +131,9 @@ def _settings(document: Document, fit: Fit) -> list[tuple[str, str]]:
         shown = weights or "equal"
     rows += [("Scaling", recipe.scale), ("Class weights", shown)]
     if len(document.dataset.classes) <= 2:
-        rows.append(("Threshold on f", f"{recipe.threshold:g}"))
+        aim = f", for {recipe.target.words}" if recipe.target else ""
+        level = fit.model.threshold if fit.model else recipe.fixed_threshold
+        rows.append(("Threshold on f", f"{level:g}{aim}"))
     calibrated = recipe.probability and recipe.learner.needs_calibration
     source = "Platt scaling" if calibrated else "the model's own"
     rows.append(("Probabilities", source if fit.model and fit.model.has_probabilities else "none"))
@@ -145,18 +162,23 @@ def _scores(report: Report | str, *, searched: bool) -> str:
     if (found.model.weights != 1).any():
         text += " Rows count by their weights."
     if found.recipe.threshold:
-        text += f" The threshold is {found.recipe.threshold:.3g}. {threshold_rule(found)}"
+        text += f" {threshold_rule(found)}"
     if found.method == "cross_validation" and searched:
         text += " Settings that were chosen on these same rows make the scores optimistic."
     header, *rows = metric_table(found, report)
-    return f"<p>{escape(text)}</p>{_table(rows, header)}"
+    counts = escape(Counts.of(found.model, found.positive).sentences)
+    return f"<p><b>{counts}</b></p><p>{escape(text)}</p>{_table(rows, header)}"
 
 
-def _leaderboard(board: Leaderboard) -> str:
+def _leaderboard(board: Leaderboard | str, document: Document) -> str:
+    if isinstance(board, str):
+        return _card("warning", f"There is no leaderboard. {board}")
     header, *rows = wording.table(board)
     text = escape(f"{wording.verdict(board)} {wording.method(board)}")
+    if document.recipe.threshold and not board.entrants[0].recipe.threshold:
+        text += " Here the model has the usual threshold, 0, as the others do."
     cards = "".join(_card(notice.level, notice.message) for notice in wording.remarks(board))
-    return f"<h2>Leaderboard</h2><p>{text}</p>{cards}{_table(rows, header)}"
+    return f"<p>{text}</p>{cards}{_table(rows, header)}"
 
 
 def _ranking(entries: Sequence[Entry], document: Document) -> str:

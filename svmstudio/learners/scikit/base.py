@@ -91,7 +91,7 @@ class ScikitLearner(Learner):
         return Learnt(wrap(estimator, training))
 
     def fit(self, training: Training, options: Options, context: FitContext) -> Fit:
-        threshold = options.threshold if len(training.classes) == 2 else 0.0
+        threshold = options.fixed_threshold if len(training.classes) == 2 else 0.0
         try:
             learnt = self.learn(training, options, context.task)
             model = replace(learnt.model, preparation=training.preparation, threshold=threshold)

@@ -77,7 +77,7 @@ def train(
                 return SVMFit.unsolved(Fit.without_model(outcome.status, notice, training), gamma)
             solved.append(_Solved(name, rows, outcome))
         machines = tuple(Machine.of(each.solution) for each in solved)
-        threshold = options.threshold if len(pairs) == 1 else 0.0
+        threshold = options.fixed_threshold if len(pairs) == 1 else 0.0
         model = SVMModel(
             training.classes, training.preparation, pairs, machines, threshold=threshold
         )

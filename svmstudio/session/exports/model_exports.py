@@ -18,7 +18,7 @@ from svmstudio.session.document import Document
 from svmstudio.session.exports.exporting import EXPORTED, Exporting, wrote
 from svmstudio.session.workspace import Workspace
 from svmstudio.storage.atomic import require_writable
-from svmstudio.storage.exports.command_text import fit_command
+from svmstudio.storage.exports.command_text import evaluate_command, fit_command
 from svmstudio.storage.exports.equation import equations
 from svmstudio.storage.exports.export import export
 from svmstudio.storage.exports.formats import FORMATS, writer
@@ -134,10 +134,27 @@ def texts(fitted: Fitted) -> dict[str, Text]:
     }
 
 
+def repeating(fitted: Fitted, on_test_rows: bool, report: Path) -> Text:
+    """The command that writes this report again."""
+    document, remark = fitted.document, "Run it in the folder that has its files."
+    try:
+        path, table = _file_with_the_rows(fitted), document.source.table
+        if document.is_drawing:
+            remark = f"First write {path} with Export ▸ Points."
+        measured = document.dataset, document.validation, on_test_rows
+        return Text(evaluate_command(fitted.saved(), path.name, table, *measured, report.name), remark)
+    except SVMStudioError as error:
+        return Text("", str(error))
+
+
 def _code(fitted: Fitted, write: Callable[[Path], str]) -> Text:
     try:
         # The model's own obstacles come first: no change to the rows would remove those.
         write(Path())
+        if fitted.document.held_out.any():
+            raise SVMStudioError(
+                "Code would also fit the held-out rows. Set Test rows to None on the Evaluate page."
+            )
         path = _file_with_the_rows(fitted)
         remark = "It fits this model again from the file."
         if fitted.document.is_drawing:
@@ -150,10 +167,6 @@ def _code(fitted: Fitted, write: Callable[[Path], str]) -> Text:
 def _file_with_the_rows(fitted: Fitted) -> Path:
     """Code that read other rows would give another model, and must not be offered."""
     document, dataset = fitted.document, fitted.document.dataset
-    if document.held_out.any():
-        raise SVMStudioError(
-            "Code would also fit the held-out rows. Set Test rows to None on the Evaluate page."
-        )
     if document.is_drawing:
         if (dataset.weights != 1).any():
             raise SVMStudioError("Code would not give the points their weights.")

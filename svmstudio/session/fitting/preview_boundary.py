@@ -28,7 +28,7 @@ class PreviewBoundary:
         def draw(job: Job) -> None:
             recipe = replace(document.recipe, probability=False)
             self._warm = fit = fit_model(
-                document.visible.training, recipe, task=job, warm=self._warm
+                document.visible.training, recipe, document.validation, task=job, warm=self._warm
             )
             job.deliver(self._show, fit.model and build_scene(fit.model, view, _CELL, job))
 

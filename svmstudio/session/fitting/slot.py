@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from svmstudio.core.errors import Fix, Notice
+from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import quote
 from svmstudio.data.read.subjects import group_notices
 from svmstudio.data.timeline import offer_time_order
 from svmstudio.learners.learner import Fit, Recipe
+from svmstudio.learners.target import RESET
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document
 from svmstudio.session.editor import Editor
@@ -93,13 +94,15 @@ class ModelSlot:
             passing = "stopped_early" if outcome.unfinished else None
             yield from (notice for notice in outcome.fit.notices if notice.code != passing)
             if (model := outcome.fit.model) and model.threshold:
-                yield Notice(
-                    "threshold",
-                    f"The threshold is moved: {quote(model.classes[1])} is predicted where "
-                    f"f > {model.threshold:.3g}, not where f > 0.",
-                    "info",
-                    Fix("Reset the threshold", {"threshold": 0.0}),
+                target = outcome.document.recipe.target
+                name = quote(model.classes[document.validation.positive_in(model.classes)])
+                why = f"chosen for {target.words}, with {name} positive" if target else "moved"
+                message = (
+                    f"The threshold is {why}: {quote(model.classes[1])} is predicted where "
+                    f"f > {model.threshold:.3g}, not where f > 0."
                 )
+                if outcome.settled or not target:  # Until then it is the last fit's.
+                    yield Notice("threshold", message, "info", RESET)
         if (table := document.source.table) is not None:
             yield from group_notices(document.source.subjects, document.validation.group)
             yield from offer_time_order(table, document.validation.time)

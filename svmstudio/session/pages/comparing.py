@@ -16,7 +16,7 @@ from svmstudio.session.jobs.batch import Batch
 
 
 def entrants_of(document: Document, scores: Scores, *, tuned: bool) -> list[Entrant]:
-    """The listed models as they are, the chosen one first. The others take its class weights."""
+    """The listed models, the chosen one first. The others take its class weights and target."""
     models, start = document.models, usual_recipe(document).learner
     listed = sorted(models, key=lambda entry: entry.id != models.chosen)
     entrants = [
@@ -25,7 +25,8 @@ def entrants_of(document: Document, scores: Scores, *, tuned: bool) -> list[Entr
     ]
     # A tree may have been left unscaled, which on a table would be unfair to an SVM.
     scale = document.recipe.scale if document.is_drawing else "standard"
-    shared = replace(document.recipe, scale=scale, threshold=0.0)
+    threshold = document.recipe.threshold if document.recipe.target else 0.0
+    shared = replace(document.recipe, scale=scale, threshold=threshold)
     for kind in LEARNERS.values():
         learner = start if document.is_drawing and kind is type(start) else kind()
         recipe, name = replace(shared, learner=learner), kind.title

@@ -37,19 +37,34 @@ class Evaluating:
         self.importances: tuple[Importance, ...] | None = None
         self.test_selection = NO_ROWS  # ids in the second file
         self._on_test_rows = True
-        self._tried_threshold: float | None = None
+        self._tried_threshold: float | str | None = None
+        self._shown: tuple[Report, float | str, Evaluation] | None = None
         self._attempted: Request | None = None
         self._document = self._editor.document
         self._events.watch(Change.MESSAGES, self._follow)  # sent with every new Document
 
     @property
     def request(self) -> Request:
+        """With the threshold that is being tried."""
         document = self._editor.document
+        if self._tried_threshold is not None:
+            document = replace(document, recipe=replace(document.recipe, threshold=self.threshold))
         return Request(document, document.test is not None and self._on_test_rows)
 
     @property
     def stale(self) -> bool:
-        return self.report is not None and not self.report.request.same_as(self.request)
+        return self.report is not None and (self.known is None or self.awaits_threshold)
+
+    @property
+    def known(self) -> Evaluation | None:
+        """The evaluation of the present rows and settings, at threshold 0."""
+        report = self.report
+        return report.evaluation if report and report.request.same_as(self.request) else None
+
+    @property
+    def awaits_threshold(self) -> bool:
+        """Whether all that is lacking are the fits on which each fold chooses its threshold."""
+        return self.known is not None and not self.known.can_take(self.threshold)
 
     @property
     def due(self) -> bool:
@@ -61,18 +76,25 @@ class Evaluating:
         return wanted and not tried and rows <= _AUTOMATIC_ROWS and cells <= _AUTOMATIC_CELLS
 
     @property
-    def threshold(self) -> float:
+    def threshold(self) -> float | str:
         """The one being tried, or else the model's."""
         tried = self._tried_threshold
         return self._editor.recipe.threshold if tried is None else tried
 
     @property
     def shown(self) -> Evaluation | None:
-        return self.report.evaluation.at_threshold(self.threshold) if self.report else None
+        report, threshold = self.report, self.threshold
+        if report is None or not report.evaluation.can_take(threshold):
+            return report and report.evaluation
+        if self._shown is None or self._shown[:2] != (report, threshold):
+            self._shown = report, threshold, report.evaluation.at_threshold(threshold)
+        return self._shown[2]
 
     def start(self) -> None:
         self._attempted = request = self.request
-        self._start("Evaluating", request, request.evaluate)
+        known = self.known if self.awaits_threshold else None
+        title = "Choosing thresholds" if known else "Evaluating"
+        self._start(title, request, lambda task: request.evaluate(task, known))
 
     def measure_on(self, folds: int | None) -> None:
         """Cross-validate the training rows, or with None use the test rows."""
@@ -84,10 +106,11 @@ class Evaluating:
     def choose_positive(self, name: str) -> None:
         self._editor.edit_validation({"positive": name}, "choose the positive class")
 
-    def try_threshold(self, threshold: float) -> None:
+    def try_threshold(self, threshold: float | str) -> None:
         if threshold != self.threshold:
-            self._tried_threshold = threshold
+            self._tried_threshold, self.problem = threshold, None
             self._forget_importances()
+            self._complete()
             self._events.emit(Change.EVALUATION)
 
     def use_threshold(self) -> None:
@@ -157,6 +180,7 @@ class Evaluating:
             self._forget_importances()
             self.report = report
             self._recount()
+            self._complete()
             self._events.emit(Change.EVALUATION)
 
         def refuse(error: SVMStudioError) -> None:
@@ -165,6 +189,10 @@ class Evaluating:
         self.problem = None
         self.batch.start(title, lambda t: Report.of(request, evaluate(t), t), finish, refuse)
         self._events.emit(Change.EVALUATION)
+
+    def _complete(self) -> None:
+        if self.awaits_threshold and not self.batch.running:
+            self.start()
 
     def _show_problem(self, problem: str | None) -> None:
         self.problem = problem

@@ -6,12 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from svmstudio.analysis.validation import Validation
+from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.phrases import quote
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.cells.numerals import is_number, parse_number
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import NO_LABEL, Column, Dataset
 from svmstudio.data.table.edits import Ids, look_up, rows_of
+from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Fit
 from svmstudio.learners.predictor import Predictor
 from svmstudio.session.document import Document
@@ -21,6 +25,8 @@ from svmstudio.session.jobs.lanes import Job
 WRONG = "✗"
 _QUICK_ROWS = 8192
 _ROUNDING = 1e-9
+_PREDICTED_TIP = "What the model on the canvas says."
+_WRONG_TIP = "How far a misclassified row's score is from right. Sort by it for the worst mistakes."
 _ALPHA_TIP = "The row's pull on the boundary. Support vectors have α > 0."
 
 
@@ -68,7 +74,19 @@ class Listing:
                 return self.table.cell(row_id, field.in_file)
         if np.isnan(value):
             return ""
+        if field.key == "wrong":
+            return f"{WRONG} {value:.2f}"
         return f"{value:.{field.digits}g}" if column.kind == "number" else column.levels[int(value)]
+
+
+@dataclass(frozen=True, eq=False)
+class _Said:
+    """`scores` and `chances` have a column for each of the model's classes."""
+
+    model: Predictor
+    dataset: Dataset
+    scores: Floats
+    chances: Floats | None
 
 
 class Lister:
@@ -77,7 +95,7 @@ class Lister:
     def __init__(self, slot: ModelSlot, on_listing: Callable[[Listing], None]) -> None:
         self._slot, self._events, self._on_listing = slot, slot.events, on_listing
         self._lane = self._events.new_lane("listing")
-        self._predicted: tuple[Predictor, Dataset, Column] | None = None  # the worker's alone
+        self._predicted: _Said | None = None  # the worker's alone
 
     def request(self, arrangement: Arrangement) -> None:
         document, outcome = self._slot.document, self._slot.outcome
@@ -87,27 +105,26 @@ class Lister:
         dataset = document.dataset if second is None else second
 
         def work(job: Job) -> None:
-            def deliver(predicted: Column | None) -> None:
+            def deliver(said: _Said | None) -> None:
+                verdicts = _verdicts(dataset, said, document.validation)
                 if second is None:
-                    table = document.source.table
-                    fields = _own_fields(document, fit, predicted)
+                    table, fields = document.source.table, _own_fields(document, fit, verdicts)
                 else:
-                    table, fields = None, _fields(second, None, _verdicts(second, predicted))
+                    table, fields = None, _fields(second, None, verdicts)
                 order = _order(dataset, fields, arrangement)
                 job.deliver(self._on_listing, Listing(dataset, table, fields, order, arrangement))
 
             known = self._predicted
-            if known and known[0] is model and known[1] is dataset:
-                deliver(known[2])
+            if known and known.model is model and known.dataset is dataset:
+                deliver(known)
             elif model is None:
                 deliver(None)
             else:
                 if len(dataset) > _QUICK_ROWS:  # Predicting may take a while.
                     deliver(None)
                     job.begin_refining()
-                predicted = _predict(model, dataset, job)
-                self._predicted = None if predicted is None else (model, dataset, predicted)
-                deliver(predicted)
+                self._predicted = _predict(model, dataset, job)
+                deliver(self._predicted)
 
         self._lane.submit(work, self._events.report)
 
@@ -115,35 +132,54 @@ class Lister:
         self._lane.cancel()
 
 
-def _predict(model: Predictor, dataset: Dataset, task: Task) -> Column | None:
+def _predict(model: Predictor, dataset: Dataset, task: Task) -> _Said | None:
+    scores = np.empty((len(dataset), len(model.classes)))
+    chances = np.empty(scores.shape) if model.has_probabilities else None
     try:
-        said = model.predict(model.preparation.rows_of(dataset.columns), task).astype(float)
+        points = model.preparation.rows_of(dataset.columns)
+        for part, decisions in model.decide_in_blocks(points, task):
+            own = multiclass.scores(model.pairs, decisions)
+            scores[part] = np.column_stack([-own, own]) if own.ndim == 1 else own
+            if chances is not None:
+                chances[part] = model.couple(decisions)
     except SVMStudioError:  # The fit's own notices say why, as for a kernel that overflows.
         return None
-    return Column("Predicted", said, "category", model.classes)
+    return _Said(model, dataset, scores, chances)
 
 
 def _mark(key: str, name: str, sign: str, rows: NDArray[np.bool_], tip: str) -> Field:
     return Field(key, Column(name, np.where(rows, 0.0, np.nan), "category", (sign,)), tip)
 
 
-def _verdicts(dataset: Dataset, predicted: Column | None) -> list[Field]:
-    wrong = np.zeros(len(dataset), bool)
-    if predicted is None:
-        predicted = Column("Predicted", np.full(len(dataset), np.nan), "category")
-    else:
-        places = {name: place for place, name in enumerate(dataset.classes)}
-        labels = np.array([places.get(name, NO_LABEL) for name in predicted.levels])
-        wrong = labels[predicted.values.astype(np.intp)] != dataset.labels
-    return [
-        Field("predicted", predicted, "What the model on the canvas says."),
-        _mark("wrong", "Wrong", WRONG, wrong & (dataset.labels != NO_LABEL), "Misclassified rows."),
+def _verdicts(dataset: Dataset, said: _Said | None, validation: Validation) -> list[Field]:
+    """Their columns are there while the answers are awaited, so that a sort by one holds."""
+    predicted, score, miss = np.full((3, len(dataset)), np.nan)
+    classes, chances = dataset.classes, None
+    if said is not None:
+        classes, chances, scores = said.model.classes, said.chances, said.scores
+        leads = scores + said.model.threshold * np.array([1, -1]) if len(classes) == 2 else scores
+        predicted, score = leads.argmax(axis=1), scores[:, validation.positive_in(classes)]
+        places = [classes.index(name) if name in classes else NO_LABEL for name in dataset.classes]
+        own = np.array([*places, NO_LABEL])[dataset.labels]
+        # A class that the model never saw is behind by as much as the last of its own.
+        behind = np.where(own == NO_LABEL, leads.min(axis=1), leads[np.arange(len(own)), own])
+        gap = (leads.max(axis=1) - behind) / (2 if len(classes) == 2 else 1)
+        miss = np.where((own != predicted) & (dataset.labels != NO_LABEL), gap, np.nan)
+    positive = validation.positive_in(classes)
+    name = quote(classes[positive]) if len(classes) > 1 else "the positive class"
+    fields = [
+        Field("predicted", Column("Predicted", predicted.astype(float), "category", classes), _PREDICTED_TIP),
+        Field("wrong", Column("Wrong by", miss), _WRONG_TIP, digits=3),
+        Field("score", Column("Score", score), f"The higher, the more like {name}.", digits=3),
     ]
+    if chances is not None:
+        column = Column("Probability", chances[:, positive])
+        fields.append(Field("probability", column, f"The probability of {name}.", digits=3))
+    return fields
 
 
-def _own_fields(document: Document, fit: Fit | None, said: Column | None) -> tuple[Field, ...]:
+def _own_fields(document: Document, fit: Fit | None, of_model: list[Field]) -> tuple[Field, ...]:
     dataset, held_out = document.dataset, document.held_out
-    of_model = _verdicts(dataset, said)
     trained = ~held_out & (dataset.labels != NO_LABEL)
     if fit and (margin := fit.margin):
         slack = np.where(margin.slack < _ROUNDING, 0.0, margin.slack)

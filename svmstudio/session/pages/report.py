@@ -1,23 +1,21 @@
 """An evaluation of one Document, with all that is too slow to derive while the user drags."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from svmstudio.analysis import curves
-from svmstudio.analysis.curves import CalibrationBin, Curve, Goal
-from svmstudio.analysis.evaluate import cross_validate, on_test_rows
+from svmstudio.analysis.curves import CalibrationBin, Curve
+from svmstudio.analysis.evaluate import cross_validate, on_test_rows, within_folds
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.analysis.predictions import Predictions
+from svmstudio.analysis.scoring import usable_rows
+from svmstudio.core.arrays import Floats
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.tasks import Task
 from svmstudio.session.document import Document
 
-GOALS: dict[Goal, str] = {
-    "balanced_accuracy": "balanced accuracy",
-    "f1": "F1",
-    "accuracy": "accuracy",
-}
 _ROWS_FOR_TEN_BINS = 500
 
 
@@ -38,20 +36,28 @@ class Request:
             and replace(one.recipe, threshold=two.recipe.threshold) == two.recipe
         )
 
-    def evaluate(self, task: Task) -> Evaluation:
-        """At threshold 0, from which `Evaluation.at_threshold` leads to any other."""
+    def evaluate(self, task: Task, known: Evaluation | None = None) -> Evaluation:
+        """At threshold 0, from which `Evaluation.at_threshold` leads to the Document's.
+
+        `known` is an earlier answer to the same Request, which may lack what a target needs.
+        """
         document, method = self.document, on_test_rows if self.on_test_rows else cross_validate
-        recipe = replace(document.recipe, threshold=0.0)
-        return method(document.dataset, recipe, document.validation, task)
+        if known is not None and known.can_take(document.recipe.threshold):
+            return known
+        if known is not None and not self.on_test_rows:
+            return within_folds(known, document.dataset, task)
+        found = method(document.dataset, document.recipe, document.validation, task)
+        return found.at_threshold(0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Traces:
-    """One classifier's curves. There is no ROC or precision-recall curve on rows of one class."""
+    """One classifier's curves. On rows of one class there is only calibration."""
 
     roc: Curve | None
     precision_recall: Curve | None
     calibration: list[CalibrationBin]
+    gains: tuple[Floats, Floats] | None = None
 
     @classmethod
     def of(cls, said: Predictions, positive: int, task: Task) -> "Traces":
@@ -60,19 +66,17 @@ class Traces:
         )
         if len(np.unique(said.truth == positive)) < 2:
             return cls(None, None, bins)
-        return cls(
-            curves.roc(said, positive, task), curves.precision_recall(said, positive, task), bins
-        )
+        roc, precision = curves.roc(said, positive, task), curves.precision_recall(said, positive, task)
+        return cls(roc, precision, bins, curves.gains(said, positive))
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
-    """`traces` are the model's, logistic regression's and the majority's. Thresholds are on f."""
+    """`traces` are the model's, logistic regression's and the majority's."""
 
     request: Request
     evaluation: Evaluation
     traces: tuple[Traces, ...]
-    best_thresholds: dict[Goal, float]
 
     @classmethod
     def of(cls, request: Request, found: Evaluation, task: Task) -> "Report":
@@ -80,8 +84,15 @@ class Report:
         found = replace(found, validation=request.document.validation)
         compared = (found.model, found.logistic, found.majority)
         traces = tuple(Traces.of(said, found.positive, task) for said in compared)
-        best = {goal: each.value for goal, each in found.best_thresholds.items()}
-        return cls(request, found, traces, best)
+        return cls(request, found, traces)
+
+    def at_its_threshold(self) -> "Report":
+        threshold = self.request.document.recipe.threshold
+        return replace(self, evaluation=self.evaluation.at_threshold(threshold))
+
+    @property
+    def offers_threshold(self) -> bool:
+        return self.evaluation.has_threshold and self.evaluation.out_of_fold is not None
 
     @property
     def positive(self) -> int:
@@ -91,7 +102,7 @@ class Report:
     def positive_name(self) -> str:
         return quote(self.evaluation.classes[self.positive])
 
-    @property
+    @cached_property
     def rows(self) -> str:
         """The rows on which the figures are measured, in words."""
         found, test = self.evaluation, self.request.document.test
@@ -105,17 +116,21 @@ class Report:
                 f"the {count_of(count, 'labelled row')} of {test.title}, which the fit has not seen"
             )
         which = count_of(count, "training row" if test else "row")
+        usable = len(usable_rows(self.request.document.training))
+        which = f"all {which}" if count == usable else f"the last {which}"
         return (
-            f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
+            f"{which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
         )
 
 
 def threshold_rule(shown: Evaluation) -> str:
-    """How a moved threshold is tested, and how the baselines follow it."""
-    crossed = shown.method == "cross_validation"
-    if shown.goal is None:
-        text = f"Logistic calls as many rows {quote(shown.classes[1])}."
+    """What a moved threshold is, how it is tested, and how the baselines follow it."""
+    crossed, target = shown.method == "cross_validation", shown.recipe.target
+    if not (shown.recipe.threshold and shown.has_threshold):
+        return ""
+    text = f"Threshold {shown.choice.threshold:.3g}"
+    if target is None:
+        text += f". Logistic calls as many rows {quote(shown.classes[1])}."
         return f"{text} Picked by these figures, it flatters them." if crossed else text
-    if crossed:
-        return f"Each classifier takes its best for {GOALS[shown.goal]} from the other folds."
-    return f"Each baseline has its own best threshold for {GOALS[shown.goal]}."
+    where = "within each fold's" if crossed else "on the"
+    return f"{text}, for {target.words}. Each classifier chose its own {where} training rows."

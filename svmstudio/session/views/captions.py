@@ -188,7 +188,7 @@ def describe_options(recipe: Recipe) -> list[str]:
         parts.append(f"class weights {' '.join(f'{name}={w:g}' for name, w in weights)}")
     elif weights:
         parts.append(weights)
-    return [*parts, f"threshold {recipe.threshold:.3g}"] if recipe.threshold else parts
+    return [*parts, recipe.threshold_words] if recipe.threshold else parts
 
 
 def _percent(share: float) -> str:

@@ -1,7 +1,9 @@
-"""The `svmstudio fit` command that makes a model again."""
+"""The `svmstudio` commands that make a model, or its evaluation, again."""
 
 import shlex
 from pathlib import Path
+
+import numpy as np
 
 from svmstudio.analysis.validation import USUAL_VALIDATION, Validation
 from svmstudio.core.errors import SVMStudioError
@@ -11,6 +13,7 @@ from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.options import WHITESPACE, ReadOptions
 from svmstudio.data.read.subjects import find_subjects
 from svmstudio.data.read.table import Table
+from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.registry import FLAGGED, USUAL_LEARNER
 from svmstudio.storage.model.saved import SavedModel
@@ -30,15 +33,50 @@ def fit_command(
 
     Raises SVMStudioError if the settings cannot be written as flags.
     """
+    flags = _flags(saved, table, validation)
+    if saved.recipe.target and validation.folds != USUAL_VALIDATION.folds:
+        flags.append(("folds", validation.folds))
+    if validation.seed and (saved.recipe.probability or saved.recipe.target):
+        flags.append(("seed", validation.seed))
+    return _command("fit", path, flags)
+
+
+def evaluate_command(
+    saved: SavedModel,
+    path: str,
+    table: Table | None,
+    dataset: Dataset,
+    validation: Validation,
+    on_test_rows: bool,
+    report: str,
+) -> str:
+    """As `fit_command`. `report` is the name of the page that it writes."""
+    flags = _flags(saved, table, validation)
+    flags += [(name, getattr(validation, name)) for name in ("folds", "seed", "metric")]
+    if (test := validation.test) and test.held_out is not None:
+        share = test.title.split()[0]
+        again = validation.hold_out(dataset, float(share.removesuffix("%")) / 100).held_out
+        if again is None or not np.array_equal(again, test.held_out):
+            raise SVMStudioError("The test rows were held out with another seed or group.")
+        flags.append(("hold-out", share))
+    elif test:
+        flags.append(("test", test.title))
+    flags += [("cross-validate", None)] * bool(test and not on_test_rows)
+    return _command("evaluate", path, [*flags, ("report", report)])
+
+
+def _flags(saved: SavedModel, table: Table | None, validation: Validation) -> list[_Flag]:
     flags = _label_flags(saved, table)
     if table is not None:
         flags += [*_file_flags(table), *_column_flags(saved, table, validation)]
     flags += _model_flags(saved.recipe)
-    if validation.seed and saved.recipe.probability:
-        flags.append(("seed", validation.seed))
     if validation.positive in saved.model.classes:
         flags.append(("positive", validation.positive))
-    words = ["svmstudio", "fit", f"./{path}" if str(path).startswith("-") else str(path)]
+    return flags
+
+
+def _command(command: str, path: str | Path, flags: list[_Flag]) -> str:
+    words = ["svmstudio", command, f"./{path}" if str(path).startswith("-") else str(path)]
     for name, value in flags:
         if value is None:
             words.append(f"--{name}")

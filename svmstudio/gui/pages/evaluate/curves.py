@@ -1,4 +1,4 @@
-"""ROC, precision-recall and calibration, each beside the baselines."""
+"""ROC, precision-recall, gains, lift and calibration, each beside the baselines."""
 
 import math
 
@@ -7,6 +7,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
+from svmstudio.analysis.counts import Counts
 from svmstudio.analysis.curves import Curve
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.core.arrays import Floats
@@ -19,6 +20,8 @@ _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 TICKS = [[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]]
 # Qt draws a smooth line slowly, and a chart this small shows no more than so many steps.
 _STEPS = 400
+# Among fewer rows than this share, the lift is mostly luck.
+_LIFT_SHARES = np.linspace(0.02, 1, 197)
 
 
 def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -118,6 +121,50 @@ class CurveChart(_Comparison):
     def _colour(self, theme: Theme) -> None:
         super()._colour(theme)
         self._band.setBrush(translucent(theme.accent, 0.18))
+
+
+class GainsChart(_Comparison):
+    """What acting on the rows of highest score brings: the recall, or else the lift."""
+
+    def __init__(self, appearance: Appearance, *, lift: bool) -> None:
+        found = "how many times more than chance" if lift else "what share of the positive class"
+        tip = f"Acting on the highest scores finds {found}. The dot is the present threshold."
+        name = "Lift curve" if lift else "Gains curve"
+        super().__init__(appearance, name, tip, (*_NAMES[:2], "Chance"))
+        self._lift = lift
+        self._report: Report | None = None
+        self.lines[-1].setData([0, 1], [int(lift), 1])
+        percents = [[(tick / 100, f"{tick}%") for tick in (0, 25, 50, 75, 100)]]
+        self.axis("bottom").setTicks(percents)
+        self.axis("left").setTicks(None if lift else [percents[0][::2]])
+        self.show_titles("Share of rows, highest scores first", "Lift")
+        appearance.watch(self._colour)
+
+    def show_figures(self, shown: Evaluation, report: Report) -> None:
+        if report is not self._report:
+            self._report = report
+            self._trace(report)
+        counts = Counts.of(shown.model, report.positive)
+        places = []
+        if counts.called and counts.actual:
+            height = counts.lift if self._lift else counts.hits / counts.actual
+            places.append((counts.called / counts.rows, height))
+        self.dots.setData(pos=places)
+        if self._lift:
+            lines = (line.getData()[1] for line in self.lines)
+            top = np.concatenate([*lines, [height for _, height in places]]).max()
+            self.show_ranges((-0.02, 1.04), (0, 1.1 * top))
+
+    def _trace(self, report: Report) -> None:
+        for line, traces in zip(self.lines[:2], report.traces, strict=False):
+            if traces.gains is None:
+                line.setData([], [])
+            elif self._lift:
+                line.setData(_LIFT_SHARES, np.interp(_LIFT_SHARES, *traces.gains) / _LIFT_SHARES)
+            else:
+                line.setData(*thinned(*traces.gains))
+        up = "Lift for" if self._lift else "Recall of"
+        self.show_titles("Share of rows, highest scores first", f"{up} {report.positive_name}")
 
 
 class CalibrationChart(_Comparison):

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from svmstudio.analysis.importance import NONE_STANDS_OUT
-from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart
+from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart, GainsChart
 from svmstudio.gui.pages.evaluate.importance import ImportanceSheet
 from svmstudio.gui.pages.evaluate.threshold import ThresholdView
 from svmstudio.gui.widgets.basic import column_layout, plain_label, plain_tip, push_button
@@ -23,6 +23,8 @@ class Details(QTabWidget):
         show = self.show_figures
         self.roc = LazyWidget(partial(CurveChart, appearance, roc=True), show)
         self.precision_recall = LazyWidget(partial(CurveChart, appearance, roc=False), show)
+        self.gains = LazyWidget(partial(GainsChart, appearance, lift=False), show)
+        self.lift = LazyWidget(partial(GainsChart, appearance, lift=True), show)
         self.threshold = LazyWidget(partial(ThresholdView, editor, evaluating, appearance), show)
         self.calibration = LazyWidget(partial(CalibrationChart, appearance), show)
         self.importance = ImportanceSheet(appearance)
@@ -45,7 +47,9 @@ class Details(QTabWidget):
         for view, title, tip in (
             (self.roc, "ROC", "Recall against false alarms, at every threshold."),
             (self.precision_recall, "PR", "Precision against recall, at every threshold."),
-            (self.threshold, "Threshold", "Trade misses against false alarms. Two classes only."),
+            (self.gains, "Gains", "How much of the positive class the highest scores hold."),
+            (self.lift, "Lift", "How many times better than chance the highest scores are."),
+            (self.threshold, "Threshold", "Choose it by recall, precision, cost or a budget."),
             (self._calibration_tab, "Calibration", "Whether probabilities can be believed."),
             (self._importance_tab, "Importance", "Which columns the model relies on."),
         ):
@@ -57,7 +61,7 @@ class Details(QTabWidget):
         shown, report = self._evaluating.shown, self._evaluating.report
         if shown is None or report is None:
             return
-        self.setTabVisible(self.indexOf(self.threshold), bool(report.best_thresholds))
+        self.setTabVisible(self.indexOf(self.threshold), report.offers_threshold)
         self.calibrate.setVisible(
             shown.recipe.learner.needs_calibration and not shown.recipe.probability
         )

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from svmstudio.analysis.counts import Counts
 from svmstudio.core.errors import Fix
 from svmstudio.gui.pages.evaluate.board import Board
 from svmstudio.gui.pages.evaluate.confusion import ConfusionSheet
@@ -14,7 +15,7 @@ from svmstudio.gui.pages.evaluate.details import Details
 from svmstudio.gui.pages.evaluate.figures import MetricSheet
 from svmstudio.gui.panels.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.runtime.error_guard import guarded
-from svmstudio.gui.widgets.basic import column_layout, described, plain_label, scrolling, set_tone
+from svmstudio.gui.widgets.basic import column_layout, described, emphasised, plain_label, scrolling, set_tone
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.aids.aiding import Aiding
 from svmstudio.session.change import Change
@@ -43,6 +44,7 @@ class EvaluatePage(QWidget):
         batches = (evaluating.setting_aside, evaluating.batch, evaluating.shuffling)
         self.progress = ProgressStrip(editor.events, batches)
         self.controls.row.addWidget(self.progress, 1)
+        self.counts = emphasised(plain_label(wrap=True))
         self.caption = plain_label(wrap=True)
         self.notices = NoticeStrips(self._apply_fix)
         self.metrics = MetricSheet(appearance)
@@ -57,6 +59,7 @@ class EvaluatePage(QWidget):
         below = QWidget()
         lower = column_layout(below, spacing=5)
         lower.setContentsMargins(10, 0, 10, 8)
+        lower.addWidget(self.counts)
         lower.addWidget(self.caption)
         lower.addWidget(self.notices)
         lower.addWidget(self.figures, 1)
@@ -101,12 +104,20 @@ class EvaluatePage(QWidget):
         self._show_caption()
         shown, report, stale = evaluating.shown, evaluating.report, evaluating.stale
         self.figures.setVisible(report is not None)
-        self.figures.setEnabled(not stale)
-        # They stay the model's own while a threshold is tried, or the chart would jump in mid-drag.
-        used = self._editor.recipe.threshold
-        self.notices.setEnabled(not stale and evaluating.threshold == used)
-        self.notices.show_notices(report.evaluation.at_threshold(used).notices if report else ())
+        self.counts.setVisible(report is not None)
+        self.figures.setEnabled(evaluating.known is not None)
+        for part in (self.counts, self.metrics, self.confusion):
+            part.setEnabled(not stale)
+        # They stay the model's own while the line is dragged, or the chart would jump in mid-drag.
+        tried, used = evaluating.threshold, self._editor.recipe.threshold
+        judged = tried if isinstance(tried, str) else used
+        self.notices.setEnabled(not stale and tried == judged)
+        has_notices = report and report.evaluation.can_take(judged)
+        self.notices.show_notices(
+            report.evaluation.at_threshold(judged).notices if report and has_notices else ()
+        )
         if shown and report:
+            self.counts.setText(Counts.of(shown.model, report.positive).sentences)
             self.figures.suit(len(shown.classes))
             self.metrics.show_figures(shown, report)
             self.confusion.show_figures(shown.model)
@@ -130,6 +141,8 @@ class EvaluatePage(QWidget):
                 f"Out of date: these figures are for another model: {learner.summary}.",
                 "warning",
             )
+        if evaluating.awaits_threshold:
+            return "Out of date: each fold has yet to choose its own threshold.", "warning"
         if evaluating.stale:
             return "Out of date: these figures are for earlier settings or rows.", "warning"
         text, threshold = f"Measured on {report.rows}.", evaluating.threshold
@@ -138,16 +151,16 @@ class EvaluatePage(QWidget):
         if not report.evaluation.has_threshold:
             positive = report.positive_name
             return f"{text} Precision, recall, F1 and curves: {positive} against the rest.", "muted"
-        used = self._editor.recipe.threshold
+        recipe = self._editor.recipe
+        used = recipe.threshold
         if threshold or used:
             # Kept to one line, or the chart would jump in mid-drag.
             text = text.replace(report.rows, report.rows.split(", ")[0])
-        if threshold != used:
-            text += f" Trying threshold {threshold:.3g}; the model still uses {used:.3g}."
-        elif threshold:
-            text += f" Threshold {threshold:.3g}."
         if threshold and (shown := evaluating.shown):
             text += f" {threshold_rule(shown)}"
+        if threshold != used:
+            own = "its earlier target" if recipe.target else f"{used:.3g}"
+            text += f" Only tried: the model still uses {own}."
         return text, "muted" if threshold == used else "info"
 
     def _show_selected(self) -> None:

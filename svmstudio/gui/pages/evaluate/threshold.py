@@ -10,14 +10,26 @@ from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QWidget
 
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.core.phrases import quote
-from svmstudio.gui.widgets.basic import Choice, column_layout, control_row, described
+from svmstudio.gui.widgets.basic import Choice, column_layout, control_row, described, plain_label, say
 from svmstudio.gui.widgets.charts import Chart, pen, translucent
 from svmstudio.gui.widgets.theme import Appearance, Theme
+from svmstudio.learners.target import BEST_FOR, SHARES, Target
 from svmstudio.session.editor import Editor
 from svmstudio.session.pages.evaluating import Evaluating
-from svmstudio.session.pages.report import GOALS, Report
+from svmstudio.session.pages.report import Report
 
 _DECIMALS = 3
+_USUAL, _FIXED = "usual", "fixed"
+_RULES = {
+    _USUAL: "The usual 0",
+    _FIXED: "Where f is above",
+    "top": "Act on the top",
+    "recall": "Reach a recall of",
+    "precision": "Reach a precision of",
+    "cost": "A miss costs",
+    **{kind: f"Best for {name}" for kind, name in BEST_FOR.items()},
+}
+_FIRST_AMOUNTS = {"top": 0.1, "recall": 0.9, "precision": 0.8, "cost": 5.0}
 
 
 class _DecimalBox(QDoubleSpinBox):
@@ -26,6 +38,9 @@ class _DecimalBox(QDoubleSpinBox):
     def __init__(self) -> None:
         super().__init__()
         self.setLocale(QLocale.c())
+
+    def textFromValue(self, value: float) -> str:
+        return f"{value:z.{_DECIMALS}f}".rstrip("0").rstrip(".")
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return super().validate(text.replace(",", "."), position)
@@ -55,7 +70,8 @@ class ScoreChart(Chart):
     def show_scores(self, report: Report) -> None:
         said, classes = report.evaluation.out_of_fold, report.request.document.dataset.classes
         assert said is not None
-        scores, best = said.scores[:, 1], report.best_thresholds["balanced_accuracy"]
+        scores = said.scores[:, 1]
+        best = report.evaluation.choose(Target("balanced_accuracy"), said).threshold
         # A few far-off scores must not squeeze the rest. They are counted in the outer bins.
         low, high = np.quantile(scores, [0.002, 0.998])
         low, high = min(low, best, 0.0), max(high, best, 0.0)
@@ -77,6 +93,10 @@ class ScoreChart(Chart):
         self.show_ranges((edges[0], edges[-1]), (0, 1.5 * tallest))
         self.show_titles(f"Out-of-fold f of {len(scores):,} training rows", "")
         self._colour(self.theme)
+
+    def show_threshold(self, threshold: float) -> None:
+        """One that is off the chart shows at its edge."""
+        self.line.setValue(float(np.clip(threshold, *self.box.viewRange()[0])))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)
@@ -106,41 +126,66 @@ class ThresholdView(QWidget):
         super().__init__()
         self._editor, self._evaluating = editor, evaluating
         self._report: Report | None = None
+        self._amount = ("", 0.0)
         self.chart = ScoreChart(appearance, evaluating.try_threshold)
-        tip = "The second class is predicted where f is above this."
-        self.value = described(_DecimalBox(), "Threshold", tip)
-        self.value.setRange(-1e9, 1e9)
+        tip = "The threshold on f, or the amount of the target beside it."
+        self.value = described(_DecimalBox(), "Threshold or target", tip)
         self.value.setDecimals(_DECIMALS)
-        self.value.setSingleStep(0.05)
         self.value.setKeyboardTracking(False)
+        self.value.valueChanged.connect(self._type)
+        tip = (
+            "What the threshold is to achieve for the positive class. It is chosen on "
+            "cross-validated scores of the training rows, and again whenever the model changes."
+        )
+        self.rule = described(Choice(self._choose), "Rule for the threshold", tip)
+        self.rule.setMinimumContentsLength(12)
+        self.unit = plain_label()
         appearance.watch(self._fit_value)
-        self.value.valueChanged.connect(evaluating.try_threshold)
-        tip = "Move the threshold to where it does best on the out-of-fold scores."
-        self.suggestions = described(Choice(evaluating.try_threshold), "Suggested thresholds", tip)
-        self.suggestions.setPlaceholderText("Best for…")
         tip = "Make the model predict with this threshold. This can be undone."
         self.use = described(QPushButton("Use it"), "Use this threshold", tip)
         self.use.clicked.connect(lambda: evaluating.use_threshold())
-        controls = control_row(self.value, self.suggestions, self.use)
-        controls.setContentsMargins(0, 4, 0, 0)
-        controls.setStretchFactor(self.suggestions, 1)
+        controls = control_row(self.rule, self.value, self.unit, self.use)
+        controls.setContentsMargins(0, 4, 0, 2)
+        controls.setStretchFactor(self.rule, 1)
         layout = column_layout(self, spacing=0)
-        layout.addWidget(self.chart, 1)
         layout.addLayout(controls)
+        layout.addWidget(self.chart, 1)
 
     def show_figures(self, shown: Evaluation, report: Report) -> None:
         if report is not self._report:
             self._report = report
             self.chart.show_scores(report)
-        threshold = self._evaluating.threshold
-        self.chart.line.setValue(threshold)
+        recipe = self._evaluating.request.document.recipe
+        target, level = recipe.target, recipe.fixed_threshold
+        # A fold's scores may still be awaited, but these are there.
+        said = report.evaluation.out_of_fold
+        self.chart.show_threshold(shown.choose(target, said).threshold if target and said else level)
+        kind = target.kind if target else _FIXED if level else _USUAL
+        self.rule.offer(((k, t) for k, t in _RULES.items() if k != _FIXED or level), kind)
+        self._show_amount(kind, target.amount if target else level)
+        self.use.setEnabled(recipe.threshold != self._editor.recipe.threshold)
+
+    def _show_amount(self, kind: str, amount: float) -> None:
+        """A number that is being typed is left alone, unless the amount itself has changed."""
+        if (kind, amount) == self._amount:
+            return
+        self._amount, is_share = (kind, amount), kind in SHARES
+        unit = "% of rows" if kind == "top" else "%" if is_share else "false alarms" * (kind == "cost")
+        say(self.unit, unit)
+        self.value.setVisible(kind not in BEST_FOR)
         with QSignalBlocker(self.value):
-            self.value.setValue(threshold)
-        titles = GOALS.copy()
-        titles["f1"] = f"F1 of {report.positive_name}"
-        offers = [(report.best_thresholds[g], f"Best for {name}") for g, name in titles.items()]
-        self.suggestions.offer([(0.0, "The usual 0"), *offers], threshold)
-        self.use.setEnabled(threshold != self._editor.recipe.threshold)
+            self.value.setRange(10**-_DECIMALS if unit else -1e9, 100 if is_share else 1e9)
+            self.value.setSingleStep(1 if unit else 0.05)
+            self.value.setValue(100 * amount if is_share else amount)
+
+    def _choose(self, kind: str) -> None:
+        target = Target(kind, _FIRST_AMOUNTS.get(kind, 0.0))
+        self._evaluating.try_threshold(0.0 if kind == _USUAL else str(target))
+
+    def _type(self, value: float) -> None:
+        kind = self._amount[0]
+        target = Target(kind, value / 100 if kind in SHARES else value)
+        self._evaluating.try_threshold(str(target) if kind in _FIRST_AMOUNTS else value)
 
     def _fit_value(self, theme: Theme) -> None:
         self.value.setFixedWidth(QFontMetrics(theme.font()).horizontalAdvance("-00.000") + 28)
