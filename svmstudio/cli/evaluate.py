@@ -152,7 +152,9 @@ def _print(report: Report, importances: tuple[Importance, ...] | None) -> None:
 def _predictions(shown: Evaluation, table: Table) -> Iterator[list[object]]:
     """Of a second file only the rows' order is known, and not their lines."""
     said, in_second = shown.model, shown.method == "test_table"
-    columns: dict[str, Any] = {"row": said.row_ids + 1} if in_second else {"line": table.lines[said.row_ids]}
+    columns: dict[str, Any] = (
+        {"row": said.row_ids + 1} if in_second else {"line": table.lines[said.row_ids]}
+    )
     columns |= {
         "label": np.array(said.classes, object)[said.truth],
         "predicted": np.array(said.classes, object)[said.predicted],

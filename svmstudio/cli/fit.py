@@ -86,7 +86,9 @@ def _lines(report: dict[str, Any]) -> list[tuple[str, str]]:
         for key in ("positive", "threshold", "test_precision", "test_recall"):
             del shown[key]
     formats = {"objective": "{:.7g}", "duality_gap": "{:.1e}"}
-    formats |= {key: "{:.3%}" for key in report if key.endswith(("accuracy", "precision", "recall"))}
+    formats |= {
+        key: "{:.3%}" for key in report if key.endswith(("accuracy", "precision", "recall"))
+    }
     usual = {int: "{:,}", float: "{:.4g}"}
     return [
         (key.replace("_", " "), formats.get(key, usual.get(type(value), "{}")).format(value))

@@ -126,7 +126,9 @@ def _setting_of_kernel(result: SearchResult) -> dict[str, Any]:
     return result.winner.setting.values | ({"coef0": coef0} if coef0 else {})
 
 
-def _fit_the_winner(result: SearchResult, test: Dataset | None, probability: bool) -> tuple[Fit, Report, list[Notice]]:
+def _fit_the_winner(
+    result: SearchResult, test: Dataset | None, probability: bool
+) -> tuple[Fit, Report, list[Notice]]:
     study = result.study
     recipe = study.recipe.changed(**result.winner.setting.values, probability=probability)
     fitted = fit(study.rows, recipe, study.validation)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.analysis import baselines
-from svmstudio.analysis.curves import best_threshold, calibration, roc
+from svmstudio.analysis.curves import calibration, roc
 from svmstudio.analysis.evaluate import cross_validate, on_test_rows
 from svmstudio.analysis.importance import permutation_importance
 from svmstudio.analysis.metrics import measure
@@ -112,8 +112,7 @@ def test_six_per_cent_positives_are_not_hidden_by_accuracy():
     (notice,) = [notice for notice in evaluation.notices if notice.code == "class_not_found"]
     assert "'1'" in notice.message
     assert "class_not_found" not in codes(split_off(dataset, RECIPE.changed(**notice.fix.changes)))
-    threshold = best_threshold(evaluation.out_of_fold, 1)
-    assert measure(evaluation.model.at_threshold(1, threshold), 1).recall.value > 0
+    assert measure(evaluation.at_threshold("balanced_accuracy").model, 1).recall.value > 0
 
 
 def test_a_model_that_loses_to_the_baseline_is_told_so():

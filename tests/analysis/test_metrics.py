@@ -12,6 +12,7 @@ from svmstudio.analysis import curves
 from svmstudio.analysis.metrics import measure
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.learners.target import Target
 
 
 def predictions(classes=2, weighted=False, rows=300, seed=0):
@@ -110,7 +111,8 @@ def test_no_threshold_beats_the_best(goal):
         return getattr(measure(p.at_threshold(1, threshold), 1), goal).value
 
     tried = max(map(merit, np.arange(-8, 8, 0.1) + 0.05))
-    assert merit(curves.best_threshold(p, 1, goal)) == pytest.approx(tried)
+    best = Target(goal).choose(p.scores[:, 1], p.truth, p.weights, 1, "")
+    assert merit(best.threshold) == pytest.approx(tried)
 
 
 def test_a_threshold_of_zero_is_the_models_own_rule():

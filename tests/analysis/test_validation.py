@@ -19,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.analysis import baselines, curves
+from svmstudio.analysis.baselines import AS_LOGISTIC
 from svmstudio.analysis.diagnose import diagnose_fit
 from svmstudio.analysis.evaluate import cross_validate, on_test_rows
 from svmstudio.analysis.importance import bar_length, permutation_importance
@@ -153,19 +154,14 @@ def test_tune_and_evaluate_take_the_same_positive_class_as_scikit_learn(metric, 
 
 @pytest.mark.parametrize("rare", [0, 1])
 @pytest.mark.parametrize("goal", ["f1", "balanced_accuracy"])
-def test_each_classifier_takes_its_best_threshold_from_the_other_folds(goal, rare):
-    X, y, dataset = uneven(rare, share=0.2, rows=100)
-    plain = cross_validate(dataset, RECIPE, replace(FIVE, metric=goal, positive="ab"[rare]))
-    moved = plain.at_threshold(plain.best_thresholds[goal].value)
-    score = {"f1": metrics.f1_score, "balanced_accuracy": metrics.balanced_accuracy_score}[goal]
-    for said in (moved.model, moved.logistic):
-        ranks, called = said.scores[:, rare], np.zeros(len(y), bool)
-        for kept, held in FOLDS.split(X, y):
-            levels = np.unique(ranks[kept])
-            cuts = sorted(levels[1:] / 2 + levels[:-1] / 2, key=abs)
-            best = max(cuts, key=lambda cut: round(score(y[kept] == rare, ranks[kept] > cut), 10))
-            called[held] = ranks[held] > best
-        assert_array_equal(said.predicted == rare, called)
+def test_the_baselines_choose_their_own_threshold_for_the_same_target(goal, rare):
+    dataset, validation = uneven(rare, share=0.2, rows=100)[2], replace(FIVE, positive="ab"[rare])
+    plain = cross_validate(dataset, RECIPE, validation)
+    moved = cross_validate(dataset, RECIPE.changed(threshold=goal), validation)
+    alone = cross_validate(
+        dataset, RECIPE.changed(**AS_LOGISTIC).changed(threshold=goal), validation
+    )
+    assert_array_equal(moved.logistic.predicted, alone.model.predicted)
     assert set(moved.majority.predicted) == {rare if goal == "f1" else 1 - rare}
     assert_array_equal(moved.at_threshold(0.0).logistic.predicted, plain.logistic.predicted)
     assert_array_equal(moved.at_threshold(0.0).majority.predicted, plain.majority.predicted)

@@ -183,14 +183,53 @@ def test_the_threshold_is_dragged_and_given_to_the_model(user):
     for positive in ("yes", "<b>no"):
         user.choose(page.controls.positive, positive)
         user.settle()
-        user.choose(view.suggestions, "Best for balanced accuracy")
+        user.choose(view.rule, "Best for balanced accuracy")
+        user.settle()
         said = evaluating.shown.model
         false, true, _ = metrics.roc_curve(said.truth, said.scores[:, 1])
-        best = metrics.balanced_accuracy_score(said.truth, said.scores[:, 1] > evaluating.threshold)
+        best = metrics.balanced_accuracy_score(
+            said.truth, said.scores[:, 1] > view.chart.line.value()
+        )
         assert best == pytest.approx((1 + (true - false).max()) / 2)
         tested = metrics.balanced_accuracy_score(said.truth, said.predicted)
         assert figures(page)["Balanced accuracy"] == f"{100 * tested:.1f}"
-        assert "from the other folds" in page.caption.text()
+        assert "within each fold's training rows" in page.caption.text()
+
+
+def test_a_target_is_set_follows_the_model_and_is_saved(user, tmp_path):
+    page, editor = evaluated(user, table()[2]), user.workspace.editor
+    evaluating, view = user.window.evaluating, page.details.threshold.content
+    editor.edit_validation({"folds": 3}, "change the folds")
+    evaluating.start()
+    user.settle()
+    open_tab(user, page, "Threshold")
+    user.choose(view.rule, "Act on the top")
+    view.value.setValue(30)
+    user.settle()
+    (_, alarms), (misses, hits) = matrix(page)
+    assert f"It picks {alarms + hits} of" in page.counts.text()
+    assert f"finds {hits} of the {hits + misses} 'yes'" in page.counts.text()
+    user.press(view.use)
+    first = user.settle().model.threshold
+    assert editor.recipe.threshold == "top:0.3"
+    assert first == pytest.approx(view.chart.line.value(), abs=1e-2)
+
+    for title, chart in (("Gains", page.details.gains), ("Lift", page.details.lift)):
+        open_tab(user, page, title)
+        (share,), (height,) = chart.content.dots.getData()
+        assert share == pytest.approx((alarms + hits) / np.sum(matrix(page)))
+        assert height == pytest.approx(hits / (hits + misses) / (share if title == "Lift" else 1))
+
+    editor.edit_recipe({"C": 0.01}, "change the cost")
+    model = user.settle().model
+    assert abs(model.threshold - first) > 0.1
+    assert "chosen for the top 30% of rows" in user.messages
+    user.workspace.saving.save(path := tmp_path / "work.svmstudio")
+    user.settle()
+    assert read_project(path).document.recipe == editor.recipe
+    editor.undo()
+    editor.undo()
+    assert user.settle().model.threshold == 0
 
 
 def test_six_per_cent_positives_get_a_warning_with_its_remedy(user):

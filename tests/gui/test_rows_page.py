@@ -52,8 +52,8 @@ def test_rows_show_as_typed_beside_what_the_model_says(user, page):
     assert (texts(page, "id"), texts(page, "size")) == (NAMES, SIZES)
     assert texts(page, "Line") == [str(line) for line in range(2, 12)]
     fit = user.workspace.slot.fit
-    assert (texts(page, "Predicted")[3], texts(page, "Wrong")[3]) == ("v", "✗")
-    assert [bool(text) for text in texts(page, "Wrong")] == fit.misclassified.tolist()
+    assert (texts(page, "Predicted")[3], texts(page, "Wrong by")[3][0]) == ("v", "✗")
+    assert [bool(text) for text in texts(page, "Wrong by")] == fit.misclassified.tolist()
     for name, values in (("α", fit.alpha), ("Slack", fit.slack)):
         assert list(map(float, texts(page, name))) == pytest.approx(values, rel=0.01, abs=1e-8)
 

@@ -59,7 +59,9 @@ class Rounds:
             recipe = replace(
                 self.fitted.recipe, probability=False, class_weight=self.study.recipe.class_weight
             )
-            found = fit(kept, recipe, self.study.validation.inner, task=Part(job), deadline=deadline)
+            found = fit(
+                kept, recipe, self.study.validation.inner, task=Part(job), deadline=deadline
+            )
             model = require_model(found)
             said = predict_rows(model, held, job)
             score, early = self.study.metric.score_rows(said), found.status == Status.stopped_early

@@ -30,7 +30,9 @@ def draw_pinned(
     """`known` is the Document's settled fit, if there has been one."""
     recipe = replace(document.recipe, probability=False)
     fit = known or memo.get(
-        "fit", document, lambda: fit_model(document.training, recipe, document.validation, task=task)
+        "fit",
+        document,
+        lambda: fit_model(document.training, recipe, document.validation, task=task),
     )
     if fit.model is None:
         raise SVMStudioError(f"The pinned fit has no boundary. {why_no_model(fit)}")
@@ -71,7 +73,11 @@ def _describe(recipe: Recipe, fit: Fit, apart: frozenset[str]) -> str:
     if many and isinstance(learner, SVM):
         words.append("one-vs-one" if learner.multiclass == "ovo" else "one-vs-all")
     elif not many and (recipe.threshold or "threshold" in apart):
-        words.append(recipe.threshold_words if recipe.target else f"threshold {figure(recipe.fixed_threshold)}")
+        words.append(
+            recipe.threshold_words
+            if recipe.target
+            else f"threshold {figure(recipe.fixed_threshold)}"
+        )
     return ", ".join(words)
 
 

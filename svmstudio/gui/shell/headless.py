@@ -27,7 +27,6 @@ from svmstudio.session.project.snapshot import Snapshot
 from svmstudio.session.workspace import Workspace
 
 
-
 def _draw_aids(workspace: Workspace) -> None:
     """What the window's strips would put on the canvas. The workspace keeps them as watchers."""
     for aid in declared_aids():

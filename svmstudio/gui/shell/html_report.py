@@ -68,7 +68,12 @@ class Contents:
 
 def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictures]) -> bytes:
     """`pictures` has the PNGs of the canvas, the scores, the search and the board."""
-    document, fit, notices, report = contents.document, contents.fit, contents.notices, contents.report
+    document, fit, notices, report = (
+        contents.document,
+        contents.fit,
+        contents.notices,
+        contents.report,
+    )
     title, ranking, search = escape(document.source.title), contents.ranking, pictures["search"]
     if isinstance(report, Report):
         notices = [*notices, *report.evaluation.notices]
@@ -95,7 +100,9 @@ def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictur
         "<h2>Data</h2>",
         _data(document),
         "<h2>To repeat this</h2>",
-        f"<pre>{escape(command.content)}</pre>" if command.content else "<p>There is no command.</p>",
+        f"<pre>{escape(command.content)}</pre>"
+        if command.content
+        else "<p>There is no command.</p>",
         f"<p>{escape(command.remark)}</p>",
         "</body></html>\n",
     ]

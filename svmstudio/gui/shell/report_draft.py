@@ -69,7 +69,7 @@ class ReportDraft:
             )
         except SVMStudioError as error:
             found.board = str(error)
-        #REASONS
+        # REASONS
 
     def draw(self) -> None:
         report, board = self._contents.report, self._contents.board

@@ -142,7 +142,9 @@ def repeating(fitted: Fitted, on_test_rows: bool, report: Path) -> Text:
         if document.is_drawing:
             remark = f"First write {path} with Export ▸ Points."
         measured = document.dataset, document.validation, on_test_rows
-        return Text(evaluate_command(fitted.saved(), path.name, table, *measured, report.name), remark)
+        return Text(
+            evaluate_command(fitted.saved(), path.name, table, *measured, report.name), remark
+        )
     except SVMStudioError as error:
         return Text("", str(error))
 

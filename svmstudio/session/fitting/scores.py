@@ -62,7 +62,9 @@ class Scores:
             found = next((each for each in earlier if isinstance(each, Score)), None)
             if recipe == self.slot.document.recipe:
                 found = self._stand_in() or found
-        tuned = recipe.learner in self.tuned_on(self._document.source) or recipe.fixed_threshold != 0
+        tuned = (
+            recipe.learner in self.tuned_on(self._document.source) or recipe.fixed_threshold != 0
+        )
         return Scored(found, self._editor.document, stale, tuned)
 
     def want(self, wanted: bool) -> None:

@@ -168,7 +168,11 @@ def _verdicts(dataset: Dataset, said: _Said | None, validation: Validation) -> l
     positive = validation.positive_in(classes)
     name = quote(classes[positive]) if len(classes) > 1 else "the positive class"
     fields = [
-        Field("predicted", Column("Predicted", predicted.astype(float), "category", classes), _PREDICTED_TIP),
+        Field(
+            "predicted",
+            Column("Predicted", predicted.astype(float), "category", classes),
+            _PREDICTED_TIP,
+        ),
         Field("wrong", Column("Wrong by", miss), _WRONG_TIP, digits=3),
         Field("score", Column("Score", score), f"The higher, the more like {name}.", digits=3),
     ]

@@ -68,9 +68,7 @@ def tabulate(shown: Evaluation, report: Report) -> tuple[Headings, list[list[Est
 def classifiers(shown: Evaluation) -> Headings:
     """The rule of a moved threshold can make the last baseline guess another class."""
     own = shown.majority.scores.argmax(axis=1)
-    return (
-        CLASSIFIERS if (shown.majority.predicted == own).all() else (*CLASSIFIERS[:2], _MINORITY)
-    )
+    return CLASSIFIERS if (shown.majority.predicted == own).all() else (*CLASSIFIERS[:2], _MINORITY)
 
 
 def metric_table(shown: Evaluation, report: Report) -> list[tuple[str, ...]]:
@@ -80,5 +78,3 @@ def metric_table(shown: Evaluation, report: Report) -> list[tuple[str, ...]]:
         (CORNER, *(name for name, _ in classifiers(shown))),
         *((name, *(with_interval(c[row]) for c in columns)) for row, (name, _) in enumerate(rows)),
     ]
-
-

@@ -66,7 +66,10 @@ class Traces:
         )
         if len(np.unique(said.truth == positive)) < 2:
             return cls(None, None, bins)
-        roc, precision = curves.roc(said, positive, task), curves.precision_recall(said, positive, task)
+        roc, precision = (
+            curves.roc(said, positive, task),
+            curves.precision_recall(said, positive, task),
+        )
         return cls(roc, precision, bins, curves.gains(said, positive))
 
 
@@ -118,9 +121,7 @@ class Report:
         which = count_of(count, "training row" if test else "row")
         usable = len(usable_rows(self.request.document.training))
         which = f"all {which}" if count == usable else f"the last {which}"
-        return (
-            f"{which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
-        )
+        return f"{which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
 
 
 def threshold_rule(shown: Evaluation) -> str:

@@ -10,7 +10,16 @@ from svmstudio.analysis.metrics import Estimate
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.sheet import CENTRE, Cell, Sheet
 from svmstudio.gui.widgets.theme import Appearance
-from svmstudio.session.pages.metric_table import Headings, CLASSIFIERS, METRICS, CORNER, percent, with_interval, tabulate, classifiers
+from svmstudio.session.pages.metric_table import (
+    CLASSIFIERS,
+    CORNER,
+    METRICS,
+    Headings,
+    classifiers,
+    percent,
+    tabulate,
+    with_interval,
+)
 from svmstudio.session.pages.report import Report
 
 _WIDEST_NAME = "Avg. precision of 'benign'"

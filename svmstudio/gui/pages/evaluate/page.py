@@ -15,7 +15,14 @@ from svmstudio.gui.pages.evaluate.details import Details
 from svmstudio.gui.pages.evaluate.figures import MetricSheet
 from svmstudio.gui.panels.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.runtime.error_guard import guarded
-from svmstudio.gui.widgets.basic import column_layout, described, emphasised, plain_label, scrolling, set_tone
+from svmstudio.gui.widgets.basic import (
+    column_layout,
+    described,
+    emphasised,
+    plain_label,
+    scrolling,
+    set_tone,
+)
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.aids.aiding import Aiding
 from svmstudio.session.change import Change

@@ -10,7 +10,14 @@ from PySide6.QtWidgets import QDoubleSpinBox, QPushButton, QWidget
 
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.core.phrases import quote
-from svmstudio.gui.widgets.basic import Choice, column_layout, control_row, described, plain_label, say
+from svmstudio.gui.widgets.basic import (
+    Choice,
+    column_layout,
+    control_row,
+    described,
+    plain_label,
+    say,
+)
 from svmstudio.gui.widgets.charts import Chart, pen, translucent
 from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.learners.target import BEST_FOR, SHARES, Target
@@ -159,7 +166,9 @@ class ThresholdView(QWidget):
         target, level = recipe.target, recipe.fixed_threshold
         # A fold's scores may still be awaited, but these are there.
         said = report.evaluation.out_of_fold
-        self.chart.show_threshold(shown.choose(target, said).threshold if target and said else level)
+        self.chart.show_threshold(
+            shown.choose(target, said).threshold if target and said else level
+        )
         kind = target.kind if target else _FIXED if level else _USUAL
         self.rule.offer(((k, t) for k, t in _RULES.items() if k != _FIXED or level), kind)
         self._show_amount(kind, target.amount if target else level)
@@ -170,7 +179,9 @@ class ThresholdView(QWidget):
         if (kind, amount) == self._amount:
             return
         self._amount, is_share = (kind, amount), kind in SHARES
-        unit = "% of rows" if kind == "top" else "%" if is_share else "false alarms" * (kind == "cost")
+        unit = (
+            "% of rows" if kind == "top" else "%" if is_share else "false alarms" * (kind == "cost")
+        )
         say(self.unit, unit)
         self.value.setVisible(kind not in BEST_FOR)
         with QSignalBlocker(self.value):
