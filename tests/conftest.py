@@ -33,3 +33,12 @@ def shared_data():
             pytest.fail(f"the reference data is missing from {folder}")
         pytest.skip("the reference data in ../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def few_rivals(monkeypatch):
+    """A report compares its model with these alone, as all the classifiers take a while."""
+    from svmstudio.session.pages import comparing
+
+    few = {name: comparing.LEARNERS[name] for name in ("logistic", "lda")}
+    monkeypatch.setattr(comparing, "LEARNERS", few)

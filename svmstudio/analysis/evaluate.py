@@ -124,10 +124,10 @@ class _Run:
             parts = [self._fit(rows.take(kept), rows.take(held), recipe) for kept, held in splits]
         except SVMStudioError as error:
             raise SVMStudioError(f"No threshold can be chosen. {error}") from None
-        own, logistic = (Predictions.joined([part[i] for part in parts]) for i in (1, 2))
+        own = Predictions.joined([part[1] for part in parts])
         if len(np.unique(own.truth)) < 2:
             raise SVMStudioError("No threshold can be chosen: its folds test only one class.")
-        return Inner(own, logistic)
+        return Inner(own, Predictions.joined([part[2] for part in parts]))
 
     def _fit(
         self, train: Dataset, test: Dataset, recipe: Recipe

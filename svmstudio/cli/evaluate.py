@@ -96,6 +96,7 @@ def _as_json(report: Report, importances: tuple[Importance, ...] | None) -> dict
         "method": shown.method,
         "folds": len(shown.trials) if shown.method == "cross_validation" else None,
         "group": group and group.name,
+        "time": shown.validation.time and shown.validation.time.name,
         "rows": len(shown.model.truth),
         "classes": shown.classes,
         "positive": shown.classes[positive],

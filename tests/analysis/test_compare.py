@@ -93,7 +93,7 @@ def test_groups_test_rows_and_the_positive_class_count():
     plain = Validation(4, group=Column("site", groups.astype(float)))
     test = plain.hold_out(rows, 0.25)
     kept = ~np.isin(rows.row_ids, test.held_out)
-    validation = Validation(4, 0, plain.group, test, "f1", "A")
+    validation = Validation(4, 0, plain.group, test, "f1", positive="A")
     (row,) = compare(rows, [entrant("lda")], validation).rows
     expected = cross_val_score(
         pipeline("lda"),

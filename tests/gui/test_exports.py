@@ -1,4 +1,6 @@
 import csv
+import re
+import shlex
 import subprocess
 import sys
 import threading
@@ -17,6 +19,7 @@ from svmstudio.analysis.search import Plan
 from svmstudio.core.tasks import Task
 from svmstudio.gui.figures import formats
 from svmstudio.gui.widgets.theme import DARK
+from svmstudio.cli import main
 from svmstudio.learners.learner import Status
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.learners.scikit.tree import Tree
@@ -181,6 +184,7 @@ def test_an_export_never_replaces_the_open_table(user, table):
     assert table.read_bytes() == before
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_the_report_stands_alone_and_keeps_text_as_text(user, table, tmp_path):
     export(user, "Report", tmp_path / "report")
     page = Page(tmp_path / "report.html")
@@ -194,6 +198,26 @@ def test_the_report_stands_alone_and_keeps_text_as_text(user, table, tmp_path):
     assert "stopped early" not in page.text
 
 
+@pytest.mark.usefixtures("few_rivals")
+def test_the_reports_command_gives_its_figures(user, table, tmp_path, monkeypatch):
+    def scores():
+        return Page(tmp_path / "report.html").text.split("Scores")[1].split("Leaderboard")[0]
+
+    editor = user.workspace.editor
+    editor.edit_validation({"folds": 2, "seed": 3, "positive": SCRIPT}, "choose")
+    editor.edit_recipe({"threshold": "cost:3", "C": 2.0, "features": ("@b", "kind")}, "choose")
+    user.window.evaluating.hold_out(0.3)
+    user.settle()
+    export(user, "Report", tmp_path / "report")
+    text, first = Page(tmp_path / "report.html").text, scores()
+    assert "a miss that costs 3 false alarms" in first
+    (tmp_path / "report.html").unlink()
+    monkeypatch.chdir(tmp_path)
+    assert main(shlex.split(re.search("svmstudio (evaluate .*report.html)", text)[1])) == 0
+    assert scores() == first
+
+
+@pytest.mark.usefixtures("few_rivals")
 def test_a_fit_that_stopped_early_is_marked(user, tmp_path, monkeypatch):
     real = live.fit_model
     stopped = Status.stopped_early

@@ -3,6 +3,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from svmstudio.learners.registry import LEARNERS
+
 LEFT, KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier
 # The fourth row lies among the other class.
 SIZES = ["1.50", "2.5", "NA", "9.25", "0.5", "8.5", "9.5", "10.5", "9.0", "3.5"]
@@ -66,6 +68,23 @@ def test_sorting_is_by_value_with_gaps_last(user, page):
     assert texts(page, "size") == [*ascending[::-1], "NA"]
     sort_by(user, page, "id")
     assert texts(page, "id") == sorted(NAMES, key=str.lower)
+
+
+def test_one_click_lists_the_worst_mistakes_or_the_highest_scores(user, page):
+    editor = user.workspace.editor
+    editor.edit_recipe({"learner": LEARNERS["logistic"](), "threshold": 1.5}, "choose")
+    editor.edit_validation({"positive": "u"}, "choose")
+    model = user.settle().model
+    f = model.scores(model.preparation.rows_of(editor.dataset.columns))
+    assert list(map(float, texts(page, "Score"))) == pytest.approx(-f, rel=0.01)
+    sort_by(user, page, "Probability")
+    chances = sorted(1 / (1 + np.exp(f)), reverse=True)
+    assert list(map(float, texts(page, "Probability"))) == pytest.approx(chances, rel=0.01)
+    sort_by(user, page, "Wrong by")
+    wrong = (f > 1.5) != editor.dataset.labels
+    misses = [f"✗ {miss:.2f}" for miss in sorted(np.abs(f - 1.5)[wrong], reverse=True)]
+    assert len(misses) > 1
+    assert texts(page, "Wrong by") == misses + [""] * (10 - len(misses))
 
 
 def test_codes_sort_as_the_numbers_that_they_spell(user, page):

@@ -162,6 +162,7 @@ def test_the_thresholds_histogram_counts_both_classes_on_one_scale(user):
     assert [spread.getData()[1].sum() for spread in chart._spreads] == [30, 120]
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_the_report_has_the_kernels_with_their_metric_and_tells_of_edits(user, tmp_path):
     def report():
         user.window.exports._write_report(tmp_path / "report.html")

@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.analysis.compare import wording
 from svmstudio.analysis.compare.leaderboard import Leaderboard
 from svmstudio.analysis.counts import Counts
+from svmstudio.analysis.explanation.explainer import Reasons
 from svmstudio.analysis.search.kernel_ranking import Entry
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of, quote
@@ -27,7 +28,7 @@ from svmstudio.session.pages.metric_table import metric_table
 from svmstudio.session.pages.report import Report, threshold_rule
 from svmstudio.session.views.captions import SHORTFALLS
 
-_MOST_COLUMNS = 200
+_MOST_COLUMNS, _MOST_REASONS = 200, 12
 _EDITED = "The rows were edited after they were read. All that follows is of the edited rows."
 _HEAD = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -44,7 +45,7 @@ section td:first-child { white-space: nowrap; }
 .beside { display: grid; grid-template-columns: repeat(auto-fill, minmax(24em, 1fr)); gap: 1em; }
 figure { margin: 0; break-inside: avoid; } figcaption { color: #5b6472; text-align: center; }
 pre { white-space: pre-wrap; background: #f3f4f6; padding: 0.6em 1em; }
-meter { width: 14em; }
+.bar { display: inline-block; height: 0.8em; background: #0072b2; }
 img { width: 100%; }
 .info, .warning, .error { border-left: 4px solid #0072b2; background: #f3f4f6; padding: 0.4em 1em; }
 .warning { border-color: #a35f00; } .error { border-color: #c22f1b; }
@@ -64,6 +65,7 @@ class Contents:
     ranking: Sequence[Entry]
     board: Leaderboard | str
     report: Report | str = ""
+    reasons: Reasons | str = ""
 
 
 def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictures]) -> bytes:
@@ -92,6 +94,8 @@ def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictur
         "<h2>Scores</h2>",
         _scores(report, searched=bool(search or ranking)),
         f'<div class="beside">{_figures(pictures.get("scores", {}))}</div>',
+        "<h2>Reasons</h2>",
+        _reasons(contents.reasons),
         "<h2>Leaderboard</h2>",
         _leaderboard(contents.board, document),
         f'<div class="beside">{_figures(pictures.get("board", {}))}</div>',
@@ -146,6 +150,7 @@ def _settings(document: Document, fit: Fit) -> list[tuple[str, str]]:
     rows.append(("Probabilities", source if fit.model and fit.model.has_probabilities else "none"))
     validation, classes = document.validation, fit.model.classes if fit.model else ()
     rows.append(("Folds", f"{validation.folds}, seed {validation.seed}"))
+    rows += [("In order of", validation.time.name)] if validation.time else []
     rows += [("Group", validation.group.name)] if validation.group else []
     return rows + ([("Metric", validation.scorer(classes).title)] if classes else [])
 
@@ -175,6 +180,26 @@ def _scores(report: Report | str, *, searched: bool) -> str:
     header, *rows = metric_table(found, report)
     counts = escape(Counts.of(found.model, found.positive).sentences)
     return f"<p><b>{counts}</b></p><p>{escape(text)}</p>{_table(rows, header)}"
+
+
+def _reasons(reasons: Reasons | str) -> str:
+    if isinstance(reasons, str):
+        return _card("warning", f"There are no reasons. {reasons}")
+    explainer, sizes, shown = reasons.explainer, reasons.sizes, reasons.ranking[:_MOST_REASONS]
+    text = (
+        f"How far each column moves the {explainer.score_words}, up or down, on average over "
+        f"{count_of(len(reasons.scores), 'row')}. {explainer.method_words}"
+    )
+    if len(shown) < len(sizes):
+        text += f" These are the first {len(shown)} of {len(sizes):,} columns."
+    lines = "".join(
+        f"<tr><td>{escape(explainer.columns[i])}</td><td>{sizes[i]:.3g}</td><td>"
+        f'<span class="bar" style="width: {20 * sizes[i] / (sizes.max() or 1):.2f}em"></span>'
+        "</td></tr>\n"
+        for i in shown
+    )
+    heading = "<tr><th>Column</th><th>Mean contribution</th><th></th></tr>"
+    return f"<p>{escape(text)}</p><table>{heading}{lines}</table>"
 
 
 def _leaderboard(board: Leaderboard | str, document: Document) -> str:

@@ -5,6 +5,8 @@ from dataclasses import replace
 
 from svmstudio.analysis.compare.leaderboard import Leaderboard, compare
 from svmstudio.analysis.importance import Importance
+from svmstudio.analysis.explanation.explainer import model_reasons
+from svmstudio.analysis.scoring import require_model
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Part, Task
 from svmstudio.gui.canvas.stage import Stage
@@ -69,7 +71,13 @@ class ReportDraft:
             )
         except SVMStudioError as error:
             found.board = str(error)
-        # REASONS
+        try:
+            model = require_model(found.fit)
+            found.reasons = model_reasons(
+                model, document.training, document.validation.positive, task
+            )
+        except SVMStudioError as error:
+            found.reasons = str(error)
 
     def draw(self) -> None:
         report, board = self._contents.report, self._contents.board

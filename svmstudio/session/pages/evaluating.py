@@ -85,7 +85,7 @@ class Evaluating:
     def shown(self) -> Evaluation | None:
         report, threshold = self.report, self.threshold
         if report is None or not report.evaluation.can_take(threshold):
-            return report and report.evaluation
+            return report.evaluation if report else None
         if self._shown is None or self._shown[:2] != (report, threshold):
             self._shown = report, threshold, report.evaluation.at_threshold(threshold)
         return self._shown[2]

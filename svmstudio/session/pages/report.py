@@ -105,7 +105,7 @@ class Report:
     def positive_name(self) -> str:
         return quote(self.evaluation.classes[self.positive])
 
-    @cached_property
+    @property
     def rows(self) -> str:
         """The rows on which the figures are measured, in words."""
         found, test = self.evaluation, self.request.document.test
@@ -121,7 +121,7 @@ class Report:
         which = count_of(count, "training row" if test else "row")
         usable = len(usable_rows(self.request.document.training))
         which = f"all {which}" if count == usable else f"the last {which}"
-        return f"{which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
+        return f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
 
 
 def threshold_rule(shown: Evaluation) -> str:
