@@ -16,10 +16,10 @@ from PySide6.QtTest import QTest
 
 from svmstudio import load_model
 from svmstudio.analysis.search import Plan
+from svmstudio.cli import main
 from svmstudio.core.tasks import Task
 from svmstudio.gui.figures import formats
 from svmstudio.gui.widgets.theme import DARK
-from svmstudio.cli import main
 from svmstudio.learners.learner import Status
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.learners.scikit.tree import Tree

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from svmstudio.analysis.compare.leaderboard import Leaderboard, compare
-from svmstudio.analysis.importance import Importance
 from svmstudio.analysis.explanation.explainer import model_reasons
+from svmstudio.analysis.importance import Importance
 from svmstudio.analysis.scoring import require_model
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Part, Task

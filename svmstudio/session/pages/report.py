@@ -1,7 +1,6 @@
 """An evaluation of one Document, with all that is too slow to derive while the user drags."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from svmstudio.analysis.curves import CalibrationBin, Curve
 from svmstudio.analysis.evaluate import cross_validate, on_test_rows, within_folds
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.analysis.predictions import Predictions
-from svmstudio.analysis.scoring import usable_rows
 from svmstudio.core.arrays import Floats
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.tasks import Task
@@ -119,9 +117,14 @@ class Report:
                 f"the {count_of(count, 'labelled row')} of {test.title}, which the fit has not seen"
             )
         which = count_of(count, "training row" if test else "row")
-        usable = len(usable_rows(self.request.document.training))
-        which = f"all {which}" if count == usable else f"the last {which}"
-        return f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
+        if time := found.validation.time:
+            return (
+                f"the last {which} by {quote(time.name)}, in {len(found.trials)} folds, "
+                "each by a fit on earlier rows"
+            )
+        return (
+            f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
+        )
 
 
 def threshold_rule(shown: Evaluation) -> str:
