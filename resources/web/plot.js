@@ -36,7 +36,7 @@ class Plot {
   show(node) {
     this.node = node;
     const [name, ...more] = node.heading ?? [node.title];
-    this.heading.replaceChildren(element("b", {}, name), ...more.map((line) => element("span", {}, line)));
+    this.heading.replaceChildren(element("strong", {}, node.score ?? ""), element("b", {}, name), " ", ...more.map((line) => element("span", {}, `${line} `)));
     this.heading.hidden = !name;
     this.heading.className = node.chosen ? "chosen" : "";
     this.canvas.ariaLabel = node.heading?.join(". ") ?? node.name;

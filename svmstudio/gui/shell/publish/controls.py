@@ -39,6 +39,7 @@ class Control:
     widget: QWidget | None = None
     kept: set[str] = field(default_factory=set)
     ends: list[str] = field(default_factory=list)  # words that a slider shows in place of a value
+    is_central: bool = True  # to the step, and so worth recording together with the others
 
     def __post_init__(self) -> None:
         self.first = self.read()
@@ -89,7 +90,7 @@ def plan(controls: Sequence[Control], most: int) -> list[dict[Control, str]]:
 
     stops = thinned(controls, sum) or {each: each.thinned(_FEWEST_STOPS) for each in controls}
     crossed: list[Control] = []
-    for control in controls:
+    for control in (each for each in controls if each.is_central):
         if control.kind == "demo" and any(each.kind not in ("choice", "check") for each in crossed):
             continue  # It would cost the sliders most of their stops.
         if together := thinned([*crossed, control], math.prod):

@@ -102,13 +102,16 @@ class _Recorder:
         words = f"{step.attempt} {step.exercise.prompt if step.exercise else ''}"
         for root in parts.panels:
             yield from find_controls(root, words)
-        for strip in parts.strips:
-            yield from find_controls(strip, words, plays=True)
+        aids = [each for strip in parts.strips for each in find_controls(strip, words, plays=True)]
         if isinstance(parts.page, AidPage):
-            yield from find_controls(parts.page, words)
+            aids += find_controls(parts.page, words)
+        for control in aids:
+            control.is_central = control.name.casefold() in words.casefold()
+            yield control
         actions = read_demo(step.demo) if step.demo.strip() else self._hand.guess(step.attempt)
         self._start = self._hand.start_of(actions)
-        made = self._hand.moves(actions, min(_MOST_DRAG_FRAMES, 2 * self._most // 3))
+        frames = _MOST_DRAG_FRAMES // min(len(self._work.slots), 2)
+        made = self._hand.moves(actions, min(frames, 2 * self._most // 3))
         moves = {f"{number} {text}": move for number, (text, move) in enumerate(made)}
         if moves:
             is_drag = any(action.verb == "drag" for action in actions)
@@ -161,6 +164,7 @@ class _Recorder:
         if slot.has_company:
             title = next(each for each in self._parts.stage.grid.titles if each.slot is slot)
             plot |= {"heading": [*filter(None, title.lines)], "chosen": slot.is_chosen}
+            plot["score"] = title.score
         if (pointer := self._trees.pointer) and pointer[0] is canvas:
             plot["pointer"] = pointer_share(*pointer)
         return plot | {"banner": canvas.banner.text() if canvas.banner.isVisible() else ""}
