@@ -38,19 +38,18 @@ class StepView {
     this.show(control);
   }
 
-  /** The pointer's place at each stop of the demo, where that is on this canvas. */
-  handPath(canvas) {
-    const { stops } = this.step.controls[this.demo];
-    const at = (stop) => this.step.frame(this.frameWith(this.demo, stop)).canvases[this.canvases.indexOf(canvas)]?.pointer;
-    return stops.map((_, stop) => at(stop));
-  }
-
-  dragTo(canvas, shares) {
+  /** To the stop of the demo whose pointer is nearest. Where its path doubles back, to the closer in time. */
+  dragTo([x, y]) {
     const now = this.step.settings[this.frameNumber][this.demo];
-    const cost = (place, stop) => (place ? canvas.pixelsBetween(place, shares) + Math.abs(stop - now) / 2 : Infinity);
+    const pointerIn = (node) => node?.pointer ?? node?.children?.map(pointerIn).find(Boolean);
+    const cost = (_, stop) => {
+      const { canvases, strips, page } = this.step.frame(this.frameWith(this.demo, stop));
+      const place = pointerIn({ children: [...canvases, ...strips, page] });
+      return place ? Math.hypot(place[0] - x, place[1] - y) + Math.abs(stop - now) / 2000 : Infinity;
+    };
     this.controls[this.demo].pause();
     this.cursor = null;
-    this.move(this.demo, cheapest(this.handPath(canvas), cost));
+    this.move(this.demo, cheapest(this.step.controls[this.demo].stops, cost));
   }
 
   point(cursor) {

@@ -77,8 +77,12 @@ const PARTS = {
     return { element: text, show };
   },
 
-  picture() {
-    const [image, hand] = [element("img", { decoding: "sync" }), element("div", { className: "hand" })];
+  picture(view) {
+    const image = element("img", { decoding: "sync", draggable: false });
+    const hand = handFor(view, ({ clientX, clientY }) => {
+      const box = image.getBoundingClientRect();
+      return [(clientX - box.left) / box.width, (clientY - box.top) / box.height];
+    });
     const sheet = element("div", { className: "sheet" }, image, hand);
     const show = ({ webp, name, size: [width, height], pointer, keepsColours }) => {
       Object.assign(image, { src: `data:image/webp;base64,${webp}`, alt: name, width, height });
@@ -192,15 +196,13 @@ const CONTROLS = {
     const captions = control.stops.map((stop) => stop.replace(/^\d+ /, ""));
     const isMoving = (stop) => ["Dragging", "Pointing"].includes(captions[stop]);
     const player = CONTROLS.player(control, go, (stop) => (isMoving(stop) && isMoving(stop + 1) ? FRAME_MS.moving : FRAME_MS.pause));
-    const caption = element("span", { className: "muted" });
     player.element.className = "player";
-    const note = element("small", {}, "This is a recording of real fits. The application, SVM Studio, does more: there you move anything yourself.");
+    const note = element("small", {}, captions.includes("Dragging") ? "Play it, or drag the dashed ring along. " : "",
+      "These are real fits. The application, SVM Studio, does more: there you move anything yourself.");
     const show = (stop) => {
       player.show(stop);
       player.input.ariaValueText = `${captions[stop]}, ${stop} of ${captions.length - 1}`;
-      caption.textContent = isMoving(stop) || !stop ? "" : captions[stop];
     };
-    const heading = element("div", {}, element("b", {}, control.name), caption);
-    return { element: element("div", {}, heading, player.element, note), show, pause: player.pause };
+    return { element: element("div", {}, element("b", {}, control.name), player.element, note), show, pause: player.pause };
   },
 };

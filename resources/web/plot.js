@@ -21,12 +21,22 @@ function ticksOf({ range: [low, high], ticks }, length, room) {
   return found;
 }
 
+/** The ring that shows a recorded pointer. Dragging it moves through the recording. */
+function handFor(view, sharesOf) {
+  const hand = element("div", { className: "hand", hidden: true });
+  hand.onpointerdown = (event) => hand.setPointerCapture(event.pointerId);
+  hand.onpointermove = (event) => {
+    if (hand.hasPointerCapture(event.pointerId)) view.dragTo(sharesOf(event));
+  };
+  return hand;
+}
+
 class Plot {
-  /** `view` has the `hidden` layers. */
+  /** `view` has the `hidden` layers, and `dragTo`. */
   constructor(view) {
     this.view = view;
     this.canvas = element("canvas", { role: "img" });
-    this.hand = element("div", { className: "hand", hidden: true });
+    this.hand = handFor(view, (event) => this.sharesOf(event));
     this.sheet = element("div", { className: "sheet" }, this.canvas, this.hand);
     this.heading = element("figcaption");
     this.element = element("figure", { className: "plot" }, this.heading, this.sheet);
@@ -115,7 +125,7 @@ class Plot {
   }
 }
 
-/** `view` also has the `cursor` that all canvases share, `point` to move it, and `dragTo`. */
+/** `view` also has the `cursor` that all canvases share, and `point` to move it. */
 class Canvas extends Plot {
   constructor(view) {
     super(view);
@@ -134,9 +144,7 @@ class Canvas extends Plot {
     this.canvas.onpointerleave = (event) => event.pointerType === "mouse" && view.point(null);
     this.canvas.onblur = () => view.point(null);
     this.canvas.onkeydown = (event) => this.moveByKey(event);
-    this.hand.onpointerdown = (event) => this.hand.setPointerCapture(event.pointerId);
-    this.hand.onpointermove = (event) =>
-      this.hand.hasPointerCapture(event.pointerId) ? view.dragTo(this, this.sharesOf(event)) : follow(event);
+    this.hand.addEventListener("pointermove", (event) => event.buttons || follow(event));
   }
 
   moveByKey(event) {

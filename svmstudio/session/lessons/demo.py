@@ -25,6 +25,11 @@ class Action:
     from_selected: bool = False
     text: str = ""
 
+    @property
+    def words(self) -> str:
+        """For the reader."""
+        return f"{self.verb} {self.target if self.verb == 'press' else self.text}".strip()
+
 
 def read_demo(demo: str) -> tuple[Action, ...]:
     parts = [" ".join(part.split()) for part in plain(demo).split(";") if part.strip()]

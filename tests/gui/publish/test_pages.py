@@ -135,7 +135,7 @@ def test_a_recorded_drag_is_real_fits_and_can_be_played_or_followed(reader, page
     reader.page.mouse.up()
     assert_draws(reader, svc(np.vstack([(4, 1), X[1:]])).decision_function)
     reader.page.get_by_role("button", name="Play").click()
-    reader.page.get_by_text("Pressed Delete").wait_for()
+    reader.page.locator("[aria-valuetext^='Pressed Delete']").wait_for()
     assert_draws(reader, svc(X[1:], Y[1:]).decision_function)
 
 

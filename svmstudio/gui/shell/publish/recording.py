@@ -114,8 +114,7 @@ class _Recorder:
         made = self._hand.moves(actions, min(frames, 2 * self._most // 3))
         moves = {f"{number} {text}": move for number, (text, move) in enumerate(made)}
         if moves:
-            is_drag = any(action.verb == "drag" for action in actions)
-            name = "Recorded drag" if is_drag else "Recording"
+            name = f"Recorded: {', '.join(dict.fromkeys(each.words for each in actions))}"
             yield Control(
                 "demo", name, "", [_START, *moves], lambda to: moves[to](), lambda: _START
             )
