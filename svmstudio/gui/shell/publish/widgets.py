@@ -169,7 +169,8 @@ class TreeWriter:
             return None
         image.setDevicePixelRatio(ratio)
         image.fill(LIGHT.canvas)
-        widget.render(image, renderFlags=QWidget.RenderFlag.DrawChildren)
+        # A chart's own `render` takes other arguments.
+        QWidget.render(widget, image, renderFlags=QWidget.RenderFlag.DrawChildren)
         file = io.BytesIO()
         pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
         pixels.convert("RGB").save(file, "webp", quality=65, method=3)
