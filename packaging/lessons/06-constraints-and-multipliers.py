@@ -55,8 +55,8 @@ def lesson() -> Lesson:
         parabola(
             "The dual is a floor",
             r"Where $x \ge t$, $L$ is at most $x^2$. So the lowest $L$, "
-            r"$$\alpha t - \alpha^2/4$$ can never be above the least $x^2$. The **dual problem** "
-            r"seeks the $\alpha$ that lifts this floor highest.",
+            r"$$\alpha t - \alpha^2/4$$ can never be above the least allowed $x^2$. The **dual "
+            r"problem** seeks the $\alpha$ that lifts this floor highest.",
             "Drag along the right chart. The floor touches the dashed line at one place, and "
             "never passes it.",
             DerivationChoices("constraint", multiplier=4.2),
@@ -69,7 +69,7 @@ def lesson() -> Lesson:
             "",
             DerivationChoices("constraint", limit=1.5, multiplier=0.5),
             exercise=task(
-                r"Leave $t$ as it is, and move $\alpha$ until the dual equals the least $x^2$.",
+                r"Leave $t$ as it is, and move $\alpha$ until the dual meets the dashed line.",
                 "aid.derivation.limit == 1.5",
                 "constraint.gap < 0.005",
                 hint=r"The lowest point of $L$, $x = \alpha/2$, must lie on the wall.",
@@ -88,8 +88,8 @@ def lesson() -> Lesson:
         ),
         step(
             "One multiplier for each point",
-            r"The hard margin has a constraint $y_i f \ge 1$ for each point, so its Lagrangian "
-            r"has an $\alpha_i$ for each. Only the ringed points bind; the rest have "
+            r"The hard margin has a constraint $y_i f(\mathbf{x}_i) \ge 1$ for each point, so its "
+            r"Lagrangian has an $\alpha_i$ for each. Only the ringed points bind; the rest have "
             r"$\alpha = 0$. So the whole sum is 0, and $L = \frac{1}{2}\|\w\|^2$.",
             "Drag a point that has no ring, keeping clear of the margin: no number changes. Then "
             "drag a ringed one.",

@@ -82,7 +82,7 @@ def lesson() -> Lesson:
             "One pair exposes a false kernel",
             r"Is $\tanh \langle x, z \rangle$ a kernel? This pair passes the test. But a single "
             "pair that fails would prove that no features have it as their inner product.",
-            "Press Show the worst pair. The curve leaves the band at $z$.",
+            "Press **Show the worst pair**. The curve leaves the band at $z$.",
             with_model(rbf, kernel="tanh(<x,z>)"),
             hidden=POINTS_ONLY,
             ranges=RANGES,
@@ -116,7 +116,7 @@ def lesson() -> Lesson:
             r"$\exp(-\|x - z\|^4)$ is never above 1, and $K(x, x) = 1$, so every pair passes. "
             "Yet its matrix on these points has a negative eigenvalue. Two points can expose a "
             "false kernel, but never clear one.",
-            "Press Show the worst pair. Even that passes. Then choose Matrix.",
+            "Press **Show the worst pair**. Even that passes. Then choose **Matrix**.",
             with_model(rbf, kernel="exp(-|x-z|^4)"),
             hidden=POINTS_ONLY,
             ranges=RANGES,

@@ -1,9 +1,10 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -268,3 +269,24 @@ def test_scrolling_sideways_leaves_the_points_framed(user):
     QApplication.sendEvent(user.canvas.viewport(), wheel)
     assert user.canvas.wanted_ranges == framed
     assert user.workspace.viewing.look.ranges is None
+
+
+@pytest.mark.parametrize(("start", "width"), [(0, 900), (1.7e9, 900), (1.7e9, 400), (-3e14, 600)])
+def test_tick_labels_are_whole_and_apart(user, start, width):
+    plot = Plot()
+    plot.setParent(user.window, Qt.WindowType.Window)
+    plot.show_theme(LIGHT)
+    plot.resize(width, 400)
+    plot.show()
+    plot.show_ranges(((start, start + 11), (-3, 3)))
+    QApplication.processEvents()
+    image = QImage(width, 400, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        across, up = (
+            [axis.mapRectToScene(place) for place, _, _ in axis.generateDrawSpecs(painter)[2]]
+            for axis in map(plot.getAxis, ("bottom", "left"))
+        )
+    plot.hide()
+    assert len(across) >= 2
+    assert all(left.right() + 4 < right.left() for left, right in pairwise(across))
+    assert 0 < min(place.top() for place in up) < 5

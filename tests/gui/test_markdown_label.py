@@ -96,3 +96,12 @@ def test_a_formula_is_drawn_at_the_screens_own_resolution(qapp):
         return ((alpha > 40) & (alpha < 215)).sum() / (alpha > 40).sum()
 
     assert half_inked(3) < 0.6 * half_inked(1)
+
+
+def test_old_words_go_at_once_except_while_typing(show):
+    label = show("One $a$")
+    label.set_source("One $a$ and", typing=True)
+    assert label.words == "One a"
+    label.set_source("Two $b$")
+    assert label.words == ""
+    assert show("Two $b$").words == "Two b"

@@ -5,7 +5,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from svmstudio.gui.canvas.sketch_painting import ABOVE, BENEATH, paint_shapes
 from svmstudio.gui.widgets.theme import LIGHT
-from svmstudio.session.aids.sketch import Area, Dots, Halos, Lines, Segments
+from svmstudio.session.aids.sketch import Area, Dots, Halos, Label, Lines, Segments
 
 NOTHING = np.empty((0, 2))
 SQUARE = np.array([[10.0, 10], [40, 10], [40, 40], [10, 40]])
@@ -39,3 +39,8 @@ def test_a_shape_that_the_view_cut_to_nothing_leaves_no_mark(qapp, shape):
 def test_an_empty_outline_leaves_the_others_as_they_are(qapp, hatched):
     alone = painted(Area((SQUARE,), hatched=hatched))
     assert painted(Area((NOTHING, SQUARE), hatched=hatched)) == alone != painted()
+
+
+def test_a_label_on_the_very_edge_is_drawn(qapp):
+    assert painted(Label((25, -1e-9), "f")) != painted()
+    assert painted(Label((25, -5), "f")) == painted()

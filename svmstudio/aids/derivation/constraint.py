@@ -105,7 +105,7 @@ def _dual(found: Constraint) -> Diagram:
     shapes = (
         level(0, across),
         Lines((np.column_stack([across, [found.least] * 2]),), width=1.5, dash="dashed"),
-        Label((across[1], found.least), "least x²", offset=(-36, -14)),
+        Label((across[1], found.least), "least allowed x²", offset=(-60, -14)),
         Lines((np.column_stack([alphas, floors]),), "violet", 2.5),
         upright(found.alpha, _UP, "violet"),
         _dot(found.alpha, found.floor, "violet", 7.0),

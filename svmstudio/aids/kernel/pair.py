@@ -139,6 +139,6 @@ def _words(rows: KernelRows, pair: Pair, worst: Pair) -> Words:
         return Words("This pair passes", "Every pair must, as this kernel is PSD.", tone="good")
     if worst.is_broken:
         return Words("This pair passes", "But another fails, and one is enough.", tone="warning")
-    among = f" among {SEARCHED_ROWS} sampled rows" if len(rows.ids) > SEARCHED_ROWS else ""
-    body = f"So does every other{among}. That is no proof: three or more points may still fail."
+    among = f"{SEARCHED_ROWS} sampled rows" if len(rows.ids) > SEARCHED_ROWS else "these points"
+    body = f"So does every pair of {among}. That is no proof: others, or three at once, may fail."
     return Words("This pair passes", body, tone="warning")

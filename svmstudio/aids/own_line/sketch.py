@@ -20,6 +20,7 @@ HANDLE_RADIUS = 8.0
 _NORMAL_PIXELS = 60.0
 _MOST_RINGS = 300
 _HALF_LABEL = np.array([62.0, 11.0])  # of the distance, in pixels
+_SHIFTS = np.array([0.0, 12, -12, 24, -24])  # that its label may take along the line
 
 
 def is_the_fit(attempt: Attempt) -> bool:
@@ -126,7 +127,7 @@ def _normal(window: _Window, line: Line) -> Iterator[Shape]:
 
 
 def _distance(window: _Window, line: Line, place: Points) -> Iterator[Shape]:
-    """Its label keeps to one side of the line, and so clear of the handles."""
+    """Its label keeps to one side of the line, clear of the handles, and covers fewest points."""
     flat = window.flat
     point = flat.from_plane(place)
     distance = float(line.distances(point))
@@ -143,4 +144,8 @@ def _distance(window: _Window, line: Line, place: Points) -> Iterator[Shape]:
         # The canvas's edge would push it back, which matters only near the line.
         is_near = np.hypot(*((place - foot) / window.pixel)) < 2 * np.hypot(*offset)
         place, offset = foot if is_near else place, -offset
-    yield Label((float(place[0]), float(place[1])), text, "ink", (offset[0], -offset[1]))
+    offsets = offset + _SHIFTS[:, None] * (-away[1], away[0])
+    others = (flat.to_plane(flat.points) - place) / window.pixel
+    covered = [(np.abs(others - each) < _HALF_LABEL + 5).all(axis=1).sum() for each in offsets]
+    across, up = offsets[np.argmin(covered)].tolist()
+    yield Label((float(place[0]), float(place[1])), text, "ink", (across, -up))

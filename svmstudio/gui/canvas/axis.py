@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtGui import QFontMetrics
 
 from svmstudio.session.geometry.profile import cell_text
 from svmstudio.session.geometry.view import Axis
@@ -37,6 +38,8 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
     def generateDrawSpecs(self, painter: object) -> object:
         specs = super().generateDrawSpecs(painter)
         self.style["autoReduceTextSpace"] = False
+        for place, _, _ in specs[2] if specs else ():
+            place.moveTop(max(place.top(), 0))  # Or the widget's edge would cut the highest label.
         return specs
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
@@ -47,7 +50,17 @@ class AxisItem(pg.AxisItem):  # type: ignore[misc]
         if self.shown.is_date and max(-low, high) < 700_000:
             return _calendar_ticks(low, high, (high - low) * room / max(size, 1))
         ticks: Ticks = super().tickValues(low, high, size)
+        if ticks and self.orientation == "bottom":
+            spacing, values = ticks[0]
+            ticks[0] = spacing, self._spaced(values, spacing, spacing * size / abs(high - low))
         return ticks
+
+    def _spaced(self, values: list[float], spacing: float, pixels: float) -> list[float]:
+        """Every second or third of them, where long numbers would run into one another."""
+        metrics = QFontMetrics(self.style["tickFont"] or self.font())
+        widths = (metrics.horizontalAdvance(f" {s} ") for s in self.tickStrings(values, 1, spacing))
+        stride = math.ceil(max(widths, default=1) / max(pixels, 1))
+        return [value for value in values if round(value / spacing) % stride == 0]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.shown.levels:

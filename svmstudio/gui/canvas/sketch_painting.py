@@ -196,7 +196,7 @@ def _paint_label(
     plates: list[QRectF],
 ) -> None:
     x, y = to_pixels(np.array([label.place]))[0].tolist()
-    if not (np.isfinite(x + y) and room.contains(x, y)):
+    if not (np.isfinite(x + y) and room.adjusted(-1, -1, 1, 1).contains(x, y)):  # or on its edge
         return
     centred = Qt.AlignmentFlag.AlignCenter
     plate = painter.boundingRect(QRectF(), centred, label.text).adjusted(-4, -1, 4, 1)

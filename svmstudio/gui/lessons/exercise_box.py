@@ -119,8 +119,6 @@ class ExerciseBox(QFrame):
         response = self._answering.response
         if self._shown != before:
             self.hint.setChecked(False)
-            for label in (self.prompt, self.aside, *(option.label for option in self.options)):
-                label.set_source("")  # Or the last exercise's words would stay until these are set.
             self.prompt.set_source(exercise.prompt)
         if self._shown != before or response:
             self._show_given(exercise, response.given if response else None)

@@ -61,7 +61,7 @@ class Preview(QFrame):
             if self._box is self._editor.exercise.options:
                 typed = typed.replace("\n", "\n\n")
             is_markdown = course.step.markdown or self._editor.exercise.isAncestorOf(self._box)
-            self.text.set_source(typed if is_markdown else escaped(typed))
+            self.text.set_source(typed if is_markdown else escaped(typed), typing=True)
             self._place()
             self.show()
             self.raise_()

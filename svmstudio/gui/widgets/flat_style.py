@@ -111,14 +111,17 @@ class _TabBar(_Fusion):
 
 
 class _CheckBox(_Fusion):
+    """Radio buttons too."""
+
     def pixelMetric(self, metric: _Metric, option: Any = None, box: Any = None) -> int:
-        if metric in (_Metric.PM_IndicatorWidth, _Metric.PM_IndicatorHeight):
+        if metric.name.endswith(("IndicatorWidth", "IndicatorHeight")):
             return round(12 * self.theme.scale) + 2
         return super().pixelMetric(metric, option, box)
 
     @guarded
     def drawPrimitive(self, piece: Any, option: Any, painter: QPainter, box: Any = None) -> None:
-        if piece != QStyle.PrimitiveElement.PE_IndicatorCheckBox:
+        is_round = piece == QStyle.PrimitiveElement.PE_IndicatorRadioButton
+        if not is_round and piece != QStyle.PrimitiveElement.PE_IndicatorCheckBox:
             super().drawPrimitive(piece, option, painter, box)
             return
         theme, state, area = self.theme, option.state, QRectF(option.rect)
@@ -126,8 +129,12 @@ class _CheckBox(_Fusion):
         face, edge = (LIGHT.accent, theme.accent) if checked else (theme.control, theme.muted)
         if not state & _State.State_Enabled:
             face = edge = theme.rule
-        _box(painter, area, 3, face, theme.ink if state & _State.State_HasFocus else edge)
-        if checked:
+        radius = area.width() / 2 if is_round else 3
+        _box(painter, area, radius, face, theme.ink if state & _State.State_HasFocus else edge)
+        if checked and is_round:
+            inset = 0.6 * radius
+            _box(painter, area.adjusted(inset, inset, -inset, -inset), radius - inset, "white")
+        elif checked:
             tick = [QPointF(0.25, 0.54), QPointF(0.43, 0.71), QPointF(0.75, 0.29)]
             painter.setPen(QPen(QColor("white"), area.width() / 7, c=Qt.PenCapStyle.RoundCap))
             painter.drawPolyline([area.topLeft() + point * area.width() for point in tick])
@@ -253,7 +260,7 @@ class _ToolBar(_Surface):
 _STYLES: dict[str, Callable[[], _Fusion]] = {
     "QToolButton": _ToolButton,
     "QTabBar": _TabBar,
-    "QCheckBox": _CheckBox,
+    **dict.fromkeys(("QCheckBox", "QRadioButton"), _CheckBox),
     "QSlider": _Slider,
     "QScrollBar": _ScrollBar,
     "QProgressBar": _ProgressBar,

@@ -42,7 +42,8 @@ _NOTHING = Page(Rendered("", "", ()), Look("", 1, 1.0, "", "", 0))
 class MarkdownLabel(QLabel):
     """Wraps like any label, and takes its size of type and its colour as one does.
 
-    What it showed before stays until the new text is ready. While hidden it does no work.
+    It is blank until a new text is ready, since the old one may be false by then. While hidden
+    it does no work.
     """
 
     rendered = Signal()
@@ -64,9 +65,12 @@ class MarkdownLabel(QLabel):
         self.set_source(text)
         events.watch(Change.NOTATION, self._request)
 
-    def set_source(self, text: str, ahead: Iterable[str] = ()) -> None:
-        """Show this Markdown, and prepare the texts `ahead` so that they will show at once."""
-        if text != self.source and not (text and self.isVisible()):
+    def set_source(self, text: str, ahead: Iterable[str] = (), *, typing: bool = False) -> None:
+        """Show this Markdown, and prepare the texts `ahead` so that they will show at once.
+
+        While `typing`, the text before stays meanwhile, so that it does not blink at each key.
+        """
+        if text != self.source and not (typing and text and self.isVisible()):
             self._show(_NOTHING)
         self.source, self._ahead = text, tuple(ahead)[: _KEPT // 2]
         self._request()

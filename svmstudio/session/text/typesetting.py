@@ -16,6 +16,8 @@ _MOST_WORK = 4000  # a second or two
 _ONE_AT_A_TIME = threading.Lock()  # ziamath reads its glyphs from one open file
 # A definition that uses itself would never end.
 _DEFINITION = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)(?![a-zA-Z])")
+# ziamath would space a minus after one of ( , = [ < > ≤ ≥ as if it subtracted.
+_SIGN = re.compile(r"((?:\[|&#x0(?:0028|002C|003[CDE]|226[45]);)</mo><mo)(?=>&#x02212;)")
 _COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-zA-Z]+")
 _REASONS = {
     "MissingSuperScriptOrSubscriptError": "Nothing follows a ^ or a _.",
@@ -63,6 +65,7 @@ def typeset(tex: str, *, display: bool = False) -> Typeset:
             mathml = ziamath.tex.tex2mml(tex, inline=not display)
             # Points do not grow with the type, so the rows of `aligned` would touch.
             mathml = mathml.replace('rowspacing="3pt"', 'rowspacing="0.4em"')
+            mathml = _SIGN.sub(r'\1 form="prefix"', mathml)
             _check_mathml(fromstring(mathml))
             formula = ziamath.Math(mathml, size=EM)
             svg = formula.svgxml()

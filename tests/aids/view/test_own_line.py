@@ -103,3 +103,18 @@ def test_the_distances_label_keeps_clear_of_the_handles(user, through):
         centre = user.canvas.to_pixels(np.array(label.place)) + label.offset
         reach = np.array([metrics.horizontalAdvance(label.text), metrics.height()]) / 2 + 12
         assert (np.abs(handles - centre) > reach).any(axis=1).all()
+
+
+def test_the_distances_label_moves_off_a_point(user):
+    begin(user)
+    user.workspace.aids.choose(own_line=OwnLine(UPRIGHT))
+    user.settle()
+    outer = user.points[np.abs(user.points[:, 0]) > 90 * user.canvas.pixel_size[0]]
+    highest = outer[outer[:, 1].argmax()]
+    user.hover(highest - np.sign(highest[0]) * user.canvas.pixel_size * (78, 0))
+    shapes = user.workspace.aids.sketches["own_line"].shapes
+    label = next(each for each in shapes if "distance" in getattr(each, "text", ""))
+    centre = user.canvas.to_pixels(np.array(label.place)) + label.offset
+    across, up = abs(user.canvas.to_pixels(highest) - centre)
+    assert across < 5
+    assert up > 15

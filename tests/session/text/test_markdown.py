@@ -95,3 +95,9 @@ def test_macros_follow_the_notation():
 def test_aligned_rows_do_not_touch():
     one, two = typeset("H"), typeset(r"\begin{aligned} H \\ H \end{aligned}", display=True)
     assert two.ascent + two.depth > 2 * (one.ascent + one.depth) + 30
+
+
+@pytest.mark.parametrize("before", ["(", "1,", "a =", r"a \ge", "["])
+def test_a_sign_keeps_close_to_its_number(before):
+    assert typeset(f"{before} -2").width == pytest.approx(typeset(f"{before} {{-2}}").width, abs=8)
+    assert typeset(f"{before} 3 - 2").width > typeset(f"{before} 3 {{-2}}").width + 30
