@@ -9,7 +9,7 @@ from svmstudio.core.phrases import count_of, listing, quote
 from svmstudio.data.read import names
 from svmstudio.data.read.grid import Cells, ColumnFinder, Grid, unique_names
 from svmstudio.data.read.options import LabelFile
-from svmstudio.data.table.spelling import Known
+from svmstudio.data.table.spelling import Known, meaning
 
 
 def with_labels(grid: Grid, source: Grid) -> Grid:
@@ -66,23 +66,46 @@ def column_of(grid: Grid, key: str, title: str) -> int:
 
 
 def _by_position(grid: Grid, source: Grid, position: int, title: str) -> tuple[Cells, list[Notice]]:
-    if len(source.lines) != len(grid.lines):
+    cells, count = source.columns[position], len(source.lines)
+    if len(source.columns) == 1 and count < len(grid.lines) == row_span(source):
+        # In a file of one column, a missing label is an empty line.
+        by_line = dict(zip((source.lines - source.lines[0]).tolist(), cells, strict=True))
+        cells = Cells.of([by_line.get(row, "") for row in range(len(grid.lines))])
+    elif count != len(grid.lines):
         raise SVMStudioError(
             f"The table has {count_of(len(grid.lines), 'row')} and {title} has "
-            f"{len(source.lines):,}, so the labels cannot be matched by position. "
+            f"{count:,}, so the labels cannot be matched by position. "
             "Match them by a key that both files have."
         )
+    elif grid.options.header and source.options.header:
+        _require_same_order(grid, source, position, title)
     message = f"The labels come from {title}, row by row."
-    notices = [Notice("labels_joined", message, "info")]
-    for name in filter(None, source.header[:position] + source.header[position + 1 :]):
-        if name in grid.header:
-            own, theirs = (each.columns[each.header.index(name)] for each in (grid, source))
-            if list(own) != list(theirs) and sorted(own) == sorted(theirs):
-                raise SVMStudioError(
-                    f"The table and {title} have {quote(name)} in different orders, so the labels "
-                    "cannot be matched by position. Match them by that key."
-                )
-    return source.columns[position], notices
+    return cells, [Notice("labels_joined", message, "info")]
+
+
+def row_span(grid: Grid) -> int:
+    """How many lines there are from its first row to its last."""
+    return int(grid.lines[-1] - grid.lines[0]) + 1
+
+
+def _require_same_order(grid: Grid, source: Grid, position: int, title: str) -> None:
+    """As far as a column that both files have can tell, however each spells it."""
+    in_table = {name.casefold(): place for place, name in reversed([*enumerate(grid.header)])}
+    for other, name in enumerate(source.header):
+        if other == position or (place := in_table.get(name.casefold())) is None:
+            continue
+        pairs = zip(grid.columns[place], source.columns[other], strict=True)
+        respelt = ((meaning(own), meaning(theirs)) for own, theirs in pairs if own != theirs)
+        if not (unlike := [pair for pair in respelt if pair[0] != pair[1]]):
+            continue
+        own, theirs = map(Counter, zip(*unlike, strict=True))
+        key = quote(unique_names(grid.header)[0][place])
+        if own == theirs or names.names_an_id(name):
+            found = f"{key} in different orders" if own == theirs else f"different values of {key}"
+            raise SVMStudioError(
+                f"The table and {title} have {found}, so the labels cannot be matched by "
+                "position. Match them by that key."
+            )
 
 
 def _by_key(

@@ -6,7 +6,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.cells.dates import SERIAL_EPOCH
 from svmstudio.data.read.files import read_label_file
-from svmstudio.data.read.label_file import column_of, label_position
+from svmstudio.data.read.label_file import column_of, label_position, row_span
 from svmstudio.data.read.options import WHITESPACE, LabelFile
 from svmstudio.data.read.roles.conditions import meets, value_of
 from svmstudio.data.read.table import Table
@@ -96,7 +96,7 @@ def _second_file(saved: SavedModel, table: Table, labels: LabelFile) -> list[str
     source = read_label_file(labels, len(table), Task())
     options, name = source.options, table.columns[-1].name
     is_plain = options.format in ("delimited", "excel") and not source.cell_names
-    is_plain &= bool(source.lines[-1] - source.lines[0] == len(source.lines) - 1)
+    is_plain &= row_span(source) == len(source.lines)
     settings: dict[str, object] = {"header": None, "skiprows": int(source.lines[0]) - 1}
     settings |= {"nrows": len(source.lines), "dtype": "string", "keep_default_na": False}
     if options.format == "excel":
