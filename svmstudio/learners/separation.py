@@ -8,6 +8,8 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
 
+# With this many coefficients the programme takes seconds, and its time grows far faster than they.
+MOST_UNKNOWNS = 500
 # On columns within ±1 and coefficients within ±1, a smaller lead is rounding.
 _ROUNDING = 1e-7
 

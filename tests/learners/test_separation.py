@@ -5,11 +5,14 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.datasets import load_iris
 
+from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.options import Options
 from svmstudio.learners.scikit.logistic import Logistic
 from svmstudio.learners.separation import is_separated
+from svmstudio.learners.training import Training
 
 
 def balances(points, labels):
@@ -59,3 +62,13 @@ def test_a_run_that_has_no_end_is_not_called_fitted(labels, settings, runs_away)
     assert found.status == ("stopped_early" if runs_away else "fitted")
     said = [notice.message for notice in found.notices if notice.code == "stopped_early"]
     assert [text.startswith("There is no best fit") for text in said] == [True] * runs_away
+
+
+@pytest.mark.parametrize("twins", [False, True])
+def test_a_large_table_is_judged_by_its_fit_alone(twins):
+    rng = np.random.default_rng(0)
+    points, labels = rng.normal(size=(40, 300)), np.arange(40) % 2
+    points[0] = points[1 if twins else 2]
+    training = Training.of_matrix(points, labels, ("A", "B"), np.ones(40), Options())
+    notices = Logistic(C=math.inf).learn(training, Options(), Task()).notices
+    assert any(n.message.startswith("There is no best fit") for n in notices) != twins

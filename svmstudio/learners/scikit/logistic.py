@@ -13,7 +13,7 @@ from svmstudio.learners.learner import Figure, Status
 from svmstudio.learners.options import Options
 from svmstudio.learners.scikit.base import Learnt, ScikitLearner, Unsuitable, described
 from svmstudio.learners.scikit.settings import RandomState, share
-from svmstudio.learners.separation import is_separated
+from svmstudio.learners.separation import MOST_UNKNOWNS, is_separated
 from svmstudio.learners.training import Training
 
 Solver = Literal["lbfgs", "liblinear", "newton-cg", "newton-cholesky", "sag", "saga"]
@@ -87,9 +87,7 @@ class Logistic(ScikitLearner):
         weights = estimator.coef_
         # Without an intercept, liblinear gives a plain 0.
         model = Linear(*described(training), weights, estimator.intercept_ + np.zeros(len(weights)))
-        runs_away = math.isinf(self.C) and is_separated(
-            training.points, training.labels, intercept=self.fit_intercept
-        )
+        runs_away = math.isinf(self.C) and self._is_separated(estimator, training)
         return Learnt(
             model,
             (
@@ -98,3 +96,11 @@ class Logistic(ScikitLearner):
             ),
             notices=(_RUNS_AWAY,) * runs_away,
         )
+
+    def _is_separated(self, estimator: Any, training: Training) -> bool:
+        """A fit without a mistake shows it. Past some size, nothing else is quick enough."""
+        points, labels = training.points, training.labels
+        if (estimator.predict(points) == labels).all():
+            return True
+        is_small = (points.shape[1] + 1) * len(training.classes) <= MOST_UNKNOWNS
+        return is_small and is_separated(points, labels, intercept=self.fit_intercept)
