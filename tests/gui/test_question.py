@@ -77,6 +77,17 @@ def test_a_refused_quantity_is_cut_and_a_test_file_is_cut_at_the_same_place(user
     assert editor.document.test.table.labels.tolist() == (TEST.mileage > median).tolist()
 
 
+def test_a_class_that_another_has_joined_by_name_is_renamed_whole(user):
+    user.paste(TRAIN.to_csv(index=False))
+    classes = shape(user).question.classes
+    for name in ("US", "West"):  # EU joins US, and both become West.
+        classes.list.setCurrentRow(1)
+        user.type(classes.name, name)
+        user.settle()
+    dataset = accept(user, user.window.preview)
+    assert dataset.classes == ("Asia", "West")
+
+
 def test_a_shaped_question_is_saved_and_can_be_changed_again(user, tmp_path):
     user.paste(TRAIN.to_csv(index=False))
     editor, page = user.workspace.editor, shape(user).question

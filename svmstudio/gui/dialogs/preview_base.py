@@ -44,9 +44,7 @@ class PreviewDialog(CentredDialog):
         self.open_button = buttons.button(_Button.Open)
         for button in buttons.buttons():
             button.setIcon(QIcon())  # A folder would not suit Apply or Predict.
-        self.cancel_button = described(
-            buttons.button(_Button.Cancel), "Cancel", "Leave the open work as it is."
-        )
+        described(buttons.button(_Button.Cancel), "Cancel", "Leave the open work as it is.")
         self.resize((self.screen().availableSize() * 0.86).boundedTo(QSize(1150, 680)))
 
     def reject(self) -> None:

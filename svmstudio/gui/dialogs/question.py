@@ -166,6 +166,8 @@ class ClassList(QWidget):
 
     def _merge(self) -> None:
         chosen, name = self._chosen(), self.name.text().strip()
+        if name in self._names:  # They join that class, which must go where they go from now on.
+            chosen.append(name)
         self._opening.reshape(lambda question: question.merging(chosen, name))
 
     def _part(self) -> None:
