@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.analysis.predictions import Predictions
-from svmstudio.core.errors import Fix, Notice, SVMStudioError
+from svmstudio.core.errors import Fix, Notice, Refusal, SVMStudioError
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import NO_LABEL, Dataset
@@ -23,8 +23,10 @@ RARE = 0.4
 def require_model(result: Fit) -> Predictor:
     """The model, or an error that says why the problem has no solution."""
     if result.model is None:
-        reasons = [notice.message for notice in result.notices if notice.code == result.status]
-        raise SVMStudioError(" ".join(reasons) or f"There is no model: {result.status}.")
+        reasons = [notice for notice in result.notices if notice.code == result.status]
+        message = " ".join(notice.message for notice in reasons)
+        fix = next((notice.fix for notice in reasons), None)
+        raise Refusal(message or f"There is no model: {result.status}.", fix)
     return result.model
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from svmstudio.cli.printing import print_error, to_standard_output
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.cli.printing import print_error, to_standard_output, with_remedy
+from svmstudio.core.errors import Notice, Refusal, SVMStudioError
 
 _INTERRUPTED = 130
 
@@ -17,6 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     _prepare_streams()
     try:
         return _run(sys.argv[1:] if argv is None else argv)
+    except Refusal as refusal:
+        print_error(with_remedy(Notice("", str(refusal), fix=refusal.fix)))
     except SVMStudioError as error:
         print_error(str(error))
     except MemoryError:

@@ -9,10 +9,9 @@ from argparse import (
 )
 from typing import Any, get_args
 
-from svmstudio.cli.printing import with_remedy
 from svmstudio.cli.projects import refuse_project
 from svmstudio.cli.question_options import add_question_options, label_file_from, question_from
-from svmstudio.core.errors import Notice, Refusal, SVMStudioError
+from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.read.cells import missing
 from svmstudio.data.read.files import read_file
 from svmstudio.data.read.grid import ColumnFinder
@@ -92,8 +91,6 @@ def read_data(arguments: Namespace) -> Table:
     options = arguments.read_options
     try:
         table = read_file(arguments.data, options)
-    except Refusal as refusal:
-        raise SVMStudioError(with_remedy(Notice("", str(refusal), fix=refusal.fix))) from None
     except SVMStudioError:
         refuse_project(arguments.data, "a table", "Points as CSV")
         raise

@@ -142,7 +142,7 @@ def test_a_class_that_is_never_found_is_pointed_out(run, saved):
         (TABLE, "--test absent.csv", "Test file: Cannot read"),
         (TABLE, "--class-weight z=2", "'z'"),
         (TABLE.replace(",b", ",a"), "", "one class"),
-        ("x,y\n1,0\n1,1\n2,1\n", "--C inf", "not separable"),
+        ("x,y\n1,0\n1,1\n2,1\n", "--C inf", "with the other label. Try --C 1."),
         ("x,y\n1.5,2.5\n2.5,3.5\n3.5,0.1\n", "", "--target"),
     ],
     ids=lambda value: value[:20],
