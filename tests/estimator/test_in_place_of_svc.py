@@ -187,3 +187,10 @@ def test_a_nu_out_of_reach_says_what_is_possible():
     assert SVMClassifier(nu=0.3).fit(MOONS[0], labels).status_ == "optimal"
     with pytest.raises(SVMStudioError, match=r"f is constant for any ν up to 0\.[2-4]"):
         SVMClassifier(nu=0.05, kernel="linear").fit(*MOONS)
+
+
+@pytest.mark.filterwarnings("error")
+def test_nu_in_single_precision_gives_the_same_fit():
+    points, labels = np.random.default_rng(0).normal(size=(60, 2)), np.arange(60) % 2
+    one, other = (SVMClassifier(nu=nu).fit(points, labels) for nu in (0.75, np.float32(0.75)))
+    assert np.array_equal(one.dual_coef_, other.dual_coef_)

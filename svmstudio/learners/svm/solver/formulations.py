@@ -67,7 +67,8 @@ class Formulation:
 
     @classmethod
     def of(cls, settings: SVMSettings) -> Self:
-        return cls(settings.loss, float(settings.C), settings.budget, settings.nu)
+        budget, nu = (None if v is None else float(v) for v in (settings.budget, settings.nu))
+        return cls(settings.loss, float(settings.C), budget, nu)
 
     @property
     def largest_cost(self) -> float:
