@@ -51,7 +51,7 @@ def _best_length(
         left = shortfalls - length * gains
         counted = pulls * (left > 0)
         slope = (normal + length * step) @ step - counted @ left
-        move = float(slope / max(step @ step + counted @ gains, 1e-300))
+        move = float(slope) / max(float(step @ step + counted @ gains), 1e-300)
         length = max(length - move, length / 10)
         if abs(move) < 1e-3 * length:
             break
