@@ -11,6 +11,8 @@ from svmstudio.core.arrays import Floats, Indices
 Multiclass = Literal["ovo", "ova"]
 # The negative class, or None for all the others, and the positive class.
 Pair = tuple[int | None, int]
+# No machine's chance is taken for certain, so that those of many classes can be combined.
+LEAST_CHANCE = 1e-12
 
 
 def pairs_for(class_count: int, rule: Multiclass) -> tuple[Pair, ...]:
@@ -65,7 +67,7 @@ def couple(pairs: Sequence[Pair], chances: Floats) -> Floats:
     """
     if len(pairs) == 1:
         return np.stack([1 - chances[0], chances[0]], axis=1)
-    chances = np.clip(chances, 1e-12, 1 - 1e-12)
+    chances = np.clip(chances, LEAST_CHANCE, 1 - LEAST_CHANCE)
     if pairs[0][0] is None:
         return np.asarray((chances / chances.sum(axis=0)).T)
     count = pairs[-1][1] + 1

@@ -35,11 +35,14 @@ def assert_script_reproduces(saved, path, table):
     scores = theirs.decision_function(names["X"])
     scores = scores[:, order] if scores.ndim == 2 else scores * (order[1] - order[0])
     np.testing.assert_allclose(scores, model.scores(points), atol=1e-3)
+    if model.has_probabilities:
+        assert tuple(names["probabilities"]) == model.classes
+        np.testing.assert_allclose(names["probabilities"], model.probabilities(points), atol=1e-3)
 
 
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_the_script_reproduces_the_fit(settings, trained):
-    case = trained(**settings, tol=1e-7)
+    case = trained(**settings, tol=1e-7, probability=True)
     assert_script_reproduces(case.saved, case.path, case.table)
 
 

@@ -76,7 +76,7 @@ def assert_all_predict(saved, rows, labels, chances, folder):
     for name, file in (("python", "m.py"), ("onnx", "m.onnx"), ("sklearn", "m.joblib")):
         assert export(name, opened, folder / file).verdict.startswith("Same on 300 rows")
     module, pipeline = runpy.run_path(folder / "m.py"), joblib.load(folder / "m.joblib")
-    onnx_labels, onnx_scores = run_onnx(folder / "m.onnx", rows)
+    onnx_labels, onnx_scores, onnx_chances = run_onnx(folder / "m.onnx", rows)
     for said in (
         loaded.predict(rows),
         module["predict"](rows),
@@ -86,6 +86,7 @@ def assert_all_predict(saved, rows, labels, chances, folder):
         assert list(said) == list(labels)
     for method in (loaded.predict_proba, module["predict_proba"], pipeline.predict_proba):
         np.testing.assert_allclose(method(rows), chances, atol=1e-8)
+    np.testing.assert_allclose(onnx_chances, chances, atol=1e-8)
     for values in (module["decision_function"](rows), onnx_scores):
         np.testing.assert_allclose(values, scores, rtol=1e-9, atol=1e-9)
     assert module["predict"]([]).shape == (0,)
@@ -153,7 +154,6 @@ def test_skops_needs_trust_only_in_the_libraries_own_types(name, trained, tmp_pa
     receipt = export("sklearn", case.saved, tmp_path / "m.skops", case.table.dataset())
     trusted = skops.io.get_untrusted_types(file=tmp_path / "m.skops")
     assert f"trusted={trusted}" in " ".join(receipt.remarks)
-    assert "no probabilities" not in " ".join(receipt.remarks)
     assert {each.partition(".")[0] for each in trusted} <= {"numpy", "sklearn"}
     pipeline = skops.io.load(tmp_path / "m.skops", trusted=trusted)
     said = pipeline.predict(pd.read_csv(case.unseen_path))
@@ -221,8 +221,7 @@ def test_the_script_reproduces_the_fit(name, settings, trained):
     model = case.saved.model
     points = model.preparation.apply(case.table.columns)
     assert list(names["predicted"]) == list(model.predict(points))
-    chances = names["model"].predict_proba(names["X"])
-    np.testing.assert_allclose(chances, model.probabilities(points), atol=1e-6)
+    np.testing.assert_allclose(names["probabilities"], model.probabilities(points), atol=1e-6)
 
 
 @pytest.mark.parametrize("classes", [MANY[:2], MANY])

@@ -32,9 +32,11 @@ NUMERIC = {
     "rbf": {},
     "threshold": {"threshold": 0.4, "classes": ("-1", "1"), "scale": "range"},
     "many": {"classes": FOUR, "probability": True},
+    "calibrated": {"threshold": -0.4, "classes": ("2", "10"), "probability": True},
     "poly": {"kernel": "poly", "coef0": 1.0, "classes": ("2", "10", "30")},
     "sigmoid": {"kernel": "sigmoid", "gamma": 0.1, "coef0": -0.3},
     "linear timestamps": {"kernel": "linear", "timestamps": True, "scale": "none", "classes": FOUR},
+    "calibrated timestamps": {"timestamps": True, "scale": "none", "probability": True},
     "rbf timestamps": {"timestamps": True, "scale": "none"},
     "scaled timestamps": {"timestamps": True, "loss": "logistic"},
     "huge C": {"kernel": "linear", "C": 1e10},
@@ -72,7 +74,10 @@ def alone(script, *arguments, allowed=()):
     return done.stdout.decode()
 
 
-def assert_same(case, labels, scores):
+def assert_same(case, labels, scores, *chances):
+    assert len(chances) == case.saved.model.has_probabilities
+    if chances:
+        np.testing.assert_allclose(chances[0], case.loaded.predict_proba(case.unseen), atol=1e-8)
     assert list(labels) == case.loaded.predict(case.unseen).tolist()
     np.testing.assert_allclose(scores, case.loaded.decision_function(case.unseen), atol=1e-8)
 
@@ -93,11 +98,11 @@ runpy.run_path(path, run_name="__main__")
     out = alone(script, tmp_path / "m.py", case.unseen_path, json.dumps(case.unseen))
     first, table = out.split("\n", 1)
     labels, scores, *chances = json.loads(first)
-    assert_same(case, labels, scores)
-    assert len(chances) == case.saved.model.has_probabilities
-    if chances:
-        np.testing.assert_allclose(chances[0], case.loaded.predict_proba(case.unseen), atol=1e-9)
-    printed = [row["prediction"] for row in csv.DictReader(io.StringIO(table, newline=""))]
+    assert_same(case, labels, scores, *chances)
+    rows = list(csv.DictReader(io.StringIO(table, newline="")))
+    shown = [[float(row[key]) for key in row if key.startswith("probability_")] for row in rows]
+    np.testing.assert_allclose(shown, chances[0] if chances else np.empty((len(rows), 0)))
+    printed = [row["prediction"] for row in rows]
     assert printed == [f"'{label}" if label.startswith("=") else label for label in labels]
 
 
@@ -115,7 +120,7 @@ def test_onnx(name, trained, tmp_path):
         assert tuple(feed) == case.loaded.feature_names
     else:
         feed = {"X": np.array(case.unseen)}
-    assert_same(case, *session.run(["label", "scores"], feed))
+    assert_same(case, *session.run(None, feed))
 
 
 @pytest.mark.filterwarnings("ignore:X does not have valid feature names")
@@ -127,19 +132,25 @@ def test_sklearn(name, trained, tmp_path):
     frame = pd.DataFrame(case.unseen, columns=case.loaded.feature_names)
     frame = frame.rename(columns={"two lines": "two\nlines"})  # as the file's header has it
     for rows in (case.unseen, frame, frame.iloc[:, ::-1].assign(extra=1)):
-        assert_same(case, pipeline.predict(rows), pipeline.decision_function(rows))
+        chances = [pipeline.predict_proba(rows)] if hasattr(pipeline, "predict_proba") else []
+        assert_same(case, pipeline.predict(rows), pipeline.decision_function(rows), *chances)
 
 
-def test_sklearn_files_load_without_this_package(trained, tmp_path):
-    case = trained(**STOCK["mixed many"])
-    for suffix in ("skops", "joblib"):
-        export("sklearn", case.saved, tmp_path / f"m.{suffix}")
+@pytest.mark.parametrize("name", ["mixed many", "many"])
+def test_sklearn_files_load_without_this_package(name, trained, tmp_path):
+    case = trained(**STOCK[name])
+    for suffix in ("joblib", "skops"):
+        receipt = export("sklearn", case.saved, tmp_path / f"m.{suffix}")
+    trusted = " ".join(receipt.remarks).partition("trusted=")[2].partition("]")[0] + "]"
+    assert case.saved.model.has_probabilities or trusted == "['numpy.dtype']"
     script = """
-import json, joblib, skops.io
+import json, joblib, skops.io, warnings
+warnings.simplefilter("error", FutureWarning)
 stem, rows = sys.argv[1], json.loads(sys.argv[2])
-for m in joblib.load(stem + ".joblib"), skops.io.load(stem + ".skops", trusted=["numpy.dtype"]):
-    print(json.dumps([m.predict(rows).tolist(), m.decision_function(rows).tolist()]))
-"""
+for m in joblib.load(stem + ".joblib"), skops.io.load(stem + ".skops", trusted=TRUSTED):
+    names = [n for n in ("predict", "decision_function", "predict_proba") if hasattr(m, n)]
+    print(json.dumps([getattr(m, n)(rows).tolist() for n in names]))
+""".replace("TRUSTED", trusted)
     allowed = ("sklearn", "scipy", "pandas")
     lines = alone(script, tmp_path / "m", json.dumps(case.unseen), allowed=allowed).splitlines()
     assert len(lines) == 2
@@ -155,11 +166,11 @@ def libsvm(tmp_path):
             pytest.fail("libsvm-tools is not installed")
         pytest.skip("libsvm-tools is not installed")
 
-    def predict(data):
+    def predict(data, *options):
         here = {"cwd": tmp_path, "check": True, "capture_output": True}
         scaled = subprocess.run(["svm-scale", "-r", "m.range", data], **here).stdout
         (tmp_path / "scaled").write_bytes(scaled)
-        subprocess.run(["svm-predict", "scaled", "m.model", "said"], **here)
+        subprocess.run(["svm-predict", *options, "scaled", "m.model", "said"], **here)
         return (tmp_path / "said").read_text().split()
 
     return predict
@@ -183,6 +194,22 @@ def test_libsvm(name, trained, tmp_path, libsvm):
         votes = case.loaded.decision_function(case.unseen).round()
         expected = [classes[winner] for winner in votes.argmax(axis=1)]
     assert said == expected
+    if case.saved.model.has_probabilities:
+        head, *rows = np.reshape(libsvm("data", "-b", "1"), (-1, len(classes) + 1))
+        order = [names[label] if classes[0].isalpha() else label for label in head[1:]]
+        chances = case.loaded.predict_proba(case.unseen)[:, [*map(classes.index, order)]]
+        # LIBSVM's coupling stops early.
+        tolerance = 1e-5 if len(classes) == 2 else 5e-3
+        np.testing.assert_allclose(np.float64(rows)[:, 1:], chances, atol=tolerance)
+        assert "likeliest class" in " ".join(receipt.remarks)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_an_export_with_other_probabilities_is_not_written(name, trained, tmp_path, monkeypatch):
+    saved = trained(probability=True).saved
+    monkeypatch.setattr(type(saved.model), "couple", lambda _, f: np.full((f.shape[1], 2), 0.5))
+    with pytest.raises(SVMStudioError, match="in the probability"):
+        export(name, saved, tmp_path / f"m{FORMATS[name].suffixes[-1]}")
 
 
 def test_libsvm_keeps_the_indices_of_a_libsvm_file(run, tmp_path, libsvm):

@@ -46,6 +46,4 @@ def export(
         require_writable(each, inputs)
     write_together(exported.files)
     remarks = [*(notice.message for notice in saved.notices), *exported.remarks]
-    if saved.model.has_probabilities and not exported.has_probabilities:
-        remarks.append("It gives no probabilities; the python export does.")
     return Receipt(tuple(exported.files), exported.verdict, tuple(remarks))

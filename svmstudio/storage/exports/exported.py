@@ -16,7 +16,6 @@ class Exported:
     files: dict[Path, bytes]
     verdict: str
     remarks: tuple[str, ...] = ()
-    has_probabilities: bool = False
 
 
 def missing_packages(what: str, *packages: str) -> str | None:

@@ -39,6 +39,18 @@ class Graph:
         scaled = self.add("Mul", value, np.float64(factor))
         return self.add("Add", scaled, np.float64(offset)) if offset else scaled
 
+    def sigmoid(self, value: str) -> str:
+        """Through Exp, which keeps the digits of a value near 0."""
+        against = self.add("Exp", self.add("Neg", value))
+        return self.add("Reciprocal", self.add("Add", against, np.float64(1)))
+
+    def clip(self, value: str, least: float, most: float) -> str:
+        return self.add("Min", self.add("Max", value, np.float64(least)), np.float64(most))
+
+    def shares(self, rows: str) -> str:
+        """Each row over its sum."""
+        return self.add("Div", rows, self.add("ReduceSum", rows, np.array([1], np.int64)))
+
     def take(self, rows: str, columns: Iterable[int] | Indices) -> str:
         return self.add("Gather", rows, np.array(list(columns), np.int64), axis=1)
 

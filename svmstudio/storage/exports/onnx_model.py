@@ -1,4 +1,4 @@
-"""An ONNX graph of plain float64 operators, from raw columns to `label` and `scores`."""
+"""An ONNX graph of plain float64 operators, from raw columns to classes and their probabilities."""
 
 import json
 from typing import Any
@@ -14,7 +14,6 @@ from svmstudio.storage.exports.onnx_graph import DOUBLE, Graph
 from svmstudio.storage.exports.svm import in_onnx as in_svm
 from svmstudio.storage.model.saved import SavedModel
 
-_OUTPUTS = ("label", "scores")
 _OPSET, _ML_OPSET, _IR_VERSION = 17, 2, 8
 
 
@@ -22,9 +21,10 @@ def input_names(saved: SavedModel) -> list[str]:
     if not saved.has_categories:
         return ["X"]
     names = list(saved.model.preparation.feature_names)
+    outputs = ["label", "scores", *["probabilities"] * saved.model.has_probabilities]
     for position, name in enumerate(names):
-        if name in (*_OUTPUTS, ""):
-            while name in (*names, *_OUTPUTS):
+        if name in (*outputs, ""):
+            while name in (*names, *outputs):
                 name += "_"
             names[position] = name
     return names
@@ -46,10 +46,14 @@ def model_of(saved: SavedModel, names: list[str]) -> Any:
         inputs = [value("X", DOUBLE, ["rows", len(saved.inputs)])]
         numbers = [used for used in saved.inputs if isinstance(used, NumberInput)]
         points = _scaled(graph, saved, numbers, "X")
-    decisions = (in_svm if saved.is_svm else in_forms).decisions(graph, model, points)
+    own = in_svm if saved.is_svm else in_forms
+    decisions = own.decisions(graph, model, points)
     _classify(graph, saved, graph.add("Sub", decisions, np.float64(model.threshold)))
     shape = ["rows"] if len(model.classes) == 2 else ["rows", len(model.classes)]
     outputs = [value("label", TensorProto.STRING, ["rows"]), value("scores", DOUBLE, shape)]
+    if model.has_probabilities:
+        graph.add("Identity", own.probabilities(graph, model, decisions), output="probabilities")
+        outputs.append(value("probabilities", DOUBLE, ["rows", len(model.classes)]))
     proto = helper.make_model(
         helper.make_graph(graph.nodes, saved.recipe.learner.name, inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", _OPSET)]

@@ -8,7 +8,8 @@ HEAD = '''"""A classifier from SVM Studio. It needs only NumPy.
 
     predict(rows)              the class of each row
     decision_function(rows)    of two classes, above 0 for the second; else a score for each
-    python model.py data.csv   prints the table with a column "prediction"
+    predict_proba(rows)        the probability of each of CLASSES, if the model gives them
+    python model.py data.csv   prints the table with those probabilities and a "prediction"
 
 Rows are lists in the order of FEATURE_NAMES, a 2-D array, or columns by name (a dict or a
 DataFrame). They are raw: gaps, categories and scaling are dealt with here. The numbers that
@@ -210,16 +211,19 @@ def main(path):
         if decimal_commas and separator == ",":  # Such a file shows in which columns it has any.
             decimal_commas &= {i for row in rows for i, cell in enumerate(row) if "," in cell}
             rows = table_in(file)[2]
-        names = [name + " (input)" if name == "prediction" else name for name in header]
-        lines, done = [[*names, "prediction"]], 0
+        added = [*(f"probability_{name}" for name in CLASSES if HAS_PROBABILITIES), "prediction"]
+        names = [name + " (input)" if name in added else name for name in header]
+        lines, done = [[*names, *added]], 0
         at_once = max(min(ROWS_AT_ONCE, 100_000 // len(header)), 1)
         while (block := list(itertools.islice(rows, at_once))) or lines:
             cells = [
                 [with_decimal_point(row[i]) if i in decimal_commas else row[i] for row in block]
                 for i in places
             ]
-            said = winners(decisions(cells, done + 1))
-            lines += ([*row, CLASSES[winner]] for row, winner in zip(block, said))
+            f = decisions(cells, done + 1)
+            chances = probabilities(f) if HAS_PROBABILITIES else f[:, :0]
+            for row, own, winner in zip(block, chances.tolist(), winners(f)):
+                lines.append([*row, *map(repr, own), CLASSES[winner]])
             out.writerows(map(harmless, line) for line in lines)
             lines, done = [], done + len(block)
     sys.stdout.flush()

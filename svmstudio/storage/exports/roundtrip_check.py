@@ -102,7 +102,7 @@ class RoundtripCheck:
     ) -> str:
         """Raises SVMStudioError on a difference. Rows that are `tied` may get another label.
 
-        Give the export's `scores`, its `chances` of the classes, or both.
+        `chances` are the export's probabilities. Where there are those, `scores` may be left out.
         """
         saved, model = self.saved, self.saved.model
         expected = saved.scores(self.decisions).reshape(len(labels), -1)
@@ -116,24 +116,29 @@ class RoundtripCheck:
         if expected.shape[1] > 1:
             best = np.sort(expected, axis=1)
             borderline |= best[:, -1] - best[:, -2] <= tolerance
-        close = np.ones(len(labels), bool)
-        if chances is not None:
-            gaps = np.abs(chances - model.couple(self.decisions))
-            close &= (gaps <= _TOLERANCE_OF_CHANCES).all(axis=1)
+        close, widest = np.ones(len(labels), bool), np.zeros(len(labels))
+        culprit = "probability"
+        if model.has_probabilities:
+            assert chances is not None, "an export gives the probabilities that its model has"
+            widest = np.abs(chances - model.couple(self.decisions)).max(axis=1)
+            close &= widest <= _TOLERANCE_OF_CHANCES
         if scores is not None:
             gaps = np.abs(scores.reshape(expected.shape) - expected)
             if len(model.classes) > 2 and not saved.is_one_vs_all:
                 gaps[borderline] = np.abs(gaps - gaps.round())[borderline]  # A vote may have moved.
             allowed = np.maximum(_TOLERANCE * np.abs(expected), tolerance[:, None])
             close &= (gaps <= allowed).all(axis=1)
+            widest = np.maximum(widest, gaps.max(axis=1))
+            if chances is None or not (gaps <= allowed).all():
+                culprit = "score"
         excused = borderline if tied is None else borderline | tied
-        largest = gaps[close | ~self.unsettled].max(initial=0.0)
+        largest = widest[close | ~self.unsettled].max(initial=0.0)
         rows = self.description.format(count_of(len(labels), "row"))
         if (wrong := (~close | (differs & ~excused)) & ~self.unsettled).any():
             raise SVMStudioError(
                 f"Nothing was written: loaded back, the export differs from the model on "
                 f"{wrong.sum():,} of {rows}, by up to {largest:.1e} in the "
-                f"{'probability' if scores is None else 'score'}. Large values cancel in it. "
+                f"{culprit}. Large values cancel in it. "
                 f"Scale the columns, {'lower the cost, ' * saved.is_svm}or try another format."
             )
         ties = int((differs | ~close).sum())

@@ -24,9 +24,12 @@ from svmstudio.storage.model.saved import SavedModel
 
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler((-1, 1))", "none": None}
 _MODULES = {
+    "base": ("clone",),
+    "calibration": ("CalibratedClassifierCV",),
     "compose": ("make_column_transformer",),
     "datasets": ("load_svmlight_file",),
     "impute": ("SimpleImputer",),
+    "model_selection": ("StratifiedKFold",),
     "pipeline": ("make_pipeline",),
     "preprocessing": ("MinMaxScaler", "OneHotEncoder", "StandardScaler"),
     "utils": ("compute_sample_weight",),
@@ -86,6 +89,7 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
         f"    {_code(estimator, imports, **more.get(weighing or '', {}))},",
         f").fit(X, y{by_row * (weighing == 'sample_weight')})",
         f"predicted = {_rule(saved, estimator, [0, 1] if is_numbered else classes)}",
+        *_probabilities(saved),
     ]
     body = "\n".join([*lines, 'print("training accuracy", (predicted == y).mean())'])
     imports += [
@@ -93,7 +97,8 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
         for module, names in _MODULES.items()
         if (used := [name for name in names if f"{name}(" in body])
     ]
-    return "\n".join(["import pandas as pd", *sorted(imports), "", body, ""])
+    numpy = ["import numpy as np"] * (saved.is_svm and saved.model.has_probabilities)
+    return "\n".join([*numpy, "import pandas as pd", *sorted(imports), "", body, ""])
 
 
 def _estimator(saved: SavedModel) -> Any:
@@ -132,6 +137,17 @@ def _weights(saved: SavedModel, weighing: str | None) -> list[str]:
         return [f"weights = y.map({dict(weights)!r}).fillna(1.0)"]
     by_row = weighing in ("sample_weight", "priors")
     return ['weights = compute_sample_weight("balanced", y)'] * by_row
+
+
+def _probabilities(saved: SavedModel) -> list[str]:
+    if not saved.model.has_probabilities:
+        return []
+    steps = in_svm.calibration(saved) if saved.is_svm else ["chances = model.predict_proba(X)"]
+    return [
+        f"classes = {list(saved.model.classes)!r}",
+        *steps,
+        "probabilities = pd.DataFrame(chances, X.index, classes)",
+    ]
 
 
 def _rule(saved: SavedModel, estimator: Any, labels: Sequence[Any]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import Floats, Indices, sigmoid
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import SHOWN, count_of, listing, quote
 from svmstudio.core.tasks import Task
@@ -65,6 +65,12 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
         remarks.append("LIBSVM takes an absent value for 0, so fill any gaps first.")
     if len(labels) > 2:
         remarks.append("LIBSVM gives tied votes to the first class; here the scores break the tie.")
+    if saved.model.has_probabilities:
+        rule = "the threshold" if len(labels) == 2 else "the votes"
+        remarks.append(
+            f"svm-predict -b 1 gives the probabilities, but then names the likeliest class. "
+            f"For the model's class, which follows {rule}, run it without -b 1."
+        )
     remarks += remarks_on_dates(saved)
     if placeholders := [f"{value:g}" for value in saved.missing_numbers]:
         remarks.append(f"It takes {listing(placeholders)} for a number, not a gap.")
@@ -147,6 +153,7 @@ def _model_text(saved: SavedModel, found: Expansion, indices: list[int], labels:
         f"total_sv {len(found.vectors)}",
         f"rho {' '.join(map(repr, found.rho.tolist()))}",
         f"label {' '.join(map(str, labels))}",
+        *_sigmoid_lines(saved),
         f"nr_sv {' '.join(map(str, found.counts.tolist()))}",
         "SV",
     ]
@@ -156,6 +163,31 @@ def _model_text(saved: SavedModel, found: Expansion, indices: list[int], labels:
         ]
         lines.append(" ".join([*map(repr, weights), *pairs]))
     return "\n".join(lines) + "\n"
+
+
+def _sigmoid_lines(saved: SavedModel) -> list[str]:
+    """LIBSVM's 1/(1 + exp(A·value + B)) is the chance of a duel's first label."""
+    if (sigmoids := svm_model(saved.model).sigmoids) is None:
+        return []
+    slopes, shifts = sigmoids.T
+    # Of two classes its value is f less the threshold. Of more, the first label is the negative.
+    shifts = shifts + slopes * saved.model.threshold if len(slopes) == 1 else -shifts
+    lines = {"probA": slopes, "probB": shifts}
+    return [" ".join([key, *map(repr, values.tolist())]) for key, values in lines.items()]
+
+
+def _fields(model: str) -> dict[str, list[str]]:
+    head = model.partition("\nSV\n")[0]
+    return {key: values for key, *values in map(str.split, head.splitlines())}
+
+
+def _chances(saved: SavedModel, model: str, values: Floats) -> Floats | None:
+    """Coupled exactly, where LIBSVM's iteration stops a little short."""
+    if "probA" not in (fields := _fields(model)):
+        return None
+    slopes, shifts = np.array([fields["probA"], fields["probB"]], float)[..., None]
+    first = sigmoid(-(slopes * values + shifts))
+    return multiclass.couple(saved.model.pairs, first if len(values) == 1 else 1 - first)
 
 
 def _compare(
@@ -176,7 +208,8 @@ def _compare(
     scores = multiclass.scores(saved.model.pairs, decisions)
     filled = replace(roundtrip, description=roundtrip.description + " (gaps filled)")
     checked = filled if np.isnan(table).any() else roundtrip
-    verdict = checked.verdict([names[label] for label in said.tolist()], scores, tied > 1)
+    classes = [names[label] for label in said.tolist()]
+    verdict = checked.verdict(classes, scores, tied > 1, _chances(saved, model, values))
     rounded, rough, _ = _predict(
         model, indices, np.char.mod("%g", scaled).astype(float), roundtrip.task
     )
@@ -192,8 +225,7 @@ def _predict(
     model: str, indices: list[int], points: Floats, task: Task
 ) -> tuple[Indices, Floats, Indices]:
     """Each row's label, every duel's value, and how many classes share the most votes."""
-    head, body = model.split("\nSV\n")
-    fields = {key: values for key, *values in map(str.split, head.splitlines())}
+    fields, body = _fields(model), model.partition("\nSV\n")[2]
     settings = {key: float(fields[key][0]) for key in ("gamma", "degree", "coef0") if key in fields}
     kernel = _KERNELS[fields["kernel_type"][0]](**settings)
     labels = np.array(fields["label"], np.intp)

@@ -49,6 +49,7 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
         session.run(None, {n: v[part] for n, v in zip(names, values, strict=True)})
         for part in roundtrip.parts()
     ]
-    labels, scores = map(np.concatenate, zip(*runs, strict=True))
+    labels, scores, *chances = map(np.concatenate, zip(*runs, strict=True))
     remarks += [*remarks_on_dates(saved), *remarks_for_pandas(saved.reading)]
-    return Exported({path: content}, roundtrip.verdict(labels.tolist(), scores), tuple(remarks))
+    verdict = roundtrip.verdict(labels.tolist(), scores, chances=next(iter(chances), None))
+    return Exported({path: content}, verdict, tuple(remarks))

@@ -42,7 +42,7 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
     written = saved.written_dates
     remarks = (f"Give {listing(written)} as dates such as 2024-12-31.",) if written else ()
     told = (*remarks, *remarks_for_script(saved.reading))
-    return Exported({path: source.encode()}, verdict, told, has_probabilities=True)
+    return Exported({path: source.encode()}, verdict, told)
 
 
 def source_of(saved: SavedModel) -> str:
@@ -75,6 +75,7 @@ def _settings(saved: SavedModel, values_a_row: int) -> str:
         f"TRAINING_COLUMNS = {list(reading.columns)!r}",
         f"DECISION_VALUES = {len(model.pairs)}",
         f"ONE_AGAINST_ALL = {saved.is_one_vs_all}",
+        f"HAS_PROBABILITIES = {model.has_probabilities}",
         f"THRESHOLD = {float(model.threshold)!r}",
         "COLUMNS = [",
         *(f"    {_column(used, saved)!r}," for used in saved.inputs),

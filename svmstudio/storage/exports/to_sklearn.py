@@ -50,17 +50,21 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
         joblib.dump(pipeline, buffer := io.BytesIO())
         content = buffer.getvalue()
         loaded = joblib.load(io.BytesIO(content))
-    # An SVC gives only scores, and some other classifiers give only probabilities.
-    has_chances = hasattr(loaded, "predict_proba")
-    answer = loaded.predict_proba if has_chances else loaded.decision_function
+    # Some other classifiers have no decision values, and their probabilities say as much.
+    methods = {"scores": loaded.decision_function} if saved.is_svm else {}
+    if saved.model.has_probabilities:
+        methods["chances"] = loaded.predict_proba
     table = roundtrip.table()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "X does not have valid feature names")
-        runs = [(loaded.predict(table[p]), answer(table[p])) for p in roundtrip.parts()]
-    labels, values = map(np.concatenate, zip(*runs, strict=True))
-    verdict = roundtrip.verdict(labels.tolist(), **{"chances" if has_chances else "scores": values})
+        runs = [
+            [method(table[part]) for method in (loaded.predict, *methods.values())]
+            for part in roundtrip.parts()
+        ]
+    labels, *values = map(np.concatenate, zip(*runs, strict=True))
+    verdict = roundtrip.verdict(labels.tolist(), **dict(zip(methods, values, strict=True)))
     remarks += [*_on_pandas(saved), *remarks_on_dates(saved), *remarks_for_pandas(saved.reading)]
-    return Exported({path: content}, verdict, tuple(remarks), has_chances)
+    return Exported({path: content}, verdict, tuple(remarks))
 
 
 def _on_pandas(saved: SavedModel) -> list[str]:

@@ -31,6 +31,14 @@ def decisions(graph: Graph, model: Form, points: str) -> str:
     return values
 
 
+def probabilities(graph: Graph, model: Form, decisions: str) -> str:
+    by_shares = isinstance(model, ByShares)
+    if len(model.classes) > 2:
+        return decisions if by_shares else graph.add("Exp", decisions)
+    sides = graph.join(graph.add("Neg", decisions), decisions)
+    return graph.clip(graph.affine(sides, 0.5, 0.5), 0, 1) if by_shares else graph.sigmoid(sides)
+
+
 def _linear(graph: Graph, model: Linear, points: str) -> str:
     return graph.add("Add", graph.times(points, model.weights.T), model.offsets)
 
@@ -69,7 +77,7 @@ def _neighbours(graph: Graph, model: Neighbours, points: str) -> str:
     chosen = graph.add("Cast", graph.add("Equal", labels, np.arange(len(model.classes))), to=DOUBLE)
     cast = graph.add("Mul", chosen, graph.add("Unsqueeze", votes, _THIRD_AXIS))
     totals = graph.add("ReduceSum", cast, _SECOND_AXIS, keepdims=0)
-    return graph.add("Div", totals, graph.add("ReduceSum", totals, _SECOND_AXIS))
+    return graph.shares(totals)
 
 
 def _distances(graph: Graph, model: Neighbours, points: str) -> str:

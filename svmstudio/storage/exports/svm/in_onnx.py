@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
+from svmstudio.learners.multiclass import LEAST_CHANCE
 from svmstudio.learners.svm.kernels import composed, kernels, program, terms
 from svmstudio.learners.svm.kernels.kernels import Kernel
 from svmstudio.learners.svm.kernels.monomials import lift_power
@@ -34,6 +35,40 @@ def decisions(graph: Graph, model: SVMModel, points: str) -> str:
     resolutions = np.array([machine.resolution for machine in machines])
     signless = graph.add("LessOrEqual", graph.add("Abs", f), resolutions)
     return graph.add("Where", signless, np.float64(0), f)
+
+
+def probabilities(graph: Graph, model: SVMModel, decisions: str) -> str:
+    assert model.sigmoids is not None
+    slopes, shifts = model.sigmoids.T
+    chances = graph.sigmoid(graph.add("Sub", graph.add("Mul", decisions, -slopes), shifts))
+    if len(model.classes) == 2:
+        return graph.join(graph.affine(chances, -1, 1), chances)
+    chances = graph.clip(chances, LEAST_CHANCE, 1 - LEAST_CHANCE)
+    is_one_vs_all = model.pairs[0][0] is None
+    return graph.shares(chances if is_one_vs_all else _coupled(graph, chances, len(model.classes)))
+
+
+def _coupled(graph: Graph, chances: str, count: int) -> str:
+    """As `multiclass.couple`. Its system is positive definite, so elimination needs no pivoting."""
+    negatives, positives = np.triu_indices(count, 1)
+    places = np.zeros((count, count), np.int64)
+    places[positives, negatives] = 1 + np.arange(len(positives))
+    places[negatives, positives] = places[positives, negatives] + len(positives)
+    every = graph.join(graph.filled(chances, 0.0), chances, graph.affine(chances, -1, 1))
+    beats, beaten = (graph.add("Gather", every, each, axis=1) for each in (places, places.T))
+    squares = graph.add("ReduceSumSquare", beats, axes=[1])
+    system = graph.add(
+        "Sub", graph.add("Mul", squares, np.eye(count)), graph.add("Mul", beats, beaten)
+    )
+    # A last column for the right-hand side, which is 1 throughout.
+    padded = graph.add("Pad", system, np.array([0, 0, 0, 0, 0, 1], np.int64))
+    system = graph.add("Add", padded, np.float64(1))
+    for place, own in enumerate(np.eye(count)):
+        row, at = graph.take(system, [place]), np.array([place], np.int64)
+        row = graph.add("Div", row, graph.add("Gather", row, at, axis=2))
+        column = graph.add("Sub", graph.add("Gather", system, at, axis=2), own[:, None])
+        system = graph.add("Sub", system, graph.add("Mul", column, row))
+    return graph.add("Max", graph.add("Gather", system, np.int64(count), axis=2), np.float64(0))
 
 
 def _sum(graph: Graph, machine: Machine, points: str, mapped: str) -> str:

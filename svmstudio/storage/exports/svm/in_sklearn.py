@@ -18,6 +18,7 @@ from svmstudio.learners.svm.kernels.kernels import Kernel
 from svmstudio.learners.svm.learner import SVM
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.storage.exports.svm.expansion import SVC_NAMES, Expansion, centre_of
+from svmstudio.storage.exports.svm.sklearn_calibration import calibration
 
 
 def steps(model: SVMModel, svm: SVM) -> list[tuple[str, Any]]:
@@ -25,7 +26,11 @@ def steps(model: SVMModel, svm: SVM) -> list[tuple[str, Any]]:
     centring = (
         [("centre", StandardScaler(with_std=False).fit(centre[None]))] if centre.any() else []
     )
-    return [*centring, ("svm", _classifier(model, svm.C, centre))]
+    classifier = _classifier(model, svm.C, centre)
+    if model.has_probabilities:
+        # No stock classifier takes its classes from f and its probabilities from sigmoids of f.
+        classifier.predict_proba = calibration(model, classifier).transform
+    return [*centring, ("svm", classifier)]
 
 
 def _classifier(model: SVMModel, cost: float, centre: Floats) -> Any:
