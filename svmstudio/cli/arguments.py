@@ -8,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from svmstudio.cli.compare_options import add_compare_options, entrants_from
+from svmstudio.cli.explain_options import add_explain_options
 from svmstudio.cli.figures import FIGURE_SUFFIXES
 from svmstudio.cli.model_options import add_model_options, recipe_from
 from svmstudio.cli.publish_options import add_publish_arguments, check_publish_arguments
@@ -24,12 +25,13 @@ _COMMANDS = {
     "tune": "choose a model's settings by cross-validation",
     "compare": "rank the classifiers on the same folds, and say which are clearly worse",
     "predict": "add a saved model's predictions to the rows of a table",
+    "explain": "share each row's score between its columns, as Shapley values",
     "export": "write a saved model for Python, scikit-learn, ONNX or LIBSVM",
     "plot": "draw the points and the boundary as PNG, SVG or PDF, with no display",
     "publish": "write a lesson or a scene as one web page that works offline, with no display",
     "mark": "mark a folder of handed-in lessons into one CSV, checking every exercise again",
 }
-_FROM_A_MODEL = ("predict", "export")
+_FROM_A_MODEL = ("predict", "explain", "export")
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -95,7 +97,9 @@ def _command_parser(command: str) -> ArgumentParser:
     parser.set_defaults(command=command)
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     if command in _FROM_A_MODEL:
-        (_add_predict_arguments if command == "predict" else _add_export_arguments)(parser)
+        (_add_export_arguments if command == "export" else _add_predict_arguments)(parser)
+        if command == "explain":
+            add_explain_options(parser)
         return parser
     if command in ("mark", "publish"):
         (_add_mark_arguments if command == "mark" else add_publish_arguments)(parser)

@@ -49,9 +49,12 @@ def test_an_enlarged_page_stays_so_when_a_refusal_is_old(user):
 
 def test_the_pages_of_mathematics_share_one_tab(user):
     drawer, tab = user.window.drawer, user.window.drawer.mathematics
-    titles = ["Compare", "Tune", "Evaluate", "Rows", "Mathematics"]
+    titles = ["Compare", "Tune", "Evaluate", "Why", "Rows", "Mathematics"]
     assert [action.text() for action in drawer.actions()] == titles
-    assert (list(drawer.tabs), tab.text()) == (titles[:-1], "Mathematics ▾")
+    assert (sorted(drawer.tabs, key=lambda title: drawer.tabs[title].x()), tab.text()) == (
+        titles[:-1],
+        "Mathematics ▾",
+    )
     user.mathematics("Loss")
     assert drawer.current == "Loss"
     assert (tab.isChecked(), drawer.commands["Loss"].isChecked()) == (True, True)
@@ -78,7 +81,12 @@ def test_a_search_opens_the_tune_page(user):
 
 
 def test_the_pages_fit_a_small_screen_and_name_their_controls(user):
-    for keys, title in (("Ctrl+K", "Compare"), ("Ctrl+2", "Evaluate"), ("Ctrl+3", "Rows")):
+    for keys, title in (
+        ("Ctrl+K", "Compare"),
+        ("Ctrl+2", "Evaluate"),
+        ("Ctrl+J", "Why"),
+        ("Ctrl+3", "Rows"),
+    ):
         user.keys(keys)
         user.settle()
         page = user.window.drawer.page(title)

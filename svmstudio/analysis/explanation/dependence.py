@@ -18,6 +18,8 @@ def values_to_try(column: Column) -> Floats:
     values, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
     if column.levels:
         return np.sort(values[np.argsort(-counts, kind="stable")[:_CATEGORIES]])
+    if not len(values):
+        return np.zeros(1)
     return values if len(values) <= _NUMBERS else np.linspace(values[0], values[-1], _NUMBERS)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.analysis.explanation.background import Background
+from svmstudio.analysis.explanation.background import USUAL_SIZE, Background
 from svmstudio.analysis.explanation.sampling import Sampler
 from svmstudio.core.arrays import Floats, Indices, rows_in_a_block
 from svmstudio.core.errors import SVMStudioError
@@ -38,6 +38,11 @@ class Reasons:
         parts = zip(*((each.scores, each.values, each.errors) for each in pieces), strict=True)
         return cls(pieces[0].explainer, *map(np.concatenate, parts))
 
+    def first(self, count: int) -> "Reasons":
+        return Reasons(
+            self.explainer, self.scores[:count], self.values[:count], self.errors[:count]
+        )
+
     @property
     def sizes(self) -> Floats:
         """Each column's mean absolute contribution."""
@@ -53,8 +58,7 @@ class Explainer:
     """Explains the score of the class at `label`. `base` is the background's mean score."""
 
     def __init__(self, model: Predictor, background: Background, label: int, task: Task) -> None:
-        if not model.preparation.inputs:
-            raise SVMStudioError("This model has no named columns to share its score between.")
+        require_columns(model)
         self.model, self.background, self.label = model, background, label
         self.columns = model.preparation.feature_names
         self._score = model.class_score(label)
@@ -105,8 +109,8 @@ class Explainer:
             yield Reasons(self, scores, values[None], errors[None])
 
     def in_pieces(self, points: Floats | PreparedRows, task: Task) -> Iterator[Reasons]:
-        """Runs of rows that take a moment each. Rows share work, so longer runs are cheaper."""
-        scores, start, size = self.scores(points, task), 0, 4 if self.exact else 1
+        """Runs of rows that take a moment each."""
+        scores, start, size = self.scores(points, task), 0, 1
         while start < len(points):
             started, part = time.perf_counter(), slice(start, min(start + size, len(points)))
             yield self._explain(points[part], scores[part], task)
@@ -132,6 +136,13 @@ class Explainer:
         return Reasons(self, scores, last[:, 0], last[:, 1])
 
 
+def require_columns(model: Predictor) -> None:
+    if not model.preparation.inputs:
+        raise SVMStudioError(
+            "A model of sparse rows or of a precomputed kernel has no named columns to explain."
+        )
+
+
 def usual_label(model: Predictor, positive: str | None) -> int:
     """Whose score to explain: f, of two classes. Of more, the positive one's or the first's."""
     if len(model.classes) == 2:
@@ -145,9 +156,13 @@ def shuffled(count: int) -> Indices:
 
 
 def model_reasons(model: Predictor, training: Dataset, positive: str | None, task: Task) -> Reasons:
-    """For a summary: as many rows, drawn at random, as a few seconds allow. It is repeatable."""
-    background = Background.of_training(model.preparation, training)
-    explainer = Explainer(model, background, usual_label(model, positive), task)
-    count = min(max(int(_SUMMARY_WORK / (explainer.row_cost + 1)), _FEWEST_ROWS), _MOST_ROWS)
+    """For a summary: a repeatable sample of rows, as large as the model's speed allows."""
+    require_columns(model)
+    for size in (USUAL_SIZE, _FEWEST_ROWS):
+        background = Background.of_training(model.preparation, training, size)
+        explainer = Explainer(model, background, usual_label(model, positive), task)
+        if (affordable := int(_SUMMARY_WORK / (explainer.row_cost + 1))) >= _FEWEST_ROWS:
+            break
+    count = min(max(affordable, _FEWEST_ROWS), _MOST_ROWS)
     rows = training.take(np.sort(shuffled(len(training))[:count]))
     return explainer.explain(model.preparation.rows_of(rows.columns), task)

@@ -74,6 +74,7 @@ class Exports:
     def figures(self) -> dict[str, Figure]:
         evaluating = self._evaluating
         figures: dict[str, Figure] = {CANVAS: partial(canvas_figure, self._workspace, self._stage)}
+        figures |= self._workspace.aids.charts
         if board := self._comparing.standing:
             figures |= comparison_figures(board, self._comparing.traced)
         figures |= tuning_figures(self._workspace.tuning, self._workspace.followups)

@@ -31,7 +31,7 @@ class FigureDialog(ExportDialog):
         super().__init__("Export a figure", workspace, exporting, parent)
         self._figures = figures
         self._title, self._density = CANVAS, Page.density
-        tip = "The charts of Tune and Evaluate are listed while their results are up to date."
+        tip = "The charts of Tune, Evaluate and Why are listed while their results are up to date."
         self.plot = described(Choice(self._choose_plot), "Plot", tip)
         self.plot.setMinimumContentsLength(18)
         self.across = self._length("Width", Page.width, 320)

@@ -11,12 +11,13 @@ from svmstudio.core.arrays import Floats, Indices, blocks
 from svmstudio.core.tasks import Task
 from svmstudio.learners.shapley import Formula, of_slopes
 from svmstudio.learners.svm.compiled import compiler, shapley_loop
+from svmstudio.learners.svm.compiled.simd import LANES
 from svmstudio.learners.svm.kernels.kernels import RBF, Linear
 from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.machine_set import shared_vectors
 
-# So many factors stay in the processor's cache while row after row goes over them.
-_FACTORS = 100_000
+# A call of the compiled loop goes over about so many, which takes a millisecond or so.
+_FACTORS = 300_000
 
 
 def formula_for(machines: Sequence[Machine], mix: Floats) -> Formula | None:
@@ -32,7 +33,7 @@ def formula_for(machines: Sequence[Machine], mix: Floats) -> Formula | None:
     coefficients = np.zeros(len(vectors))
     for machine, support, share in zip(used, supports, shares, strict=True):
         np.add.at(coefficients, support, share * machine.net_coefficients)
-    return partial(_of_bumps, kernel.gamma, vectors, coefficients)
+    return partial(_of_bumps, float(kernel.gamma), vectors.copy(), coefficients)
 
 
 def _of_bumps(
@@ -44,32 +45,27 @@ def _of_bumps(
     starts: Indices,
     task: Task,
 ) -> Floats:
-    def factors(differences: Floats) -> Floats:
-        """Each column's factor of the bump. The inputs are on the second axis."""
-        exponents = np.square(differences, out=differences)
-        if len(starts) < exponents.shape[1]:
-            exponents = np.add.reduceat(exponents, starts, axis=1)
-        exponents *= -gamma
-        np.maximum(exponents, math.log(shapley_loop.FLOOR), out=exponents)
-        return np.exp(exponents, out=exponents)
-
     def add_up(parts: Sequence[slice]) -> Floats:
-        sums = np.zeros((len(points), len(starts)))
-        with np.errstate(over="ignore"):
+        values = np.empty((len(points), len(starts)))
+        for point, out in zip(points, values, strict=True):
+            lanes, sums = np.repeat(point[:, None], LANES, axis=1), np.zeros(LANES * len(starts))
             for part in parts:
-                others = factors(vectors[part, :, None] - by_input)
-                for point, out in zip(points, sums, strict=True):
-                    task.check()
-                    own = factors(vectors[part] - point)
-                    shapley_loop.add_integrals(own, others, coefficients[part], *rules, out)
-        return sums
+                task.check()
+                shapley_loop.add_integrals(
+                    lanes, groups, shares, vectors[part], coefficients[part], bounds, gamma,
+                    sizes, rules, sums,
+                )  # fmt: skip
+            out[:] = sums.reshape(-1, LANES).sum(axis=1)
+        return values
 
     compiler.require(task)
-    by_input, rules = np.ascontiguousarray(background.T), _rules(len(starts))
+    groups, shares = shapley_loop.in_lanes(background)
+    sizes, rules = _rules(len(starts))
+    bounds = np.append(starts, background.shape[1])
     parts = list(blocks(len(vectors), max(_FACTORS // background.size, 1)))
     threads = max(min(parallel.CORES, len(parts)), 1)
     shared = parallel.share(add_up, [parts[first::threads] for first in range(threads)])
-    return np.asarray(sum(shared) / len(background))
+    return np.asarray(sum(shared))
 
 
 @cache
@@ -80,8 +76,8 @@ def _rules(columns: int) -> tuple[Indices, Floats]:
     exp(−2n²/d), so √(20d) are as good.
     """
     most = min(math.ceil(columns / 2), math.ceil(math.sqrt(20 * columns)))
-    sizes = np.unique(np.geomspace(1, most, 30).round().astype(np.intp))
-    rules = np.zeros((len(sizes), 2, most))
+    sizes = 2 * np.unique(np.geomspace(1, math.ceil(most / 2), 20).round().astype(np.intp))
+    rules = np.zeros((len(sizes), 2, sizes[-1]))
     for rule, size in zip(rules, sizes, strict=True):
         nodes, weights = np.polynomial.legendre.leggauss(size)
         rule[:, :size] = (nodes + 1) / 2, weights / 2

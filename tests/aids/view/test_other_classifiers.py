@@ -58,7 +58,7 @@ def test_the_svms_overlays_and_steps_leave_the_canvas_and_come_back(user):
 
 def test_every_view_of_every_page_steps_aside_and_comes_back(user):
     work, drawer = user.workspace, user.window.drawer
-    pages = [aid for aid in declared_aids() if aid.title in drawer.commands]
+    pages = [aid for aid in declared_aids() if aid.title in drawer.commands and not aid.keys]
     for aid in pages:
         for name in aid.views or [None]:
             work.aids.choose(page=aid.title)
@@ -72,7 +72,7 @@ def test_every_view_of_every_page_steps_aside_and_comes_back(user):
             said = [label.text() for label in page.findChildren(QLabel) if label.isVisible()]
             assert said == [f"“{aid.title}” needs the SVM as the model."]
             offered = [title for title, each in drawer.commands.items() if each.isVisible()]
-            assert offered == ["Compare", "Tune", "Evaluate", "Rows", aid.title]
+            assert offered == ["Compare", "Tune", "Evaluate", "Rows", "Why", aid.title]
             (offer,) = (button for button in page.findChildren(QPushButton) if button.isVisible())
             user.press(offer)
             user.settle()

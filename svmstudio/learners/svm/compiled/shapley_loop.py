@@ -5,62 +5,103 @@ import math
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.learners.svm.compiled.compiler import compiled
+from svmstudio.learners.svm.compiled.compiler import compiled, helper
+from svmstudio.learners.svm.compiled.simd import (
+    LANES,
+    largest_lane,
+    load,
+    maximum,
+    spread,
+    store,
+)
+from svmstudio.learners.svm.compiled.simd_maths import exp
 
 # No factor exceeds 1, so a product this small can never matter again. Held at this floor, it
 # never becomes subnormal, which is slow.
-FLOOR = 1e-75
+_FLOOR = 1e-75
 # With n nodes, Gauss-Legendre errs by less than ρ^−2n times the integrand's largest size on the
 # Bernstein ellipse ρ (Trefethen, Approximation Theory and Approximation Practice, theorem 19.3).
 _RHO, _ROUNDING = 16.0, 1e-14
 _REACH = (_RHO + 1 / _RHO) / 2
 
 
-@compiled("(f8[:, ::1], f8[:, :, ::1], f8[::1], intp[::1], f8[:, :, ::1], f8[::1])")
-def add_integrals(
-    own: Floats, others: Floats, coefficients: Floats, sizes: Indices, rules: Floats, out: Floats
-) -> None:
-    """Add to out[i] the sum over s and z of coefficients[s]·(aᵢ − bᵢ)·∫ Πⱼ≠ᵢ (t·aⱼ + (1 − t)·bⱼ).
+def in_lanes(rows: Floats) -> tuple[Floats, Floats]:
+    """As (groups, inputs, LANES), with each lane's share of a mean. Spare lanes have none."""
+    places = np.arange(-(-len(rows) // LANES) * LANES).reshape(-1, LANES)
+    groups = rows.take(places, axis=0, mode="clip").transpose(0, 2, 1).copy()
+    return groups, (places < len(rows)) / len(rows)
 
-    Here aⱼ is own[s, j] and bⱼ is others[s, j, z]. rules[r] has sizes[r] nodes and their weights.
-    Each s takes the first rule that is exact up to rounding, or else the last.
+
+@helper
+def _factors(rows: Floats, vector: Floats, bounds: Indices, gamma: float, out: Floats) -> None:
+    """Each column's factor of the bump at `vector`, for one group of rows."""
+    for column in range(len(bounds) - 1):
+        distance = spread(0.0)
+        for at in range(bounds[column], bounds[column + 1]):
+            difference = load(rows, at * LANES) - vector[at]
+            distance = distance + difference * difference
+        store(out, column * LANES, maximum(exp(distance * -gamma), _FLOOR))
+
+
+@helper
+def _nodes_needed(own: Floats, others: Floats) -> float:
+    bound = spread(1.0)
+    for at in range(0, len(own), LANES):
+        a, b = load(own, at), load(others, at)
+        bound = maximum(bound * ((a + b + maximum(a - b, b - a) * _REACH) * 0.5), _FLOOR)
+    return math.log(largest_lane(bound) / _ROUNDING) / (2 * math.log(_RHO))
+
+
+@compiled(
+    "(f8[:, ::1], f8[:, :, ::1], f8[:, ::1], f8[:, ::1], f8[::1], intp[::1], f8, intp[::1], "
+    "f8[:, :, ::1], f8[::1])"
+)
+def add_integrals(
+    point: Floats,
+    background: Floats,
+    shares: Floats,
+    vectors: Floats,
+    coefficients: Floats,
+    bounds: Indices,
+    gamma: float,
+    sizes: Indices,
+    rules: Floats,
+    sums: Floats,
+) -> None:
+    """Add coefficient·share·(aᵢ − bᵢ)·∫ Πⱼ≠ᵢ (t·aⱼ + (1 − t)·bⱼ) dt to column i's lanes of `sums`.
+
+    The factors a are those of `point`, which is in every lane, and b those of the `background`.
+    rules[r] has an even number sizes[r] of nodes, and their weights. Each group of rows takes the
+    first rule that is exact up to rounding, or else the last.
     """
-    vectors, players, count = others.shape
-    before, sums, running = np.empty((players, count)), np.zeros((players, count)), np.empty(count)
-    for s in range(vectors):
-        for z in range(count):
-            running[z] = 1.0
-        for j in range(players):
-            a = own[s, j]
-            for z in range(count):
-                b = others[s, j, z]
-                running[z] = max(running[z] * (a + b + _REACH * abs(a - b)) * 0.5, FLOOR)
-        bound = 0.0
-        for z in range(count):
-            bound += running[z] / count
-        needed, rule = math.log(bound / _ROUNDING) / (2 * math.log(_RHO)), 0
-        while rule + 1 < len(sizes) and sizes[rule] < needed:
-            rule += 1
-        for node in range(sizes[rule]):
-            t, weight = rules[rule, 0, node], rules[rule, 1, node] * coefficients[s]
-            # The product without one factor is that before it times that after: no division.
-            for z in range(count):
-                running[z] = 1.0
-            for j in range(players):
-                a = own[s, j]
-                for z in range(count):
-                    before[j, z] = product = running[z]
-                    running[z] = max(product * (t * a + (1 - t) * others[s, j, z]), FLOOR)
-            for z in range(count):
-                running[z] = 1.0
-            for j in range(players - 1, -1, -1):
-                a = own[s, j]
-                for z in range(count):
-                    b, product = others[s, j, z], running[z]
-                    sums[j, z] += weight * (a - b) * before[j, z] * product
-                    running[z] = max(product * (t * a + (1 - t) * b), FLOOR)
-    for j in range(players):
-        total = 0.0
-        for z in range(count):
-            total += sums[j, z]
-        out[j] += total
+    size = len(sums)
+    own, others, before = np.empty(size), np.empty(size), np.empty(2 * size)
+    for s in range(len(vectors)):
+        _factors(point, vectors[s], bounds, gamma, own)
+        for group in range(len(background)):
+            _factors(background[group], vectors[s], bounds, gamma, others)
+            needed, rule = _nodes_needed(own, others), 0
+            while rule + 1 < len(sizes) and sizes[rule] < needed:
+                rule += 1
+            share = load(shares, group * LANES) * coefficients[s]
+            # Two nodes at a time, so that one product need not wait for the other.
+            for node in range(0, sizes[rule], 2):
+                t, u = rules[rule, 0, node], rules[rule, 0, node + 1]
+                by_t, by_u = share * rules[rule, 1, node], share * rules[rule, 1, node + 1]
+                # The product without one factor is that before it times that after: no division.
+                at_t = at_u = spread(1.0)
+                for at in range(0, size, LANES):
+                    b = load(others, at)
+                    rise = load(own, at) - b
+                    store(before, 2 * at, at_t * by_t)
+                    store(before, 2 * at + LANES, at_u * by_u)
+                    at_t = maximum(at_t * (b + rise * t), _FLOOR)
+                    at_u = maximum(at_u * (b + rise * u), _FLOOR)
+                at_t = at_u = spread(1.0)
+                for at in range(size - LANES, -1, -LANES):
+                    b = load(others, at)
+                    rise = load(own, at) - b
+                    both = load(before, 2 * at) * at_t + load(before, 2 * at + LANES) * at_u
+                    store(sums, at, load(sums, at) + rise * both)
+                    at_t = maximum(at_t * (b + rise * t), _FLOOR)
+                    at_u = maximum(at_u * (b + rise * u), _FLOOR)
