@@ -6,6 +6,7 @@ import numpy as np
 
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.analysis.scoring import from_scores, predict_rows
+from svmstudio.analysis.stored_baseline import stored_logistic
 from svmstudio.analysis.validation import Validation
 from svmstudio.core.arrays import sigmoid
 from svmstudio.core.tasks import Task
@@ -71,6 +72,8 @@ def _calibrated(said: Predictions, out_of_fold: Predictions, task: Task) -> Pred
 
 
 def _logistic(train: Dataset, test: Dataset, recipe: Recipe, task: Task) -> Predictions:
+    if train.stored_column:
+        return stored_logistic(train, test, recipe.among(train.classes), task)
     own = recipe.among(train.classes).changed(**AS_LOGISTIC)
     training = Training.of_dataset(train, own)
     model = learn(training, own, FitContext(task)).model if training.preparation.width else None

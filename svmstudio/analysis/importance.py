@@ -45,6 +45,7 @@ def permutation_importance(
 
     A category column moves as a whole. Most important first; the task hears the list so far.
     """
+    evaluation.trials[0].test.require_columns("Importance")
     task = task or Task()
     rng = np.random.default_rng(evaluation.validation.seed)
     trials, score = evaluation.trials, evaluation.metric.score_rows

@@ -20,6 +20,7 @@ from svmstudio.cli.tables import read_labelled, read_test, with_validation
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.processes import start_process
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Fit, Status
 from svmstudio.learners.svm.learner import if_svm
@@ -47,7 +48,7 @@ def run_fit(arguments: Namespace) -> None:
         raise SVMStudioError(with_remedy(result.notices[0]))
     require_model(result)
     if not arguments.json:
-        print_aligned([*_lines(report), *written(arguments.output)])
+        print_aligned([*_lines(report, table.holding), *written(arguments.output)])
         print_notices(notices)
 
 
@@ -80,11 +81,13 @@ def _report(
     }
 
 
-def _lines(report: dict[str, Any]) -> list[tuple[str, str]]:
+def _lines(report: dict[str, Any], holding: Holding) -> list[tuple[str, str]]:
     shown = {**report, "classes": ", ".join(report["classes"]), "features": len(report["features"])}
     if not report["threshold"]:
         for key in ("positive", "threshold", "test_precision", "test_recall"):
             del shown[key]
+    if holding != "columns":
+        shown["features"] = "sparse rows" if holding == "sparse" else "a precomputed kernel"
     formats = {"objective": "{:.7g}", "duality_gap": "{:.1e}"}
     formats |= {
         key: "{:.3%}" for key in report if key.endswith(("accuracy", "precision", "recall"))

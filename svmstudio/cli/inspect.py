@@ -37,8 +37,8 @@ def _report(table: Table) -> dict[str, Any]:
         "columns": [
             {
                 "name": column.name,
-                "kind": column.kind,
-                "used": role == "feature" and column.kind != "text",
+                "kind": column.shown_kind,
+                "used": role == "feature" and column.is_usable,
                 "role": role,
                 "missing": int(np.count_nonzero(np.isnan(column.values))) - typed.unreadable,
                 "unreadable": typed.unreadable,

@@ -24,6 +24,9 @@ def read_labelled(arguments: Namespace) -> Table:
         if notice.level == "error":
             hint = " Name it with --target." if notice.code == "no_label" else ""
             raise SVMStudioError(with_remedy(replace(notice, message=notice.message + hint)))
+    if "recipe" in arguments:
+        given = {*vars(arguments), *dict(getattr(arguments, "set", ()))}
+        arguments.recipe = arguments.recipe.suited_to(table.holding, given)
     return table
 
 

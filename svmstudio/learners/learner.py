@@ -14,6 +14,7 @@ from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.settings import check_settings, settings_of
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import USUAL_SPLITTING, Splitting
+from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.made_of import MadeOf
 from svmstudio.learners.options import Options
 from svmstudio.learners.predictor import Predictor
@@ -131,6 +132,14 @@ class Recipe(Options):
     def values(self) -> dict[str, Any]:
         """Its own fields and its learner's settings by name, with the learner's name."""
         return {**vars(self), **vars(self.learner), "learner": self.learner.name}
+
+    def suited_to(self, holding: Holding, given: Container[str] = ()) -> Self:
+        """With the defaults for sparse rows or a precomputed kernel, but for what was `given`."""
+        usual = {} if holding == "columns" else {"scale": "none"}
+        usual |= {"kernel": "precomputed"} if holding == "kernel" else {}
+        return self.changed(
+            **{k: v for k, v in usual.items() if k in self.values and k not in given}
+        )
 
     def changed(self, **changes: Any) -> Self:
         """With other values for its own fields or for its learner's settings, by name."""

@@ -20,6 +20,13 @@ Rows = Floats | PreparedRows | StoredRows
 FLAT = 1e-10
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OnPlane(Preparation):
+    """Of a model that answers only on a plane, whose origin and directions are `spanning`."""
+
+    spanning: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Predictor(ABC):
     """It gives a row one decision value for each of `pairs`, and all else follows from those.
@@ -81,6 +88,18 @@ class Predictor(ABC):
         mix = np.array([(label == won) - (label == lost) for lost, won in self.pairs], float)
         duels = np.count_nonzero(mix)
         return ClassScore(mix, f"sum of the {duels} {self.f_means}s" if duels > 1 else self.f_means)
+
+    def class_normals(self) -> Any:
+        """Of a model of StoredRows: a sparse matrix of the directions that favour each class."""
+        raise NotImplementedError
+
+    def on_plane(self, spanning: Floats, height: float) -> "Predictor":
+        """Of a model of StoredRows: one of a few columns with the same values on a plane.
+
+        `spanning` has an origin and two directions, as dense rows. The plane lies `height` away
+        from them, along a column that no support vector has.
+        """
+        raise NotImplementedError
 
     def decide_plane(
         self, origin: Floats, axes: Floats, us: Floats, vs: Floats, task: Task

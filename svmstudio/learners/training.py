@@ -10,6 +10,7 @@ from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.lazy import lazy
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.data.prepare import NumberInput, Preparation
+from svmstudio.data.prepare_stored import learn_stored
 from svmstudio.data.table.dataset import NO_LABEL, Dataset
 from svmstudio.data.table.stored_rows import StoredRows
 from svmstudio.learners.multiclass import Pair
@@ -44,12 +45,15 @@ class Training:
         """The preparation is learnt from these rows, unless one is given."""
         present = _present(dataset.labels, dataset.classes, dataset.weights, options)
         kept = dataset if present.all() else dataset.take(present)
+        preparation = preparation or learn_stored(kept, options.scale)
         preparation = preparation or Preparation.learn(kept, options.features, options.scale)
         notices = preparation.notices
         if len(unlabelled := dataset.row_ids[dataset.labels == NO_LABEL]):
             message = f"Set aside, with no label: {count_of(len(unlabelled), 'row')}."
             notices += (Notice("unlabelled", message, "info", rows=tuple(unlabelled.tolist())),)
-        points = preparation.apply(kept.columns).reshape(len(kept), preparation.width)
+        points = preparation.apply(kept.columns)
+        if kept.stored_column is None:
+            points = points.reshape(len(kept), preparation.width)
         labels, classes, class_weights = _classes(kept.labels, kept.classes, kept.weights, options)
         used = np.flatnonzero(present)
         return cls(
@@ -83,7 +87,8 @@ class Training:
         """The rows, for what needs them as a dense matrix."""
         if not isinstance(self.rows, np.ndarray):
             raise SVMStudioError(
-                "This needs a dense table of features, not sparse rows or a precomputed kernel."
+                "This needs a table of columns. Only the SVM takes sparse rows or a precomputed "
+                "kernel."
             )
         return self.rows
 

@@ -51,7 +51,7 @@ class Source:
         if self.table is None:
             return {}
         pairs = zip(self.table.columns, self.table.roles, strict=True)
-        return {column.name: column for column, role in pairs if role != "label"}
+        return {c.name: c for c, role in pairs if role != "label" and c.stored is None}
 
     @property
     def time_columns(self) -> list[str]:
@@ -268,12 +268,15 @@ def from_table(table: Table, title: str, previous: Document | None = None) -> Do
     profiles = {
         column.name: Profile.of(column, visible.labels, is_date=column.name in dates)
         for column in visible.columns
-        if column.kind != "text"
+        if column.is_usable
     }
     if not profiles:
         raise SVMStudioError(f"{title} has no column of numbers or categories besides its label.")
     source = Source(title, table=table, profiles=profiles, subjects=find_subjects(table))
-    document = Document(dataset, Recipe(USUAL_LEARNER, scale="standard"), source, drawn=drawn)
+    recipe = Recipe(USUAL_LEARNER, scale="standard").suited_to(table.holding)
+    if table.holding == "sparse":  # It suits wide rows, and is by far the quickest on them.
+        recipe = recipe.changed(kernel="linear")
+    document = Document(dataset, recipe, source, drawn=drawn)
     group = source.subjects and source.subjects.name
     if previous is not None:
         document, before = _with_models_of(previous, document), previous.validation

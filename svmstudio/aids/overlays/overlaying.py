@@ -100,7 +100,7 @@ class Overlaying:
     def why_aside(self, name: str) -> str:
         """Empty if the overlay applies to the model."""
         command = declared_commands().get(name)
-        return why_not(command, self._editor.recipe.learner) if command else ""
+        return why_not(command, self._editor.document) if command else ""
 
     @property
     def machine(self) -> int | None:

@@ -126,7 +126,7 @@ class Stepping:
 
     def _plan_run(self) -> partial[Run]:
         work = self._workspace
-        if reason := why_not(declared_commands()["play_smo"], work.editor.recipe.learner):
+        if reason := why_not(declared_commands()["play_smo"], work.editor.document):
             raise SVMStudioError(reason)
         outcome = ready(work.slot.outcome)
         if not (outcome.settled and outcome.document == work.editor.document):

@@ -109,6 +109,7 @@ def _training(fitted: Fitted) -> Training:
 def latest_fit(slot: ModelSlot) -> Fitted:
     """For a plan. The fit of a classifier that was chosen before does not count."""
     outcome = ready(slot.outcome)
+    outcome.document.dataset.require_columns("This")
     learner = outcome.document.recipe.learner
     if learner.name != slot.document.recipe.learner.name:
         raise NotYet

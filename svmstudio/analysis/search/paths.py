@@ -91,7 +91,7 @@ class Folds(Walker[Path, FoldScore]):
         training = Training.of_dataset(kept, recipe)
         points = training.preparation.apply(held.columns)
         prepared = Fold(key, training, points, held.labels, held.weights)
-        size = training.points.nbytes + points.nbytes
+        size = training.rows.nbytes + points.nbytes
         with self._lock:
             if size <= self._room and key not in self._prepared:
                 self._room -= size

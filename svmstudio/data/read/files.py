@@ -27,8 +27,9 @@ from svmstudio.data.read.roles.guess import TOO_MANY_CLASSES
 from svmstudio.data.read.source import Source
 from svmstudio.data.read.table import Table, TooManyClasses
 from svmstudio.data.table.question import Question
+from svmstudio.data.table.stored_rows import Holding
 
-_TEXT_READERS = {"delimited": read_delimited, "arff": read_arff, "libsvm": read_libsvm}
+_TEXT_READERS = {"delimited": read_delimited, "arff": read_arff}
 _SPLITTING_SHARE = 0.6
 
 
@@ -60,17 +61,18 @@ def read_like(
     """
     task = task or Task()
     options = options or ReadOptions(question=Question(training.options.question.where))
-    return table_like(labelled(read_grid(Path(path), options, task), task), training, task)
+    grid = read_grid(Path(path), options, task, training.holding)
+    return table_like(labelled(grid, task), training, task)
 
 
 def table_like(grid: Grid, training: Table, task: Task) -> Table:
     return _table(match_grid(grid, training), task, for_training=False)
 
 
-def read_grid(path: Path, options: ReadOptions, task: Task) -> Grid:
-    """The file's cells as typed, before any is given a meaning."""
+def read_grid(path: Path, options: ReadOptions, task: Task, like: Holding | None = None) -> Grid:
+    """The file's cells as typed. A later LIBSVM file is held `like` the training file."""
     try:
-        grid = _grid(Source.of_path(path, task), options, task)
+        grid = _grid(Source.of_path(path, task), options, task, like)
     except OSError as error:
         raise cannot_read(path, error) from None
     if not options.renamed:
@@ -101,7 +103,7 @@ def read_label_file(labels: LabelFile, rows: int, task: Task) -> Grid:
     return grid
 
 
-def _grid(source: Source, options: ReadOptions, task: Task) -> Grid:
+def _grid(source: Source, options: ReadOptions, task: Task, like: Holding | None = None) -> Grid:
     def progress(done: float) -> None:
         task.report(_SPLITTING_SHARE * done)
 
@@ -110,7 +112,12 @@ def _grid(source: Source, options: ReadOptions, task: Task) -> Grid:
     text = decode(source, options.encoding)
     text_format = options.format or guess_format(text)
     options = replace(options, format=text_format, encoding=text.encoding)
-    grid = _TEXT_READERS[text_format](text, options, progress)
+    if text_format == "libsvm":
+        grid = read_libsvm(text, options, progress, like)
+    elif like in ("sparse", "kernel"):
+        raise SVMStudioError("The training file is in LIBSVM's format, and this one must be too.")
+    else:
+        grid = _TEXT_READERS[text_format](text, options, progress)
     return replace(grid, notices=(*text.notices(), *grid.notices))
 
 

@@ -16,6 +16,7 @@ from svmstudio.core.phrases import listing
 from svmstudio.data.read import limits
 from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.table.dataset import Kind
+from svmstudio.data.table.stored_rows import StoredRows
 
 # The line on which a row starts, and its cells without padding.
 Record = tuple[int, list[str]]
@@ -83,6 +84,8 @@ class Grid:
     header_rows: tuple[tuple[str, ...], ...] = ()
     # A name for each cell of a row, if some cells are an empty margin and make no column.
     cell_names: tuple[str, ...] = ()
+    # What the last column stands for, whose cells then only show how each row begins.
+    stored: StoredRows | None = None
 
 
 class GridBuilder:

@@ -19,6 +19,7 @@ from svmstudio.data.read.roles.guess import NOT_CLASSES, assign_roles
 from svmstudio.data.read.roles.labels import read_weights
 from svmstudio.data.table.dataset import NO_LABEL, Column, Dataset
 from svmstudio.data.table.question import Question
+from svmstudio.data.table.stored_rows import Holding
 
 _COLUMNS_NAMED_FOR_ONE_CAUSE = 5
 
@@ -77,6 +78,10 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @property
+    def holding(self) -> Holding:
+        return self.columns[-1].holding
 
     @property
     def sheets(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Indices, Mask
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.data.table.stored_rows import Holding, SparseRows, StoredRows
 
 Kind = Literal["number", "category", "text"]
 NO_LABEL = -1
@@ -17,18 +18,43 @@ NO_LABEL = -1
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Numbers, or for the other kinds positions in `levels`. NaN is a missing cell."""
+    """Numbers, or for the other kinds positions in `levels`. NaN is a missing cell.
+
+    A column with `stored` rows stands for all their values, and holds positions among them. Its
+    kind is text, which whatever needs numbers or categories passes over.
+    """
 
     name: str
     values: NDArray[np.float64]
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
+    stored: StoredRows | None = None
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
 
     def take(self, rows: Indices | Mask | slice) -> Self:
         return replace(self, values=self.values[rows])
+
+    @property
+    def holding(self) -> Holding:
+        if self.stored is None:
+            return "columns"
+        return "sparse" if isinstance(self.stored, SparseRows) else "kernel"
+
+    @property
+    def shown_kind(self) -> str:
+        return self.kind if self.stored is None else self.holding
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether a model can learn from it."""
+        return self.kind != "text" or self.stored is not None
+
+    def stored_rows(self) -> StoredRows:
+        assert self.stored is not None
+        is_whole = np.array_equal(self.values, np.arange(len(self.stored)))
+        return self.stored if is_whole else self.stored[self.values.astype(np.intp)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +102,22 @@ class Dataset:
     @property
     def next_id(self) -> int:
         return max(self.ids_used, int(self.row_ids[-1]) + 1 if len(self) else 0)
+
+    @property
+    def stored_column(self) -> Column | None:
+        """The only column of a file of sparse rows or kernel values."""
+        return self.columns[0] if self.columns and self.columns[0].stored is not None else None
+
+    def require_columns(self, what: str) -> None:
+        if reason := self.why_no_columns(what):
+            raise SVMStudioError(reason)
+
+    def why_no_columns(self, what: str) -> str:
+        """Why `what` does not apply, if it needs a column for each feature. Otherwise empty."""
+        if (column := self.stored_column) is None:
+            return ""
+        held = "sparse rows" if column.holding == "sparse" else "a precomputed kernel"
+        return f"{what} needs a table of columns, and this file holds {held}."
 
     def column(self, name: str) -> Column:
         for column in self.columns:

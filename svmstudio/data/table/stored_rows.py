@@ -1,7 +1,7 @@
 """Rows that are no dense matrix of features: sparse ones, and those of a precomputed kernel."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.lazy import lazy
 
 MAX_SPARSE_CELLS = 2**31 - 1
+NO_REFERENCE = -1
+# How a table holds its features.
+Holding = Literal["columns", "sparse", "kernel"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,10 @@ class SparseRows:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self), int(self.matrix.shape[1])
+
+    @property
+    def nbytes(self) -> int:
+        return int(self.matrix.data.nbytes + self.matrix.indices.nbytes)
 
     @lazy
     def squared_lengths(self) -> Floats:
@@ -92,6 +99,10 @@ class KernelRows:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self), self.values.shape[1]
+
+    @property
+    def nbytes(self) -> int:
+        return self.values.nbytes
 
 
 StoredRows = SparseRows | KernelRows

@@ -71,7 +71,7 @@ class RowCard(QFrame):
             ("predicted", answer),
         ]
         section, profiles = (self._viewing.slice, self._slot.editor.document.source.profiles)
-        columns = {column.name: column for column in dataset.columns}
+        columns = {column.name: column for column in dataset.columns if column.stored is None}
         names = list(columns)
         room = 0 if self._slot.has_company else self._canvas.height() // self.fontMetrics().height()
         most = min(_MOST_CELLS, max(_FEWEST_CELLS, room - 6))

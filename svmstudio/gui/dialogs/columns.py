@@ -71,7 +71,7 @@ class FirstRows(Sheet):
     def heading_lines(self, column: int) -> tuple[str, str, str]:
         assert self.table
         read, role = self.table.columns[column], self.table.roles[column]
-        kind = "date" if self.table.is_date(column) else read.kind
+        kind = "date" if self.table.is_date(column) else read.shown_kind
         mark = {"label": "★ ", "ignored": "✗ "}.get(role, "")
         return read.name, kind, f"{mark}{role}"
 
@@ -142,7 +142,7 @@ class Columns(QWidget):
             f"Column {quote(self._names()[0])}" if single else count_of(len(chosen), "column")
         )
         for choice in (self.kind, self.role):
-            choice.setEnabled(bool(chosen))
+            choice.setEnabled(bool(table and chosen and table.columns[chosen[-1]].stored is None))
 
     def _find(self, text: str) -> None:
         names = [c.name.casefold() for c in self.sheet.table.columns] if self.sheet.table else []

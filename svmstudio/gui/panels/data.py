@@ -156,11 +156,15 @@ class TableControls(QWidget):
         document, viewing = self._workspace.editor.document, self._workspace.viewing
         if (table := document.source.table) is None:
             return
-        self.label.offer(((c.name, c.name) for c in table.columns), table.options.target)
+        self.label.offer(
+            ((c.name, c.name) for c in table.columns if c.stored is None), table.options.target
+        )
         usable, section = document.source.profiles, viewing.slice
-        self.view.offer(_VIEWS.items(), "narrow" if section.is_whole else viewing.lens.kind)
+        is_stored = table.holding != "columns"
+        views = list(_VIEWS.items())[: 2 if is_stored else None]
+        self.view.offer(views, "narrow" if section.is_whole else viewing.lens.kind)
         self._form.setRowVisible(self.columns, len(usable) > 1)
-        self._form.setRowVisible(self.view, len(usable) > 2)
+        self._form.setRowVisible(self.view, len(usable) > 2 or is_stored)
         has_axes = section.is_whole or viewing.lens.kind == "slice"
         names = [(name, name) for name in (usable if section.is_whole else document.features)]
         for choice, axis in zip((self.across, self.up), section.axes, strict=True):

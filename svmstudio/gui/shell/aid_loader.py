@@ -36,16 +36,16 @@ class AidLoader:
         drawer.enlarge.toggled.connect(self._keep_enlarged)
         workspace.events.watch(Change.AIDS, self._follow)
         drawer.turned.connect(self._offer_pages)
-        workspace.events.watch_throttled(Change.RECIPE, self._offer_pages)
+        workspace.events.watch_throttled(Change.RECIPE | Change.PLANE, self._offer_pages)
 
     def _keep_enlarged(self, enlarged: bool) -> None:
         self._workspace.aids.choose(page=self._drawer.current, enlarged=enlarged)
 
     def _offer_pages(self) -> None:
         """A page that does not apply is listed only while it is open."""
-        learner, drawer = self._workspace.editor.recipe.learner, self._drawer
+        document, drawer = self._workspace.editor.document, self._drawer
         drawer.offer_mathematics(
-            lambda title: title == drawer.current or not why_not(self._pages[title], learner)
+            lambda title: title == drawer.current or not why_not(self._pages[title], document)
         )
 
     def _follow(self) -> None:

@@ -33,7 +33,7 @@ class AidPage(QWidget):
         self._aid = aid
         self._kind: Any = aid.settings
         self._views: dict[str, QWidget] = {}
-        self._aside: QWidget | None = None
+        self._asides: dict[str, QWidget] = {}
         self.buttons: dict[str, QToolButton] = {}
         self._chooser = QWidget()
         self._chooser.setObjectName("views")
@@ -55,7 +55,8 @@ class AidPage(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._chooser)
         layout.addLayout(self._stack, 1)
-        workspace.events.watch_throttled(Change.AIDS | Change.LESSON | Change.RECIPE, self._show)
+        changes = Change.AIDS | Change.LESSON | Change.RECIPE | Change.PLANE
+        workspace.events.watch_throttled(changes, self._show)
 
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
@@ -83,8 +84,11 @@ class AidPage(QWidget):
 
     def _show(self) -> None:
         editor, view = self._workspace.editor, self._views.get(self._chosen)
-        if reason := why_not(self._aid, editor.recipe.learner):
-            view = self._aside = self._aside or page_with_offer(reason, self._aid.needs, editor)
+        if reason := why_not(self._aid, editor.document):
+            if reason not in self._asides:
+                kind = None if editor.dataset.stored_column else self._aid.needs
+                self._asides[reason] = page_with_offer(reason, kind, editor)
+            view = self._asides[reason]
         self._chooser.setHidden(
             bool(reason) or not self.buttons or self._workspace.teaching.lecturing
         )

@@ -238,6 +238,8 @@ def _data(document: Document) -> str:
 
 
 def _summary(column: Column, axis: Axis) -> tuple[str, ...]:
+    if column.stored is not None:
+        return column.name, column.shown_kind, "0", f"{column.stored.shape[1]:,} columns"
     known = column.values[~np.isnan(column.values)]
     values = f"{len(np.unique(known)):,} different"
     if column.kind == "number" and len(known):

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu
 
 from svmstudio.gui.widgets.basic import plain_tip
 from svmstudio.session.aids.aiding import Aiding
-from svmstudio.session.aids.declaration import Command, declared_aids, declared_commands
+from svmstudio.session.aids.declaration import Command, declared_aids, declared_commands, why_not
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 
@@ -23,7 +23,7 @@ class TeachMenu:
                 menu.addSeparator()
             for command in aid.commands:
                 self._add(command)
-        editor.events.watch(Change.AIDS | Change.RECIPE, self._show)
+        editor.events.watch(Change.AIDS | Change.RECIPE | Change.PLANE, self._show)
 
     def _add(self, command: Command) -> None:
         self.actions[command.name] = action = self.menu.addAction(command.title)
@@ -34,8 +34,7 @@ class TeachMenu:
 
     def _show(self) -> None:
         """One that does not apply stays only while it is on, so that it can be switched off."""
-        learner = self._editor.recipe.learner
         for name, command in declared_commands().items():
             is_on = bool(command.is_on(self._aids))
             self.actions[name].setChecked(is_on)
-            self.actions[name].setVisible(is_on or isinstance(learner, command.needs))
+            self.actions[name].setVisible(is_on or not why_not(command, self._editor.document))

@@ -13,10 +13,10 @@ def offer_of(kind: type[Learner], editor: Editor) -> QPushButton:
     return push_button(f"Use the {kind.title}", tip, lambda: editor.choose_learner(kind))
 
 
-def page_with_offer(reason: str, kind: type[Learner], editor: Editor) -> QWidget:
+def page_with_offer(reason: str, kind: type[Learner] | None, editor: Editor) -> QWidget:
     layout = column_layout(page := QWidget(), spacing=10)
     layout.addStretch()
-    for part in (plain_label(reason, tone="muted"), offer_of(kind, editor)):
+    for part in (plain_label(reason, tone="muted"), *([offer_of(kind, editor)] if kind else ())):
         layout.addWidget(part, alignment=Qt.AlignmentFlag.AlignHCenter)
     layout.addStretch()
     return page

@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.tasks import Task
+from svmstudio.data.table.stored_rows import KernelRows, SparseRows
 from svmstudio.learners.svm.kernels.kernels import Bump, Kernel, Linear
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.svm.settings import SVMSettings
@@ -42,7 +43,8 @@ def _memorising(training: Training, result: SVMFit, kernel: Kernel, task: Task) 
     share = np.count_nonzero(result.free | result.bound) / len(training.labels)
     if share < _NEARLY_ALL or result.gamma is None or not kernel.contains(Bump):
         return
-    usual = Bump.default_gamma(training.points, training.weights, task)
+    assert not isinstance(training.rows, KernelRows), "it has no γ"
+    usual = Bump.default_gamma(training.rows, training.weights, task)
     # A small C makes as many support vectors, but then the model does not learn them by heart.
     if result.gamma > 3 * usual and (result.training_error or 0) < 0.05:
         message = (
@@ -55,6 +57,8 @@ def _memorising(training: Training, result: SVMFit, kernel: Kernel, task: Task) 
 
 def _too_wide_to_bend(training: Training, kernel: Kernel) -> Iterator[Notice]:
     rows, columns = len(training.labels), len(training.preparation.inputs)
+    if isinstance(training.rows, SparseRows):
+        columns, (kernel,) = training.rows.shape[1] - 1, kernel.parts
     if columns >= _FAR_MORE_COLUMNS * rows and not isinstance(kernel, Linear):
         message = (
             f"There are far more columns ({columns:,}) than rows ({rows:,}). A flat boundary can "

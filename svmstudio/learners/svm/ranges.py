@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from svmstudio.core.spacing import tidy
 from svmstudio.core.tasks import Task
+from svmstudio.data.table.stored_rows import KernelRows
 from svmstudio.learners.svm.kernels.expression import open_parameters
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Linear, Named
 from svmstudio.learners.svm.settings import SVMSettings
@@ -34,6 +35,13 @@ def _gammas(kind: type[Named], usual: float) -> tuple[float, ...]:
     return tuple(tidy(10 ** (middle + power)) for power in powers)
 
 
+def _spread(rows: KernelRows) -> float:
+    """The rows' variance in the kernel's feature space."""
+    among = rows.values[:, rows.own]
+    spread = float(among.diagonal().mean() - among.mean())
+    return spread if 1e-100 < spread < 1e100 else 1.0
+
+
 def first_ranges(
     training: Training, settings: SVMSettings, preset: str, task: Task
 ) -> dict[str, Range]:
@@ -48,10 +56,12 @@ def first_ranges(
     kind = min(parts, key=lambda kind: len(kind.gamma_powers), default=Named)
     costs, gammas = _decades(unit_cost, *kind.cost_powers), _gammas(kind, usual or 1)
     ceiling = usual if usual and kind.convex_only_to_default_gamma else math.inf
-    if isinstance(kernel, Linear):
+    if isinstance(kernel, Linear) and not isinstance(rows := training.rows, KernelRows):
         # So does the data's variance, where no γ divides it out.
-        unit_cost *= kernel.default_gamma(training.points, training.weights, task)
+        unit_cost *= kernel.default_gamma(rows, training.weights, task)
         costs = _decades(unit_cost, -3, 3)
+    elif isinstance(training.rows, KernelRows):
+        costs = _decades(unit_cost / _spread(training.rows), -3, 3)
     if preset == "textbook":
         costs, gammas = _decades(1, -2, 3), _decades(1, -5, 0)
     elif preset == "libsvm":

@@ -9,10 +9,13 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, blocks, rows_in_a_block
 from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
+from svmstudio.data.prepare_stored import KernelPreparation
 from svmstudio.data.table.stored_rows import KernelRows, SparseRows
-from svmstudio.learners.svm.kernels.kernels import Kernel
-from svmstudio.learners.svm.machine import resolved
+from svmstudio.learners.predictor import OnPlane
+from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
+from svmstudio.learners.svm.machine import Machine, resolved
 from svmstudio.learners.svm.model import SVMModel
+from svmstudio.learners.svm.solver.space import Space
 from svmstudio.learners.svm.solver.stored_kernels import (
     OnSparse,
     Stored,
@@ -76,6 +79,63 @@ class StoredModel(SVMModel):
             parallel.share(add, list(blocks(len(points), size)))
         biases = np.array([[machine.bias] for machine in self.machines])
         return resolved(sums + biases, self.resolutions)
+
+    @property
+    def row_cost(self) -> int:
+        kernel: Any = self.kernel
+        return len(self.machines) if getattr(kernel, "is_linear", False) else super().row_cost
+
+    def class_normals(self) -> Any:
+        """Σβx, which is w for the linear kernel, and for a precomputed one in its own space."""
+        from scipy.sparse import csr_array
+
+        signs = np.zeros((len(self.classes), len(self.pairs)))
+        for machine, (negative, positive) in enumerate(self.pairs):
+            signs[positive, machine] = 1
+            if negative is not None:
+                signs[negative, machine] = -1
+        kernel: Any = self.kernel
+        if isinstance(kernel, OnSparse):
+            vectors = kernel.rows.matrix
+        else:
+            assert isinstance(self.preparation, KernelPreparation)
+            count = len(own := kernel.rows.own)
+            parts = np.ones(count), own, np.arange(count + 1)
+            vectors = csr_array(parts, (count, self.preparation.references))
+        return csr_array(signs) @ self.coefficients @ vectors
+
+    def on_plane(self, spanning: Floats, height: float) -> SVMModel:
+        kernel: Any = self.kernel
+        if isinstance(kernel, OnSparse) and not kernel.is_linear:
+            spanning, machines = self._curved_on(kernel, spanning, height)
+        else:
+            is_sparse = isinstance(kernel, OnSparse)
+            dots = kernel.rows.matrix @ spanning.T if is_sparse else spanning.T[kernel.rows.own]
+            flat, none = Space(Linear(), True, None), np.empty((0, 2))
+            machines = tuple(
+                Machine(flat, none, np.empty(0), machine.bias + sums[0], sums[1:])
+                for machine, sums in zip(self.machines, self.coefficients @ dots, strict=True)
+            )
+            spanning = np.eye(3, 2, -1)
+        on_plane = OnPlane((), spanning=spanning)
+        return SVMModel(
+            self.classes, on_plane, self.pairs, machines, self.sigmoids, threshold=self.threshold
+        )
+
+    def _curved_on(
+        self, kernel: OnSparse, spanning: Floats, height: float
+    ) -> tuple[Floats, tuple[Machine, ...]]:
+        """A vector's part in the plane's span and the length of the rest keep every distance."""
+        axes = np.linalg.qr(spanning.T)[0]
+        inside = kernel.rows.matrix @ axes
+        rest = np.maximum(kernel.rows.squared_lengths - np.square(inside).sum(axis=1), 0) ** 0.5
+        vectors = np.column_stack([inside, rest, np.zeros(len(rest))])
+        space = Space(kernel.base, False, None)
+        machines = tuple(
+            Machine(space, vectors[row_numbers(m.vectors)], m.net_coefficients, m.bias, None)
+            for m in self.machines
+        )
+        return np.column_stack([spanning @ axes, np.zeros(3), [height, 0, 0]]), machines
 
     @lazy
     def coefficients(self) -> Any:

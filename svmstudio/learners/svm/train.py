@@ -8,15 +8,17 @@ import numpy as np
 
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import Splitting
+from svmstudio.data.prepare_stored import holding_of
 from svmstudio.data.table.stored_rows import KernelRows
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Fit, Status
 from svmstudio.learners.options import Options
 from svmstudio.learners.svm import explain
 from svmstudio.learners.svm.calibrate import calibrate
-from svmstudio.learners.svm.kernels.expression import parse_kernel
+from svmstudio.learners.svm.kernels.expression import PRECOMPUTED, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Kernel
 from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.model import SVMModel
@@ -99,8 +101,14 @@ def resolve_kernel(
     training: Training, settings: SVMSettings, task: Task
 ) -> tuple[Kernel, float | None]:
     """The kernel on this data, and the γ that it took where the text left that open."""
+    if holding_of(training.preparation) == "kernel" and settings.kernel != PRECOMPUTED:
+        raise SVMStudioError(
+            f"The file holds a kernel's values, so the kernel must be {PRECOMPUTED!r}."
+        )
     if isinstance(training.rows, KernelRows):
         return Precomputed(training.rows), None
+    if settings.kernel == PRECOMPUTED:
+        raise SVMStudioError("A precomputed kernel needs a LIBSVM file whose rows start 0:serial.")
     points, gammas = training.rows, {}
 
     def gamma_for(name: str) -> float:

@@ -13,6 +13,7 @@ from typing import Any
 from svmstudio.learners.learner import Learner
 from svmstudio.session.aids.aiding import Aiding
 from svmstudio.session.aids.settings import AidSettings
+from svmstudio.session.document import Document
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,11 @@ class StripAid(Aid):
     drawing: str = ""
 
 
-def why_not(asked: Command | PageAid, learner: Learner) -> str:
+def why_not(asked: Command | PageAid, document: Document) -> str:
     """Empty if it applies."""
-    if isinstance(learner, asked.needs):
+    if reason := document.dataset.why_no_columns(f"“{asked.title}”"):
+        return reason
+    if isinstance(document.recipe.learner, asked.needs):
         return ""
     return f"“{asked.title}” needs the {asked.needs.title} as the model."
 

@@ -20,8 +20,8 @@ from svmstudio.session.workspace import Workspace
 from svmstudio.storage.atomic import require_writable
 from svmstudio.storage.exports.command_text import evaluate_command, fit_command
 from svmstudio.storage.exports.equation import equations
-from svmstudio.storage.exports.export import export
-from svmstudio.storage.exports.formats import FORMATS, writer
+from svmstudio.storage.exports.export import export, why_not
+from svmstudio.storage.exports.formats import FORMATS
 from svmstudio.storage.exports.script_text import sklearn_script
 from svmstudio.storage.model.file import save_model
 from svmstudio.storage.model.predict import predict_file
@@ -114,7 +114,7 @@ def predict(
 def obstacles(fitted: Fitted) -> dict[str, str | None]:
     """For each format, why it cannot hold the model."""
     saved = fitted.saved()
-    return {name: writer(name).why_not(saved) for name in FORMATS}
+    return {name: why_not(name, saved) for name in FORMATS}
 
 
 def texts(fitted: Fitted) -> dict[str, Text]:
@@ -151,6 +151,7 @@ def repeating(fitted: Fitted, on_test_rows: bool, report: Path) -> Text:
 
 def _code(fitted: Fitted, write: Callable[[Path], str]) -> Text:
     try:
+        fitted.document.dataset.require_columns("Writing code")
         # The model's own obstacles come first: no change to the rows would remove those.
         write(Path())
         if fitted.document.held_out.any():

@@ -18,6 +18,7 @@ _Columns = dict[str, Iterable[object]]
 
 
 def points_csv(document: Document) -> Iterator[bytes]:
+    document.dataset.require_columns("A CSV of the points")
     return _csv(_own(document), _marks(document))
 
 
@@ -54,6 +55,7 @@ def _own(document: Document) -> list[tuple[str, Iterable[object]]]:
     columns = [
         (c.name, _cells(c, profiles[c.name].axis if c.name in profiles else Axis("", c.levels)))
         for c in dataset.columns
+        if c.stored is None
     ]
     return [*columns, (dataset.label_name, [names[label] for label in dataset.labels])]
 

@@ -57,7 +57,7 @@ def for_testing(training: Table, classes: tuple[str, ...]) -> Purpose:
     features = tuple(name for name, role in known.roles.items() if role == "feature")
 
     def match(path: Path, options: ReadOptions, task: Task) -> Match:
-        grid = labelled(read_grid(path, options, task), task)
+        grid = labelled(read_grid(path, options, task, training.holding), task)
         table = table_like(grid, training, task)
         rows, notices = align_classes(table.dataset(), classes)
         own = dict(zip(map(id, grid.columns), unique_names(grid.header)[0], strict=True))

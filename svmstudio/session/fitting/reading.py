@@ -51,6 +51,7 @@ def read_model(
     model = fit.model
     assert model is not None
     if row is None:
+        model = plane.seen(model)
         X = plane.embed(model.preparation, np.array([place]))
     else:
         X = model.preparation.apply(row.dataset.take(np.array([row.position])).columns)
@@ -60,7 +61,8 @@ def read_model(
     if model.has_probabilities:
         probabilities = dict(zip(model.classes, model.couple(decisions)[0].tolist(), strict=True))
     f = float(decisions[0, 0]) if len(model.classes) == 2 else None
-    neighbours = draw_neighbours(fit, document, plane, np.array(place), X[0])
+    point = X[0] if fit.made_of else None
+    neighbours = draw_neighbours(fit, document, plane, np.array(place), point)
     return Reading(place, predicted, f, probabilities, row, neighbours)
 
 

@@ -54,6 +54,7 @@ def build_scene(model: Predictor, view: View, cell: float, task: Task) -> Scene:
     width, height = view.viewport.width, view.viewport.height
     spacing = max(cell, math.sqrt(width * height * len(model.pairs) / _MAX_VALUES))
     columns, rows = (max(8, round(pixels / spacing)) + 1 for pixels in (width, height))
+    model = view.plane.seen(model)
     field = evaluate_field(model, view, columns, rows, task)
 
     lead = np.maximum(field.lead, 0)

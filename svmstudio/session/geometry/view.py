@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from svmstudio.data.prepare import Preparation
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.learners.predictor import Predictor
 
 Points = NDArray[np.float64]
 Range = tuple[float, float]
@@ -55,6 +56,10 @@ class Plane(ABC):
     @abstractmethod
     def embed(self, preparation: Preparation, places: Points) -> Points:
         """The rows to ask a model with, for its answer at these places."""
+
+    def seen(self, model: Predictor) -> Predictor:
+        """The model to ask about places, if the rows there are too wide to be made."""
+        return model
 
     def continues(self, other: "Plane") -> bool:
         """Whether a picture of `other` can stand in for the moment that this one's takes."""

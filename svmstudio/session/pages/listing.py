@@ -72,7 +72,7 @@ class Listing:
             read = self.table.columns[field.in_file].values[row_id]
             if read == value or (np.isnan(read) and np.isnan(value)):
                 return self.table.cell(row_id, field.in_file)
-        if np.isnan(value):
+        if np.isnan(value) or column.stored is not None:
             return ""
         if field.key == "wrong":
             return f"{WRONG} {value:.2f}"

@@ -1,6 +1,8 @@
 """The data member of a project: arrays and texts, bit for bit, each stored once."""
 
 import hashlib
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -9,6 +11,7 @@ from svmstudio.core.errors import SVMStudioError, require
 from svmstudio.session.project.schema import Span
 
 _WIDTH = 8
+T = TypeVar("T")
 
 
 class ArrayWriter:
@@ -42,6 +45,14 @@ class ArrayReader:
     def __init__(self, content: bytes) -> None:
         self._content = memoryview(content)
         self._floats: dict[Span, Floats] = {}
+        self._made: dict[Hashable, Any] = {}
+
+    def once(self, key: Hashable, make: Callable[[], T]) -> T:
+        """For what several parts of a project share."""
+        if key not in self._made:
+            self._made[key] = make()
+        made: T = self._made[key]
+        return made
 
     def floats(self, span: Span, count: int) -> Floats:
         content = self._numbers(span, count)

@@ -24,6 +24,7 @@ from svmstudio.session.project import schema
 from svmstudio.session.project.aids import plain_aids
 from svmstudio.session.project.arrays import ArrayWriter
 from svmstudio.session.project.snapshot import Snapshot
+from svmstudio.session.project.stored_rows import pack_stored
 from svmstudio.storage.recipes import plain_recipe, recipe_of
 
 Stored = TypeVar("Stored", bound=msgspec.Struct)
@@ -109,6 +110,8 @@ def _notices(notices: Iterable[Notice]) -> tuple[schema.Notice, ...]:
 
 def _version_for(state: schema.State) -> int:
     """Work with one SVM is still version 1, which older releases open."""
+    if any(column.stored for column in state.work.rows.columns):
+        return 2
     if state.table and (state.table.options.labels or state.table.options.question != Question()):
         return 2
     maps = [entry.map for entry in state.comparison.entries] if state.comparison else []
@@ -138,7 +141,9 @@ def _lists(values: Mapping[str, tuple[Any, ...]]) -> dict[str, Any]:
 
 
 def _column(column: Column, arrays: ArrayWriter) -> schema.Column:
-    return schema.Column(column.name, column.kind, arrays.floats(column.values), column.levels)
+    stored = msgspec.UNSET if column.stored is None else pack_stored(column.stored, arrays)
+    values = arrays.floats(column.values)
+    return schema.Column(column.name, column.kind, values, column.levels, stored)
 
 
 def _rows(dataset: Dataset, arrays: ArrayWriter) -> schema.Rows:

@@ -46,11 +46,24 @@ class Notice(Struct):
     rows: tuple[Count, ...] = ()
 
 
+class Sparse(Struct, frozen=True, tag_field="kind", tag="sparse"):
+    starts: Span
+    indices: Span
+    values: Span
+
+
+class Kernel(Struct, frozen=True, tag_field="kind", tag="kernel"):
+    references: Annotated[int, Meta(ge=1, lt=2**31)]
+    own: Span
+    values: Span
+
+
 class Column(Struct):
     name: str
     kind: Kind
     values: Span
     levels: tuple[str, ...] = ()
+    stored: Sparse | Kernel | UnsetType = UNSET
 
 
 class Rows(Struct):

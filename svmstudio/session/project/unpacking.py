@@ -31,6 +31,7 @@ from svmstudio.session.project import schema
 from svmstudio.session.project.aids import aids_of
 from svmstudio.session.project.arrays import ArrayReader
 from svmstudio.session.project.snapshot import Comparison, Lesson, Response, Search, Snapshot, Step
+from svmstudio.session.project.stored_rows import unpack_stored
 from svmstudio.session.sampling import RowSample
 from svmstudio.session.views.viewing import Lens
 from svmstudio.storage.recipes import recipe_of
@@ -127,6 +128,11 @@ def _column(stored: schema.Column, count: int, arrays: ArrayReader) -> Column:
     values = arrays.floats(stored.values, count)
     known, name = values[~np.isnan(values)], quote(stored.name)
     require(np.isfinite(known).all(), f"{name} has an infinite value")
+    if stored.stored:
+        rows = unpack_stored(stored.stored, arrays)
+        listed = (values >= 0) & (values < len(rows)) & (values % 1 == 0)
+        require(stored.kind == "text" and listed.all(), f"{name} names a row that is absent")
+        return Column(stored.name, values, stored.kind, stored=rows)
     if stored.kind == "number":
         require(not stored.levels, f"{name} is numbers, but has categories")
     else:
@@ -150,6 +156,8 @@ def _rows(stored: schema.Rows, arrays: ArrayReader) -> Dataset:
     require(_distinct(tuple(c.name for c in stored.columns)), "two columns have one name")
     require(stored.classes, "there is no class")
     columns = tuple(_column(column, len(ids), arrays) for column in stored.columns)
+    alone = len(columns) == 1 or all(column.stored is None for column in columns)
+    require(alone, "sparse rows or a kernel must be the only column")
     labels, weights = _labels_and_weights(stored, len(ids), arrays)
     return Dataset(columns, labels, stored.classes, weights, ids, stored.label_name, stored.next_id)
 
@@ -186,6 +194,7 @@ def _table(stored: schema.Table, arrays: ArrayReader) -> Table:
         typed_header=stored.typed_header,
         header_rows=stored.header_rows,
         cell_names=stored.cell_names,
+        stored=columns[-1].stored if columns else None,
     )
     labels, weights = _labels_and_weights(stored, len(lines), arrays)
     rows = np.arange(len(lines))
@@ -222,7 +231,7 @@ def _document(
     arrays: ArrayReader,
 ) -> Document:
     dataset, recipe, test = _rows(work.rows, arrays), recipe_of(model), None
-    usable = {c.name: c.levels for c in dataset.columns if c.kind != "text"}
+    usable = {c.name: c.levels for c in dataset.columns if c.is_usable}
     expected = {name: profile.axis.levels for name, profile in source.profiles.items()}
     require(usable == expected, "the rows do not have the table's columns")
     features = recipe.features or ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from svmstudio.core.phrases import quote
 from svmstudio.core.settings import settings_of
+from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.learner import Fit, Recipe, Status
 from svmstudio.session.fitting.slot import ModelSlot
 from svmstudio.session.geometry.view import Plane, PlaneKind
@@ -102,6 +103,8 @@ def describe_agreement(agreement: Agreement | None) -> str:
 def describe_view(slot: ModelSlot, viewing: Viewing, chosen: str = "the values on the left") -> str:
     document, fit = slot.document, slot.fit
     section, count = viewing.slice, len(document.features)
+    if column := document.dataset.stored_column:
+        return _describe_stored(column.holding, viewing)
     if section.is_whole:
         remarks = []
         if viewing.is_narrowed:
@@ -131,6 +134,15 @@ def describe_view(slot: ModelSlot, viewing: Viewing, chosen: str = "the values o
     if slot.has_company:
         return f"All {count:,}{scaled} columns, along the separating {ways} of {viewing.aimed_by}."
     return f"All {count:,}{scaled} columns, projected along the model's separating {ways}."
+
+
+def _describe_stored(holding: Holding, viewing: Viewing) -> str:
+    what = "Sparse rows" if holding == "sparse" else "The kernel's feature space"
+    if viewing.plane is viewing.slice:
+        return f"{what}: a projection is drawn once there is a model."
+    if viewing.plane.kind == "pca":
+        return f"{what}, projected on the two directions of most variance."
+    return f"{what}, projected along the model's separating direction."
 
 
 def describe_trust(slot: ModelSlot, viewing: Viewing) -> Trust:
@@ -176,7 +188,7 @@ def describe_rows(slot: ModelSlot, viewing: Viewing, undrawable: int) -> str:
                 "The model is fitted on all rows. " if outcome.fit and outcome.fit.model else ""
             )
             remarks.append(f"{fitted}The points are {sample}.")
-    if undrawable and viewing.plane.kind == "slice":
+    if undrawable and viewing.plane.kind == "slice" and not document.dataset.stored_column:
         remarks.append(f"Not drawn, for a missing value: {undrawable:,} of {shown:,} rows.")
     return " ".join(remarks)
 

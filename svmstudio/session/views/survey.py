@@ -32,7 +32,7 @@ Bearing = Mapping[str, tuple[float, float]]
 
 
 def bearing_of(plane: Plane) -> Bearing:
-    if not isinstance(plane, Projection):
+    if not (isinstance(plane, Projection) and plane.basis.preparation.inputs):
         return {}
     weights = zip(*plane.basis.directions.tolist(), strict=True)
     return dict(zip(plane.basis.preparation.output_names, weights, strict=True))
@@ -117,7 +117,8 @@ class Survey:
         if not drawn.any():
             return None
         predicted = _winners(model, self._own_scores(model, task)[drawn])
-        shaded = _winners(model, model.scores(plane.embed(model.preparation, places[drawn]), task))
+        seen = plane.seen(model)
+        shaded = _winners(model, seen.scores(plane.embed(seen.preparation, places[drawn]), task))
         agrees = shaded == predicted
         groups, members = np.unique(predicted, return_inverse=True)
         shares = np.bincount(members, agrees) / np.bincount(members)

@@ -16,8 +16,10 @@ from svmstudio.session.document import Document
 from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.slots import Slots
 from svmstudio.session.geometry.slices import Slice
+from svmstudio.session.geometry.stored_plane import NoSlice
 from svmstudio.session.geometry.view import Axis, Look, Plane, PlaneKind, Points, Viewport
 from svmstudio.session.jobs.lanes import Job
+from svmstudio.session.views.stored_survey import StoredSurvey
 from svmstudio.session.views.survey import Agreement, Bearing, Survey, bearing_of
 
 # How long a slider of the slice must rest before the agreement is measured.
@@ -39,6 +41,8 @@ class Lens:
     bearing: Bearing = field(default_factory=dict, compare=False)
 
     def slice_of(self, document: Document) -> Slice:
+        if document.dataset.stored_column:
+            return NoSlice((Axis(), Axis()))
         profiles, features = document.source.profiles, document.features
         ranked = sorted(features, key=lambda name: -profiles[name].telling)
         names = [name for name in self.axes if name in features]
@@ -129,6 +133,10 @@ class Viewing:
 
     def editable_slice(self) -> Slice | None:
         """The slice, if it is shown. Otherwise the user is told why no point can be placed."""
+        if reason := self._editor.dataset.why_no_columns("Adding or moving a point"):
+            message = f"{reason} Erasing and relabelling work here."
+            self._events.remark(Notice("not_editable", message, "info"))
+            return None
         if self.plane is self.slice:
             return self.slice
         message = (
@@ -167,6 +175,8 @@ class Viewing:
         self._survey = self._nearness = self.appraisal = None
         self._keeps_aim = False
         self.plane = self.slice = self.lens.slice_of(self._editor.document)
+        if isinstance(self.slice, NoSlice) and self.lens.kind != "pca":
+            self.lens = Lens("direction")
         self.pending = not self.slice.is_whole and self.lens.kind != "slice"
         self.share_plane()
 
@@ -211,7 +221,8 @@ class Viewing:
 
     def _new_survey(self, document: Document, model: Predictor | None) -> Survey:
         kind = self.lens.kind
-        survey = Survey(document, model, self.plane, {kind: self.lens.bearing} if kind else {})
+        surveying = StoredSurvey if document.dataset.stored_column else Survey
+        survey = surveying(document, model, self.plane, {kind: self.lens.bearing} if kind else {})
         if self._keeps_aim:
             survey.keep_earlier()
         return survey
@@ -221,6 +232,8 @@ class Viewing:
         self._editor.edit_recipe({"features": names}, "change the columns")
 
     def _adjust(self, **changes: Any) -> None:
+        if isinstance(self.slice, NoSlice):
+            return
         self.lens = replace(self.lens, **changes)
         self.slice = self.lens.slice_of(self._editor.document)
         if not self.slice.is_whole:
@@ -298,7 +311,9 @@ class Viewing:
 
     def _fail(self, error: Exception) -> None:
         self.appraisal, self.appraisal_is_stale = None, False
-        if self.pending or self.plane is self.slice:
+        if isinstance(self.slice, NoSlice):
+            self.pending = False
+        elif self.pending or self.plane is self.slice:
             self.lens = replace(self.lens, kind="slice")
             self._turn(self.slice)
         self._events.emit(Change.VIEW)

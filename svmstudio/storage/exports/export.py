@@ -5,6 +5,7 @@ from pathlib import Path
 
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
+from svmstudio.data.prepare_stored import holding_of
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.storage.atomic import require_writable, write_together
 from svmstudio.storage.exports.exported import Exported
@@ -22,6 +23,14 @@ class Receipt:
     remarks: tuple[str, ...]
 
 
+def why_not(name: str, saved: SavedModel) -> str | None:
+    """The reason that a format cannot hold a model, or None."""
+    if holding_of(saved.model.preparation) != "columns":
+        return "A model of sparse rows or of a precomputed kernel can be saved, but not exported."
+    reason: str | None = writer(name).why_not(saved)
+    return reason
+
+
 def export(
     name: str,
     saved: SavedModel,
@@ -35,7 +44,7 @@ def export(
     Raises SVMStudioError, and writes nothing, if the format cannot hold the model or differs.
     """
     task, path, chosen = task or Task(), Path(path), writer(name)
-    if reason := chosen.why_not(saved):
+    if reason := why_not(name, saved):
         raise SVMStudioError(reason)
     require_writable(path, inputs)
     roundtrip = RoundtripCheck.of(saved, rows, task)

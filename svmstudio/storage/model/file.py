@@ -7,10 +7,11 @@ import msgspec
 
 from svmstudio.core.errors import SVMStudioError, cannot_read, require
 from svmstudio.data.prepare import CategoryInput, NumberInput, Preparation
+from svmstudio.data.prepare_stored import StoredPreparation
 from svmstudio.data.table.question import Question
 from svmstudio.learners.learner import Status
 from svmstudio.storage.atomic import write_atomically
-from svmstudio.storage.model import form_file, schema
+from svmstudio.storage.model import form_file, schema, stored_inputs
 from svmstudio.storage.model.saved import SavedModel
 from svmstudio.storage.recipes import plain_recipe, recipe_of
 
@@ -19,6 +20,7 @@ VERSION = 2
 _KEYS_IN_ORDER = (
     "format", "version", "status", "label", "classes", "threshold", "kernel", "form", "recipe",
     "reading", "columns", "machines", "vectors", "learnt", "positive", "question",
+    "resolutions",
 )  # fmt: skip
 _LONGEST_REASON = 200
 
@@ -94,6 +96,8 @@ def _damaged(name: str, error: Exception) -> SVMStudioError:
 
 def _version(saved: SavedModel) -> int:
     """The lowest that holds the model, so that as many releases as possible open it."""
+    if isinstance(saved.model.preparation, StoredPreparation):
+        return VERSION
     return VERSION if saved.question.changes_classes else saved.recipe.learner.file_version
 
 
@@ -116,7 +120,9 @@ def _rebuild(content: bytes) -> SavedModel:
     is_svm = recipe.learner.name == "svm"
     require(is_svm or file.version > 1, "its version is not that of its classifier")
     require(file.question.cuts != "median", "its cuts are not numbers")
-    model = _part(is_svm).decode(content, file, recipe, _preparation(file.columns))
+    preparation = _preparation(file.columns)
+    require(is_svm or preparation.width, "only an SVM takes sparse rows or a kernel")
+    model = _part(is_svm).decode(content, file, recipe, preparation)
     return SavedModel(
         model, recipe, file.label, Status(file.status), file.reading, file.positive, file.question
     )
@@ -133,10 +139,16 @@ def _file_of(saved: SavedModel) -> schema.ModelFile:
         threshold=float(model.threshold),
         recipe={k: v for k, v in plain_recipe(saved.recipe).items() if k != "threshold"},
         reading=saved.reading,
-        columns=list(map(_column_of, saved.inputs)),
+        columns=_columns_of(model.preparation),
         positive=saved.positive,
         question=saved.question,
     )
+
+
+def _columns_of(preparation: Preparation) -> list[schema.Input]:
+    if isinstance(preparation, StoredPreparation):
+        return [stored_inputs.column_of(preparation)]
+    return list(map(_column_of, preparation.inputs))
 
 
 def _column_of(used: NumberInput | CategoryInput) -> schema.Number | schema.Category:
@@ -146,11 +158,14 @@ def _column_of(used: NumberInput | CategoryInput) -> schema.Number | schema.Cate
     return schema.Number(used.name, float(used.fill), float(used.offset), float(used.scale))
 
 
-def _preparation(columns: list[schema.Number | schema.Category]) -> Preparation:
+def _preparation(columns: list[schema.Input]) -> Preparation:
     require(len({column.name for column in columns}) == len(columns), "a column is listed twice")
     inputs: list[NumberInput | CategoryInput] = []
     position = 0
     for each in columns:
+        if isinstance(each, schema.Sparse | schema.Kernel):
+            require(len(columns) == 1, "sparse rows or a kernel must be its only column")
+            return stored_inputs.preparation_of(each)
         if isinstance(each, schema.Number):
             inputs.append(NumberInput(each.name, position, each.fill, each.offset, each.scale))
             position += 1

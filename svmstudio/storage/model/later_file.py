@@ -54,7 +54,7 @@ def read_later_file(saved: SavedModel, path: Path, options: ReadOptions, task: T
         label = ColumnFinder(unique_names(grid.header)[0]).require(options.target)
     reading = _interpret(grid, places, label, saved, task)
     kept, where, on_rows = rows_meeting(reading, options.question.where)
-    typed = {used.name: reading.typed[places[used.name]] for used in saved.inputs}
+    typed = {name: reading.typed[places[name]] for name in saved.model.preparation.feature_names}
     columns = [_column(each, name, saved) for name, each in typed.items()]
     if where:
         columns = [column.take(kept) for column in columns]
@@ -136,7 +136,7 @@ def _column(typed: Typed, name: str, saved: SavedModel) -> Column:
 def _unknown_cells(saved: SavedModel, columns: list[Column]) -> tuple[dict[str, int], list[Notice]]:
     unseen, notices = {}, []
     gaps: dict[str, int] = {}
-    for used, column in zip(saved.inputs, columns, strict=True):
+    for used, column in zip(saved.inputs, (c for c in columns if c.stored is None), strict=True):
         empty = int(np.isnan(column.values).sum())
         if not isinstance(used, CategoryInput):
             gaps |= {used.name: empty} if empty else {}

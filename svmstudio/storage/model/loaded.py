@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.data.prepare import PreparedRows
+from svmstudio.data.prepare_stored import StoredPreparation
+from svmstudio.learners.predictor import Rows
 from svmstudio.storage.model.file import open_model
 from svmstudio.storage.model.raw_rows import prepared_rows
 from svmstudio.storage.model.saved import SavedModel
+from svmstudio.storage.model.stored_inputs import prepared_matrix
 
 
 class _NotCalibrated(SVMStudioError, AttributeError):
@@ -25,7 +27,8 @@ class LoadedModel:
     """A model that takes raw rows: it fills gaps, encodes categories and scales by itself.
 
     Rows are a 2-D array or a list of rows in the order of `feature_names`, or a DataFrame or a
-    mapping of columns, which are matched by name. None and NaN are gaps.
+    mapping of columns, which are matched by name. None and NaN are gaps. A model of sparse rows
+    or of a precomputed kernel takes a matrix, which may be one of SciPy's.
     """
 
     def __init__(self, saved: SavedModel) -> None:
@@ -61,7 +64,9 @@ class LoadedModel:
     def __repr__(self) -> str:
         return f"<SVM Studio model: {self._saved.recipe.learner.title}, {self._saved.status}>"
 
-    def _points(self, rows: Any) -> PreparedRows:
+    def _points(self, rows: Any) -> Rows:
+        if isinstance(used := self._saved.model.preparation, StoredPreparation):
+            return prepared_matrix(rows, used)
         return prepared_rows(rows, self._saved)
 
 

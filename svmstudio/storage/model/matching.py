@@ -7,6 +7,7 @@ from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.core.tasks import Task
 from svmstudio.data.prepare import CategoryInput
+from svmstudio.data.prepare_stored import holding_of
 from svmstudio.data.read.files import read_grid
 from svmstudio.data.read.grid import Grid
 from svmstudio.data.read.matching import require_one_of_each, respelt_names, with_zero_columns
@@ -20,7 +21,7 @@ def read_for(
 ) -> tuple[Grid, dict[str, int]]:
     """The file's cells, and the position of each training column that it has."""
     features = saved.model.preparation.feature_names
-    grid = read_grid(path, options, task)
+    grid = read_grid(path, options, task, holding_of(saved.model.preparation))
     if grid.options.format == "libsvm" == saved.reading.format:
         grid = with_zero_columns(grid, list(features))
     if options.header is None and _header_is_misjudged(grid, saved):

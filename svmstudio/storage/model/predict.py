@@ -82,8 +82,10 @@ def predict_file(
         said = from_scores(rows, known, scores[ids], None if chances is None else chances[ids])
         notices += [replace(n, fix=None) for n in missed_classes(said, saved.recipe)]
     task.report(1.0)
+    if (grid := file.grid).stored is not None:  # Its cells only show how each row begins.
+        grid = replace(grid, header=grid.header[:-1], columns=grid.columns[:-1], stored=None)
     return Predicted(
-        file.grid, model.classes, winners, scores, chances, file.unseen, said, tuple(notices)
+        grid, model.classes, winners, scores, chances, file.unseen, said, tuple(notices)
     )
 
 

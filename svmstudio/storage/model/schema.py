@@ -42,6 +42,21 @@ class Category(Node, tag="category", omit_defaults=True):
     any_spelling: bool = False
 
 
+class Sparse(Node, tag="sparse"):
+    name: str
+    first: Annotated[int, Meta(ge=0, le=1)]
+    indices: list[Index]
+    scales: list[Positive] | None
+
+
+class Kernel(Node, tag="kernel"):
+    name: str
+    references: Index
+
+
+Input = Number | Category | Sparse | Kernel
+
+
 class Reading(Struct, frozen=True, omit_defaults=True):
     """How the training table was written, so that later ones are understood alike."""
 
@@ -74,7 +89,7 @@ class ModelFile(Struct):
     threshold: float
     recipe: dict[str, Any]  # as `storage.recipes` writes it, but for the threshold
     reading: Reading
-    columns: Annotated[list[Number | Category], Meta(min_length=1)]
+    columns: Annotated[list[Input], Meta(min_length=1)]
     positive: str | None = None
     question: Question = field(default_factory=Question)
 

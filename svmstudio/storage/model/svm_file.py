@@ -6,19 +6,22 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from svmstudio.core.arrays import Floats
+from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import require
 from svmstudio.data.prepare import MAX_OUTPUT_CELLS, Preparation
+from svmstudio.data.prepare_stored import StoredPreparation
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.predictor import Predictor
 from svmstudio.learners.svm.kernels.composed import Features, Powers
-from svmstudio.learners.svm.kernels.kernels import MAX_EXPLICIT_FEATURES, Kernel
+from svmstudio.learners.svm.kernels.kernels import MAX_EXPLICIT_FEATURES, Kernel, Linear
 from svmstudio.learners.svm.kernels.saved_form import kernel_from_json, kernel_to_json
 from svmstudio.learners.svm.learner import svm_of
 from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.solver.space import Space
+from svmstudio.learners.svm.stored_model import StoredModel
+from svmstudio.storage.model import stored_file
 from svmstudio.storage.model.schema import Index, ModelFile, lines
 
 # No fit comes near it, and sums of such numbers cannot overflow.
@@ -37,15 +40,30 @@ class _Machine(msgspec.Struct):
     coefficients: list[float]
 
 
-class _Part(msgspec.Struct):
+class _Machines(msgspec.Struct):
     kernel: dict[str, Any]
     machines: list[_Machine]
+
+
+class _Part(_Machines):
     vectors: list[list[float]]
 
 
 def encode(model: Predictor) -> dict[str, Any]:
     assert isinstance(model, SVMModel)
+    if isinstance(model, StoredModel):
+        return stored_file.encode(model) | {
+            "machines": _encoded(model, stored_file.supports(model))
+        }
     vectors, supports = model.shared_vectors()
+    return {
+        "kernel": kernel_to_json(model.kernel),
+        "machines": _encoded(model, supports),
+        "vectors": lines(map(msgspec.json.encode, vectors.tolist())),
+    }
+
+
+def _encoded(model: SVMModel, supports: list[Indices]) -> msgspec.Raw:
     machines = [
         _Machine(
             *model.pairs[index],
@@ -58,16 +76,17 @@ def encode(model: Predictor) -> dict[str, Any]:
         )
         for index, machine in enumerate(model.machines)
     ]
-    return {
-        "kernel": kernel_to_json(model.kernel),
-        "machines": lines(map(msgspec.json.encode, machines)),
-        "vectors": lines(map(msgspec.json.encode, vectors.tolist())),
-    }
+    return lines(map(msgspec.json.encode, machines))
 
 
 def decode(content: bytes, file: ModelFile, recipe: Recipe, preparation: Preparation) -> Predictor:
+    if isinstance(preparation, StoredPreparation):
+        own = msgspec.json.decode(content, type=_Machines)
+        stored, count = stored_file.stored_kernel(content, own.kernel, preparation)
+        numbers = np.arange(count, dtype=np.float64)[:, None]
+        numbered = _model(own, Linear(), numbers, file, recipe, preparation)
+        return stored_file.with_kernel(numbered, stored, content)
     part, width = msgspec.json.decode(content, type=_Part), preparation.width
-    pairs = _pairs(part.machines, len(file.classes), svm_of(recipe).multiclass)
     kernel = kernel_from_json(part.kernel)
     require(all(len(row) == width for row in part.vectors), f"a vector's length is not {width}")
     listed = _listed_features(kernel, width)
@@ -75,6 +94,18 @@ def decode(content: bytes, file: ModelFile, recipe: Recipe, preparation: Prepara
     cells = sum(len(m.support) * (width + (0 if m.normal else listed)) for m in part.machines)
     require(cells <= MAX_OUTPUT_CELLS, "its support vectors would not fit in memory")
     vectors = np.array(part.vectors, np.float64).reshape(len(part.vectors), width)
+    return _model(part, kernel, vectors, file, recipe, preparation)
+
+
+def _model(
+    part: _Machines,
+    kernel: Kernel,
+    vectors: Floats,
+    file: ModelFile,
+    recipe: Recipe,
+    preparation: Preparation,
+) -> SVMModel:
+    pairs = _pairs(part.machines, len(file.classes), svm_of(recipe).multiclass)
     machines = tuple(_machine(machine, kernel, vectors) for machine in part.machines)
     sigmoids = [machine.sigmoid for machine in part.machines if machine.sigmoid]
     require(len(sigmoids) in (0, len(machines)), "only some machines are calibrated")

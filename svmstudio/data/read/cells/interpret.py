@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import listing, quote
 from svmstudio.core.tasks import Task
@@ -12,6 +14,7 @@ from svmstudio.data.read.cells.kinds import ColumnReader, Spelling, Typed
 from svmstudio.data.read.cells.numerals import Mark
 from svmstudio.data.read.grid import JOINER, Cells, ColumnFinder, Grid, unique_names
 from svmstudio.data.read.options import ReadOptions
+from svmstudio.data.table.dataset import Column
 
 _MARK_NAMES = {".": "point", ",": "comma"}
 _YES_OR_NO = {"yes", "no", "true", "false", "y", "n", "t", "f"}
@@ -48,6 +51,10 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
     typed = []
     for position, (name, cells) in enumerate(zip(names, grid.columns, strict=True)):
         progress(position / len(names))
+        if grid.stored is not None and position == len(names) - 1:
+            rows = np.arange(len(grid.lines), dtype=np.float64)
+            typed.append(Typed(Column(name, rows, "text", stored=grid.stored)))
+            continue
         own = replace(spelling, mark=proven[position] or usual)
         typed.append(ColumnReader(name, cells, grid.lines, own, task).read(kinds.get(position)))
     numeric = [i for i, one in enumerate(typed) if one.column.kind == "number" and not one.is_date]

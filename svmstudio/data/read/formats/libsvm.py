@@ -1,33 +1,41 @@
-"""LIBSVM's sparse format: a label, then index:value pairs. What is not listed is 0."""
+"""A LIBSVM file as a column for each index, unless it is too wide for that or holds a kernel."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
 
-from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.phrases import quote
 from svmstudio.data.read import limits
-from svmstudio.data.read.decode import Line, Text
-from svmstudio.data.read.grid import Cells, Grid, GridBuilder
+from svmstudio.data.read.decode import Text
+from svmstudio.data.read.formats import libsvm_stored
+from svmstudio.data.read.formats.libsvm_lines import LABEL, Row, checked, repeated_index, rows_of
+from svmstudio.data.read.grid import Grid, GridBuilder
 from svmstudio.data.read.options import ReadOptions
+from svmstudio.data.table.stored_rows import Holding
 
-LABEL = "label"
-_PAIR = re.compile(r"[0-9]{1,18}:[^\s:]+")
-_PAIRS = re.compile(rf"(?:{_PAIR.pattern}(?:\s+|$))*+")
 _INDEX = re.compile(r"(?<!\S)([0-9]+):")
-_QUERY = re.compile(r"^qid:\S+\s*")
 
 
 def feature_name(index: int) -> str:
     return f"x{index}"
 
 
-def read_libsvm(text: Text, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
-    skipped = options.skip_lines or 0
-    first, last = _index_range(_rows(text.lines(lambda done: progress(done / 2)), skipped))
+def read_libsvm(
+    text: Text, options: ReadOptions, progress: Callable[[float], None], like: Holding | None
+) -> Grid:
+    """A file to test on or to predict is held `like` the training file, whatever its own size."""
+
+    def rows(start: float = 0.0, share: float = 0.0) -> Iterator[Row]:
+        lines = text.lines(lambda done: progress(start + share * done))
+        return rows_of(lines, options.skip_lines or 0)
+
+    if like == "kernel" or (like is None and libsvm_stored.is_kernel(checked(rows()))):
+        return libsvm_stored.read_kernel(rows, options, for_training=like is None)
+    span = None if like == "sparse" else _index_range(rows(0, 0.5), must_fit=like == "columns")
+    if span is None:
+        return libsvm_stored.read_sparse(rows, options, for_training=like is None)
+    first, last = span
     header = (LABEL, *map(feature_name, range(first, last + 1)))
     builder = GridBuilder(len(header))
-    for line, label, pairs in _rows(text.lines(lambda done: progress(0.5 + done / 2)), skipped):
+    for line, label, pairs in rows(0.5, 0.5):
         cells = [label] + ["0"] * (len(header) - 1)
         parts = pairs.replace(":", " ").split()
         for index, value in zip(parts[::2], parts[1::2], strict=True):
@@ -35,51 +43,22 @@ def read_libsvm(text: Text, options: ReadOptions, progress: Callable[[float], No
         text.source.task.check()  # A short line may stand for very many cells.
         builder.add(line, cells)
     columns, lines = builder.finish()
-    if first == 0 and _is_kernel_matrix(columns[1], columns[2:]):
-        raise SVMStudioError(
-            "This LIBSVM file holds a precomputed kernel: index 0 numbers the rows, and the rest "
-            "are kernel values, not features. Open the file of features that it was made from."
-        )
     return Grid(header, columns, lines, options, kinds=dict.fromkeys(header[1:], "number"))
 
 
-def _is_kernel_matrix(index_0: Cells, others: Sequence[Cells]) -> bool:
-    """Index 0 then gives each row's own column in the matrix, or ? in a test file."""
-    typed = [cell.removesuffix(".0") for cell in islice(index_0, len(others) + 1)]
-    if set(typed) == {"?"}:
-        return True
-    if len(set(typed)) < len(typed) or not set(typed) <= set(map(str, range(1, len(others) + 1))):
-        return False
-    serials = list(map(int, typed))
-    if len(serials) == len(others) > 1 or (len(serials) > 4 and max(serials) == len(serials)):
-        return True
-    # Some of a matrix's rows, as for one fold: its symmetry shows.
-    shown = [
-        [others[serial - 1].at(row) for serial in serials[:4]] for row in range(len(serials))[:4]
-    ]
-    symmetric = shown == [list(column) for column in zip(*shown, strict=True)]
-    return len(shown) > 2 and symmetric and len({cell for row in shown for cell in row}) > 2
+def _index_range(rows: Iterable[Row], *, must_fit: bool) -> tuple[int, int] | None:
+    """Check every line before anything is stored. Indices start at 1, or at 0 if one is 0.
 
-
-def _rows(lines: Iterable[Line], skipped: int) -> Iterator[tuple[int, str, str]]:
-    for number, line in lines:
-        parts = line.partition("#")[0].split(None, 1)
-        if parts and number > skipped:
-            yield number, parts[0], _QUERY.sub("", parts[1]) if len(parts) > 1 else ""
-
-
-def _index_range(rows: Iterable[tuple[int, str, str]]) -> tuple[int, int]:
-    """Check every line before anything is stored. Indices start at 1, or at 0 if one is 0."""
+    None if a column for each index would be too large a table.
+    """
     first, last = 1, 0
-    for count, (line, label, pairs) in enumerate(rows, 1):
-        if ":" in label or "," in label:
-            raise SVMStudioError(f"Line {line} must start with one label, not {quote(label)}.")
-        if not _PAIRS.fullmatch(pairs):
-            odd = next(pair for pair in pairs.split() if not _PAIR.fullmatch(pair))
-            raise SVMStudioError(f"Line {line}: {quote(odd)} is not an index:value pair.")
+    for count, (line, _, pairs) in enumerate(checked(rows), 1):
         if indices := list(map(int, _INDEX.findall(pairs))):
             if len(set(indices)) < len(indices):
-                raise SVMStudioError(f"Line {line} gives the same index twice.")
+                raise repeated_index(line)
             first, last = min(first, *indices), max(last, *indices)
-        limits.check_shape(count, last - first + 2)
+        width = last - first + 2
+        if not must_fit and (width > limits.MAX_COLUMNS or count * width > limits.MAX_CELLS):
+            return None
+        limits.check_shape(count, width)
     return first, last

@@ -107,6 +107,10 @@ def _given_roles(reading: Reading, finder: ColumnFinder) -> dict[int, Role]:
             roles.setdefault(len(every_name) - 1, "label")
         if options.labels.key is not None and (key := finder.get(options.labels.key)) is not None:
             roles.setdefault(key, "ignored")
+    if reading.grid.stored is not None and roles.get(len(every_name) - 1) in ("label", "weight"):
+        raise SVMStudioError(
+            f"{quote(every_name[-1])} stands for all of a row's values: it is no label or weight."
+        )
     for position, declared in finder.by_position(reading.grid.roles).items():
         if declared == "ignored" or declared not in roles.values():
             roles.setdefault(position, declared)

@@ -28,6 +28,8 @@ _SETTINGS = {"gamma": "gamma", "d": "degree", "degree": "degree", "c": "coef0", 
 _CONSTANTS = {"e": math.e, "pi": math.pi}
 # Stand-ins for the settings, at which a formula is unlikely to divide by 0.
 _ANY_SETTINGS = {"gamma": 1.37, "degree": 7, "coef0": 0.61}
+# In place of a kernel, for rows that come with their kernel values.
+PRECOMPUTED = "precomputed"
 
 
 def parse_kernel(
@@ -63,6 +65,8 @@ class Outline:
 @lru_cache
 def outline(text: str) -> Outline:
     """It raises ExpressionError for a text that no settings would make sense of."""
+    if text == PRECOMPUTED:
+        return Outline(frozenset(), False, text, "")
     asked, tokens = set(), Tokens(text)
 
     def fill(name: str, parameter: str) -> float:
