@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -10,6 +11,36 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def libsvm_files(tmp_path_factory):
+    """A folder with wide.svm and kernel.svm, each with a test file .t, and three.svm."""
+    folder, rng = tmp_path_factory.mktemp("libsvm"), np.random.default_rng(0)
+
+    def write(name, labels, rows):
+        lines = (" ".join([str(y), *row]) for y, row in zip(labels, rows, strict=True))
+        (folder / name).write_text("\n".join(lines) + "\n")
+
+    def words(label):
+        found = [*rng.integers(1, 20, 5) + 8 * label, *rng.integers(1, 30, 4) * 30_000]
+        found.append(rng.integers(1, 10**6))
+        return [f"{index}:{rng.uniform(0.2, 1):.3f}" for index in np.unique(found)]
+
+    for name, count, classes in (("wide.svm", 120, 2), ("wide.t", 50, 2), ("three.svm", 90, 3)):
+        labels = np.arange(count) % classes
+        write(name, labels, map(words, labels))
+    points = rng.normal(size=(120, 3))
+    labels = (points[:, 0] ** 2 + points[:, 1] + rng.normal(0, 0.4, 120) > 1).astype(int)
+    values = np.exp(-0.3 * np.square(points[:, None] - points[:80]).sum(axis=2))
+    rows = [
+        [f"0:{at + 1 if at < 80 else '?'}", *(f"{j}:{x:.9g}" for j, x in enumerate(row, 1))]
+        for at, row in enumerate(values)
+    ]
+    order = rng.permutation(80)
+    write("kernel.svm", labels[order], [rows[at] for at in order])
+    write("kernel.t", labels[80:], rows[80:])
+    return folder
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -40,7 +40,7 @@ def search(
 
 def search_study(study: Study, task: Task, executor: Executor | None = None) -> SearchResult:
     whole = Training.of_dataset(study.rows, study.recipe)
-    if whole.points.shape[1] == 0:
+    if whole.rows.shape[1] == 0:
         raise SVMStudioError(
             "No column is left to learn from: all are constant, rare categories, text or ignored."
         )

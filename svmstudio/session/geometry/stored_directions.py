@@ -1,4 +1,4 @@
-"""Directions among sparse rows or in a kernel's feature space, from products with the rows alone."""
+"""Directions among sparse rows or in a kernel's feature space, found by products with the rows."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -23,7 +23,8 @@ class StoredSpread:
 
     def __init__(self, preparation: Preparation, column: Column) -> None:
         self._preparation, self._whole = preparation, column.stored
-        self.rows: Any = preparation.apply([column])
+        rows: Any = preparation.apply([column])
+        self.rows = rows
         self._cells, count = cells_of(self.rows), len(self.rows)
         self._centre = self._sum_of_rows(np.full(count, 1 / count))
         if isinstance(self.rows, SparseRows):

@@ -58,7 +58,7 @@ class StoredProjection(Projection):
     def embed(self, preparation: Preparation, places: Points) -> Points:
         if not isinstance(preparation, OnPlane):
             raise SVMStudioError(_NO_COLUMNS)
-        return preparation.spanning[0] + places @ preparation.spanning[1:]
+        return np.asarray(preparation.spanning[0] + places @ preparation.spanning[1:])
 
 
 class NoSlice(Slice):

@@ -21,7 +21,7 @@ from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.solver.space import Space
 from svmstudio.learners.svm.stored_model import StoredModel
-from svmstudio.storage.model import stored_file
+from svmstudio.storage.model import svm_stored_file
 from svmstudio.storage.model.schema import Index, ModelFile, lines
 
 # No fit comes near it, and sums of such numbers cannot overflow.
@@ -52,8 +52,8 @@ class _Part(_Machines):
 def encode(model: Predictor) -> dict[str, Any]:
     assert isinstance(model, SVMModel)
     if isinstance(model, StoredModel):
-        return stored_file.encode(model) | {
-            "machines": _encoded(model, stored_file.supports(model))
+        return svm_stored_file.encode(model) | {
+            "machines": _encoded(model, svm_stored_file.supports(model))
         }
     vectors, supports = model.shared_vectors()
     return {
@@ -82,10 +82,10 @@ def _encoded(model: SVMModel, supports: list[Indices]) -> msgspec.Raw:
 def decode(content: bytes, file: ModelFile, recipe: Recipe, preparation: Preparation) -> Predictor:
     if isinstance(preparation, StoredPreparation):
         own = msgspec.json.decode(content, type=_Machines)
-        stored, count = stored_file.stored_kernel(content, own.kernel, preparation)
+        stored, count = svm_stored_file.stored_kernel(content, own.kernel, preparation)
         numbers = np.arange(count, dtype=np.float64)[:, None]
         numbered = _model(own, Linear(), numbers, file, recipe, preparation)
-        return stored_file.with_kernel(numbered, stored, content)
+        return svm_stored_file.with_kernel(numbered, stored, content)
     part, width = msgspec.json.decode(content, type=_Part), preparation.width
     kernel = kernel_from_json(part.kernel)
     require(all(len(row) == width for row in part.vectors), f"a vector's length is not {width}")

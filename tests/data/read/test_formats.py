@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.read import source
 from svmstudio.data.read.files import read_file, read_text
 from tests.data.read.trees import NAMES, as_csv, class_counts, trees, warnings
@@ -130,14 +129,20 @@ KERNEL = POINTS @ POINTS.T
         libsvm(range(12, 0, -1), KERNEL[::-1]),
         libsvm(range(1, 4), KERNEL[:3, :3]),
         libsvm([9, 2, 5, 11], KERNEL[[8, 1, 4, 10]]),
-        libsvm(range(1, 7), KERNEL[6:]),
-        libsvm("???", KERNEL[:3]),
     ],
-    ids=["whole", "reordered", "tiny", "a fold", "a test file", "unnumbered"],
+    ids=["whole", "reordered", "tiny", "a fold"],
 )
-def test_a_precomputed_kernel_is_refused(text):
-    with pytest.raises(SVMStudioError, match="precomputed kernel"):
-        read_text(text)
+def test_a_precomputed_kernel_is_read_as_one(text):
+    table = read_text(text)
+    rows = table.dataset().stored_column.stored
+    assert np.allclose(rows.values, KERNEL[rows.own, : rows.shape[1]], atol=1e-4)
+    assert [notice.code for notice in table.notices] == ["precomputed_kernel"]
+
+
+@pytest.mark.parametrize("text", [libsvm(range(1, 7), KERNEL[6:]), libsvm("???", KERNEL[:3])])
+def test_a_kernels_test_file_cannot_be_learnt_from(text):
+    (notice,) = read_text(text).notices
+    assert (notice.code, notice.level) == ("kernel_not_for_training", "error")
 
 
 @pytest.mark.parametrize(
