@@ -1,4 +1,4 @@
-"""Directions among sparse rows or in a kernel's feature space, found by products with the rows."""
+"""Directions to project sparse rows on, or the points of a kernel's feature space."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -166,7 +166,7 @@ def test_workbook(saved):
         (zipped({"a.csv": CSV, "b.csv": CSV}), "'a.csv' and 'b.csv'"),
         (zipped({"xl/workbook.xml": "?"}), "workbook"),
         (workbook(far={"A1": 1, "XFD1000000": 1}), "50,000,000 cells"),
-        (b"1 1:1\n0 99999999999:1\n", "100,000 columns"),
+        (b"1 1:1\n0 99999999999:1\n", "an index above 2,000,000,000"),
         (b"1," * 100_000 + b"1\n", "100,000 columns"),
         (b"1 90000:1\n" * 600, "50,000,000 cells"),
         (b"1,a\n" * 2_000_001, "2,000,000 rows"),
