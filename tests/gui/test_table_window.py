@@ -44,6 +44,18 @@ def test_the_score_and_the_notices_stay_in_sight_with_any_page(analyst):
             assert enlarged or place(window.result).right() < place(window.stage).left()
 
 
+def test_canvases_that_do_not_fit_above_a_page_wait_until_it_is_closed(analyst):
+    editor, grid = analyst.workspace.editor, analyst.window.stage.grid
+    recipes = [editor.recipe.changed(C=2.0**power) for power in range(6)]
+    editor.open(editor.document.side_by_side(recipes))
+    analyst.settle()
+    assert [canvas for canvas in grid.shown if canvas.isVisible()] == [grid.canvas]
+    assert "5 more models" in grid.left_out.text()
+    analyst.window.drawer.open(None)
+    analyst.settle()
+    assert [canvas.isVisible() for canvas in (*grid.shown, grid.left_out)] == [True] * 6 + [False]
+
+
 def test_a_drawing_gets_its_window_back(user):
     window = user.window
     parts = (window.stage, window.result, window.drawer)

@@ -3,20 +3,23 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRect
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.core.phrases import count_of
 from svmstudio.gui.canvas.canvas import Canvas
 from svmstudio.gui.canvas.linked import MainCanvas, SideCanvas
 from svmstudio.gui.canvas.title import Title
 from svmstudio.gui.runtime.error_guard import guarded
+from svmstudio.gui.widgets.basic import ElidedLabel
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 # The width of a cell, over its height, that suits most pictures.
 _SHAPE = 1.1
+_SMALLEST_CELL = 10  # in heights of a line
 
 
 def equal_cells(count: int, room: QRect) -> list[QRect]:
@@ -32,7 +35,8 @@ class Grid(QWidget):
     """There is a canvas for each slot, built when first needed and kept.
 
     Choosing another model makes canvases change cells as their slots change models, so that
-    each model stays where it is, and `canvas` is always the chosen one's.
+    each model stays where it is, and `canvas` is always the chosen one's. Where a table's page
+    leaves too little room for all, it alone is shown.
     """
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
@@ -42,6 +46,9 @@ class Grid(QWidget):
         self.everyday = False
         self.canvases: list[Canvas] = []
         self.titles: list[Title] = []
+        self.left_out = ElidedLabel("muted")
+        self.left_out.setParent(self)
+        self.left_out.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.canvas = MainCanvas(workspace, appearance)
         self._add(self.canvas)
         workspace.events.watch(Change.SLOTS | Change.PLANE, self._follow_models)
@@ -79,18 +86,22 @@ class Grid(QWidget):
         workspace, appearance, slots = self._workspace, self._appearance, [*self._workspace.slots]
         for slot in slots[len(self.canvases) :]:
             self._add(SideCanvas(workspace, appearance, slot, self.canvas))
-        if several := len(slots) > 1:
+        if len(slots) > 1:
             untitled = slots[len(self.titles) :]
             self.titles += [Title(workspace, appearance, slot, self) for slot in untitled]
         self._place()
-        for canvas in self.canvases:
-            canvas.setVisible(canvas.slot.in_use)
-        for title in self.titles:
-            title.setVisible(several and title.slot.in_use)
 
     def _place(self) -> None:
-        shown = self.shown
+        shown, line, work = self.shown, self.fontMetrics().height(), self._workspace
         cells = equal_cells(len(shown), self.rect())
+        is_small = min(cells[0].width(), cells[0].height()) < _SMALLEST_CELL * line
+        is_beside_a_page = work.aids.chosen.page is not None and not work.editor.document.is_drawing
+        if crowded := is_small and is_beside_a_page and len(shown) > 1:
+            cells = [self.rect().adjusted(0, 0, 0, -line)] * len(shown)
+            others = count_of(len(shown) - 1, "more model")
+            self.left_out.setText(f"Close the page to see {others} beside this one.")
+            self.left_out.setGeometry(0, self.height() - line, self.width(), line)
+        self.left_out.setVisible(crowded)
         top = self.titles[0].height_for(cells[0].width() - 12) if len(shown) > 1 else 0
         for canvas, cell in zip(shown, cells, strict=True):
             canvas.allow_titles(len(shown) == 1 and not self.everyday)
@@ -99,3 +110,8 @@ class Grid(QWidget):
             if top:
                 title = self.titles[self.canvases.index(canvas)]
                 title.setGeometry(cell.left() + 4, cell.top(), cell.width() - 12, top - 2)
+        in_sight = [self.canvas] if crowded else shown
+        for canvas in self.canvases:
+            canvas.setVisible(canvas in in_sight)
+        for title, canvas in zip(self.titles, self.canvases, strict=False):
+            title.setVisible(len(shown) > 1 and canvas in in_sight)

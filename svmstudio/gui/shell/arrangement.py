@@ -66,6 +66,7 @@ class Arrangement(QSplitter):
             column.setMinimumWidth(_SIDE * self._letter)
         self._middle = Middle(workspace, parts.stage, self._right, parts.drawer)
         self._middle.turned.connect(self._place_notices)
+        parts.drawer.turned.connect(self._return_to_score)
         fill(self, self._left, self._middle, stretching=1)
         parts.model.unfold.toggled.connect(lambda: QTimer.singleShot(50, self, self._reveal_more))
         self._shown: object = None
@@ -129,6 +130,10 @@ class Arrangement(QSplitter):
         super().resizeEvent(event)
         if self._gathered or self.is_for_a_table:
             self._middle.share_room()
+
+    def _return_to_score(self) -> None:
+        if self.is_for_a_table:
+            self._right.verticalScrollBar().setValue(0)
 
     def _reveal_more(self) -> None:
         """Once the column has been laid out anew."""

@@ -34,11 +34,11 @@ class Middle(QSplitter):
         self._scene = fill(QSplitter(_ACROSS), stage, results, stretching=0)
         fill(self, self._scene, drawer, stretching=0)
         self.setCollapsible(1, False)
-        self._arranged = (False, False, False)
+        self._slot, self._arranged = workspace.slot, (False,) * 4
         drawer.toggled.connect(self.share_room)
         drawer.turned.connect(self._turn)
         drawer.enlarge.toggled.connect(self._turn)
-        workspace.events.watch(Change.AIDS, self._turn)
+        workspace.events.watch(Change.AIDS | Change.SLOTS, self._turn)
 
     @property
     def is_tall(self) -> bool:
@@ -58,17 +58,19 @@ class Middle(QSplitter):
         is_open = self._drawer.current is not None
         share = _TABLE_PAGE_SHARE if self.results_lead else _PAGE_SHARE
         _give(self, self._drawer, share * height * is_open, height)
-        wide = min(_WIDE_RESULTS * narrow, width / 2) if is_open and self.results_lead else narrow
-        _give(self._scene, self._results, wide, width)
+        is_wide = is_open and self.results_lead and not self._slot.has_company
+        wide = min(_WIDE_RESULTS * narrow, width / 2)
+        _give(self._scene, self._results, wide if is_wide else narrow, width)
 
     def _turn(self) -> None:
         pages = (aid for aid in declared_aids() if isinstance(aid, PageAid))
         tall = any(aid.title == self._drawer.current and aid.is_tall(self._aids) for aid in pages)
         enlarged, leading = self._drawer.enlarge.isChecked(), self.results_lead
         tall = tall or (enlarged and leading)
-        if (tall, enlarged, leading) == self._arranged:
+        wanted = tall, enlarged, leading, leading and self._slot.has_company
+        if wanted == self._arranged:
             return
-        self._arranged = tall, enlarged, leading
+        self._arranged = wanted
         self._scene.insertWidget(0, self._results if leading else self._stage)
         self._stage.setHidden(enlarged and leading)
         self._scene.setHidden(enlarged and not leading)

@@ -14,7 +14,8 @@ _FEW_CLASSES = 5
 
 
 class Board(QWidget):
-    """Side by side in a low drawer. In a tall one, the part that needs it most gets a column.
+    """Side by side in a low drawer. In a tall one, the part that needs it most gets a column,
+    or a row if that column would be narrow.
 
     Where it is too narrow for all three, as in a presentation, the metrics join the charts' tabs.
     """
@@ -55,9 +56,10 @@ class Board(QWidget):
         tall = self.height() >= _TALL * line
         needed = metrics.minimumWidth() + (_MATRIX + _CHARTS) * line
         narrow = self.isVisible() and not tall and self.width() < needed
-        if (tall, many, narrow, line) == self._arranged:
+        stacked = tall and self.width() < needed + _MATRIX * line
+        if (tall, stacked, many, narrow, line) == self._arranged:
             return
-        self._arranged = (tall, many, narrow, line)
+        self._arranged = (tall, stacked, many, narrow, line)
         self.setMinimumHeight(_LEAST * line)
         for part in self._parts:
             grid.removeWidget(part)
@@ -71,8 +73,8 @@ class Board(QWidget):
             metrics.show()
         if tall:
             small, large = (charts, matrix) if many else (matrix, charts)
-            grid.addWidget(small, 1, 0)
-            grid.addWidget(large, 0, 1, 2, 1)
+            grid.addWidget(small, *((0, 1) if stacked else (1, 0)))
+            grid.addWidget(large, *((1, 0, 1, 2) if stacked else (0, 1, 2, 1)))
         else:
             grid.addWidget(matrix, 0, 1)
             grid.addWidget(charts, 0, 2)
