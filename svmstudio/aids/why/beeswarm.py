@@ -70,6 +70,8 @@ def beeswarm(subject: Subject, most: int, job: Job) -> Beeswarm:
         points = explainer.model.preparation.rows_of([c.take(left) for c in dataset.columns])
         due = time.perf_counter() + _SECONDS_A_PICTURE / 4
         try:
+            if pieces:
+                job.report(0.5, _arranged(subject, pieces, order))
             for piece in explainer.in_pieces(points, job):
                 pieces.append(piece)
                 if time.perf_counter() > due:

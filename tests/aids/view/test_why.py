@@ -140,6 +140,22 @@ def test_all_rows_lead_to_a_column_and_each_chart_exports(user, row):
     assert not figures.keys() & user.window.exports.figures().keys() & texts.keys()
 
 
+def test_a_click_on_a_dot_selects_its_row_and_fewer_rows_are_a_sample(user, row):
+    rows = view(user, "rows")
+    every = rows.worker.result
+    rows.adjust(rows=10)
+    user.settle()
+    few = rows.worker.result
+    assert rows.notes.words.heading == "10 of 40 rows, at random"
+    assert few.row_ids.tolist() == every.row_ids[:10].tolist()
+    for x in range(rows.picture.width() - 60, 100, -6):  # leftwards along the first line
+        click(user, rows.picture, x, 33)
+        if len(user.workspace.editor.selection):
+            break
+    assert user.workspace.editor.selection == few.row_ids[few.lines[0].values.argmax()]
+    assert row.isVisible()
+
+
 def test_of_three_classes_the_predicted_one_is_explained_for_any_classifier(user):
     user.paste(cells(np.array(list("abc"))[np.digitize(NUMBERS[:, 0], [-0.4, 0.4])]))
     user.workspace.editor.choose_learner(LEARNERS["tree"])

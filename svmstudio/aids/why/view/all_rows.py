@@ -19,6 +19,7 @@ from svmstudio.gui.widgets.basic import tool_button
 from svmstudio.gui.widgets.charts import translucent
 from svmstudio.gui.widgets.sheet import LEFT, RIGHT
 from svmstudio.gui.widgets.theme import Appearance, Theme
+from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 _SHADES, _DOT, _REACH, _WIDEST_REST = 5, 4.0, 6.0, 4
@@ -32,6 +33,8 @@ class RowsView(WhyView):
         self.rows = self.choice("rows", "Rows", "How many rows to explain, drawn at random.")
         self.stop = tool_button("Stop", "Stop", "Make do with the rows done so far.", self._stop)
         self.lay_out(titled("Rows", self.rows, self.stop))
+        self.watch(Change.AIDS, self._offer_rows)
+        self.stop.hide()
         self.worker = self.keep_up(
             lambda: partial(beeswarm, self.subject(), self.choices.rows), self._show
         )
@@ -47,10 +50,12 @@ class RowsView(WhyView):
         if shown := self.worker.result:
             self.adjust(rows=shown.done)
 
-    def _show(self, shown: Beeswarm | None) -> None:
+    def _offer_rows(self) -> None:
         most = self.choices.rows
         counts = sorted({200, 1000, most} - {ALL_ROWS})
         self.rows.offer([*((each, f"up to {each:,}") for each in counts), (ALL_ROWS, "all")], most)
+
+    def _show(self, shown: Beeswarm | None) -> None:
         self.stop.setVisible(shown is not None and not shown.is_final)
         if shown is None:
             self.notes.show_words(None)

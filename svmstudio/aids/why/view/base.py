@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.aids.shared.aid_worker import AidWorker, Plan
@@ -67,6 +68,9 @@ class WhyView(View):
         self.notes = Notes(*controls, self._class_line, titled("Background", self.background))
         self.picture.setSizePolicy(self.notes.sizePolicy())
         self.notes.setMinimumWidth(250)
+        # On the chart's own colour, the dark theme's fields would not show.
+        self.notes.setBackgroundRole(QPalette.ColorRole.Window)
+        self.notes.setAutoFillBackground(True)
         self.arrange((self.notes, 7), (self.picture, 13))
         self._class_line.hide()
 
@@ -76,7 +80,9 @@ class WhyView(View):
         """As `follow`, but the picture fades while it answers an earlier question."""
 
         def ask() -> partial[Result]:
-            work = plan()
+            work, size = plan(), self.choices.background
+            sizes = sorted({*_BACKGROUNDS, size})
+            self.background.offer(((each, f"up to {each} rows") for each in sizes), size)
             if work.args != self._asked:
                 self._asked = work.args
                 self.picture.outdate()
@@ -99,7 +105,7 @@ class WhyView(View):
 
     def show_choices(self, explainer: Explainer, otherwise: str = "") -> None:
         """`otherwise` is the title of leaving the class open, where that can be done."""
-        classes, size = explainer.model.classes, self.choices.background
+        classes = explainer.model.classes
         options: list[tuple[object, str]] = [*zip(classes, classes, strict=True)]
         if otherwise:
             asked = self.choices.explained if self.choices.explained in classes else None
@@ -107,8 +113,6 @@ class WhyView(View):
         else:
             self.explained.offer(options, classes[explainer.label])
         self._class_line.setVisible(len(classes) > 2)
-        sizes = sorted({*_BACKGROUNDS, size})
-        self.background.offer(((each, f"up to {each} rows") for each in sizes), size)
 
     def offer_chart(self, subject: Subject, painting: Painting, caption: str) -> None:
         fitted = subject.fitted
