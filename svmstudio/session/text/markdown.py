@@ -22,7 +22,7 @@ _PUNCTUATION = re.compile(r"[,.;:!?)]*")
 _SPACE_IN_A_FORMULA = re.compile(
     r" (?=[=≤≥<>+−×] |%)|(?<= [=≤≥<>+−×]) |(?<=\d,) (?=[\d.−]+\))|(?<=,) (?=\w+⟩)"
 )
-_SPECIAL = re.compile(r"[\\`*_\[\]<>&$#|~]|^[-+=]|(?<=\d)[.)](?= )", re.MULTILINE)
+_SPECIAL = re.compile(r"[\\`*_\[\]<>&$#|~]|^[-+=]|(?<=\d)[.)](?!\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True)

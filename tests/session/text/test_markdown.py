@@ -80,6 +80,7 @@ def test_formulas_past_the_limit_show_as_typed():
 
 def test_escaped_text_shows_as_typed():
     text = "# a *b* _c_ $x$ <b> &amp; [d](https://example.org) `e` \\w\n- f\n1. g\n==="
+    assert render(escaped("2020.")).words == "2020."
     page = render(escaped(text))
     assert set(re.findall(r"<(\w+)", page.html)) == {"p", "br"}
     assert page.words == text.replace("\n", " ")
