@@ -15,14 +15,13 @@ from svmstudio.analysis.scoring import (
 from svmstudio.analysis.validation import Validation
 from svmstudio.cli.model_files import save_output
 from svmstudio.cli.model_options import idle_options
-from svmstudio.cli.printing import print_aligned, print_json, print_notices, with_remedy, written
+from svmstudio.cli.printing import print_aligned, print_json, print_notices, written
 from svmstudio.cli.tables import read_labelled, read_test, with_validation
-from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.processes import start_process
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.fit import fit
-from svmstudio.learners.learner import Fit, Status
+from svmstudio.learners.learner import Fit
 from svmstudio.learners.svm.learner import if_svm
 
 
@@ -44,8 +43,6 @@ def run_fit(arguments: Namespace) -> None:
     report = {"model": arguments.recipe.learner.name} | _report(dataset, result, tested, validation)
     if arguments.json:
         print_json(report, notices)
-    if result.status is Status.unsuitable:
-        raise SVMStudioError(with_remedy(result.notices[0]))
     require_model(result)
     if not arguments.json:
         print_aligned([*_lines(report, table.holding), *written(arguments.output)])
