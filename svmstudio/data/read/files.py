@@ -10,7 +10,6 @@ from pathlib import Path
 
 from svmstudio.core.errors import SVMStudioError, cannot_read
 from svmstudio.core.tasks import Task
-from svmstudio.data.read.cells import numerals
 from svmstudio.data.read.cells.interpret import interpret
 from svmstudio.data.read.cells.joining import join_spellings
 from svmstudio.data.read.decode import decode
@@ -20,7 +19,7 @@ from svmstudio.data.read.formats.excel import read_excel
 from svmstudio.data.read.formats.libsvm import read_libsvm
 from svmstudio.data.read.formats.sniff import guess_format
 from svmstudio.data.read.grid import Grid, unique_names
-from svmstudio.data.read.label_file import with_labels
+from svmstudio.data.read.label_file import starts_with_names, with_labels
 from svmstudio.data.read.matching import match_grid
 from svmstudio.data.read.options import LabelFile, ReadOptions
 from svmstudio.data.read.roles.guess import TOO_MANY_CLASSES
@@ -93,11 +92,14 @@ def read_label_file(labels: LabelFile, rows: int, task: Task) -> Grid:
     path = Path(labels.path)
     try:
         grid = read_grid(path, ReadOptions(), task)
-        if grid.options.header is False:
-            first = [cells.at(0) for cells in grid.columns]
-            is_extra = len(grid.lines) == rows + 1 and not any(map(numerals.is_number, first))
-            if labels.key in first or (is_extra and list(grid.columns[-1]).count(first[-1]) == 1):
-                return read_grid(path, ReadOptions(header=True), task)
+        above = grid.options.skip_lines
+        if grid.options.header is False and starts_with_names(grid, labels.key, rows):
+            return read_grid(path, ReadOptions(header=True, skip_lines=above), task)
+        if grid.options.header is False and len(grid.header) == 2 and above == 1:
+            # pandas and R give their row numbers no name, so the other looks like a title.
+            named = read_grid(path, ReadOptions(header=True, skip_lines=0), task)
+            if not (named.header[0] or named.notices):
+                return named
     except SVMStudioError as error:
         raise SVMStudioError(f"The file of labels: {error}") from None
     return grid

@@ -7,6 +7,7 @@ from pathlib import Path
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, listing, quote
 from svmstudio.data.read import names
+from svmstudio.data.read.cells.numerals import is_number
 from svmstudio.data.read.grid import Cells, ColumnFinder, Grid, unique_names
 from svmstudio.data.read.options import LabelFile
 from svmstudio.data.table.spelling import Known, meaning
@@ -39,6 +40,16 @@ def with_labels(grid: Grid, source: Grid) -> Grid:
         columns=(*grid.columns, cells),
         notices=(*grid.notices, *notices, *doubts),
     )
+
+
+def starts_with_names(source: Grid, key: str | None, rows: int) -> bool:
+    """Whether a first row that was taken for data is a header, given the table's `rows`."""
+    first, (own, *others) = [cells.at(0) for cells in source.columns], source.columns[-1]
+    if key in first or rows + 1 not in (len(source.lines), row_span(source)):
+        return key in first
+    if own == "0":  # pandas's name for a column that has none
+        return first == ["", "0"] or (len(first) == 1 and not any(map(is_number, others)))
+    return own not in others and not any(map(is_number, first))
 
 
 def label_position(source: Grid, asked: LabelFile) -> int:

@@ -42,7 +42,14 @@ def test_ids_in_another_spelling_are_the_same_rows(labels_from):
 
 
 @pytest.mark.parametrize("gap", ["", '""'])
-@pytest.mark.parametrize("header", [[], ["species"]])
+@pytest.mark.parametrize("header", [[], ["species"], ["0"]])
 def test_an_empty_line_is_a_missing_label(labels_from, header, gap):
     found = labels_from([*header, *LABELS[:7], gap, *LABELS[8:]])
     assert found == [*LABELS[:7], None, *LABELS[8:]]
+
+
+@pytest.mark.parametrize("header", [",y", ",0", '"","x"'])
+def test_the_row_numbers_of_pandas_and_r_are_no_label_but_tell_the_order(labels_from, header):
+    assert labels_from(beside(header, range(1, 13)), first="") == LABELS
+    with pytest.raises(SVMStudioError, match="different orders"):
+        labels_from(beside(header, range(12, 0, -1)), first="")
