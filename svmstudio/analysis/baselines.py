@@ -15,6 +15,7 @@ from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import train as learn
 from svmstudio.learners.learner import FitContext, Recipe
 from svmstudio.learners.scikit.logistic import Logistic
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.training import Training
 
 LOGISTIC = Logistic(max_iter=1000)
@@ -46,7 +47,7 @@ def logistic(
 
     If the recipe's probabilities are calibrated, so are these.
     """
-    said = _logistic(train, test, recipe, task)
+    said = _logistic(train, test, recipe, validation, task)
     if not (recipe.probability and recipe.learner.needs_calibration):
         return said
     from svmstudio.learners.svm.calibrate import FOLDS
@@ -55,7 +56,10 @@ def logistic(
         splits = validation.split(train, FOLDS)[0]
     except ClassTooSmall:  # Then the model has no probabilities either.
         return replace(said, probabilities=None)
-    parts = [_logistic(train.take(kept), train.take(held), recipe, task) for kept, held in splits]
+    parts = [
+        _logistic(train.take(kept), train.take(held), recipe, validation, task)
+        for kept, held in splits
+    ]
     return _calibrated(said, Predictions.joined(parts), task)
 
 
@@ -71,10 +75,12 @@ def _calibrated(said: Predictions, out_of_fold: Predictions, task: Task) -> Pred
     return replace(said, probabilities=chances / chances.sum(axis=1, keepdims=True))
 
 
-def _logistic(train: Dataset, test: Dataset, recipe: Recipe, task: Task) -> Predictions:
+def _logistic(
+    train: Dataset, test: Dataset, recipe: Recipe, validation: Validation, task: Task
+) -> Predictions:
     if train.stored_column:
         return stored_logistic(train, test, recipe.among(train.classes), task)
     own = recipe.among(train.classes).changed(**AS_LOGISTIC)
-    training = Training.of_dataset(train, own)
+    training = Training.of_dataset(train, with_count(train, own, validation, task))
     model = learn(training, own, FitContext(task)).model if training.preparation.width else None
     return predict_rows(model, test, task) if model else majority(train, test)

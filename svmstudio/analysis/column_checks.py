@@ -19,6 +19,19 @@ _FEWEST_TO_EXPLAIN = 10
 _ALMOST_PERFECT = 0.04
 # In a small table, luck may part a column with so few errors from one with none.
 _FEW_ERRORS = 4
+# A table is wide with this many columns for each row, and this many in all.
+_WIDE, _FEWEST_WIDE = 3, 100
+_OFFERED = 20
+
+
+def offer_selection(rows: int, columns: int) -> Iterator[Notice]:
+    if columns >= max(_WIDE * rows, _FEWEST_WIDE):
+        message = (
+            f"With only {rows:,} rows, a few of the {columns:,} columns may do as well as all, "
+            "and are easier to explain."
+        )
+        fix = Fix(f"Keep the {_OFFERED} most telling", {"select": _OFFERED})
+        yield Notice("wide_table", message, "info", fix)
 
 
 def unequal_scales(columns: list[Column]) -> Iterator[Notice]:

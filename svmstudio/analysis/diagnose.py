@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.analysis import baselines
-from svmstudio.analysis.column_checks import giveaways, unequal_scales
+from svmstudio.analysis.column_checks import giveaways, offer_selection, unequal_scales
 from svmstudio.analysis.scoring import BALANCE, is_rare
 from svmstudio.analysis.unseen import Tester, quick_sample
 from svmstudio.analysis.validation import USUAL_VALIDATION, Validation
@@ -45,7 +45,9 @@ def diagnose_fit(
     if result.model is None:
         return []
     task = task or Task()
-    training = Training.of_dataset(dataset, recipe)
+    training = Training.of_dataset(
+        dataset, recipe, result.model.preparation if recipe.select else None
+    )
     rows = replace(dataset.take(training.used), labels=training.labels, classes=training.classes)
     notices = [*_missed_classes(training, recipe, result)]
     notices += recipe.learner.diagnose(training, result, task)
@@ -55,6 +57,8 @@ def diagnose_fit(
             with parallel.single_threaded_blas():
                 notices += beside_baselines(Tester(dataset, validation).quick, recipe, task)
         notices += _on_columns(rows, recipe, task, drawn=drawn)
+    if recipe.select is None:
+        notices += offer_selection(len(rows), len(training.preparation.inputs))
     if tuned or not _can_search(recipe):
         return [replace(n, fix=None) if n.fix is _SEARCH else n for n in notices]
     return notices

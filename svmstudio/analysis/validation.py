@@ -49,7 +49,9 @@ class Validation(Splitting):
         rows = evaluable_rows(dataset)
         if self.time is not None:
             latest = self.time.latest(rows.row_ids, share)
-            return TestRows(f"Latest {share:.0%}", rows.row_ids[latest])
+            last = self.time.last_period(rows.row_ids)
+            title = last[1] if last and last[0] == share else f"Latest {share:.0%}"
+            return TestRows(title, rows.row_ids[latest])
         held = hold_out_positions(rows.labels, share, self.seed, self.groups(rows.row_ids))
         return TestRows(f"{share:.0%} held out", rows.row_ids[held])
 

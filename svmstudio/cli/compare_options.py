@@ -19,7 +19,7 @@ def add_compare_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--tune", action="store_true", help="give each model a small search inside each fold"
     )
-    for name in ("scale", "class_weight"):
+    for name in ("select", "scale", "class_weight"):
         add_flag(group.add_argument, name)
     group.add_argument(
         "--max-seconds",

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from svmstudio.analysis.column_curve import FLATTERS
 from svmstudio.analysis.counts import Counts
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.analysis.importance import Importance, permutation_importance
 from svmstudio.analysis.metrics import measure
+from svmstudio.analysis.periods import periods_of
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.analysis.validation import TestRows
 from svmstudio.cli.figures import require_qt
@@ -22,11 +24,12 @@ from svmstudio.core.processes import start_process
 from svmstudio.data.read.table import Table
 from svmstudio.session.document import Document, Source, from_table
 from svmstudio.session.pages.metric_table import metric_table
-from svmstudio.session.pages.report import Report, Request, Traces, threshold_rule
+from svmstudio.session.pages.report import Report, Request, Traces, threshold_rule, time_text
 from svmstudio.storage.atomic import write_atomically
 from svmstudio.storage.csv_text import csv_pieces
 
 _TENTHS = np.arange(1, 11) / 10
+_MOST_CHOSEN = 20
 
 
 def run_evaluate(arguments: Namespace) -> None:
@@ -44,6 +47,9 @@ def run_evaluate(arguments: Namespace) -> None:
     request = Request(document, test is not None and not arguments.cross_validate)
     with progress("Evaluating") as task:
         report = Report.of(request, request.evaluate(task), task).at_its_threshold()
+    if arguments.recipe.select:
+        with progress("Trying other numbers of columns") as task:
+            report = report.with_column_curve(task)
     shown, importances = report.evaluation, None
     if arguments.importance:
         with progress("Shuffling columns") as task:
@@ -86,6 +92,15 @@ def _gains(report: Report) -> list[dict[str, float]]:
     return [{"share": share, "recall": recall, "lift": recall / share} for share, recall in pairs]
 
 
+def _periods(shown: Evaluation) -> list[dict[str, Any]]:
+    if (time := shown.validation.time) is None:
+        return []
+    return [
+        each._asdict() | {"start": time_text(time, each.start), "end": time_text(time, each.end)}
+        for each in periods_of(shown)
+    ]
+
+
 def _as_json(report: Report, importances: tuple[Importance, ...] | None) -> dict[str, Any]:
     shown, positive = report.evaluation, report.positive
     compared = zip((shown.model, shown.logistic, shown.majority), report.traces, strict=True)
@@ -112,6 +127,8 @@ def _as_json(report: Report, importances: tuple[Importance, ...] | None) -> dict
             {"predicted": each.predicted, "observed": each.observed.value, "rows": each.rows}
             for each in report.traces[0].calibration
         ],
+        "periods": _periods(shown),
+        "columns": report.column_curve and asdict(report.column_curve),
         "importance": importances and list(map(asdict, importances)),
     }
 
@@ -142,6 +159,17 @@ def _print(report: Report, importances: tuple[Importance, ...] | None) -> None:
                 ["rows", *(f"{each.rows:,}" for each in bins)],
             ]
         )
+    if periods := _periods(shown):
+        form = ("{start}", "{end}", "{rows:,}", "{score:.3f}", "{logistic:.3f}", "{majority:.3f}")
+        heading = ["from", "to", "rows", shown.metric.title, "logistic", "majority"]
+        print_table([heading, *([cell.format(**each) for cell in form] for each in periods)])
+    if curve := report.column_curve:
+        scores = (f"{s:.3f} ± {e:.3f}" for s, e in zip(curve.scores, curve.errors, strict=True))
+        counts = (f"{count:,}" for count in curve.counts)
+        print_table([("columns kept", shown.metric.title), *zip(counts, scores, strict=True)])
+        print_table([[FLATTERS]])
+        times = ((name, f"{n} of {len(curve.kept)}") for name, n in curve.chosen[:_MOST_CHOSEN])
+        print_table([("column", "chosen in folds"), *times])
     if importances:
         falls = (
             (i.column, f"{100 * i.fall:z.1f} ± {100 * i.spread:.1f}", "stands out" * i.stands_out)

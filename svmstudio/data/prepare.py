@@ -131,7 +131,7 @@ class Preparation:
     @classmethod
     def learn(cls, dataset: Dataset, features: tuple[str, ...] | None, scale: Scale) -> Self:
         """Learn from every row of `dataset`. A weight counts as that many copies of its row."""
-        columns = dataset.columns if features is None else _pick(dataset.columns, features)
+        columns = dataset.columns if features is None else pick_columns(dataset.columns, features)
         inputs: list[NumberInput | CategoryInput] = []
         constant, rare, text = [], [], []
         position = 0
@@ -177,7 +177,7 @@ class Preparation:
 
     def apply(self, columns: Sequence[Column]) -> NDArray[np.float64]:
         """The C-contiguous (rows, width) matrix of these columns, which are matched by name."""
-        matched = _pick(columns, self.feature_names)
+        matched = pick_columns(columns, self.feature_names)
         rows = len(columns[0].values) if columns else 0
         if rows * self.width > MAX_OUTPUT_CELLS:
             raise SVMStudioError(
@@ -191,14 +191,14 @@ class Preparation:
 
     def rows_of(self, columns: Sequence[Column]) -> PreparedRows:
         """What `apply` gives, for a model to take a block at a time."""
-        matched = _pick(columns, self.feature_names)
+        matched = pick_columns(columns, self.feature_names)
         return PreparedRows(
             len(columns[0].values) if columns else 0,
             lambda part: self.apply([column.take(part) for column in matched]),
         )
 
 
-def _pick(columns: Sequence[Column], names: Sequence[str]) -> tuple[Column, ...]:
+def pick_columns(columns: Sequence[Column], names: Sequence[str]) -> tuple[Column, ...]:
     by_name = {column.name: column for column in columns}
     if absent := [name for name in names if name not in by_name]:
         raise SVMStudioError(f"There is no column named {listing(absent)}.")

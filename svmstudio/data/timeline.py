@@ -12,6 +12,8 @@ from svmstudio.core.phrases import count_of, places, quote
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import NO_LABEL, Column
 
+_LEAST_PERIOD = 0.05
+
 
 @dataclass(frozen=True)
 class Timeline:
@@ -55,6 +57,14 @@ class Timeline:
     def order(self, ids: Indices) -> Indices:
         """Positions from the earliest row to the latest. Equal times keep the file's order."""
         return np.lexsort((ids, self.times(ids)))
+
+    def last_period(self, ids: Indices) -> tuple[float, str] | None:
+        """The share and title of the rows with the last number, such as a year, if many."""
+        times = self.times(ids)
+        if self.is_date or not len(ids):
+            return None
+        share = float(np.mean(times == times.max()))
+        return (share, f"{self.name} {times.max():.10g}") if _LEAST_PERIOD <= share <= 0.5 else None
 
     def latest(self, ids: Indices, share: float) -> Indices:
         """Ascending positions of this share of the rows, as in an unshuffled `train_test_split`."""

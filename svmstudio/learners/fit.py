@@ -10,8 +10,11 @@ from svmstudio.core.tasks import Part, Task
 from svmstudio.data.folds import USUAL_SPLITTING, Splitting
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, FitContext, Recipe, Status
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.target import RESET, Choice
 from svmstudio.learners.training import Training
+
+_FIRST_DRAFT_COLUMNS = 10
 
 
 def fit(
@@ -31,7 +34,14 @@ def fit(
     one point has moved changes every row, and a frame of a drag cannot afford that.
     """
     model = warm.model if hold_scale and warm is not None and warm.recipe == recipe else None
-    training = Training.of_dataset(dataset, recipe, model.preparation if model else None)
+    if recipe.select == "auto" and deadline is not None:  # A fit without one will search.
+        last = warm.model if warm and warm.recipe and warm.recipe.select else None
+        counted = replace(
+            recipe, select=len(last.preparation.inputs) if last else _FIRST_DRAFT_COLUMNS
+        )
+    else:
+        counted = recipe if model else with_count(dataset, recipe, splitting, task or Task())
+    training = Training.of_dataset(dataset, counted, model.preparation if model else None)
     context = FitContext(task or Task(), splitting, warm, deadline, model is not None, scratch)
     if recipe.target is None or len(training.classes) != 2:
         return train(training, recipe, context)

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Annotated, Literal, Self
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.settings import Setting, check_settings, choice, switch
+from svmstudio.core.settings import Setting, check_settings, choice, switch, whole
 from svmstudio.data.prepare import Scale
 from svmstudio.learners.target import Target
 
@@ -54,9 +54,22 @@ def _is_threshold(value: object) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Checked when they are made. `features` names the columns to use; None means all."""
+    """Checked when they are made. `features` names the columns to use; None means all.
+
+    `select` keeps only so many of those: the most telling in the rows of each fit.
+    """
 
     features: tuple[str, ...] | None = None
+    select: Annotated[
+        int | Literal["auto"] | None,
+        whole(
+            "keep this many of the most telling columns, chosen inside each fold; auto searches "
+            "for the number",
+            1,
+            1_000_000,
+            {"auto": "auto", "all": None},
+        ),
+    ] = None
     scale: Annotated[
         Scale, choice("mean 0 and variance 1, from -1 to 1, or as they are", Scale)
     ] = "none"

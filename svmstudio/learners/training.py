@@ -11,6 +11,7 @@ from svmstudio.core.lazy import lazy
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.data.prepare import NumberInput, Preparation
 from svmstudio.data.prepare_stored import learn_stored
+from svmstudio.data.ranking import ranked_columns
 from svmstudio.data.table.dataset import NO_LABEL, Dataset
 from svmstudio.data.table.stored_rows import StoredRows
 from svmstudio.learners.multiclass import Pair
@@ -25,7 +26,8 @@ class Training:
     """Only labelled rows that weigh something, and only the classes that they have.
 
     `weights` are the rows' own; `class_weights` multiply them. `used` gives each row's position
-    in `row_ids`, which lists the absent rows too.
+    in `row_ids`, which lists the absent rows too. If columns are selected, `chosen_from` has these
+    rows with all of theirs.
     """
 
     rows: Floats | StoredRows
@@ -37,16 +39,22 @@ class Training:
     row_ids: Indices
     used: Indices
     notices: tuple[Notice, ...] = ()
+    chosen_from: Dataset | None = None
 
     @classmethod
     def of_dataset(
         cls, dataset: Dataset, options: Options, preparation: Preparation | None = None
     ) -> Self:
-        """The preparation is learnt from these rows, unless one is given."""
+        """The preparation is learnt from these rows, unless one is given.
+
+        A `select` of "auto" keeps every column here: `selection.with_count` makes a number of it.
+        """
         present = _present(dataset.labels, dataset.classes, dataset.weights, options)
         kept = dataset if present.all() else dataset.take(present)
+        if options.select:
+            kept.require_columns("Keeping the most telling columns")
         preparation = preparation or learn_stored(kept, options.scale)
-        preparation = preparation or Preparation.learn(kept, options.features, options.scale)
+        preparation = preparation or _learn(kept, options)
         notices = preparation.notices
         if len(unlabelled := dataset.row_ids[dataset.labels == NO_LABEL]):
             message = f"Set aside, with no label: {count_of(len(unlabelled), 'row')}."
@@ -56,9 +64,10 @@ class Training:
             points = points.reshape(len(kept), preparation.width)
         labels, classes, class_weights = _classes(kept.labels, kept.classes, kept.weights, options)
         used = np.flatnonzero(present)
+        chosen_from = replace(kept, labels=labels, classes=classes) if options.select else None
         return cls(
             points, labels, classes, kept.weights, class_weights, preparation, dataset.row_ids,
-            used, notices,
+            used, notices, chosen_from,
         )  # fmt: skip
 
     @classmethod
@@ -130,6 +139,25 @@ class Training:
 
     def ids_at(self, rows: Indices) -> Indices:
         return self.row_ids[self.used[rows]]
+
+
+def rows_that_count(dataset: Dataset, options: Options) -> Dataset:
+    """Those that a Training would have, with only their classes."""
+    kept = dataset.take(_present(dataset.labels, dataset.classes, dataset.weights, options))
+    labels, classes, _ = _classes(kept.labels, kept.classes, kept.weights, options)
+    return replace(kept, labels=labels, classes=classes)
+
+
+def _learn(rows: Dataset, options: Options) -> Preparation:
+    count = options.select
+    ranked = ranked_columns(rows, options.features) if isinstance(count, int) and len(rows) else []
+    if not isinstance(count, int) or len(ranked) <= count:
+        return Preparation.learn(rows, options.features, options.scale)
+    best, names = set(ranked[:count]), options.features or [c.name for c in rows.columns]
+    learnt = Preparation.learn(rows, tuple(name for name in names if name in best), options.scale)
+    message = f"Kept, as the {count:,} most telling of {len(ranked):,}: {listing(ranked[:count])}."
+    chosen = Notice("columns_chosen", message.replace("the 1 most", "the most"), "info")
+    return replace(learnt, notices=(chosen, *learnt.notices))
 
 
 def _typed_weights(classes: tuple[str, ...], options: Options) -> Floats:

@@ -29,6 +29,8 @@ def plain_recipe(recipe: Recipe) -> dict[str, Any]:
 
 def _plain(recipe: Recipe) -> dict[str, Any]:
     values = recipe.values
+    if recipe.select is None:
+        del values["select"]
     if recipe.learner.name == _FIRST_LEARNER:
         # A later setting is written only where it is used, so other files stay as they were.
         usual = Recipe(type(recipe.learner)()).values

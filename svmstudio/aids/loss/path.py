@@ -20,6 +20,7 @@ from svmstudio.core.notation import plain
 from svmstudio.core.phrases import count_of, places
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.svm.learner import SVM, if_svm
 from svmstudio.session.aids.sketch import Dots, Ink, Label, Lines, Segments, Shape
 from svmstudio.session.document import Document
@@ -53,7 +54,9 @@ def _trace(document: Document, position: int, task: Task) -> CostPath:
     if (last := _last.get(document.dataset)) and last[0] == key:
         return last[1]
     patient = YieldingTask(task)
-    for path in cost_path(document.visible.training, document.recipe, position, patient):
+    rows = document.visible.training
+    recipe = with_count(rows, document.recipe, document.validation, task)
+    for path in cost_path(rows, recipe, position, patient):
         patient.meanwhile = path
     _last.clear()
     _last[document.dataset] = key, path

@@ -65,20 +65,24 @@ class PlattCurve:
 
 def platt_curve(fitted: SVMFitted, position: int, task: Task) -> PlattCurve:
     """The curve that the model has, or would have if the recipe asked for probabilities."""
-    from svmstudio.learners.svm.calibrate import held_out_decisions, platt, too_few_rows
+    from svmstudio.learners.svm import calibrate
 
     terms, dataset, validation = fitted.terms(position), fitted.dataset, fitted.document.validation
     labels, weights = dataset.labels[terms.rows], dataset.weights[terms.rows]
     if fitted.is_log_odds:
         return PlattCurve(terms, -1.0, 0.0, False, labels, terms.f, weights)
     training = fitted.training
-    if refusal := too_few_rows(training, validation):
+    if refusal := calibrate.too_few_rows(training, validation):
         raise SVMStudioError(refusal.message)
     own = training.machine_rows(fitted.model.pairs[terms.position])[0]
     solution, effort = fitted.solutions[terms.position], Effort(fitted.svm.tol, task)
-    decisions = held_out_decisions(solution, training.ids_at(own), effort, validation)
+    anew = calibrate.decisions_choosing_anew(training, fitted.recipe, validation, task)
+    if anew is None:
+        decisions = calibrate.held_out_decisions(solution, training.ids_at(own), effort, validation)
+    else:
+        decisions = anew[terms.position, own]
     decisions = decisions[np.argsort(own, kind="stable")]
-    a, b = platt(decisions, terms.y, weights, task)
+    a, b = calibrate.platt(decisions, terms.y, weights, task)
     return PlattCurve(terms, a, b, True, labels, decisions, weights)
 
 

@@ -16,6 +16,7 @@ from svmstudio.aids.shared.terms import Terms
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.svm.learner import if_svm, svm_of
 from svmstudio.session.change import Change
 from svmstudio.session.fitting.slot import ModelSlot
@@ -49,8 +50,9 @@ class Notating:
         norm = norm_for(symbol, value)
 
         def work(task: Task) -> float | str:
+            recipe = with_count(document.training, document.recipe, document.validation, task)
             try:
-                return cost_for_norm(document.training, document.recipe, position, norm, warm, task)
+                return cost_for_norm(document.training, recipe, position, norm, warm, task)
             except Unreachable as nearest:
                 return _out_of_reach(symbol, value, nearest)
             except SVMStudioError as error:

@@ -50,7 +50,9 @@ def calibration_of(fitted: SVMFitted, job: Job) -> Calibration:
         training, effort = fitted.training, Effort(fitted.svm.tol, job)
         rows = (training.machine_rows(pair)[0] for pair in model.pairs)
         machines = list(zip(fitted.solutions, rows, strict=True))
-        sigmoids, notices = calibrate(machines, training, effort, fitted.document.validation)
+        sigmoids, notices = calibrate(
+            machines, training, fitted.recipe, effort, fitted.document.validation
+        )
         if sigmoids is None:
             raise SVMStudioError(notices[0].message)
     return Calibration(fitted, sigmoids)

@@ -10,6 +10,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.learners.forms.linear import Linear
 from svmstudio.learners.scikit.base import described
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.separation import is_separated
 from svmstudio.learners.training import Training
 from svmstudio.session.document import Document
@@ -32,7 +33,9 @@ class Run:
 
 
 def run_without_penalty(document: Document, task: Task) -> Run:
-    training = Training.of_dataset(document.visible.training, document.recipe)
+    dataset = document.visible.training
+    recipe = with_count(dataset, document.recipe, document.validation, task)
+    training = Training.of_dataset(dataset, recipe)
     if len(training.classes) != 2:
         raise SVMStudioError("A run without a penalty is shown for two classes.")
     if training.points.shape[1] > _MOST_COLUMNS:

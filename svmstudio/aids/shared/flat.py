@@ -8,6 +8,7 @@ from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import quote
 from svmstudio.core.tasks import Task
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.training import Training
 from svmstudio.session.document import Document
 from svmstudio.session.geometry.view import Plane, Points
@@ -57,7 +58,9 @@ def flatten(document: Document, plane: Plane, task: Task) -> Flat:
     if any(axis.levels or not axis.title for axis in plane.axes):
         raise SVMStudioError("This needs a column of numbers on each of the two axes.")
     dataset = document.visible.training
-    training = Training.of_dataset(dataset, document.recipe)
+    training = Training.of_dataset(
+        dataset, with_count(dataset, document.recipe, document.validation, task)
+    )
     if not training.classes:
         raise SVMStudioError("There are no training points yet.")
     offset, scale = np.zeros(2), np.ones(2)
@@ -65,7 +68,8 @@ def flatten(document: Document, plane: Plane, task: Task) -> Flat:
         points = np.empty((len(training.labels), 2))
         for index, axis in enumerate(plane.axes):
             if (column := training.preparation.number(axis.title)) is None:
-                raise SVMStudioError(f"The model leaves out {quote(axis.title)}: it never varies.")
+                cause = "it was not chosen" if document.recipe.select else "it never varies"
+                raise SVMStudioError(f"The model leaves out {quote(axis.title)}: {cause}.")
             points[:, index] = training.points[:, column.position]
             offset[index], scale[index] = column.offset, column.scale
     else:

@@ -17,6 +17,7 @@ from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit, train
 from svmstudio.learners.learner import FitContext, Recipe, Status
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.training import Training
 
 # So long that only a hopeless model meets it, however busy the machine is.
@@ -102,7 +103,7 @@ class SharedFolds(Walker[Turn, Outcome]):
         kept, held = map(study.rows.take, study.splits[fold])
         recipe = self._tuned(kept, recipe, task) if entrant.tuned else recipe
         plain, context = replace(recipe, probability=False), FitContext(task, only_model=True)
-        if plain.target:
+        if plain.target or plain.select == "auto":
             result = fit(kept, plain, study.validation.inner, task=task)
         else:
             result = train(Training.of_dataset(kept, plain), plain, context)
@@ -112,9 +113,10 @@ class SharedFolds(Walker[Turn, Outcome]):
         return Outcome(recipe, said, *seconds, result.status is not Status.stopped_early)
 
     def _tuned(self, rows: Dataset, recipe: Recipe, task: Task) -> Recipe:
-        if not (plan := small_plan(rows, recipe, task)).listed:
+        counted = with_count(rows, recipe, self._study.validation, task)
+        if not (plan := small_plan(rows, counted, task)).listed:
             return recipe
-        inner = Study.of(rows, recipe, plan, replace(self._study.validation, folds=INNER_FOLDS))
+        inner = Study.of(rows, counted, plan, replace(self._study.validation, folds=INNER_FOLDS))
         return inner.recipe.changed(**search_study(inner, task).winner.setting.values)
 
 

@@ -11,6 +11,7 @@ from svmstudio.analysis.search.study import Study
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.training import Training
 from svmstudio.learners.trial import Fold
 
@@ -46,6 +47,7 @@ class Folds(Walker[Path, FoldScore]):
         self._recipe_with = cache(study.recipe.changed)
         self._learners_own: dict[str, Any] = {}
         self._prepared: dict[Hashable, Fold] = {}
+        self._counts: dict[int, int | str | None] = {}
         self._room = KEPT_BYTES
         self._lock = threading.Lock()
 
@@ -59,7 +61,7 @@ class Folds(Walker[Path, FoldScore]):
         try:
             task.check()
             recipes = [self._recipe_with(**values) for values in path.settings]
-            fold = self._fold(path.fold, recipes[0])
+            fold = self._fold(path.fold, recipes[0], task)
             training, metric = fold.training, self.study.metric
             classes = len(training.classes)
             for trial in recipes[0].learner.trials(recipes, fold, self._learners_own, task):
@@ -82,13 +84,17 @@ class Folds(Walker[Path, FoldScore]):
             failure = FoldScore(math.nan, math.nan, None, False, str(error))
             yield from [failure] * (len(path.settings) - done)
 
-    def _fold(self, fold: int, recipe: Recipe) -> Fold:
+    def _fold(self, fold: int, recipe: Recipe, task: Task) -> Fold:
         key = fold, recipe.scale, recipe.class_weight
         with self._lock:
             if key in self._prepared:
                 return self._prepared[key]
         kept, held = (self.study.rows.take(rows) for rows in self.study.splits[fold])
-        training = Training.of_dataset(kept, recipe)
+        if fold not in self._counts:  # "auto" is searched for once, with the settings at the start.
+            self._counts[fold] = with_count(
+                kept, self.study.recipe, self.study.validation, task
+            ).select
+        training = Training.of_dataset(kept, recipe.changed(select=self._counts[fold]))
         points = training.preparation.apply(held.columns)
         prepared = Fold(key, training, points, held.labels, held.weights)
         size = training.rows.nbytes + points.nbytes

@@ -15,6 +15,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.training import Training
 
 _MOST_WIDENINGS = 4
@@ -39,7 +40,8 @@ def search(
 
 
 def search_study(study: Study, task: Task, executor: Executor | None = None) -> SearchResult:
-    whole = Training.of_dataset(study.rows, study.recipe)
+    counted = with_count(study.rows, study.recipe, study.validation, task)
+    whole = Training.of_dataset(study.rows, counted)
     if whole.rows.shape[1] == 0:
         raise SVMStudioError(
             "No column is left to learn from: all are constant, rare categories, text or ignored."

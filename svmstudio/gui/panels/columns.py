@@ -12,7 +12,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.gui.widgets.basic import column_layout, described, plain_label
+from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.settings import settings_of
+from svmstudio.gui.widgets.basic import (
+    Choice,
+    TextField,
+    column_layout,
+    described,
+    labelled,
+    plain_label,
+)
+from svmstudio.learners.options import Options
+from svmstudio.learners.selection import counts_below
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 
@@ -27,7 +38,7 @@ class ColumnsButton(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.popup = ColumnList(editor, self)
         self.clicked.connect(self._open)
-        editor.events.watch(Change.PLANE, self._show)
+        editor.events.watch(Change.PLANE | Change.RECIPE, self._show)
 
     def _open(self) -> None:
         self.popup.fill()
@@ -38,7 +49,41 @@ class ColumnsButton(QPushButton):
     def _show(self) -> None:
         document = self._editor.document
         used, usable = len(document.features), len(document.source.profiles)
-        self.setText(f"All {usable:,}…" if used == usable else f"{used:,} of {usable:,}…")
+        text = f"All {usable:,}…" if used == usable else f"{used:,} of {usable:,}…"
+        if (select := document.recipe.select) == "auto":
+            text = f"Auto, of {used:,}…"
+        elif isinstance(select, int) and select < used:
+            text = f"Best {select:,} of {used:,}…"
+        self.setText(text)
+
+
+class KeptCount(Choice):
+    """How many of the most telling columns to keep. Any number can be typed."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__(self._keep)
+        self._editor, self._field = editor, TextField()
+        self.setLineEdit(self._field)
+        self.setInsertPolicy(self.InsertPolicy.NoInsert)
+        self._field.editingFinished.connect(self._read)
+
+    def show_count(self) -> None:
+        document = self._editor.document
+        counts, select = counts_below(len(document.features)), document.recipe.select
+        counts = sorted({*counts, select}) if isinstance(select, int) else counts
+        self.offer([(None, "All"), ("auto", "Auto"), *((n, str(n)) for n in counts)], select)
+
+    def _keep(self, select: object) -> None:
+        if select != self._editor.recipe.select:
+            self._editor.edit_recipe({"select": select}, "keep the most telling columns")
+        self.show_count()
+
+    def _read(self) -> None:
+        try:
+            self._keep(settings_of(Options)["select"].value_of(self._field.text().strip()))
+        except SVMStudioError as error:
+            self._editor.events.report(SVMStudioError(f"For the number of columns, {error}."))
+            self.show_count()
 
 
 class ColumnList(QFrame):
@@ -68,6 +113,17 @@ class ColumnList(QFrame):
         for widget in (self.search, self.list, self.warning):
             layout.addWidget(widget)
         layout.addLayout(buttons)
+        self.kept = described(
+            KeptCount(editor),
+            "Most telling columns",
+            "Of the ticked columns, the chosen model keeps this many: those that best tell the "
+            "classes apart. Each fold chooses its own, so scores stay honest. Auto searches for "
+            "the number.",
+        )
+        keeping = QHBoxLayout()
+        for part in labelled("Keep the most telling", self.kept):
+            keeping.addWidget(part)
+        layout.addLayout(keeping)
         self.resize(270, 400)
 
     def fill(self) -> None:
@@ -87,6 +143,7 @@ class ColumnList(QFrame):
             self.list.addItem(item)
         self.list.setCurrentRow(0)
         self.warning.hide()
+        self.kept.show_count()
 
     def _filter(self, text: str) -> None:
         for row in range(self.list.count()):

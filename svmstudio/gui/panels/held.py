@@ -152,7 +152,7 @@ class HeldColumns(QWidget):
 
     def _show(self) -> None:
         viewing = self._viewing
-        held = viewing.slice.held
+        held = viewing.slice.held_and_read
         self.setVisible(bool(held) and viewing.lens.kind == "slice")
         if self.isHidden():
             return

@@ -5,11 +5,14 @@ from functools import partial
 from svmstudio.analysis.compare.leaderboard import Leaderboard, Row
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.analysis.importance import Importance
+from svmstudio.analysis.periods import has_periods
 from svmstudio.gui.figures.charts import chart_figure
 from svmstudio.gui.figures.formats import Encoding, Figure, Page, with_footer
 from svmstudio.gui.figures.sheets import confusion_figure, importance_figure
 from svmstudio.gui.pages.compare.curves import PRECISION_RECALL, ROC, CurvesChart
+from svmstudio.gui.pages.evaluate.chosen_columns import CountChart
 from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart, GainsChart
+from svmstudio.gui.pages.evaluate.over_time import TimeChart
 from svmstudio.gui.pages.evaluate.threshold import ScoreChart
 from svmstudio.gui.pages.tune.curves import LearningChart, SectionChart
 from svmstudio.gui.pages.tune.picture import encode_map
@@ -81,6 +84,14 @@ def evaluation_figures(
         figures["Out-of-fold scores"] = chart_figure(build, fill_scores)
     if report.traces[0].calibration:
         figures["Calibration"] = chart_figure(CalibrationChart, fill)
+    if has_periods(shown):
+        figures["Score over time"] = chart_figure(
+            TimeChart, lambda chart: chart.show_figures(shown, report)
+        )
+    if report.column_curve:
+        figures["Score by number of columns"] = chart_figure(
+            CountChart, lambda chart: chart.show_figures(shown, report)
+        )
     if importances:
         figures["Importance of columns"] = partial(
             importance_figure, importances, shown.metric.heading

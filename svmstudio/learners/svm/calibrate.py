@@ -1,16 +1,20 @@
 """Platt scaling, on decision values that cross-validation gives."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.core.errors import Notice
+from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing
-from svmstudio.core.tasks import Task
+from svmstudio.core.tasks import Part, Task
 from svmstudio.data.folds import ClassTooSmall, Splitting, independent_rows
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.learners.fit import fit
+from svmstudio.learners.learner import Recipe
+from svmstudio.learners.options import Options
 from svmstudio.learners.svm.machine import Machine, decide
 from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.learners.svm.solver.formulations import Formulation
@@ -29,6 +33,7 @@ _UNPENALISED = 1e10
 def calibrate(
     machines: Sequence[tuple[Solution, Indices]],
     training: Training,
+    options: Options,
     effort: Effort,
     splitting: Splitting,
 ) -> tuple[Floats | None, tuple[Notice, ...]]:
@@ -39,18 +44,24 @@ def calibrate(
     if refusal := too_few_rows(training, splitting):
         return None, (refusal,)
 
-    def one(machine: tuple[Solution, Indices]) -> tuple[float, float]:
-        solution, rows = machine
-        held_out = held_out_decisions(solution, training.ids_at(rows), effort, splitting)
+    def one(position: int) -> tuple[float, float]:
+        solution, rows = machines[position]
+        if anew is None:
+            held_out = held_out_decisions(solution, training.ids_at(rows), effort, splitting)
+        else:
+            held_out = anew[position, rows]
         return platt(held_out, solution.problem.rows.signs, training.weights[rows], effort.task)
 
     try:
-        sigmoids = np.array(parallel.share(one, machines))
+        anew = decisions_choosing_anew(training, options, splitting, effort.task)
+        sigmoids = np.array(parallel.share(one, range(len(machines))))
     except ClassTooSmall:
         message = "Too few groups to calibrate probabilities: one fold has all those of a class."
         if splitting.time:
             message = "Probabilities cannot be calibrated in time order: a class appears too late."
         return None, (Notice("too_few_to_calibrate", message),)
+    except SVMStudioError as error:
+        return None, (Notice("not_calibrated", f"Probabilities cannot be calibrated. {error}"),)
     if (sigmoids[:, 0] < 0).all():
         return sigmoids, ()
     message = (
@@ -94,6 +105,29 @@ def held_out_decisions(
         found = formulation.solve(part, solution, effort)
         assert isinstance(found, Solution), "a finite cost always has a solution"
         decisions[held] = decide([Machine.of(found)], rows.points[held], effort.task)[0]
+    return decisions
+
+
+def decisions_choosing_anew(
+    training: Training, recipe: Options, splitting: Splitting, task: Task
+) -> Floats | None:
+    """If columns were chosen, each machine's f for each row, from folds that choose their own.
+
+    Columns that were chosen with a row's help would make its f look better than it is.
+    """
+    if (rows := training.chosen_from) is None:
+        return None
+    assert isinstance(recipe, Recipe)
+    plain = replace(recipe.among(rows.classes), probability=False, threshold=0.0)
+    parts = []
+    for kept, held in splitting.split(rows, FOLDS)[0]:
+        result = fit(rows.take(kept), plain, splitting, task=Part(task))
+        if (model := result.model) is None:
+            raise SVMStudioError(result.notices[0].message)
+        parts.append((held, model.decide(model.preparation.rows_of(rows.take(held).columns), task)))
+    decisions = np.full((len(parts[0][1]), len(rows)), np.nan)
+    for held, values in parts:
+        decisions[:, held] = values
     return decisions
 
 

@@ -86,7 +86,7 @@ def train(
         fit = _gather(training, settings, options, model, solved, effort.task)
         if options.probability and effort.deadline is None:
             placed = [(each.solution, each.rows) for each in solved]
-            sigmoids, remarks = calibrate(placed, training, effort, splitting)
+            sigmoids, remarks = calibrate(placed, training, options, effort, splitting)
             fit = replace(fit, notices=fit.notices + remarks)
         else:
             # The logistic f is already the log-odds.

@@ -18,12 +18,20 @@ _BAND = 0.6
 
 @dataclass(frozen=True, eq=False)
 class Slice(Plane):
-    """`held` gives each other column of the model its value. With one column, height is idle."""
+    """`held` gives each other column of the model its value. With one column, height is idle.
+
+    `unread` names those that the present fit has not chosen, though the next one may.
+    """
 
     axes: tuple[Axis, Axis]
     held: Mapping[Axis, float] = field(default_factory=dict)
     equal_axes: bool = False
     kind: PlaneKind = "slice"
+    unread: frozenset[str] = frozenset()
+
+    @property
+    def held_and_read(self) -> dict[Axis, float]:
+        return {axis: value for axis, value in self.held.items() if axis.title not in self.unread}
 
     @property
     def is_whole(self) -> bool:
@@ -46,10 +54,11 @@ class Slice(Plane):
         return np.column_stack(coordinates)
 
     def embed(self, preparation: Preparation, places: Points) -> Points:
+        rows = self._rows_at(places, set(preparation.feature_names))
         return preparation.apply(
             [
                 Column(axis.title, values, "category" if axis.levels else "number", axis.levels)
-                for axis, values in self._rows_at(places).items()
+                for axis, values in rows.items()
             ]
         )
 
@@ -66,7 +75,7 @@ class Slice(Plane):
         """For each row, from 1 for those closest to the slice down towards 0."""
         columns = {column.name: column.values for column in dataset.columns}
         squares = np.zeros(len(dataset))
-        for axis, value in self.held.items():
+        for axis, value in self.held_and_read.items():
             values, profile = columns[axis.title], profiles[axis.title]
             if axis.levels:
                 squares += 2.0 * (np.nan_to_num(values, nan=-1) != np.nan_to_num(value, nan=-1))
@@ -80,9 +89,13 @@ class Slice(Plane):
         near, middle = np.quantile(squares, (0.05, 0.5))
         return np.asarray(np.exp(-1.2 * np.maximum(squares - near, 0) / max(middle - near, 0.5)))
 
-    def _rows_at(self, places: Points) -> dict[Axis, Points]:
+    def _rows_at(self, places: Points, only: set[str] | None = None) -> dict[Axis, Points]:
         shown = zip(self.axes, places.T.copy(), strict=True)
-        held = {axis: np.full(len(places), value) for axis, value in self.held.items()}
+        held = {
+            axis: np.full(len(places), value)
+            for axis, value in self.held.items()
+            if only is None or axis.title in only
+        }
         return {axis: axis.snap(values) for axis, values in shown if axis.title} | held
 
 

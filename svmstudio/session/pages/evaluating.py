@@ -32,7 +32,9 @@ class Evaluating:
         self.batch: Batch[Report] = self._events.new_batch("evaluating")
         self.setting_aside: Batch[_SetAside] = self._events.new_batch("test rows")
         self.shuffling: Batch[tuple[Importance, ...]] = self._events.new_batch("importance")
+        self.tracing: Batch[Report] = self._events.new_batch("columns")
         self.report: Report | None = None
+        self._traced: Report | None = None
         self.problem: str | None = None
         self.importances: tuple[Importance, ...] | None = None
         self.test_selection = NO_ROWS  # ids in the second file
@@ -136,6 +138,20 @@ class Evaluating:
                 "Shuffling columns", lambda task: permutation_importance(shown, task=task), finish
             )
 
+    def trace_columns(self) -> None:
+        """Add the curve of score against columns to the report, unless that has been tried."""
+        report = self.report
+        if report is None or report is self._traced or self.stale:
+            return
+
+        def finish(traced: Report) -> None:
+            if self.report is report:
+                self.report = self._traced = traced
+                self._events.emit(Change.EVALUATION)
+
+        self._traced = report
+        self.tracing.start("Trying other numbers of columns", report.with_column_curve, finish)
+
     # Test rows
 
     def hold_out(self, share: float) -> None:
@@ -187,6 +203,7 @@ class Evaluating:
             self._show_problem(str(error) if request.same_as(self.request) else None)
 
         self.problem = None
+        self.tracing.cancel()
         self.batch.start(title, lambda t: Report.of(request, evaluate(t), t), finish, refuse)
         self._events.emit(Change.EVALUATION)
 
@@ -220,6 +237,7 @@ class Evaluating:
         if now.source is not before.source:
             self.report = self._attempted = None
             self.setting_aside.cancel()
+            self.tracing.cancel()
             self.batch.cancel()
         if now.test is not before.test:
             self.test_selection = NO_ROWS

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.analysis import curves
+from svmstudio.analysis.column_curve import ColumnCurve, column_curve
 from svmstudio.analysis.curves import CalibrationBin, Curve
 from svmstudio.analysis.evaluate import cross_validate, on_test_rows, within_folds
 from svmstudio.analysis.evaluation import Evaluation
@@ -12,7 +13,10 @@ from svmstudio.analysis.predictions import Predictions
 from svmstudio.core.arrays import Floats
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.tasks import Task
+from svmstudio.data.timeline import Timeline
 from svmstudio.session.document import Document
+from svmstudio.session.geometry.profile import cell_text
+from svmstudio.session.geometry.view import Axis
 
 _ROWS_FOR_TEN_BINS = 500
 
@@ -78,6 +82,7 @@ class Report:
     request: Request
     evaluation: Evaluation
     traces: tuple[Traces, ...]
+    column_curve: ColumnCurve | None = None
 
     @classmethod
     def of(cls, request: Request, found: Evaluation, task: Task) -> "Report":
@@ -86,6 +91,11 @@ class Report:
         compared = (found.model, found.logistic, found.majority)
         traces = tuple(Traces.of(said, found.positive, task) for said in compared)
         return cls(request, found, traces)
+
+    def with_column_curve(self, task: Task) -> "Report":
+        """It takes many more fits, so it is added only when it is wanted."""
+        curve = column_curve(self.evaluation, self.request.document.dataset, task)
+        return replace(self, column_curve=curve)
 
     def at_its_threshold(self) -> "Report":
         threshold = self.request.document.recipe.threshold
@@ -109,6 +119,12 @@ class Report:
         found, test = self.evaluation, self.request.document.test
         count, group = len(found.model.truth), found.validation.group
         seen = "it" if group is None else f"its {quote(group.name)}"
+        if (time := found.validation.time) and found.method != "test_table":
+            which = f"the latest {count_of(count, 'row')} by {quote(time.name)}"
+            if found.method == "hold_out":
+                return f"{which}, by a fit on the earlier ones"
+            which = which.replace(" row", " training row", 1) if test else which
+            return f"{which}, in {len(found.trials)} periods, each by a fit on the rows before it"
         if found.method == "hold_out":
             whose = "which" if group is None else f"whose {quote(group.name)}"
             return f"the {count_of(count, 'held-out row')}, {whose} the fit has not seen"
@@ -125,6 +141,10 @@ class Report:
         return (
             f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
         )
+
+
+def time_text(time: Timeline, value: float) -> str:
+    return cell_text(Axis(time.name, is_date=time.is_date), value)
 
 
 def threshold_rule(shown: Evaluation) -> str:

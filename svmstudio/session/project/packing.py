@@ -119,7 +119,7 @@ def _version_for(state: schema.State) -> int:
     if state.plan.time or any(each and each.study.plan.time for each in maps):
         return 2
     parts = (state, state.search, state.comparison, state.pinned)
-    if any(part and recipe_of(part.model).target for part in parts):
+    if any(part and (recipe_of(part.model).target or "select" in part.model) for part in parts):
         return 2
     learners = [recipe_of(part.model).learner for part in parts if part]
     aids = [each for each in state.aids.values() if isinstance(each, AidSettings)]

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from svmstudio.core.phrases import quote
+from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.settings import settings_of
 from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.learner import Fit, Recipe, Status
@@ -119,21 +119,26 @@ def describe_view(slot: ModelSlot, viewing: Viewing, chosen: str = "the values o
         return " ".join(remarks)
     if viewing.pending:
         return f"Two of the {count:,} columns, until the model on all of them is ready."
+    count -= len(section.unread)
+    chosen_ones = f"The {count_of(count, 'chosen column')}" if section.unread else None
     if viewing.plane.kind == "slice":
+        if not (still := len(section.held_and_read)):
+            return f"{chosen_ones}, of {len(document.features):,}."
         held = "typical values" if not viewing.lens.held else chosen
         if viewing.lens.through is not None:
             held = f"the values of row {viewing.lens.through + 1:,}"
-        others = "the other is" if count == 3 else f"the other {count - 2:,} are"
+        others = "the other is" if still == 1 else f"the other {still:,} are"
         return (
             f"A slice of {count:,} columns: {others} held at {held}. Faint points are far from it."
         )
     scaled = "" if document.recipe.scale == "none" else " scaled"
+    columns = chosen_ones or f"All {count:,}{scaled} columns"
     if viewing.plane.kind == "pca":
-        return f"All {count:,}{scaled} columns, projected on the two directions of most variance."
+        return f"{columns}, projected on the two directions of most variance."
     ways = "directions" if fit and fit.model and len(fit.model.classes) > 2 else "direction"
     if slot.has_company:
-        return f"All {count:,}{scaled} columns, along the separating {ways} of {viewing.aimed_by}."
-    return f"All {count:,}{scaled} columns, projected along the model's separating {ways}."
+        return f"{columns}, along the separating {ways} of {viewing.aimed_by}."
+    return f"{columns}, projected along the model's separating {ways}."
 
 
 def _describe_stored(holding: Holding, viewing: Viewing) -> str:
@@ -196,6 +201,10 @@ def describe_rows(slot: ModelSlot, viewing: Viewing, undrawable: int) -> str:
 def describe_options(recipe: Recipe) -> list[str]:
     """Those that change the boundary, unless they are as usual."""
     parts = [] if recipe.scale == "none" else [f"{recipe.scale} scaling"]
+    if select := recipe.select:
+        parts.append(
+            "best columns (auto)" if select == "auto" else f"best {count_of(select, 'column')}"
+        )
     if isinstance(weights := recipe.class_weight, tuple):
         parts.append(f"class weights {' '.join(f'{name}={w:g}' for name, w in weights)}")
     elif weights:

@@ -40,11 +40,12 @@ class Lens:
     through: int | None = None
     bearing: Bearing = field(default_factory=dict, compare=False)
 
-    def slice_of(self, document: Document) -> Slice:
+    def slice_of(self, document: Document, unread: frozenset[str] = frozenset()) -> Slice:
+        """The columns that the fit has left `unread` are the last to be put on an axis."""
         if document.dataset.stored_column:
             return NoSlice((Axis(), Axis()))
         profiles, features = document.source.profiles, document.features
-        ranked = sorted(features, key=lambda name: -profiles[name].telling)
+        ranked = sorted(features, key=lambda name: (name in unread, -profiles[name].telling))
         names = [name for name in self.axes if name in features]
         wanted = [name for name in ranked if name not in names][: 2 - len(names)]
         names += [name for name in features if name in wanted]
@@ -54,7 +55,7 @@ class Lens:
             for name in ranked
             if name not in names
         }
-        return Slice((across, up), held, equal_axes=document.is_drawing)
+        return Slice((across, up), held, equal_axes=document.is_drawing, unread=unread)
 
 
 @dataclass(frozen=True)
@@ -215,9 +216,21 @@ class Viewing:
         if outcome.settled and outcome.document == self._editor.document:
             model = outcome.fit.model if outcome.fit else None
             if self._survey is None or self._survey.model is not model:
+                self._follow_chosen_columns(outcome.document, model)
                 self._survey = self._new_survey(outcome.document, model)
                 self.appraisal_is_stale = True
                 self._submit()
+
+    def _follow_chosen_columns(self, document: Document, model: Predictor | None) -> None:
+        read = model.preparation.feature_names if model and document.recipe.select else None
+        unread = frozenset(document.features).difference(read) if read else frozenset[str]()
+        if unread != self.slice.unread:
+            was_shown, self.slice = self.plane is self.slice, self.lens.slice_of(document, unread)
+            if was_shown and self.pending:
+                self.plane = self.slice
+            elif was_shown:
+                self._turn(self.slice)
+            self._events.emit(Change.VIEW)
 
     def _new_survey(self, document: Document, model: Predictor | None) -> Survey:
         kind = self.lens.kind
@@ -235,7 +248,7 @@ class Viewing:
         if isinstance(self.slice, NoSlice):
             return
         self.lens = replace(self.lens, **changes)
-        self.slice = self.lens.slice_of(self._editor.document)
+        self.slice = self.lens.slice_of(self._editor.document, self.slice.unread)
         if not self.slice.is_whole:
             self.lens = replace(self.lens, kind="slice")
         self._look()

@@ -115,6 +115,7 @@ def _listable(name: str) -> str:
 def _model_flags(recipe: Recipe) -> list[_Flag]:
     learner, usual = recipe.learner, Recipe(type(recipe.learner)()).values
     flags: list[_Flag] = [("model", learner.name)] * (learner.name != USUAL_LEARNER.name)
+    flags += [("select", recipe.select)] * bool(recipe.select)
     flags.append(("scale", recipe.scale))
     for name, setting in settings_of(learner).items():
         if (value := getattr(learner, name)) != usual[name] and not learner.why_idle(name):

@@ -19,6 +19,7 @@ from svmstudio.data.table.question import Question
 from svmstudio.learners.forms.form import ByShares
 from svmstudio.learners.scikit.base import ScikitLearner
 from svmstudio.storage.exports import script_question, training_file
+from svmstudio.storage.exports.script_selection import Inputs, candidates, selection
 from svmstudio.storage.exports.svm import in_script as in_svm
 from svmstudio.storage.model.saved import SavedModel
 
@@ -71,7 +72,11 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
         raise SVMStudioError(reason)
     estimator, classes = _estimator(saved), list(saved.model.classes)
     weighing, imports = _weighing(saved, estimator), list[str]()
-    lines = [*_reading(saved, str(path), table), *_pooling(saved), *_weights(saved, weighing)]
+    inputs = candidates(saved, table)
+    scoring, choosing = selection(saved, inputs)
+    imports += ["from sklearn.feature_selection import SelectKBest, f_classif"] * len(choosing)
+    lines = [*_reading(saved, inputs, str(path), table), *_pooling(inputs)]
+    lines += _weights(saved, weighing)
     # The classes' order decides ties and random starts. Only an SVM's fit is the same in any.
     if is_numbered := classes != sorted(classes) and not saved.is_svm:
         lines.append(f"y = y.map({classes!r}.index)  # scikit-learn would sort them as text")
@@ -81,11 +86,13 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
     }
     by_row = f", {type(estimator).__name__.lower()}__sample_weight=weights"
     lines += [
+        *scoring,
         "",
         "model = make_pipeline(",
         "    make_column_transformer(",
-        *(f"        {part}," for part in _preparation(saved, table)),
+        *(f"        {part}," for part in _preparation(saved, inputs, table)),
         "    ),",
+        *choosing,
         f"    {_code(estimator, imports, **more.get(weighing or '', {}))},",
         f").fit(X, y{by_row * (weighing == 'sample_weight')})",
         f"predicted = {_rule(saved, estimator, [0, 1] if is_numbered else classes)}",
@@ -165,7 +172,7 @@ def _rule(saved: SavedModel, estimator: Any, labels: Sequence[Any]) -> str:
     return f"pd.Series({f} > {float(model.threshold)!r}, X.index).map({named!r})"
 
 
-def _reading(saved: SavedModel, path: str, table: Table | None) -> list[str]:
+def _reading(saved: SavedModel, inputs: Inputs, path: str, table: Table | None) -> list[str]:
     reading, label = saved.reading, saved.label_name
     if reading.format == "libsvm":
         if saved.question != Question():
@@ -177,8 +184,8 @@ def _reading(saved: SavedModel, path: str, table: Table | None) -> list[str]:
             f'X = pd.DataFrame(rows.toarray()).rename(columns=lambda i: f"x{{i + {lowest}}}")',
             f"y = pd.Series(labels).map({spelt!r})",
         ]
-    numbers = [used.name for used in saved.inputs if isinstance(used, NumberInput)]
-    texts = [used.name for used in saved.inputs if isinstance(used, CategoryInput)]
+    numbers = [used.name for used in inputs if isinstance(used, NumberInput)]
+    texts = [used.name for used in inputs if isinstance(used, CategoryInput)]
     settings = {"dtype": "string", "keep_default_na": False} | _pandas_settings(saved, table)
     function = "read_excel" if reading.format == "excel" else "read_csv"
     cells = '.replace(",", ".", regex=True)' if reading.decimal == "," else ""
@@ -252,28 +259,28 @@ def _categories(used: CategoryInput) -> list[str]:
     return [*levels, pool] if used.pooled else levels
 
 
-def _pooling(saved: SavedModel) -> list[str]:
+def _pooling(inputs: Inputs) -> list[str]:
     lines = []
-    for used in saved.inputs:
+    for used in inputs:
         if isinstance(used, CategoryInput) and used.pooled:
             column, (*levels, pool) = f"X[{used.name!r}]", _categories(used)
             lines.append(f"{column} = {column}.where({column}.isin({levels!r}), {pool!r})")
     return lines
 
 
-def _preparation(saved: SavedModel, table: Table | None) -> list[str]:
+def _preparation(saved: SavedModel, inputs: Inputs, table: Table | None) -> list[str]:
     """In the model's order of columns and categories, on which random choices depend."""
     gaps = table is None or any(np.isnan(c.values).any() for c in table.columns)
     steps = list(filter(None, ["SimpleImputer()" * gaps, _SCALERS[saved.recipe.scale]]))
     scaling = f"make_pipeline({', '.join(steps)})" if gaps else (*steps, '"passthrough"')[0]
     parts = []
-    for _, alike in groupby(saved.inputs, type):
+    for _, alike in groupby(inputs, type):
         run = list(alike)
         names = repr([used.name for used in run])
         if levels := [_categories(used) for used in run if isinstance(used, CategoryInput)]:
             settings = f'categories={levels!r}, handle_unknown="ignore", sparse_output=False'
             parts.append(f"(OneHotEncoder({settings}), {names})")
         else:
-            is_all = len(run) == len(saved.inputs) and saved.reading.format != "libsvm"
+            is_all = len(run) == len(inputs) and saved.reading.format != "libsvm"
             parts.append(f"({scaling}, {'numbers' if is_all else names})")
     return parts

@@ -96,7 +96,7 @@ def _damaged(name: str, error: Exception) -> SVMStudioError:
 
 def _version(saved: SavedModel) -> int:
     """The lowest that holds the model, so that as many releases as possible open it."""
-    if isinstance(saved.model.preparation, StoredPreparation):
+    if saved.recipe.select or isinstance(saved.model.preparation, StoredPreparation):
         return VERSION
     return VERSION if saved.question.changes_classes else saved.recipe.learner.file_version
 

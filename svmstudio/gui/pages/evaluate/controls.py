@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.data.table.dataset import NO_LABEL
 from svmstudio.gui.dialogs.files import ask_for_table
 from svmstudio.gui.dialogs.matching import MatchPreview
 from svmstudio.gui.widgets.basic import Choice, control_row, described, labelled, push_button
@@ -47,13 +48,19 @@ class Controls(QWidget):
             "Group",
             "Rows with equal values, such as a patient's, stay together, here and in Tune.",
         )
-        self._group_row = labelled("Group", self.group)
+        self.time = described(
+            Choice(lambda name: editor.edit_validation({"time": name}, "change the time order")),
+            "Time order",
+            "Train on the past and test on what follows, here and in Tune and Compare.",
+        )
+        self._group_row, self._time_row = labelled("Group", self.group), labelled("Time", self.time)
         self.start = push_button("Evaluate", "Test the present settings.", evaluating.start)
         for choice, letters in (
             (self.test_rows, 12),
             (self.method, 17),
-            (self.positive, 8),
-            (self.group, 8),
+            (self.positive, 6),
+            (self.group, 6),
+            (self.time, 6),
         ):
             choice.setMinimumContentsLength(letters)
         self.row = control_row(
@@ -61,6 +68,7 @@ class Controls(QWidget):
             *labelled("Measure on", self.method),
             *labelled("Positive", self.positive),
             *self._group_row,
+            *self._time_row,
             self.start,
         )
         self.setLayout(self.row)
@@ -70,7 +78,13 @@ class Controls(QWidget):
         evaluating, document = self._evaluating, self._editor.document
         test, report = document.test, evaluating.report
         offers: list[tuple[object, str]] = [(_PRESENT, test.title)] if test else []
-        offers += [(None, "None"), *((share, f"Hold out {share:.0%}") for share in _SHARES)]
+        time, rows = document.validation.time, document.dataset
+        verb = "Latest" if time else "Hold out"
+        offers += [(None, "None"), *((share, f"{verb} {share:.0%}") for share in _SHARES)]
+        if time and (
+            last := time.last_period(rows.row_ids[(rows.labels != NO_LABEL) & (rows.weights > 0)])
+        ):
+            offers.append(last)
         if not (document.is_drawing or self._aids.presenting):
             offers.append((_FILE, "A second file…"))
         self.test_rows.offer(offers, test and _PRESENT)
@@ -86,8 +100,12 @@ class Controls(QWidget):
         self.group.offer(
             [(None, "None"), *((name, name) for name in columns)], group and group.name
         )
-        for widget in self._group_row:
-            widget.setVisible(bool(columns) and not self._aids.presenting)
+        times = [(name, name) for name in document.source.time_columns]
+        self.time.offer([(None, "None"), *times], time and time.name)
+        # Either rules out the other.
+        for row, applies in ((self._group_row, not time), (self._time_row, times and not group)):
+            for widget in row:
+                widget.setVisible(bool(columns and applies) and not self._aids.presenting)
         idle = not (evaluating.batch.running or evaluating.setting_aside.running)
         self.start.setVisible(idle and (report is None or evaluating.stale))
 

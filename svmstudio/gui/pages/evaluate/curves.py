@@ -15,7 +15,7 @@ from svmstudio.gui.widgets.charts import Chart, dress_legend, pen, translucent
 from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.session.pages.report import Report
 
-_NAMES = ("This model", "Logistic", "Majority")
+NAMES = ("This model", "Logistic", "Majority")
 _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 TICKS = [[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]]
 # Qt draws a smooth line slowly, and a chart this small shows no more than so many steps.
@@ -31,7 +31,7 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x[kept], y[kept]
 
 
-class _Comparison(Chart):
+class Comparison(Chart):
     """Shares against shares, with a line for each classifier."""
 
     def __init__(
@@ -68,13 +68,13 @@ class _Comparison(Chart):
         dress_legend(self._legend, theme, theme.ink, 0.9)
 
 
-class CurveChart(_Comparison):
+class CurveChart(Comparison):
     """ROC, or else precision against recall. The dot is where the model's own rule stands."""
 
     def __init__(self, appearance: Appearance, *, roc: bool) -> None:
         name = "ROC curve" if roc else "Precision–recall curve"
         tip = "Every threshold at once, with a 95% band. The dot is the present threshold."
-        super().__init__(appearance, name, tip, _NAMES)
+        super().__init__(appearance, name, tip, NAMES)
         self._roc = roc
         self._report: Report | None = None
         self._edges = (pg.PlotCurveItem(), pg.PlotCurveItem())
@@ -123,14 +123,14 @@ class CurveChart(_Comparison):
         self._band.setBrush(translucent(theme.accent, 0.18))
 
 
-class GainsChart(_Comparison):
+class GainsChart(Comparison):
     """What acting on the rows of highest score brings: the recall, or else the lift."""
 
     def __init__(self, appearance: Appearance, *, lift: bool) -> None:
         found = "how many times more than chance" if lift else "what share of the positive class"
         tip = f"Acting on the highest scores finds {found}. The dot is the present threshold."
         name = "Lift curve" if lift else "Gains curve"
-        super().__init__(appearance, name, tip, (*_NAMES[:2], "Chance"))
+        super().__init__(appearance, name, tip, (*NAMES[:2], "Chance"))
         self._lift = lift
         self._report: Report | None = None
         self.lines[-1].setData([0, 1], [int(lift), 1])
@@ -167,10 +167,10 @@ class GainsChart(_Comparison):
         self.show_titles("Share of rows, highest scores first", f"{up} {report.positive_name}")
 
 
-class CalibrationChart(_Comparison):
+class CalibrationChart(Comparison):
     def __init__(self, appearance: Appearance) -> None:
         tip = "Of the rows given about the same probability, the share that are positive."
-        super().__init__(appearance, "Calibration", tip, (*_NAMES[:2], "Perfect"))
+        super().__init__(appearance, "Calibration", tip, (*NAMES[:2], "Perfect"))
         self.lines[-1].setData([0, 1], [0, 1])
         self._intervals = pg.PlotCurveItem(connect="pairs")
         self.addItem(self._intervals)

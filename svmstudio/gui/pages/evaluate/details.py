@@ -2,11 +2,15 @@
 
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from svmstudio.analysis.importance import NONE_STANDS_OUT
+from svmstudio.analysis.periods import has_periods
+from svmstudio.gui.pages.evaluate.chosen_columns import ChosenColumns
 from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart, GainsChart
 from svmstudio.gui.pages.evaluate.importance import ImportanceSheet
+from svmstudio.gui.pages.evaluate.over_time import TimeChart
 from svmstudio.gui.pages.evaluate.threshold import ThresholdView
 from svmstudio.gui.widgets.basic import column_layout, plain_label, plain_tip, push_button
 from svmstudio.gui.widgets.lazy_widget import LazyWidget
@@ -27,6 +31,8 @@ class Details(QTabWidget):
         self.lift = LazyWidget(partial(GainsChart, appearance, lift=True), show)
         self.threshold = LazyWidget(partial(ThresholdView, editor, evaluating, appearance), show)
         self.calibration = LazyWidget(partial(CalibrationChart, appearance), show)
+        self.over_time = LazyWidget(partial(TimeChart, appearance), show)
+        self.columns = LazyWidget(partial(ChosenColumns, appearance), show)
         self.importance = ImportanceSheet(appearance)
         self.calibrate = push_button(
             "Give this model probabilities",
@@ -45,6 +51,8 @@ class Details(QTabWidget):
         self.tabBar().setDrawBase(False)
         self.tabBar().setAccessibleName("Charts")
         for view, title, tip in (
+            (self.over_time, "Time", "The score of each period, from the earliest to the latest."),
+            (self.columns, "Columns", "The score by number of columns, and which are chosen."),
             (self.roc, "ROC", "Recall against false alarms, at every threshold."),
             (self.precision_recall, "PR", "Precision against recall, at every threshold."),
             (self.gains, "Gains", "How much of the positive class the highest scores hold."),
@@ -54,6 +62,9 @@ class Details(QTabWidget):
             (self._importance_tab, "Importance", "Which columns the model relies on."),
         ):
             self.setTabToolTip(self.addTab(view, title), plain_tip(tip))
+        for view in (self.over_time, self.columns):
+            self.setTabVisible(self.indexOf(view), False)
+        self.setCurrentWidget(self.roc)
         self.currentChanged.connect(self._open_tab)
         editor.events.watch(Change.PROGRESS, self._show_importances)
 
@@ -62,14 +73,26 @@ class Details(QTabWidget):
         if shown is None or report is None:
             return
         self.setTabVisible(self.indexOf(self.threshold), report.offers_threshold)
+        self._unfold(self.over_time, applies=has_periods(shown))
+        self._unfold(self.columns, applies=shown.recipe.select is not None)
         self.calibrate.setVisible(
             shown.recipe.learner.needs_calibration and not shown.recipe.probability
         )
         view = self.currentWidget()
+        if view is self.columns:
+            self._evaluating.trace_columns()
         place = self.calibration if view is self._calibration_tab else view
         if isinstance(place, LazyWidget) and place.built:
             place.built.show_figures(shown, report)
         self._show_importances()
+
+    def _unfold(self, view: QWidget, *, applies: bool) -> None:
+        """A tab that has just come to apply is what the user has asked to see."""
+        if applies != self.isTabVisible(place := self.indexOf(view)):
+            with QSignalBlocker(self):
+                self.setTabVisible(place, applies)
+                if applies:
+                    self.setCurrentIndex(place)
 
     def _open_tab(self) -> None:
         evaluating = self._evaluating

@@ -48,7 +48,12 @@ class EvaluatePage(QWidget):
         super().__init__()
         self._editor, self._evaluating = editor, evaluating
         self.controls = Controls(editor, aids, evaluating, appearance)
-        batches = (evaluating.setting_aside, evaluating.batch, evaluating.shuffling)
+        batches = (
+            evaluating.setting_aside,
+            evaluating.batch,
+            evaluating.shuffling,
+            evaluating.tracing,
+        )
         self.progress = ProgressStrip(editor.events, batches)
         self.controls.row.addWidget(self.progress, 1)
         self.counts = emphasised(plain_label(wrap=True))
