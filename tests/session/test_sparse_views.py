@@ -45,6 +45,7 @@ def test_along_w_the_shading_under_a_row_is_its_own_f(libsvm_files, name):
     survey, model, rows = surveyed(libsvm_files / name)
     plane = survey.projection("direction", Task())
     assert on_plane(plane, model, plane.places) == pytest.approx(model.decide(rows), abs=1e-7)
+    assert plane.axes[1].title == "Widest spread beside it"
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf", "poly"])

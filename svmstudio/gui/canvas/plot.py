@@ -144,9 +144,9 @@ class Plot(pg.PlotWidget):
         self._labelled = wanted
         for side, axis, length in zip(("bottom", "left"), self._plane.axes, lengths, strict=True):
             item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
-            if not titled:
+            if not (titled and axis.title):
                 item.showLabel(False)
-            elif axis.title:
+            else:
                 title = self.fontMetrics().elidedText(axis.title, elide, length - 60)
                 size = f"{self._theme.font().pointSizeF()}pt"
                 item.setLabel(html.escape(title), color=self._theme.ink, **{"font-size": size})

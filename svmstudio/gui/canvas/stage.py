@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from svmstudio.session.geometry.slices import Slice
 from svmstudio.gui.canvas.caption import Caption
 from svmstudio.gui.canvas.grid import Grid
 from svmstudio.gui.canvas.legend import Legend
@@ -88,7 +89,7 @@ class Stage(QWidget):
 
     def _show_hint(self) -> None:
         plane, tool = self._workspace.viewing.plane, self.canvas.tool
-        hints = _HINTS_IN_A_SLICE if plane.kind == "slice" else _HINTS_IN_A_PROJECTION
+        hints = _HINTS_IN_A_SLICE if type(plane) is Slice else _HINTS_IN_A_PROJECTION
         hint = tool.hint if plane.is_whole else hints.get(tool.name, tool.hint)
         sample = self._workspace.editor.document.source.sample
         is_first_screen = sample is not None and sample is self._first and tool is TOOLS[0]

@@ -38,7 +38,8 @@ class StoredSpread:
         normals = model.class_normals()
         places = self._cells @ normals.T
         places = places if isinstance(places, np.ndarray) else places.toarray()
-        mixes = np.linalg.svd(places - places.mean(axis=0), full_matrices=False)[2][:2]
+        _, sizes, mixes = np.linalg.svd(places - places.mean(axis=0), full_matrices=False)
+        mixes = mixes[sizes > 1e-9 * sizes[0]][:2]
         mixes *= np.where(mixes[:, -1:] < 0, -1, 1)  # of two classes, the positive is to the right
         return self._perpendicular(mixes @ normals)
 

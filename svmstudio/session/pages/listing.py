@@ -72,7 +72,7 @@ class Listing:
             read = self.table.columns[field.in_file].values[row_id]
             if read == value or (np.isnan(read) and np.isnan(value)):
                 return self.table.cell(row_id, field.in_file)
-        if np.isnan(value) or column.stored is not None:
+        if np.isnan(value):
             return ""
         if field.key == "wrong":
             return f"{WRONG} {value:.2f}"
@@ -208,6 +208,7 @@ def _fields(dataset: Dataset, table: Table | None, of_model: list[Field]) -> tup
     features = {c.name: Field(f"column {c.name}", c, c.name) for c in dataset.columns}
     labelled = Field("label", label, "The label."), *of_model
     if table is None:
+        features = {name: each for name, each in features.items() if each.column.stored is None}
         numbers = Column("Row", (dataset.row_ids + 1).astype(float))
         return Field("row", numbers, "The row's number."), *labelled, *features.values()
     in_file = np.arange(len(table))
