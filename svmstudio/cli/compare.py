@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
 from svmstudio.analysis.compare import wording
@@ -13,7 +14,7 @@ from svmstudio.analysis.search.cluster import connect
 from svmstudio.cli.model_files import save_output
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table, written
 from svmstudio.cli.progress import progress
-from svmstudio.cli.tables import on_columns, read_labelled, read_test, with_validation
+from svmstudio.cli.tables import on_columns, read_labelled, read_test, suited, with_validation
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.learners.fit import fit
 
@@ -29,13 +30,14 @@ def run_compare(arguments: Namespace) -> None:
     table, validation = with_validation(arguments, read_labelled(arguments))
     test, test_notices = read_test(arguments, table, validation)
     notices, so_far = [*table.notices, *on_columns(table), *test_notices], _SoFar()
+    entrants = [replace(e, recipe=suited(e.recipe, arguments, table)) for e in arguments.entrants]
     tested: dict[str, float] = {}
     try:
         with (
             connect(arguments.dask) if arguments.dask is not None else nullcontext() as executor,
             progress("Comparing", so_far.hear) as task,
         ):
-            entrants, limit = arguments.entrants, arguments.max_seconds
+            limit = arguments.max_seconds
             board = compare(table.dataset(), entrants, validation, task, executor, limit)
         if not board.scored:
             raise SVMStudioError(f"No model could be scored. {board.rows[0].problem}")

@@ -16,6 +16,7 @@ from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.subjects import shared_groups
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.learners.learner import Recipe
 
 
 def read_labelled(arguments: Namespace) -> Table:
@@ -25,9 +26,13 @@ def read_labelled(arguments: Namespace) -> Table:
             hint = " Name it with --target." if notice.code == "no_label" else ""
             raise SVMStudioError(with_remedy(replace(notice, message=notice.message + hint)))
     if "recipe" in arguments:
-        given = {*vars(arguments), *dict(getattr(arguments, "set", ()))}
-        arguments.recipe = arguments.recipe.suited_to(table.holding, given)
+        arguments.recipe = suited(arguments.recipe, arguments, table)
     return table
+
+
+def suited(recipe: Recipe, arguments: Namespace, table: Table) -> Recipe:
+    """Sparse rows and a precomputed kernel have defaults of their own."""
+    return recipe.suited_to(table.holding, {*vars(arguments), *dict(getattr(arguments, "set", ()))})
 
 
 def with_validation(arguments: Namespace, table: Table) -> tuple[Table, Validation]:

@@ -73,6 +73,8 @@ def group_name(text: str, table: Table) -> str | None:
     names = [column.name for column in table.columns]
     if (name := names[ColumnFinder(names).require(text)]) == table.options.target:
         raise SVMStudioError(f"The label, {quote(name)}, cannot also be the group.")
+    if table.columns[names.index(name)].stored is not None:
+        raise SVMStudioError(f"{quote(name)} stands for many values: it cannot be the group.")
     return name
 
 

@@ -116,6 +116,11 @@ def test_a_search_scores_each_fold_as_svc_does(libsvm_files, name):
         assert cell.score == pytest.approx(np.mean(scores))
 
 
+def test_compare_scores_the_svm_alone(run):
+    rows = run("compare kernel.svm --models svm,tree --folds 2")["models"]
+    assert [row["score"] is not None for row in rows] == [True, False]
+
+
 def test_the_baseline_is_logistic_regression(libsvm_files):
     table = read_file(libsvm_files / "wide.svm")
     test = read_like(libsvm_files / "wide.t", table).dataset()
@@ -174,7 +179,9 @@ def test_a_bad_line_is_named(line, words):
         ("fit wide.svm --kernel precomputed", "rows start 0:serial"),
         ("fit kernel.svm --kernel rbf", "must be 'precomputed'"),
         ("fit kernel.svm --scale range", "no columns to scale"),
-        ("fit kernel.svm --test wide.t", "too large"),
+        ("fit kernel.svm --test wide.t", "Line 1 lacks the 0:serial"),
+        ("fit wide.svm --where features>3", "takes no condition"),
+        ("fit wide.svm --group features", "cannot be the group"),
         ("fit kernel.t", "cannot be learnt from"),
     ],
 )

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.session.aids.declaration import declared_commands
+from svmstudio.session.fitting.verdicts import second_table
 
 
 @pytest.fixture(params=["wide.svm", "kernel.svm"])
@@ -46,12 +47,13 @@ def test_another_classifier_says_why_it_cannot_learn(opened):
 
 def test_it_is_tested_tuned_and_written_out(opened, tmp_path):
     work, exports = opened.workspace, opened.window.exports
-    work.evaluating.open_test_file(work.opening.path.with_suffix(".t"))
+    evaluating = opened.window.evaluating
+    evaluating.open_test_file(work.opening.path.with_suffix(".t"))
     opened.settle()
-    assert np.isfinite(work.viewing.plane.locate_tests(work.editor.document.test.table)).all()
+    assert np.isfinite(work.viewing.plane.locate_tests(second_table(work.editor.document))).all()
     opened.window.drawer.open("Evaluate")
     opened.settle()
-    assert np.mean(work.evaluating.shown.model.predicted == work.evaluating.shown.model.truth) > 0.7
+    assert np.mean(evaluating.shown.model.predicted == evaluating.shown.model.truth) > 0.7
     work.tuning.start()
     opened.settle()
     assert work.tuning.result.winner.score > 0.7

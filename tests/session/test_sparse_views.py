@@ -1,5 +1,7 @@
 """Sparse rows and precomputed kernels on the canvas and in a project."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA, KernelPCA
@@ -52,8 +54,9 @@ def test_along_w_the_shading_under_a_row_is_its_own_f(libsvm_files, name):
 def test_the_field_is_the_models_on_the_rows_of_the_plane(libsvm_files, kernel):
     survey, model, _ = surveyed(libsvm_files / "three.svm", kernel=kernel, scale="range")
     plane, places = survey.projection("direction", Task()), np.array([[0, 0], [1, -2], [0.3, 0.5]])
+    plane = replace(plane, basis=replace(plane.basis, height=0.7))
     rows = plane.basis.as_rows[0] + places @ plane.basis.directions
-    rows[:, -1] = plane.basis.height
+    rows[:, -1] = 0.7
     assert on_plane(plane, model, places) == pytest.approx(model.decide(SparseRows.of(rows)))
 
 

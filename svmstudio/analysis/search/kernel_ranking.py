@@ -7,8 +7,10 @@ from svmstudio.analysis.search.followups import logistic_score
 from svmstudio.analysis.search.result import TIE, NoWinner, SearchResult
 from svmstudio.analysis.search.rounds import search_study
 from svmstudio.analysis.search.study import Study
+from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Part, Task
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.svm.kernels.expression import PRECOMPUTED
 from svmstudio.learners.svm.kernels.kernels import KERNELS
 from svmstudio.learners.svm.learner import SVM
 
@@ -29,7 +31,7 @@ class Entry:
 
 
 def has_kernels(recipe: Recipe) -> bool:
-    return isinstance(recipe.learner, SVM)
+    return isinstance(recipe.learner, SVM) and recipe.learner.kernel != PRECOMPUTED
 
 
 def with_kernel_of(model: Recipe, recipe: Recipe) -> Recipe:
@@ -43,6 +45,8 @@ def compare_kernels(
     study: Study, task: Task, executor: Executor | None = None
 ) -> tuple[Entry, ...]:
     """Best first. The task hears of the ranking after each kernel."""
+    if study.rows.holding == "kernel":
+        raise SVMStudioError("A precomputed kernel has no other kernels to be compared with.")
     guessed, chance = study.guess()
     logistic = logistic_score(study, task)
     entries = [

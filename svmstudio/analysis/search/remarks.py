@@ -120,6 +120,8 @@ def _not_beating_logistic(result: SearchResult, best: Cell, logistic: float) -> 
     )
     if logistic > best.score + best.error and (rescale := _rescaling(result)):
         return Notice("baseline_better", message, fix=rescale)
+    if result.study.rows.stored_column:  # It is only a baseline there, and no model to choose.
+        return Notice("baseline_better", message, "info")
     plain: dict[str, Any] = {"learner": LOGISTIC}
     if has_kernels(result.study.recipe):  # As an SVM's loss, it keeps the teaching aids.
         plain = {"kernel": "linear", "loss": "logistic", "C": 1.0, "budget": None}
@@ -147,6 +149,6 @@ def _on_lost_cells(result: SearchResult) -> Iterator[Notice]:
 
 def _rescaling(result: SearchResult) -> Fix | None:
     recipe = result.study.recipe
-    if recipe.scale != "none" or not recipe.learner.minds_scale:
+    if recipe.scale != "none" or not recipe.learner.minds_scale or result.study.rows.stored_column:
         return None
     return Fix("Standardise and search again", {"scale": "standard"}, "search")

@@ -108,6 +108,10 @@ class Dataset:
         """The only column of a file of sparse rows or kernel values."""
         return self.columns[0] if self.columns and self.columns[0].stored is not None else None
 
+    @property
+    def holding(self) -> Holding:
+        return self.columns[0].holding if self.columns else "columns"
+
     def require_columns(self, what: str) -> None:
         if reason := self.why_no_columns(what):
             raise SVMStudioError(reason)

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from svmstudio.session.geometry.slices import Slice
 from svmstudio.gui.canvas.caption import Caption
 from svmstudio.gui.canvas.grid import Grid
 from svmstudio.gui.canvas.legend import Legend
@@ -13,6 +12,7 @@ from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import ElidedLabel, column_layout
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
+from svmstudio.session.geometry.slices import Slice
 from svmstudio.session.geometry.view import Layer
 from svmstudio.session.workspace import Workspace
 

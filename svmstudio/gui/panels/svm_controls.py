@@ -14,6 +14,7 @@ from svmstudio.gui.panels.everyday import everyday_controls
 from svmstudio.gui.panels.svm_expression import ExpressionEditor
 from svmstudio.gui.widgets.basic import Choice, described, plain_label
 from svmstudio.gui.widgets.sliders import NumberSlider
+from svmstudio.learners.svm.kernels.expression import PRECOMPUTED
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Named
 from svmstudio.learners.svm.learner import SVM, if_svm
 from svmstudio.learners.svm.settings import MarginKind
@@ -72,6 +73,8 @@ def _kernel(editor: Editor) -> Control:
 
     def show(svm: SVM) -> bool:
         titles = {name: kernel_label(kind) for name, kind in KERNELS.items()}
+        if editor.dataset.holding == "kernel":
+            titles = {PRECOMPUTED: "Precomputed"}
         titles.setdefault(svm.kernel, "Your expression")
         choice.offer(titles.items(), svm.kernel)
         return True

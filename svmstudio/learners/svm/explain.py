@@ -8,6 +8,7 @@ import numpy as np
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of
+from svmstudio.data.prepare_stored import holding_of
 from svmstudio.learners.learner import Status
 from svmstudio.learners.options import Options
 from svmstudio.learners.svm.kernels.expression import open_parameters
@@ -95,7 +96,7 @@ def solutions(
 ) -> Iterator[Notice]:
     """What there is to say about a fit that has a model."""
     if unfinished := [each for each in found if each.status is Status.stopped_early]:
-        yield _stopped_early(unfinished, options)
+        yield _stopped_early(unfinished, options, training)
     if unproved := [each for each in found if not each.convex]:
         yield _not_convex(unproved[0], settings)
     if len(conflicts := conflicting_rows(training.points, training.labels)):
@@ -116,13 +117,13 @@ def solutions(
         )
 
 
-def _stopped_early(unfinished: Sequence[Solution], options: Options) -> Notice:
+def _stopped_early(unfinished: Sequence[Solution], options: Options, training: Training) -> Notice:
     violation = np.max([each.certificate.violation for each in unfinished])
     progress = f"KKT violation {violation:.1g}"
     if all(each.convex for each in unfinished):
         progress += f", duality gap {max(each.certificate.gap for each in unfinished):.1g}"
     message = f"The fit stopped early ({progress}), so this is not the optimum."
-    if options.scale == "none":
+    if options.scale == "none" and holding_of(training.preparation) != "kernel":
         fix = Fix("Standardise the columns", {"scale": "standard"})
         return Notice("stopped_early", f"{message} Scale the columns, or lower the cost.", fix=fix)
     return Notice("stopped_early", f"{message} Lower the cost, γ or the degree.")

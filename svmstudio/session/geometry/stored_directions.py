@@ -44,7 +44,10 @@ class StoredSpread:
         return self._perpendicular(mixes @ normals)
 
     def completed(self, directions: list[Points], task: Task) -> StoredBasis:
-        """These perpendicular unit vectors, and then the widest spread beside them."""
+        """These perpendicular unit vectors, and then the widest spread beside them.
+
+        Its height is the rows' usual distance from the plane through their centre.
+        """
         pair = self._perpendicular([*directions, *self._widest(directions, task)])
         pair += [np.zeros_like(self._centre)] * (2 - len(pair))
         shown = sum(float(self._along(direction).var()) for direction in pair)

@@ -28,7 +28,7 @@ def cells_of(rows: StoredRows) -> Any:
 class StoredBasis(Basis):
     """`origin` is the centre's own place. `as_rows` has the centre and the directions as rows.
 
-    `height` is how far the rows usually lie from the plane.
+    The plane is moved `height` away from the centre, along a column that no row has.
     """
 
     as_rows: Points
@@ -42,7 +42,9 @@ class StoredBasis(Basis):
 @dataclass(frozen=True, eq=False)
 class StoredProjection(Projection):
     basis: StoredBasis
-    _seen: WeakKeyDictionary[Predictor, Predictor] = field(default_factory=WeakKeyDictionary)
+    _seen: WeakKeyDictionary[Predictor, Predictor] = field(
+        default_factory=WeakKeyDictionary, init=False
+    )
 
     def seen(self, model: Predictor) -> Predictor:
         if isinstance(now := model.preparation, OnPlane):

@@ -1,7 +1,8 @@
 """The Survey of sparse rows or of a precomputed kernel, which have projections and no slice."""
 
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
@@ -34,7 +35,7 @@ class StoredSurvey(Survey):
         else:
             shares = enumerate(places.var(axis=0) / (spread.variance or 1), 1)
             titles = [f"Principal component {k} ({s:.1%} of the variance)" for k, s in shares]
-        return StoredProjection(
+        lifted = StoredProjection(
             "direction" if aimed else "pca",
             (Axis(titles[0]), Axis(titles[1])),
             basis,
@@ -43,6 +44,9 @@ class StoredSurvey(Survey):
             tests,
             None if tests is None else basis.project(tests),
         )
+        # A kernel of distances may be truer to the rows on a plane as far out as they are.
+        level = replace(lifted, basis=replace(basis, height=0.0))
+        return cast(Projection, self._best([level, lifted], task))
 
     @cached_property
     def _preparation(self) -> Preparation:

@@ -48,20 +48,22 @@ def read_sparse(rows: Reader, options: ReadOptions, *, for_training: bool) -> Gr
 
 def read_kernel(rows: Reader, options: ReadOptions, *, for_training: bool) -> Grid:
     count, _ = _size(rows(0, 0.05))
-    width = max(_last_index(pairs) for _, _, pairs in checked(rows(0.05, 0.25)))
+    width = 0
+    for line, _, pairs in checked(rows(0.05, 0.25)):
+        if not pairs.startswith("0:"):
+            raise SVMStudioError(
+                f"Line {line} lacks the 0:serial or 0:? that starts a precomputed kernel's row."
+            )
+        width = max(width, _last_index(pairs))
     limits.check_shape(count, width)
     values, own, said = np.zeros((count, width)), np.full(count, NO_REFERENCE), []
     for at, (line, label, pairs) in enumerate(rows(0.3, 0.7)):
         serial, rest = _split_serial(pairs)
         indices, numbers = _parse(line, rest)
-        if serial is None:
-            raise SVMStudioError(
-                f"Line {line} lacks the 0:serial or 0:? that starts a precomputed kernel's row."
-            )
         if len(indices) and not 1 <= indices[0] <= indices[-1] <= width:
             raise SVMStudioError(f"Line {line}: a kernel's indices must ascend from 1.")
         values[at, indices.astype(np.intp) - 1] = numbers
-        if for_training and serial != "?":
+        if for_training and serial and serial != "?":
             own[at] = int(serial) - 1
         said.append((line, label, _beginning(pairs, len(indices) + 1)))
     stored = KernelRows(values, own)

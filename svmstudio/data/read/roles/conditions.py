@@ -53,6 +53,8 @@ def rows_meeting(
 def meets(typed: Typed, condition: Condition, options: ReadOptions, *, strict: bool) -> Mask:
     """A missing cell meets no comparison with a value, not even !=."""
     column, test = typed.column, _TESTS[condition.operator]
+    if column.stored is not None:
+        raise SVMStudioError(f"{quote(column.name)} stands for many values: it takes no condition.")
     values, absent = column.values, np.isnan(column.values)
     is_order = condition.operator not in ("=", "!=")
     if not condition.value and not is_order:
