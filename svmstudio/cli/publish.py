@@ -15,7 +15,7 @@ from svmstudio.storage.atomic import require_writable, write_atomically, write_t
 def run_publish(arguments: Namespace) -> None:
     require_qt()
     if arguments.site:
-        _publish_site(arguments.site, as_json=arguments.json)
+        _publish_site(arguments.site, draft=arguments.draft, as_json=arguments.json)
         return
     from svmstudio.gui.shell.publish.contents import lesson_of, rows_notices
     from svmstudio.gui.shell.publish.pages import web_page
@@ -29,7 +29,7 @@ def run_publish(arguments: Namespace) -> None:
     for notice in notices:
         print_error(notice.message)
     with progress("Publishing") as task:
-        page = web_page(lesson, task)
+        page = web_page(lesson, task, draft=arguments.draft)
     write_atomically(arguments.output, page)
     if arguments.json:
         report = {"output": str(arguments.output), "steps": len(lesson.steps), "bytes": len(page)}
@@ -38,7 +38,7 @@ def run_publish(arguments: Namespace) -> None:
         print_aligned(written(arguments.output))
 
 
-def _publish_site(folder: Path, *, as_json: bool) -> None:
+def _publish_site(folder: Path, *, draft: bool, as_json: bool) -> None:
     from svmstudio.gui.shell.publish.pages import INDEX, site
 
     try:
@@ -47,7 +47,7 @@ def _publish_site(folder: Path, *, as_json: bool) -> None:
         raise SVMStudioError(f"Cannot make the folder {folder}: {error.strerror}.") from None
     require_writable(folder / INDEX)
     with progress("Publishing the lessons") as task:
-        files = site(task)
+        files = site(task, draft=draft)
     write_together({folder / name: page for name, page in files.items()})
     if as_json:
         print_json({"output": str(folder / INDEX), "pages": len(files)}, ())

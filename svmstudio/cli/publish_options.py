@@ -14,6 +14,7 @@ def add_publish_arguments(parser: ArgumentParser) -> None:
         "--site", type=Path, metavar="FOLDER", help="write every shipped lesson, with an index"
     )
     parser.add_argument("-o", "--output", type=Path, metavar="PAGE.html", help="the file to write")
+    parser.add_argument("--draft", action="store_true", help="record little, to check it quickly")
 
 
 def check_publish_arguments(parser: ArgumentParser, arguments: Namespace) -> None:

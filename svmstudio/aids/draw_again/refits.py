@@ -1,5 +1,6 @@
 """The same recipe on many other samples: each boundary, and that of their vote."""
 
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -23,6 +24,8 @@ from svmstudio.session.geometry.view import Points, View
 from svmstudio.session.jobs.lanes import Job
 
 DRAWS = 25
+# Averaging and showing the boundaries costs more than a small fit.
+_REPORT_SECONDS = 0.25
 _CELL, _FAINT, _ROWS_ASKED = 5.0, 0.25, 4000
 
 
@@ -150,7 +153,7 @@ class Refits:
 
 
 def draw_refits(models: Mapping[int, Refits], chosen: int, view: View, job: Job) -> Redrawn:
-    """Each new boundary is reported as it comes. Each Sketch's caption has its figures."""
+    """New boundaries are reported as they come. Each Sketch's caption has its figures."""
     parallel.step_back()
     job.begin_refining()
     sketches: dict[int, Sketch] = {}
@@ -173,15 +176,17 @@ def draw_refits(models: Mapping[int, Refits], chosen: int, view: View, job: Job)
 
 
 def _sketches(refits: Refits, view: View, job: Job) -> Iterator[Sketch]:
-    """One for each new fit, and one of them all."""
+    """One now and then while fits are made, and one of them all."""
     scenes: list[Scene] = []
+    due = time.perf_counter() + _REPORT_SECONDS
     for number in range(DRAWS):
         if is_new := number == len(refits.made):
             refits.make_next(Part(job))
         if refit := refits.made[number]:
             scenes.append(build_scene(refit.model, view, _CELL, job))
-            if is_new:
+            if is_new and time.perf_counter() > due:
                 yield _sketch(refits, scenes, job)
+                due = time.perf_counter() + _REPORT_SECONDS
     if scenes:
         yield _sketch(refits, scenes, job)
 

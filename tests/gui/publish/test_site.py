@@ -1,4 +1,6 @@
-"""Every shipped lesson, published."""
+"""Every shipped lesson, published: as drafts, or with SVMSTUDIO_WHOLE_SITE set, in full."""
+
+import os
 
 from svmstudio.cli import main
 from svmstudio.session.files.catalogue import shipped_lessons
@@ -8,7 +10,8 @@ TO_THE_ENDS = "shown.step.controls.forEach(({ stops }, n) => shown.move(n, stops
 
 
 def test_every_lesson_is_under_5_mb_and_every_step_shows_on_a_phone(reader, tmp_path):
-    assert main(["publish", "--site", str(tmp_path)]) == 0
+    detail = [] if os.environ.get("SVMSTUDIO_WHOLE_SITE") else ["--draft"]
+    assert main(["publish", "--site", str(tmp_path), *detail]) == 0
     sizes = {page.stem: page.stat().st_size for page in tmp_path.glob("[0-9]*.html")}
     assert sorted(sizes) == [path.stem for path in shipped_lessons()]
     assert max(sizes.values()) < 5_000_000, sizes

@@ -107,6 +107,15 @@ def plan(controls: Sequence[Control], most: int) -> list[dict[Control, str]]:
     ]
 
 
+def plan_draft(controls: Sequence[Control]) -> list[dict[Control, str]]:
+    """Each control by itself, at its last stop alone. A demo keeps all its stops."""
+    for control in controls:
+        if control.kind != "demo":
+            control.stops = [*dict.fromkeys([control.first, control.stops[-1]])]
+    first = {control: control.first for control in controls}
+    return [first | {control: stop} for control in controls for stop in control.stops]
+
+
 def _number_slider(widget: NumberSlider, words: str) -> Control:
     def go(text: str) -> None:
         if text in named:

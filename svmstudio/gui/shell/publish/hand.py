@@ -49,9 +49,9 @@ class Hand:
         return tuple(actions[place] for place in sorted(actions))
 
     def moves(self, actions: tuple[Action, ...], frames: int) -> Iterator[Move]:
-        """Each with its caption. The drags share about this many `frames`."""
+        """Each with its caption. The drags share about this many `frames`, or with 0 only jump."""
         strokes = sum(action.verb in ("drag", "point") for action in actions)
-        count = max(frames // max(strokes, 1), _FEWEST_FRAMES)
+        count = frames and max(frames // max(strokes, 1), _FEWEST_FRAMES)
         for action in actions:
             if action.verb == "press":
                 yield f"Pressed {action.target}", partial(self._press, action.target)

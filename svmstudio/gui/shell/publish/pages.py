@@ -27,9 +27,11 @@ _SCRIPTS = ("data.js", "painting.js", "plot.js", "panels.js", "exercise.js", "le
 INDEX = "index.html"
 
 
-def web_page(lesson: Lesson, task: Task, links: Mapping[str, str] | None = None) -> bytes:
+def web_page(
+    lesson: Lesson, task: Task, links: Mapping[str, str] | None = None, *, draft: bool = False
+) -> bytes:
     """`links` may have the site's `index`, and the `next` page with its `nextTitle`."""
-    steps = run_in_process(partial(record, lesson, notation.in_force()), task)
+    steps = run_in_process(partial(record, lesson, notation.in_force(), draft), task)
     outline = {"titles": [*map(step_title, lesson.steps)], **(links or {})}
     blocks = (f'<script type="text/plain" class="step">{step}</script>' for step in steps)
     body = Template(_read("lesson.html")).substitute(
@@ -41,7 +43,7 @@ def web_page(lesson: Lesson, task: Task, links: Mapping[str, str] | None = None)
     return _document(lesson.title, body, "\n".join(map(_read, _SCRIPTS)))
 
 
-def site(task: Task) -> dict[str, bytes]:
+def site(task: Task, *, draft: bool = False) -> dict[str, bytes]:
     """The files of a site with every shipped lesson, by name."""
     lessons = {f"{path.stem}.html": _lesson_in(path) for path in shipped_lessons()}
     names, done = [*lessons], dict.fromkeys(lessons, 0.0)
@@ -54,7 +56,7 @@ def site(task: Task) -> dict[str, bytes]:
         links = {"index": INDEX}
         for following in names[names.index(name) + 1 :][:1]:
             links |= {"next": following, "nextTitle": lessons[following].title}
-        return web_page(lessons[name], Part(task, hear), links)
+        return web_page(lessons[name], Part(task, hear), links, draft=draft)
 
     with ThreadPoolExecutor(min(CORES, 4)) as threads:
         try:

@@ -10,7 +10,7 @@ from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Part, Task
 from svmstudio.gui.canvas.canvas import Canvas
 from svmstudio.gui.shell.aid_page import AidPage
-from svmstudio.gui.shell.publish.controls import Control, find_controls, plan
+from svmstudio.gui.shell.publish.controls import Control, find_controls, plan, plan_draft
 from svmstudio.gui.shell.publish.hand import Hand
 from svmstudio.gui.shell.publish.offscreen import Offscreen, offscreen
 from svmstudio.gui.shell.publish.packing import Json, Pool
@@ -32,8 +32,8 @@ _MOST_DRAG_FRAMES = 24
 _START = "Start"
 
 
-def record(lesson: Lesson, symbols: notation.Notation, task: Task) -> list[str]:
-    """Each step, packed. For a process of its own."""
+def record(lesson: Lesson, symbols: notation.Notation, draft: bool, task: Task) -> list[str]:
+    """Each step, packed. For a process of its own. A `draft` has only a few frames of each."""
     notation.use(symbols)
     steps: list[str] = []
     count = len(lesson.steps)
@@ -42,7 +42,7 @@ def record(lesson: Lesson, symbols: notation.Notation, task: Task) -> list[str]:
         for position, step in enumerate(lesson.steps):
             share = Part(task, lambda done, _: task.report((len(steps) + done) / count))
             try:
-                steps.append(_Recorder(parts, position, step, allowance).record(share))
+                steps.append(_Recorder(parts, position, step, allowance, draft).record(share))
             except SVMStudioError as error:
                 which = f"Step {position + 1}" if count > 1 else "The picture"
                 raise SVMStudioError(f"{which} cannot be published. {error}") from None
@@ -56,9 +56,12 @@ def _with_all_layers(step: Step) -> Step:
 
 
 class _Recorder:
-    def __init__(self, parts: Offscreen, position: int, step: Step, allowance: float) -> None:
+    def __init__(
+        self, parts: Offscreen, position: int, step: Step, allowance: float, draft: bool
+    ) -> None:
         """`allowance` is the bytes that its pictures may take."""
         self._parts, self._position, self._step = parts, position, step
+        self._draft = draft
         self._work, self._pool, self._hand = parts.workspace, Pool(), Hand(parts)
         parts.show_step(position)
         self._most = next(n for rows, n in _MOST_FRAMES if len(self._work.editor.dataset) <= rows)
@@ -74,7 +77,7 @@ class _Recorder:
 
     def record(self, task: Task) -> str:
         controls, step = self._controls, self._step
-        settings = plan(controls, self._most)
+        settings = plan_draft(controls) if self._draft else plan(controls, self._most)
         now = {control: control.first for control in controls}
         frames = {self._key(now): self._frame(now)}
         for done, wanted in enumerate(settings):
@@ -111,7 +114,7 @@ class _Recorder:
         actions = read_demo(step.demo) if step.demo.strip() else self._hand.guess(step.attempt)
         self._start = self._hand.start_of(actions)
         frames = _MOST_DRAG_FRAMES // min(len(self._work.slots), 2)
-        made = self._hand.moves(actions, min(frames, 2 * self._most // 3))
+        made = self._hand.moves(actions, 0 if self._draft else min(frames, 2 * self._most // 3))
         moves = {f"{number} {text}": move for number, (text, move) in enumerate(made)}
         if moves:
             name = f"Recorded: {', '.join(dict.fromkeys(each.words for each in actions))}"
