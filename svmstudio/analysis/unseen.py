@@ -114,7 +114,7 @@ class Tester:
 
         def learn(kept: Dataset) -> Predictor:
             within = validation if kept is rows else validation.inner
-            return require_model(fit(kept, recipe, within, task=task))
+            return require_model(fit(kept, recipe, within, task=task, only_model=True))
 
         predict = partial(predict_rows, task=task, with_probabilities=False)
         if self.generator:

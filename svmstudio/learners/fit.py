@@ -27,6 +27,7 @@ def fit(
     deadline: float | None = None,
     hold_scale: bool = False,
     scratch: Scratch | None = None,
+    only_model: bool = False,
 ) -> Fit:
     """Prepare the rows and learn from them. `FitContext` explains the arguments.
 
@@ -42,7 +43,8 @@ def fit(
     else:
         counted = recipe if model else with_count(dataset, recipe, splitting, task or Task())
     training = Training.of_dataset(dataset, counted, model.preparation if model else None)
-    context = FitContext(task or Task(), splitting, warm, deadline, model is not None, scratch)
+    held = model is not None
+    context = FitContext(task or Task(), splitting, warm, deadline, held, scratch, only_model)
     if recipe.target is None or len(training.classes) != 2:
         return train(training, recipe, context)
     if deadline is not None:  # There is no time to choose, and a fit without one will follow.
@@ -67,7 +69,7 @@ def _choose_threshold(rows: Dataset, recipe: Recipe, splitting: Splitting, task:
     plain = replace(recipe.among(rows.classes), threshold=0.0, probability=False)
     splits, scores = splitting.split(rows)[0], []
     for kept, held in splits:
-        result = fit(rows.take(kept), plain, splitting.inner, task=task)
+        result = fit(rows.take(kept), plain, splitting.inner, task=task, only_model=True)
         if (model := result.model) is None:
             raise SVMStudioError(result.notices[0].message)
         scores.append(model.scores(model.preparation.rows_of(rows.take(held).columns), task))

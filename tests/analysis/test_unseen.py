@@ -19,6 +19,7 @@ from svmstudio.data.samples.shapes import CLOUD_CENTRES, SHAPES, Sample
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.predictor import Predictor
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.learners.svm.learner import svm_recipe
 
@@ -114,3 +115,15 @@ def test_a_model_that_learns_by_heart_is_told_with_a_fix_that_helps(name, settin
     )
     assert after >= before + 0.019
     assert f"only {before:.0%} of others. This change gets {after:.0%}" in notice.message
+
+
+def test_a_fold_predicts_only_the_rows_that_it_holds_out(monkeypatch):
+    asked, decide = [], Predictor.decide_in_blocks
+
+    def counting(model, points, *rest):
+        asked.append(len(points))
+        return decide(model, points, *rest)
+
+    monkeypatch.setattr(Predictor, "decide_in_blocks", counting)
+    Tester(ROWS, Validation(folds=3)).score(Recipe(LEARNERS["lda"]()), Task())
+    assert asked == [41, 41, 41]

@@ -15,8 +15,8 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Cancelled, Part, Task
 from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.table.dataset import Dataset
-from svmstudio.learners.fit import fit, train
-from svmstudio.learners.learner import FitContext, Recipe, Status
+from svmstudio.learners.fit import fit
+from svmstudio.learners.learner import Recipe, Status
 from svmstudio.learners.selection import with_count
 from svmstudio.learners.training import Training
 
@@ -102,11 +102,8 @@ class SharedFolds(Walker[Turn, Outcome]):
             return Outcome(self._tuned(study.rows, recipe, task))
         kept, held = map(study.rows.take, study.splits[fold])
         recipe = self._tuned(kept, recipe, task) if entrant.tuned else recipe
-        plain, context = replace(recipe, probability=False), FitContext(task, only_model=True)
-        if plain.target or plain.select == "auto":
-            result = fit(kept, plain, study.validation.inner, task=task)
-        else:
-            result = train(Training.of_dataset(kept, plain), plain, context)
+        plain = replace(recipe, probability=False)
+        result = fit(kept, plain, study.validation.inner, task=task, only_model=True)
         model, fitted = require_model(result), time.perf_counter()
         said = predict_rows(model, held, task, with_probabilities=False)
         seconds = fitted - start, time.perf_counter() - fitted
