@@ -23,17 +23,19 @@ LOGISTIC = Logistic(max_iter=1000)
 AS_LOGISTIC = {"learner": LOGISTIC, "scale": "standard", "threshold": 0.0}
 
 
-def majority(train: Dataset, test: Dataset) -> Predictions:
+def majority(train: Dataset, test: Dataset, whole: Dataset | None = None) -> Predictions:
     """Always the commonest class. Its probabilities are the classes' shares in training.
 
-    The class is counted over both parts, so that every fold guesses the same one. Of equal
-    classes, a fold's training rows alone would always favour the one that its test rows lack.
+    The class is counted over both parts, or over the `whole` that they come from, so that every
+    fold guesses the same one. Of equal classes, a fold's training rows alone would always favour
+    the one that its test rows lack.
     """
     totals = np.bincount(train.labels, train.weights)
     known = np.flatnonzero(totals)
     shape = len(test), len(known)
     shares = np.broadcast_to(totals[known] / totals.sum(), shape)
-    overall = (totals + np.bincount(test.labels, test.weights, len(totals))[: len(totals)])[known]
+    parts = (train, test) if whole is None else (whole,)
+    overall = np.sum([np.bincount(p.labels, p.weights, len(totals))[known] for p in parts], axis=0)
     commonest = np.isclose(overall, overall.max(), rtol=1e-9, atol=0).argmax()
     # Scoring by the shares would rank the rows of one fold above those of another.
     scores = np.where(np.arange(len(known)) == commonest, 1.0, -1.0)

@@ -32,7 +32,7 @@ def cross_validate(
     first = 1 / (1 + validation.inner.folds * nested)
     run = _Run(recipe, validation, len(splits), _stage(task, 0.0, first), notices)
     for train, test in splits:
-        run.compare(rows.take(train), rows.take(test))
+        run.compare(rows.take(train), rows.take(test), rows)
     tested = np.sort(np.concatenate([test for _, test in splits]))
     found = run.result("cross_validation", validation.groups(rows.row_ids[tested]))
     found = replace(found, out_of_fold=found.model)
@@ -112,10 +112,10 @@ class _Run:
         self._unfinished = 0
         self._notices = notices
 
-    def compare(self, train: Dataset, test: Dataset) -> None:
+    def compare(self, train: Dataset, test: Dataset, whole: Dataset | None = None) -> None:
         trial, own, logistic = self._fit(train, test, self._recipe)
         self._trials.append(trial)
-        self._predictions.append((own, baselines.majority(train, test), logistic))
+        self._predictions.append((own, baselines.majority(train, test, whole), logistic))
 
     def out_of_fold(self, rows: Dataset) -> Inner:
         recipe = replace(self._recipe, probability=False)

@@ -12,6 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
+from svmstudio.analysis.evaluate import cross_validate
 from svmstudio.analysis.search import Plan, search
 from svmstudio.analysis.search.followups import nested
 from svmstudio.analysis.unseen import Tester
@@ -75,6 +76,22 @@ def test_result_and_search_match_a_pipeline(frame, tmp_path):
     assert nested(result.study, Task()).scores == pytest.approx(
         peer_scores(frame, SVC(gamma=0.5), 5)
     )
+
+
+def test_the_majority_is_one_class_though_the_commonest_changes(frame, tmp_path):
+    frame = frame.sort_values("day", kind="stable")
+    frame["class"] = (np.arange(143) % 4 == 0) ^ (np.arange(143) > 50)
+    document = opened(frame, tmp_path).with_validation(time="day", folds=3)
+    found = cross_validate(document.dataset, document.recipe, document.validation)
+    assert found.majority.predicted.tolist() == [1] * 105
+
+
+def test_the_last_year_can_be_held_out_whole(frame, tmp_path):
+    frame["year"] = 2001 + np.arange(143) // 50
+    document = opened(frame, tmp_path).with_validation(time="year")
+    share, _ = document.validation.time.last_period(document.dataset.row_ids)
+    test = document.validation.hold_out(document.dataset, share)
+    assert (test.title, test.held_out.tolist()) == ("year 2003", list(range(100, 143)))
 
 
 def test_compare_takes_the_flag(frame, tmp_path, capsys):
