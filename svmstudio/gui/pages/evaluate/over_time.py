@@ -18,7 +18,7 @@ class TimeChart(Comparison):
         tip = "The score on each period's rows, by a model that learnt only from earlier ones."
         super().__init__(appearance, "Score over time", tip, NAMES)
         self.axis("left").setTicks(None)
-        self.axis("bottom").setStyle(hideOverlappingLabels=False)  # or the first is dropped
+        self.axis("bottom").setStyle(hideOverlappingLabels=60)  # pixels that a date may overhang
         appearance.watch(self._colour)
 
     def show_figures(self, shown: Evaluation, report: Report) -> None:
