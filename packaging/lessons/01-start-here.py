@@ -10,6 +10,7 @@ RANGES = ((-4.0, 4.0), (-3.0, 3.0))
 APPLES = [(-0.9, 1.1), (-1.3, -0.9), (-2.0, 0.3), (-2.1, 1.9), (-2.6, -1.5), (-3.0, 0.9)]
 PEARS = [(1.0, -0.2), (1.9, 1.3), (1.7, -1.8), (2.4, -0.6), (2.9, 0.6), (3.0, -1.9)]
 ODD_APPLE = (1.0, 0.8)
+AXES = "shorter  ←  height  →  taller", "lighter  ←  weight  →  heavier"
 MOONS = Sample("moons", 80, noise=0.4, seed=3)
 
 
@@ -108,4 +109,4 @@ def lesson() -> Lesson:
             ),
         ),
     )
-    return Lesson("Start here", steps)
+    return Lesson("Start here", tuple(replace(each, axis_names=AXES) for each in steps))

@@ -6,6 +6,7 @@ from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.session.project.snapshot import Lesson
 
 RANGES = (-4.0, 4.0), (-2.6, 2.6)
+BESIDE_A_PAGE = (-2.9, 2.9), (-2.6, 2.6)
 LOW = (-4.0, 4.0), (-1.0, 1.0)
 
 
@@ -124,7 +125,7 @@ def lesson() -> Lesson:
             "Slide from Lifted to Flat and back. Drag the bowl to turn it.",
             lifted,
             hidden=["support", "margins", "boundary", "shading", "errors"],
-            ranges=RANGES,
+            ranges=BESIDE_A_PAGE,
             page="Feature space",
             lift=LiftChoices(),
             demo="none",
@@ -136,7 +137,7 @@ def lesson() -> Lesson:
             "that curve is a circle.",
             "Press From above. The cut is the boundary on the canvas.",
             lifted,
-            ranges=RANGES,
+            ranges=BESIDE_A_PAGE,
             page="Feature space",
             lift=LiftChoices(edge_on=True),
         ),
@@ -148,7 +149,7 @@ def lesson() -> Lesson:
             "Choose the height $x_2^2$. That fold runs the wrong way, and the plane makes errors.",
             valley,
             hidden=["support", "margins"],
-            ranges=RANGES,
+            ranges=BESIDE_A_PAGE,
             page="Feature space",
             lift=LiftChoices(term="x1^2", turn=15.0),
         ),
@@ -160,7 +161,7 @@ def lesson() -> Lesson:
             "Choose the height $x_1^2 + x_2^2$. The bowl that parted the rings fails here.",
             crossed,
             hidden=["support", "margins"],
-            ranges=RANGES,
+            ranges=BESIDE_A_PAGE,
             page="Feature space",
             lift=LiftChoices(term="x1*x2", turn=20.0),
             notes="This is the XOR problem. Ask for a feature before you show the picture.",
@@ -173,7 +174,7 @@ def lesson() -> Lesson:
             "Choose the height $x_1 x_2$. Two corners of B sink below A, and the plane fails.",
             cross,
             hidden=["support", "margins"],
-            ranges=RANGES,
+            ranges=BESIDE_A_PAGE,
             page="Feature space",
             lift=LiftChoices(term="x1^2*x2^2", turn=20.0),
         ),

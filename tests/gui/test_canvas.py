@@ -290,3 +290,11 @@ def test_tick_labels_are_whole_and_apart(user, start, width):
     assert len(across) >= 2
     assert all(left.right() + 4 < right.left() for left, right in pairwise(across))
     assert 0 < min(place.top() for place in up) < 5
+
+
+def test_the_zoom_that_is_kept_does_not_grow_with_the_canvas(user):
+    user.canvas.show_ranges(((-2, 2), (-1, 1)))
+    for size in ((1350, 500), (1000, 900)):
+        user.window.resize(*size)
+        user.settle()
+        assert user.workspace.viewing.look.ranges == ((-2, 2), (-1, 1))

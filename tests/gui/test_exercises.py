@@ -148,3 +148,32 @@ def test_the_lessons_menu_marks_a_folder(user, tmp_path):
 @pytest.mark.parametrize("text", ["", "1/0", "nan", "inf", "1/2/3", "1e999", "__import__"])
 def test_only_finite_numbers_are_taken(text):
     assert number_in(text) is None
+
+
+def test_a_new_step_does_not_take_the_solution_that_its_author_tries(user):
+    user.window.lessons.new.trigger()
+    editor, course = user.window.arrangement.lesson.editor, user.workspace.teaching.course
+    editor.add.trigger()
+    editor.tabs.setCurrentIndex(1)
+    cost = user.window.model.controls["C"].field
+    user.type(cost, "2")
+    user.choose(editor.exercise.kind, "A task in the picture")
+    press(user, editor.exercise.conditions.add)
+    user.type(cost, "100")
+    user.window.lessons.edit.trigger()
+    assert course.step.state.document.recipe.learner.C == 2
+    assert len(course.step.exercise.conditions) == 1
+
+
+def test_a_steps_axis_names_are_shown_as_typed_until_the_lesson_is_left(user, tmp_path):
+    follow(user, tmp_path, None)
+    user.window.lessons.edit.trigger()
+    axis = user.canvas.getAxis("bottom")
+    QTest.keyClicks(user.window.arrangement.lesson.editor.axis_names[0], "<b>age")
+    user.settle()
+    assert axis.label.toPlainText().strip() == "<b>age"
+    write_project(path := tmp_path / "named.svmstudio", user.workspace.saving.snapshot())
+    assert read_project(path).lesson.steps[0].axis_names == ("<b>age", "")
+    user.workspace.teaching.leave()
+    user.settle()
+    assert axis.label.toPlainText().strip() == "x1"

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.gui.lessons import column as column_module
 from svmstudio.gui.lessons.notes import other_screen
@@ -154,3 +155,18 @@ def test_the_editor_shows_the_result_and_what_is_wrong_as_one_types(user):
     assert (preview.text.words, preview.problems.isVisible()) == ("So α", False)
     user.canvas.setFocus()
     assert not preview.isVisible()
+
+
+def test_beside_a_tall_page_the_canvas_keeps_its_share(user, column):
+    user.workspace.editor.edit_recipe({"kernel": "features(x1, x2, x1^2 + x2^2)"}, "")
+    user.workspace.aids.choose(page="Feature space", lift=LiftChoices())
+    user.settle()
+
+    def share():
+        return user.window.stage.width() / (user.window.width() - column.width())
+
+    before = share()
+    user.window.resize(user.window.width() + 240, user.window.height())
+    user.settle()
+    assert 0.35 < before < 0.5
+    assert share() == pytest.approx(before, abs=0.02)

@@ -6,6 +6,6 @@ from svmstudio.session.exercises.measure import Measure
 
 MEASURES = {
     "constraint.gap": Measure(
-        "The least x² less the dual", lambda work: Constraint.of(work.aids[DerivationChoices]).gap
+        "The gap that is left", lambda work: Constraint.of(work.aids[DerivationChoices]).gap
     )
 }

@@ -74,6 +74,11 @@ class Canvas(Plot):
         self.banner = Banner(slot, self)
         appearance.watch(self.show_theme)
         slot.watch(slot.outcomes | Change.VIEW | Change.SLOTS, self._probe)
+        workspace.events.watch(Change.LESSON, self._follow_step)
+
+    def _follow_step(self) -> None:
+        course = self._workspace.teaching.course
+        self.name_axes(*course.step.axis_names if course else ("", ""))
 
     @property
     def out_of_sight(self) -> int:

@@ -72,7 +72,9 @@ class MainCanvas(Canvas):
 
     def _report_viewport(self) -> None:
         visible, viewing = self.visible, self._workspace.viewing
-        ranges = (visible.x, visible.y) if self._framed is None else self._awaited_ranges
+        # Not the visible ranges, which would grow with each change of the canvas's shape.
+        across, up = ((float(low), float(high)) for low, high in self.box.targetRange())
+        ranges = (across, up) if self._framed is None else self._awaited_ranges
         viewing.look = replace(viewing.look, ranges=ranges)
         viewing.look_at(visible)
         self._workspace.events.emit(Change.VIEWPORT)

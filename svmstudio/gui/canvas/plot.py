@@ -1,6 +1,7 @@
 """The axes and their ranges: where the plane lies on the screen."""
 
 import html
+from dataclasses import replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -10,7 +11,7 @@ from PySide6.QtGui import QColor
 from svmstudio.gui.canvas.axis import AxisItem
 from svmstudio.gui.widgets.charts import dress_plot
 from svmstudio.gui.widgets.theme import Theme
-from svmstudio.session.geometry.view import Plane, Points, Range, Viewport, ranges_around
+from svmstudio.session.geometry.view import Axis, Plane, Points, Range, Viewport, ranges_around
 
 _HEIGHT_FOR_TITLES = 340
 
@@ -23,6 +24,7 @@ class Plot(pg.PlotWidget):
         self._theme: Theme | None = None
         self._labelled: object = None
         self._titles_allowed = True
+        self._names = {"x1": "", "x2": ""}
         self._framed: tuple[Range, Range] | None = None
         self.box.sigResized.connect(self._keep_framed)
         self.sigDeviceRangeChanged.connect(lambda *_: self._label_axes())
@@ -41,7 +43,7 @@ class Plot(pg.PlotWidget):
         self._plane = plane
         self.box.setAspectLocked(plane.equal_axes)
         self.getPlotItem().showAxis("left", bool(plane.axes[1].title))
-        for side, axis in zip(("bottom", "left"), plane.axes, strict=True):
+        for side, axis in zip(("bottom", "left"), self._axes(plane), strict=True):
             self.getPlotItem().getAxis(side).show_axis(axis)
         self._label_axes()
 
@@ -56,6 +58,13 @@ class Plot(pg.PlotWidget):
     def allow_titles(self, allowed: bool) -> None:
         self._titles_allowed = allowed
         self._label_axes()
+
+    def name_axes(self, across: str, up: str) -> None:
+        """What a drawing's two columns stand for. Two names show even where titles do not."""
+        if (names := {"x1": across, "x2": up}) != self._names:
+            self._names = names
+            if self._plane:
+                self.show_plane(self._plane)
 
     def frame(self, points: Points, *, strays: bool) -> None:
         """Show these points, at any size of the window, until the user pans or zooms."""
@@ -128,6 +137,9 @@ class Plot(pg.PlotWidget):
         pixels: Points = (points - (left, top)) / self.pixel_size + (corner.x(), corner.y())
         return pixels
 
+    def _axes(self, plane: Plane) -> list[Axis]:
+        return [replace(a, title=self._names.get(a.title) or a.title) for a in plane.axes]
+
     def _keep_framed(self) -> None:
         if self._framed is not None:
             self.box.setRange(xRange=self._framed[0], yRange=self._framed[1], padding=0)
@@ -135,14 +147,14 @@ class Plot(pg.PlotWidget):
     def _label_axes(self) -> None:
         if self._plane is None or self._theme is None:
             return
-        lengths = self.width(), self.height()
+        axes, lengths = self._axes(self._plane), (self.width(), self.height())
         # A drawing's say little, and a low plot needs the room.
         is_low = self._plane.equal_axes and self.height() < _HEIGHT_FOR_TITLES * self._theme.scale
-        titled = self._titles_allowed and not is_low
-        if (wanted := (self._plane.axes, titled, self._theme, lengths)) == self._labelled:
+        titled = (self._titles_allowed or all(self._names.values())) and not is_low
+        if (wanted := (axes, titled, self._theme, lengths)) == self._labelled:
             return
         self._labelled = wanted
-        for side, axis, length in zip(("bottom", "left"), self._plane.axes, lengths, strict=True):
+        for side, axis, length in zip(("bottom", "left"), axes, lengths, strict=True):
             item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
             if not (titled and axis.title):
                 item.showLabel(False)

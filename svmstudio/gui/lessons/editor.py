@@ -63,6 +63,10 @@ class LessonEditor(QWidget):
                 ("demo", "Demo", "Optional, such as: drag selected (4, 2); press Delete"),
             )
         )
+        self.axis_names = [
+            described(TextField(), f"Name of {x}", f"What {x} stands for, such as a height.")
+            for x in ("x1", "x2")
+        ]
         self.demo_fault = plain_label(tone="error", wrap=True)
         tip = "Read the words as Markdown, with mathematics between dollar signs."
         self.markdown = described(QCheckBox("Markdown and $…$"), "Markdown", tip)
@@ -95,6 +99,8 @@ class LessonEditor(QWidget):
         self.lesson_title.textEdited.connect(authoring.rename)
         self.title.textEdited.connect(lambda title: authoring.revise(title=title))
         self.markdown.clicked.connect(lambda on: authoring.revise(markdown=on))
+        for field in self.axis_names:
+            field.textEdited.connect(self._name_axes)
         self.steps.currentRowChanged.connect(self._go)
         workspace.events.watch(Change.LESSON, self._show)
         work = Change.DATA | Change.MODELS | Change.SELECTION | Change.AIDS | Change.OUTCOME
@@ -142,7 +148,14 @@ class LessonEditor(QWidget):
         notes.addWidget(plain_label("Demo, for the web page"))
         notes.addWidget(self.demo, 2)
         notes.addWidget(self.demo_fault)
+        axes = form_layout()
+        for field in self.axis_names:
+            axes.addRow(field.accessibleName(), field)
+        notes.addLayout(axes)
         self.tabs.addTab(page, "Notes")
+
+    def _name_axes(self) -> None:
+        self._authoring.revise(axis_names=tuple(field.text() for field in self.axis_names))
 
     def _type(self, field: str, text: str) -> None:
         self._authoring.revise(**{field: text})
@@ -176,7 +189,9 @@ class LessonEditor(QWidget):
                 self.steps.clear()
                 self.steps.addItems(titles)
             self.steps.setCurrentRow(course.position)
-        for field, text in ((self.lesson_title, course.lesson.title), (self.title, step.title)):
+        fields = self.lesson_title, self.title, *self.axis_names
+        texts = course.lesson.title, step.title, *step.axis_names
+        for field, text in zip(fields, texts, strict=True):
             if field.text() != text:
                 field.setText(text)
         self.text.show_text(step.text)

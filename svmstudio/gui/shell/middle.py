@@ -76,6 +76,7 @@ class Middle(QSplitter):
         self._scene.setHidden(enlarged and not leading)
         self.setOrientation(_ACROSS if tall else _DOWN)
         self._scene.setOrientation(_DOWN if tall else _ACROSS)
+        self.setStretchFactor(1, int(tall))  # Side by side, both give way to a wider column.
         self.share_room()
         self.turned.emit()
 

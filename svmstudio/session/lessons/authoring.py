@@ -11,7 +11,7 @@ from svmstudio.session.editor import Editor
 from svmstudio.session.files.course import Course, Version, picture_differs
 from svmstudio.session.files.saving import Saving
 from svmstudio.session.lessons.teaching import Teaching
-from svmstudio.session.project.exercise import Exercise
+from svmstudio.session.project.exercise import Exercise, TaskExercise
 from svmstudio.session.project.snapshot import Lesson, Snapshot, Step
 
 FIRST_CONTROLS = frozenset({"kernel", "C", "gamma", "training_error", "support_vectors"})
@@ -94,11 +94,14 @@ class Authoring:
         if is_blank and is_only and "controls" not in changes and self.picture_differs:
             self._put_picture_in(replace(step, **changes))
             return
-        label = f"edit the {' and '.join(changes)} of step {self._course.position + 1}"
+        parts = " and ".join(changes).replace("_", " ")
+        label = f"edit the {parts} of step {self._course.position + 1}"
         self._change(self._with_step(replace(self._course.step, **changes)), label, typing=True)
 
     def set_exercise(self, exercise: Exercise | None, part: str, *, typing: bool = False) -> None:
         """`part` names what has changed of it, for Undo."""
+        if isinstance(exercise, TaskExercise) and exercise.conditions:
+            self.finish_step()  # Or the step would take the solution that its author tries out.
         course = self._course
         label = f"{'edit' if typing else 'change'} the exercise of step {course.position + 1}"
         lesson = self._with_step(replace(course.step, exercise=exercise))

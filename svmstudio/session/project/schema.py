@@ -259,6 +259,7 @@ class Step(Struct):
     markdown: bool = False
     exercise: Exercise | None = None
     demo: str = ""
+    axis_names: tuple[str, str] = ("", "")
 
 
 class Response(Struct):

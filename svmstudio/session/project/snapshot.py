@@ -80,7 +80,7 @@ class Step:
     """`attempt` is something to try. `controls` names what is shown beside the words.
 
     `notes` are the speaker's. Without `markdown`, its words show exactly as typed. `demo` is
-    what its web page plays in place of the reader's own hand.
+    what its web page plays in place of the reader's own hand. `axis_names` stand for x1 and x2.
     """
 
     title: str
@@ -92,6 +92,7 @@ class Step:
     markdown: bool = False
     exercise: Exercise | None = None
     demo: str = ""
+    axis_names: tuple[str, str] = ("", "")
 
 
 @dataclass(frozen=True)

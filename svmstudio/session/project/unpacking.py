@@ -62,10 +62,8 @@ def _response(stored: schema.Response, arrays: ArrayReader) -> Response:
 
 def _step(stored: schema.Step, arrays: ArrayReader) -> Step:
     controls, state = frozenset(stored.controls), _state(stored.state, arrays)
-    words = stored.title, stored.text, stored.attempt
-    return Step(
-        *words, controls, state, stored.notes, stored.markdown, stored.exercise, stored.demo
-    )
+    extras = stored.notes, stored.markdown, stored.exercise, stored.demo, stored.axis_names
+    return Step(stored.title, stored.text, stored.attempt, controls, state, *extras)
 
 
 def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:

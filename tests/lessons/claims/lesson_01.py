@@ -22,6 +22,7 @@ def speaks_plainly(user):
         a.labelText for a in map(user.canvas.getAxis, ("left", "bottom")) if a.label.isVisible()
     ]
     assert "dividing line" in words
+    assert ("weight" in words[-2], "height" in words[-1]) == (True, True)
     found = list(filter(JARGON.search, [*words, step.title, step.text, step.attempt]))
     assert not found, found
 
