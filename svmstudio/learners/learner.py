@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices, Mask, Scratch
-from svmstudio.core.errors import Notice, SVMStudioError
+from svmstudio.core.errors import Notice, Refusal, SVMStudioError
 from svmstudio.core.settings import check_settings, settings_of
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import USUAL_SPLITTING, Splitting
@@ -116,7 +116,7 @@ class Learner(ABC):
         for recipe in path:
             fit = recipe.learner.fit(fold.training, recipe, FitContext(task, only_model=True))
             if fit.model is None:
-                raise SVMStudioError(fit.notices[0].message)
+                raise Refusal(fit.notices[0].message, fit.notices[0].fix)
             own_scores = partial(fit.model.scores, fold.training.points, task)
             converged = fit.status is not Status.stopped_early
             yield Trial(None, converged, fit.model.scores(fold.held_points, task), own_scores)

@@ -88,6 +88,12 @@ def test_what_a_model_cannot_do_is_one_line(wine, capsys):
     assert error.endswith(" Try --set n_neighbors=9.\n")
 
 
+@pytest.mark.parametrize("command", ["tune", "evaluate"])
+def test_other_commands_give_the_remedy_too(wine, capsys, command):
+    assert main([command, wine[0], "--model", "knn", "--set", "n_neighbors=500"]) == 1
+    assert " Try --set n_neighbors=" in capsys.readouterr().err
+
+
 def test_options_that_change_nothing_are_named(wine, capsys):
     flags = "--model knn --set metric=manhattan --set p=3"
     notices = fitted(capsys, wine[0], *flags.split())["notices"]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from svmstudio.analysis.search.dispatch import Walker
 from svmstudio.analysis.search.study import Study
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.errors import Fix, Refusal, SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.selection import with_count
@@ -36,6 +36,7 @@ class FoldScore(NamedTuple):
     converged: bool
     problem: str | None = None
     one_class: bool = False
+    fix: Fix | None = None
 
 
 class Folds(Walker[Path, FoldScore]):
@@ -81,7 +82,8 @@ class Folds(Walker[Path, FoldScore]):
                 done += 1
         except SVMStudioError as error:
             # A setting that cannot be fitted must not cost the rest of the map.
-            failure = FoldScore(math.nan, math.nan, None, False, str(error))
+            fix = error.fix if isinstance(error, Refusal) else None
+            failure = FoldScore(math.nan, math.nan, None, False, str(error), fix=fix)
             yield from [failure] * (len(path.settings) - done)
 
     def _fold(self, fold: int, recipe: Recipe, task: Task) -> Fold:

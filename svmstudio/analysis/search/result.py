@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -10,14 +10,14 @@ from svmstudio.analysis.search.axis import Axis
 from svmstudio.analysis.search.grid import Candidate, Edge, Grid
 from svmstudio.analysis.search.paths import FoldScore
 from svmstudio.analysis.search.study import Study, mean_and_error
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.errors import Fix, Refusal
 
 # Scores that differ by less than this differ by rounding alone.
 _DIGITS = 10
 TIE = 10.0**-_DIGITS
 
 
-class NoWinner(SVMStudioError):
+class NoWinner(Refusal):
     """Not one cell could be scored."""
 
 
@@ -36,11 +36,12 @@ class Cell:
     converged: bool = True
     problem: str | None = None
     one_class: bool = False
+    fix: Fix | None = field(default=None, compare=False)  # for the problem; it is not saved
 
     @classmethod
     def of_folds(cls, setting: Candidate, folds: Sequence[FoldScore]) -> Self:
-        if problem := next((fold.problem for fold in folds if fold.problem), None):
-            return cls(setting, math.nan, math.nan, math.nan, None, False, problem)
+        if bad := next((fold for fold in folds if fold.problem), None):
+            return cls(setting, math.nan, math.nan, math.nan, None, False, bad.problem, fix=bad.fix)
         counts = [fold.support_count for fold in folds if fold.support_count is not None]
         return cls(
             setting,
@@ -106,8 +107,10 @@ class SearchResult:
 
     @property
     def failure(self) -> NoWinner:
-        problem = next((cell.problem for cell in self.cells if cell.problem), None)
-        return NoWinner(problem or "No fold has both classes, so none can be scored.")
+        for cell in self.cells:
+            if cell.problem:
+                return NoWinner(cell.problem, cell.fix)
+        return NoWinner("No fold has both classes, so none can be scored.")
 
     @cached_property
     def near_best(self) -> frozenset[Candidate]:
