@@ -116,6 +116,21 @@ def test_a_search_scores_each_fold_as_svc_does(libsvm_files, name):
         assert cell.score == pytest.approx(np.mean(scores))
 
 
+@pytest.mark.skipif(not shutil.which("svm-predict"), reason="needs LIBSVM's programs")
+@pytest.mark.parametrize(
+    ("fitted", "test"),
+    [("wide.svm --probability", "wide.t"), ("three.svm", "three.svm"), ("kernel.svm", "kernel.t")],
+)
+def test_svm_predict_runs_the_export(run, tmp_path, fitted, test):
+    run(f"fit {fitted} -o m.json")
+    assert main(["export", "m.json", "--format", "python", "-o", "m.py"]) == 1
+    ours = run(f"predict m.json {test}")["predictions"]
+    assert main(["export", "m.json", "--format", "libsvm", "-o", "m.model"]) == 0
+    (tmp_path / "rows").write_text((tmp_path / test).read_text().replace("0:?", "0:0"))
+    subprocess.check_output(["svm-predict", "rows", "m.model", "said"])
+    assert (tmp_path / "said").read_text().split() == ours
+
+
 def test_compare_scores_the_svm_alone(run):
     rows = run("compare kernel.svm --models svm,tree --folds 2")["models"]
     assert [row["score"] is not None for row in rows] == [True, False]

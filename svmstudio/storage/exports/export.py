@@ -25,8 +25,8 @@ class Receipt:
 
 def why_not(name: str, saved: SavedModel) -> str | None:
     """The reason that a format cannot hold a model, or None."""
-    if holding_of(saved.model.preparation) != "columns":
-        return "A model of sparse rows or of a precomputed kernel can be saved, but not exported."
+    if holding_of(saved.model.preparation) != "columns" and name != "libsvm":
+        return "Only LIBSVM's format holds a model of sparse rows or of a precomputed kernel."
     reason: str | None = writer(name).why_not(saved)
     return reason
 
@@ -47,9 +47,12 @@ def export(
     if reason := why_not(name, saved):
         raise SVMStudioError(reason)
     require_writable(path, inputs)
-    roundtrip = RoundtripCheck.of(saved, rows, task)
-    task.report(0.2)
-    exported: Exported = chosen.build(roundtrip, path)
+    if holding_of(saved.model.preparation) == "columns":
+        roundtrip = RoundtripCheck.of(saved, rows, task)
+        task.report(0.2)
+        exported: Exported = chosen.build(roundtrip, path)
+    else:
+        exported = chosen.build_stored(saved, path, task)
     task.report(0.9)
     for each in exported.files:
         require_writable(each, inputs)
