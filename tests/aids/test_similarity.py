@@ -9,7 +9,7 @@ from sklearn.metrics import pairwise
 from sklearn.preprocessing import KernelCenterer, StandardScaler
 
 from svmstudio.aids.kernel import parts
-from svmstudio.aids.kernel.similarity import KernelRows, bump, kernel_matrix
+from svmstudio.aids.kernel.similarity import KernelOnRows, bump, kernel_matrix
 from svmstudio.aids.kernel.spectrum import verdict_words
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
@@ -40,7 +40,7 @@ def points_of(dataset):
 
 def rows_for(dataset, fitted=True, **settings):
     recipe = svm_recipe(**settings)
-    return KernelRows.of(dataset, recipe, fit(dataset, recipe) if fitted else None, Task())
+    return KernelOnRows.of(dataset, recipe, fit(dataset, recipe) if fitted else None, Task())
 
 
 @pytest.mark.parametrize("kernel", KERNELS)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.aids.kernel.similarity import Bump, KernelRows, bump
+from svmstudio.aids.kernel.similarity import Bump, KernelOnRows, bump
 from svmstudio.aids.shared.diagram import Diagram, Marks, Words, level, padded, thinning_note
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.grids import Grid
@@ -35,7 +35,7 @@ class BumpPicture:
 def bump_picture(
     fitted: SVMFitted, selection: Indices, view: View | None, task: Task
 ) -> BumpPicture:
-    rows = KernelRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
+    rows = KernelOnRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
     found = bump(rows, selection, task)
     sketch = None
     if view is not None:

@@ -2,13 +2,13 @@
 
 from svmstudio.aids.kernel.pair import Pair
 from svmstudio.aids.kernel.settings import KernelChoices
-from svmstudio.aids.kernel.similarity import KernelRows, kernel_matrix
+from svmstudio.aids.kernel.similarity import KernelOnRows, kernel_matrix
 from svmstudio.session.exercises.measure import Measure, Work
 
 
-def _rows(work: Work) -> KernelRows:
+def _rows(work: Work) -> KernelOnRows:
     document = work.document.visible
-    return KernelRows.of(document.training, document.recipe, None, work.task)
+    return KernelOnRows.of(document.training, document.recipe, None, work.task)
 
 
 def _is_psd(work: Work) -> bool:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.aids.kernel.explanation import Explanation, ringed, values_between
-from svmstudio.aids.kernel.similarity import KernelRows
+from svmstudio.aids.kernel.similarity import KernelOnRows
 from svmstudio.aids.points.tex import Line, live
 from svmstudio.aids.shared.diagram import Diagram, Words, padded, upright
 from svmstudio.aids.shared.sampling import by_class
@@ -39,7 +39,7 @@ class Pair:
     is_broken: bool
 
     @classmethod
-    def of(cls, rows: KernelRows, wanted: tuple[int, ...], task: Task) -> Self:
+    def of(cls, rows: KernelOnRows, wanted: tuple[int, ...], task: Task) -> Self:
         """The first row of each class stands in for one that is absent."""
         if len(rows.ids) < 2:
             raise SVMStudioError("The test compares two points. Add another.")
@@ -52,7 +52,7 @@ class Pair:
         return cls(rows.ids[at], points, values, bool(is_broken))
 
 
-def worst_pair(rows: KernelRows, task: Task) -> Pair:
+def worst_pair(rows: KernelOnRows, task: Task) -> Pair:
     """The pair that breaks the inequality most, or else comes nearest to breaking it."""
     chosen = by_class(rows.ids, rows.labels, SEARCHED_ROWS)
     points = rows.training.points[chosen]
@@ -76,7 +76,7 @@ def pair_test(
     document: Document, wanted: tuple[int, ...], view: View | None, task: Task
 ) -> PairTest:
     """It needs no fit, which a false kernel may never give."""
-    rows = KernelRows.of(document.visible.training, document.recipe, None, task)
+    rows = KernelOnRows.of(document.visible.training, document.recipe, None, task)
     pair, worst = Pair.of(rows, wanted, task), worst_pair(rows, task)
     (xx, xz), (_, zz) = pair.values.tolist()
     sign = ">" if pair.is_broken and xz**2 > xx * zz else r"\leq"
@@ -101,7 +101,7 @@ def _factor(value: float) -> str:
     return f"({text})" if value < 0 or "^" in text else f"{{{text}}}"
 
 
-def _diagram(rows: KernelRows, pair: Pair, ink: Ink) -> Diagram:
+def _diagram(rows: KernelOnRows, pair: Pair, ink: Ink) -> Diagram:
     """K(x, ·) on the straight way through x and z, within the band that the inequality allows."""
     span, (x, z) = (-0.5, 1.5), pair.points
     shares = np.linspace(*span, 161)
@@ -129,7 +129,7 @@ def _diagram(rows: KernelRows, pair: Pair, ink: Ink) -> Diagram:
     return Diagram("the straight way from x to z", "K(x, ·)", span, up, shapes, x_ticks=ticks)
 
 
-def _words(rows: KernelRows, pair: Pair, worst: Pair) -> Words:
+def _words(rows: KernelOnRows, pair: Pair, worst: Pair) -> Words:
     if pair.is_broken:
         body = "No two vectors have these inner products, so there is no feature map."
         if rows.kernel.conditionally_psd:

@@ -32,7 +32,7 @@ Verdict = Literal[
 
 
 @dataclass(frozen=True, eq=False)
-class KernelRows:
+class KernelOnRows:
     """A recipe's kernel and training rows. `fit` is theirs, if it has a model."""
 
     dataset: Dataset
@@ -103,7 +103,7 @@ class KernelMatrix:
 
 
 def kernel_matrix(
-    rows: KernelRows, task: Task, *, including: Indices | None = None, thorough: bool = True
+    rows: KernelOnRows, task: Task, *, including: Indices | None = None, thorough: bool = True
 ) -> KernelMatrix:
     """A sample has the rows with the ids `including` too. `thorough` matters without a fit."""
     from svmstudio.learners.svm.solver.convexity import THOROUGH_ROWS
@@ -134,7 +134,7 @@ def kernel_matrix(
     )
 
 
-def _sample(rows: KernelRows, including: Indices | None) -> Indices:
+def _sample(rows: KernelOnRows, including: Indices | None) -> Indices:
     chosen = by_class(rows.ids, rows.labels, MATRIX_ROWS)
     if not rows.kernel.psd and len(chosen) < len(rows.ids):
         # Thin plate and sigmoid fail first on the outermost rows.
@@ -146,7 +146,7 @@ def _sample(rows: KernelRows, including: Indices | None) -> Indices:
     return chosen
 
 
-def _solver_finds_convex(rows: KernelRows, thorough: bool, task: Task) -> bool:
+def _solver_finds_convex(rows: KernelOnRows, thorough: bool, task: Task) -> bool:
     from svmstudio.learners.svm.solver.convexity import is_convex
     from svmstudio.learners.svm.solver.problem import Rows
 
@@ -189,7 +189,7 @@ class Bump:
         return kernel.between(distances[:, None], np.zeros(1))
 
 
-def bump(rows: KernelRows, selection: Indices, task: Task) -> Bump:
+def bump(rows: KernelOnRows, selection: Indices, task: Task) -> Bump:
     """Of the first selected row, or else of the support vector with the largest α."""
     dataset, training, fit = rows.dataset, rows.training, rows.fit
     selected = np.flatnonzero(rows_of(dataset, selection))

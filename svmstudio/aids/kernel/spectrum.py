@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from svmstudio.aids.kernel.similarity import KernelMatrix, KernelRows, Verdict, kernel_matrix
+from svmstudio.aids.kernel.similarity import KernelMatrix, KernelOnRows, Verdict, kernel_matrix
 from svmstudio.aids.shared.diagram import Diagram, Words, level, padded
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.time_sharing import YieldingTask, deliver_and_rest
@@ -64,7 +64,7 @@ _VERDICTS: dict[Verdict, Words] = {
 
 
 def matrix_of(fitted: SVMFitted, selection: Indices, task: Task) -> KernelMatrix:
-    rows = KernelRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
+    rows = KernelOnRows.of(fitted.dataset, fitted.recipe, fitted.fit, task)
     matrix = kernel_matrix(
         rows, task, including=selection[:_MOST_SELECTED], thorough=fitted.settled
     )
@@ -78,7 +78,7 @@ def try_kernel(document: Document, text: str, task: Task) -> KernelMatrix | str:
     patient = YieldingTask(task, "It is being worked out…")
     try:
         recipe = document.recipe.changed(kernel=text)
-        return kernel_matrix(KernelRows.of(document.training, recipe, None, patient), patient)
+        return kernel_matrix(KernelOnRows.of(document.training, recipe, None, patient), patient)
     except SVMStudioError as error:
         return str(error)
 
