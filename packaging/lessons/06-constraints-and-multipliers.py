@@ -71,6 +71,7 @@ def lesson() -> Lesson:
             exercise=task(
                 r"Leave $t$ as it is, and move $\alpha$ until the dual meets the dashed line.",
                 "aid.derivation.limit == 1.5",
+                "aid.derivation.best_multiplier == false",
                 "constraint.gap < 0.005",
                 hint=r"The lowest point of $L$, $x = \alpha/2$, must lie on the wall.",
                 explanation=r"$\alpha = 2t = 3$, and both values are 2.25.",

@@ -48,8 +48,6 @@ class Sweeping:
         learner = self._slot.editor.recipe.learner
         titles = {name: each.shown_label or name for name, each in sliders_of(learner).items()}
         if isinstance(learner, SVM):
-            titles.pop("budget", None)
-            titles.pop("nu", None)
             symbols = {name: plain(symbol) for name, symbol in _SYMBOLS.items()}
             return symbols | titles | symbols
         return titles

@@ -54,9 +54,12 @@ def short(name: str, longest: int = _LONGEST_NAME) -> str:
 
 
 def sliders_of(learner: Learner) -> dict[str, Setting]:
-    """The settings that have a slider, and matter beside the others as they are."""
-    declared = settings_of(learner).items()
-    return {name: each for name, each in declared if each.span and not learner.why_idle(name)}
+    """The settings that have a slider, can be varied, and matter beside the others as they are."""
+    return {
+        name: each
+        for name, each in settings_of(learner).items()
+        if each.span and each.in_search != "unused" and not learner.why_idle(name)
+    }
 
 
 def setting_text(learner: Learner, name: str) -> str:

@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from svmstudio.core.notation import plain
 from svmstudio.gui.widgets.basic import TypeSize, column_layout, emphasised, plain_label, set_tone
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.session.change import Change
@@ -17,10 +16,6 @@ from svmstudio.session.text.markdown import escaped
 def as_markdown(step: Step, words: str) -> str:
     """Some of the step's words, for a MarkdownLabel."""
     return words if step.markdown else escaped(words)
-
-
-def step_title(step: Step) -> str:
-    return plain(step.title) if step.markdown else step.title
 
 
 class StepCard(QWidget):
@@ -48,7 +43,7 @@ class StepCard(QWidget):
         if (course := self._teaching.course) is not None:
             steps, step, at = course.lesson.steps, course.step, course.position
             self.place.setText(f"{course.lesson.title} · {at + 1} of {len(steps)}")
-            self.title.setText(step_title(step))
+            self.title.setText(step.shown_title)
             self._box.setVisible(bool(step.attempt.strip()))
             near = (*steps[at + 1 : at + 3], *steps[max(0, at - 1) : at])
             for label, field in ((self.text, "text"), (self.attempt, "attempt")):

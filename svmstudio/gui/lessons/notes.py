@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QCloseEvent, QGuiApplication, QPalette, QScreen
 from PySide6.QtWidgets import QWidget
 
-from svmstudio.gui.lessons.card import as_markdown, step_title
+from svmstudio.gui.lessons.card import as_markdown
 from svmstudio.gui.widgets.basic import SideColumn, TypeSize, emphasised, plain_label
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.session.change import Change
@@ -62,6 +62,6 @@ class NotesWindow(Notes):
         super()._show()
         if course := self._teaching.course:
             steps, number = course.lesson.steps, course.position + 1
-            self.heading.setText(f"{number} of {len(steps)}: {step_title(course.step)}")
-            following = step_title(steps[number]) if number < len(steps) else "the lesson ends"
+            self.heading.setText(f"{number} of {len(steps)}: {course.step.shown_title}")
+            following = steps[number].shown_title if number < len(steps) else "the lesson ends"
             self.following.setText(f"Next: {following}")

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from svmstudio.gui.lessons.card import step_title
 from svmstudio.gui.lessons.commands import LessonCommands
 from svmstudio.gui.widgets.actions import add_action, literal
 from svmstudio.session.lessons.teaching import Teaching
@@ -22,7 +21,7 @@ class StepList(QMenu):
         if (course := self._teaching.course) is None:
             return
         for position, step in enumerate(course.lesson.steps):
-            title = literal(f"{position + 1}. {step_title(step)[:80]}")
+            title = literal(f"{position + 1}. {step.shown_title[:80]}")
             if step.exercise:
                 response = course.response_to(step)
                 title += "\tsolved ✓" if response and response.solved else "\texercise"

@@ -61,7 +61,7 @@ def mark_folder(lesson: Lesson, folder: Path, own: Sequence[Path], task: Task) -
 
 
 def marks_csv(lesson: Lesson, marks: Sequence[Marked]) -> Iterator[bytes]:
-    titles = [f"Step {position + 1}: {s.title}" for position, s in exercises_of(lesson).items()]
+    titles = [f"Step {at + 1}: {step.shown_title}" for at, step in exercises_of(lesson).items()]
     rows: list[list[object]] = [["file", "solved", "out of", *titles, "note"]]
     for each in marks:
         cells = [None if s is None else int(s) for s in each.solved or [None] * len(titles)]

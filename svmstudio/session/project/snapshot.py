@@ -6,6 +6,7 @@ from pathlib import Path
 
 from svmstudio.analysis.search import Plan, SearchResult
 from svmstudio.analysis.search.kernel_ranking import Entry
+from svmstudio.core.notation import plain
 from svmstudio.core.phrases import listing
 from svmstudio.learners.learner import Learner
 from svmstudio.learners.registry import USUAL_LEARNER
@@ -93,6 +94,10 @@ class Step:
     exercise: Exercise | None = None
     demo: str = ""
     axis_names: tuple[str, str] = ("", "")
+
+    @property
+    def shown_title(self) -> str:
+        return plain(self.title) if self.markdown else self.title
 
 
 @dataclass(frozen=True)

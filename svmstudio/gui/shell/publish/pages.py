@@ -17,7 +17,6 @@ from svmstudio.core.resources import RESOURCES
 from svmstudio.core.tasks import Part, Task
 from svmstudio.gui.shell.publish.recording import record
 from svmstudio.gui.shell.publish.style import darkening_matrix, theme_css
-from svmstudio.gui.shell.publish.words import step_title
 from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.file import read_project
 from svmstudio.session.project.snapshot import Lesson
@@ -32,7 +31,7 @@ def web_page(
 ) -> bytes:
     """`links` may have the site's `index`, and the `next` page with its `nextTitle`."""
     steps = run_in_process(partial(record, lesson, notation.in_force(), draft), task)
-    outline = {"titles": [*map(step_title, lesson.steps)], **(links or {})}
+    outline = {"titles": [step.shown_title for step in lesson.steps], **(links or {})}
     blocks = (f'<script type="text/plain" class="step">{step}</script>' for step in steps)
     body = Template(_read("lesson.html")).substitute(
         title=html.escape(lesson.title),
@@ -75,7 +74,7 @@ def _lesson_in(path: Path) -> Lesson:
 
 def _index(lessons: Mapping[str, Lesson]) -> bytes:
     def card(name: str, lesson: Lesson) -> str:
-        titles = " · ".join(step_title(step) for step in lesson.steps if not step.exercise)
+        titles = " · ".join(step.shown_title for step in lesson.steps if not step.exercise)
         exercises = sum(step.exercise is not None for step in lesson.steps)
         return (
             f'<li><a href="{name}"><h2>{html.escape(lesson.title)}</h2>'

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from PySide6.QtGui import QTextCharFormat, QTextDocument
 
 from svmstudio.aids.points.tex import ACCENT, Line, Piece, Plain
-from svmstudio.core.notation import plain, tex
+from svmstudio.core.notation import tex
 from svmstudio.gui.shell.publish.packing import Json, Pool
 from svmstudio.session.project.exercise import ChoiceExercise, Exercise, NumberExercise
 from svmstudio.session.project.snapshot import Step
@@ -23,15 +23,11 @@ def step_words(step: Step) -> Json:
     """The speaker's notes stay out."""
     text, attempt = (each if step.markdown else escaped(each) for each in (step.text, step.attempt))
     return {
-        "title": step_title(step),
+        "title": step.shown_title,
         "text": markdown_html(text),
         "attempt": markdown_html(attempt),
         "exercise": step.exercise and _exercise(step.exercise),
     }
-
-
-def step_title(step: Step) -> str:
-    return plain(step.title) if step.markdown else step.title
 
 
 def markdown_html(text: str) -> str:
