@@ -124,6 +124,7 @@ def test_shown_output_must_match():
     [
         "inspect table.csv",
         "fit table.csv",
+        "evaluate table.csv --folds 2",
         "tune table.csv --C 1 --gamma 1 --no-refine",
         "compare table.csv --models knn",
         "predict model.json new.csv",

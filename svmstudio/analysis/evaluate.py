@@ -47,7 +47,11 @@ def within_folds(found: Evaluation, dataset: Dataset, task: Task) -> Evaluation:
     rows = evaluable_rows(validation.training_rows(dataset))
     splits = validation.split(rows)[0]
     run = _Run(found.recipe, validation.inner, len(splits) * validation.inner.folds, task, [])
-    return replace(found, inner=tuple(run.out_of_fold(rows.take(kept)) for kept, _ in splits))
+    try:
+        return replace(found, inner=tuple(run.out_of_fold(rows.take(kept)) for kept, _ in splits))
+    except SVMStudioError as error:
+        advice = "That is within one fold's training rows: try other folds, or hold rows out."
+        raise SVMStudioError(f"{error} {advice}") from None
 
 
 def _stage(task: Task, start: float, end: float) -> Task:

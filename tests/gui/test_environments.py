@@ -79,7 +79,7 @@ def test_a_table_becomes_the_same_files_anywhere(install, tmp_path, place):
         "title": "Maße 表.csv – SVM Studio",
         "costs": [[0.25, "0.25"], [2.5, "2.5"]],
         "boxes": ["1200", "600"],
-        "thresholds": [[0.25, "0.250"], [-1.5, "-1.500"]],
+        "thresholds": [[0.25, "0.25"], [-1.5, "-1.5"]],
         "list": [[1, 5], "1, 5"],
         "reopened": 2.5,
         "recent": 2,

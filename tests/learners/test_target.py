@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 from sklearn import metrics
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross_val_predict
+from sklearn.model_selection import (
+    StratifiedGroupKFold,
+    StratifiedKFold,
+    TimeSeriesSplit,
+    cross_val_predict,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -12,6 +17,7 @@ from svmstudio.analysis.validation import Validation
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Column, Dataset
+from svmstudio.data.timeline import Timeline
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.registry import LEARNERS
@@ -106,6 +112,24 @@ def test_it_is_chosen_on_whole_groups_and_without_the_test_rows():
     assert model.threshold == pytest.approx(cut, abs=1e-5)
     expected = PEER.fit(X[kept], y[kept]).decision_function(X[~kept]) > cut
     assert on_test_rows(dataset, recipe, validation).model.predicted.tolist() == expected.tolist()
+
+
+def test_in_time_order_it_is_chosen_on_the_past_alone():
+    X, y, dataset = table()
+    validation = Validation(3, time=Timeline(Column("day", np.arange(150.0)), is_date=False))
+
+    def after(X, y):
+        splits = list(TimeSeriesSplit(3).split(X))
+        f = [PEER.fit(X[past], y[past]).decision_function(X[next]) for past, next in splits]
+        return by_trying_all("top:0.2", np.concatenate(f), y[splits[0][1][0] :] == 1)
+
+    expected = []
+    for past, later in TimeSeriesSplit(3).split(X):
+        cut = after(X[past], y[past])
+        expected += list(PEER.fit(X[past], y[past]).decision_function(X[later]) > cut)
+    recipe = RECIPE.changed(threshold="top:0.2")
+    assert cross_validate(dataset, recipe, validation).model.predicted.tolist() == expected
+    assert fit(dataset, recipe, validation).model.threshold == pytest.approx(after(X, y), abs=1e-5)
 
 
 @pytest.mark.parametrize("name", ["logistic", "knn", "naive_bayes"])

@@ -95,8 +95,7 @@ class Evaluating:
     def start(self) -> None:
         self._attempted = request = self.request
         known = self.known if self.awaits_threshold else None
-        title = "Choosing thresholds" if known else "Evaluating"
-        self._start(title, request, lambda task: request.evaluate(task, known))
+        self._start("Evaluating", request, lambda task: request.evaluate(task, known))
 
     def measure_on(self, folds: int | None) -> None:
         """Cross-validate the training rows, or with None use the test rows."""

@@ -1,10 +1,12 @@
 """The `svmstudio` commands that make a model, or its evaluation, again."""
 
+import re
 import shlex
 from pathlib import Path
 
 import numpy as np
 
+from svmstudio.analysis.scoring import usable_rows
 from svmstudio.analysis.validation import USUAL_VALIDATION, Validation
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.settings import settings_of
@@ -54,15 +56,24 @@ def evaluate_command(
     flags = _flags(saved, table, validation)
     flags += [(name, getattr(validation, name)) for name in ("folds", "seed", "metric")]
     if (test := validation.test) and test.held_out is not None:
-        share = test.title.split()[0]
-        again = validation.hold_out(dataset, float(share.removesuffix("%")) / 100).held_out
-        if again is None or not np.array_equal(again, test.held_out):
-            raise SVMStudioError("The test rows were held out with another seed or group.")
-        flags.append(("hold-out", share))
+        flags.append(("hold-out", _share_held_out(dataset, validation)))
     elif test:
         flags.append(("test", test.title))
     flags += [("cross-validate", None)] * bool(test and not on_test_rows)
     return _command("evaluate", path, [*flags, ("report", report)])
+
+
+def _share_held_out(dataset: Dataset, validation: Validation) -> float:
+    """Only the rows are kept, so the shares that may have given them are tried."""
+    test = validation.test
+    assert test is not None
+    assert test.held_out is not None
+    exact = (len(test.held_out) - 0.25) / len(usable_rows(dataset))
+    for share in (*(int(named) / 100 for named in re.findall(r"(\d+)%", test.title)), exact):
+        again = validation.hold_out(dataset, share).held_out if 0 < share < 1 else None
+        if again is not None and np.array_equal(again, test.held_out):
+            return share
+    raise SVMStudioError("The test rows were held out with another seed, group or time order.")
 
 
 def _flags(saved: SavedModel, table: Table | None, validation: Validation) -> list[_Flag]:

@@ -68,7 +68,7 @@ class ScoreChart(Chart):
         self._names = [pg.TextItem(anchor=(side, 0)) for side in range(2)]
         self.line, self._best = pg.InfiniteLine(), pg.InfiniteLine()
         self.line.addMarker("<|>", position=0.5, size=9)
-        for item in (*self._spreads, *self._names, self._best, self.line):
+        for item in (*self._spreads, self._best, self.line, *self._names):
             self.addItem(item)
         self.getPlotItem().hideAxis("left")
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
@@ -122,6 +122,7 @@ class ScoreChart(Chart):
         for spread, name, label in zip(self._spreads, self._names, self._labels, strict=True):
             spread.setPen(pen(theme.class_colour(label), theme.scale))
             spread.setBrush(translucent(theme.class_colour(label), 0.35))
+            name.fill = pg.mkBrush(theme.canvas)  # The lines pass behind it.
             name.setFont(theme.font())
             name.setColor(theme.class_colour(label))
         self.line.setPen(pen(theme.ink, 2 * theme.scale))
