@@ -174,7 +174,7 @@ def _verdicts(dataset: Dataset, said: _Said | None, validation: Validation) -> l
             _PREDICTED_TIP,
         ),
         Field("wrong", Column("Wrong by", miss), _WRONG_TIP, digits=3),
-        Field("score", Column("Score", score), f"The higher, the more like {name}.", digits=3),
+        Field("score", Column("Score", score), f"The higher, the more like {name}.", digits=4),
     ]
     if chances is not None:
         column = Column("Probability", chances[:, positive])

@@ -157,4 +157,4 @@ def threshold_rule(shown: Evaluation) -> str:
         text += f". Logistic calls as many rows {quote(shown.classes[1])}."
         return f"{text} Picked by these figures, it flatters them." if crossed else text
     where = "within each fold's" if crossed else "on the"
-    return f"{text}, for {target.words}. Each classifier chose its own {where} training rows."
+    return f"{text} for {target.words}, chosen {where} training rows."

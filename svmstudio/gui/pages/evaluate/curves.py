@@ -20,6 +20,7 @@ _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 TICKS = [[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]]
 # Qt draws a smooth line slowly, and a chart this small shows no more than so many steps.
 _STEPS = 400
+_SHARE = "Share of rows, from the top"
 # Among fewer rows than this share, the lift is mostly luck.
 _LIFT_SHARES = np.linspace(0.02, 1, 197)
 
@@ -137,7 +138,8 @@ class GainsChart(Comparison):
         percents = [[(tick / 100, f"{tick}%") for tick in (0, 25, 50, 75, 100)]]
         self.axis("bottom").setTicks(percents)
         self.axis("left").setTicks(None if lift else [percents[0][::2]])
-        self.show_titles("Share of rows, highest scores first", "Lift")
+        self.show_titles(_SHARE, "Lift")
+        self.show_ranges((-0.02, 1.09), (-0.03, 1.08))
         appearance.watch(self._colour)
 
     def show_figures(self, shown: Evaluation, report: Report) -> None:
@@ -153,7 +155,7 @@ class GainsChart(Comparison):
         if self._lift:
             lines = (line.getData()[1] for line in self.lines)
             top = np.concatenate([*lines, [height for _, height in places]]).max()
-            self.show_ranges((-0.02, 1.04), (0, 1.1 * top))
+            self.show_ranges((-0.02, 1.09), (0, 1.1 * top))
 
     def _trace(self, report: Report) -> None:
         for line, traces in zip(self.lines[:2], report.traces, strict=False):
@@ -164,7 +166,7 @@ class GainsChart(Comparison):
             else:
                 line.setData(*thinned(*traces.gains))
         up = "Lift for" if self._lift else "Recall of"
-        self.show_titles("Share of rows, highest scores first", f"{up} {report.positive_name}")
+        self.show_titles(_SHARE, f"{up} {report.positive_name}")
 
 
 class CalibrationChart(Comparison):
