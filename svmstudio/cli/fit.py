@@ -93,5 +93,5 @@ def _lines(report: dict[str, Any], holding: Holding) -> list[tuple[str, str]]:
     return [
         (key.replace("_", " "), formats.get(key, usual.get(type(value), "{}")).format(value))
         for key, value in shown.items()
-        if value is not None
+        if value is not None and value == value  # A figure that would be 0 of 0 is NaN.
     ]

@@ -1,3 +1,6 @@
+import json
+import zipfile
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -229,6 +232,7 @@ def test_a_target_is_set_follows_the_model_and_is_saved(user, tmp_path):
     user.workspace.saving.save(path := tmp_path / "work.svmstudio")
     user.settle()
     assert read_project(path).document.recipe == editor.recipe
+    assert json.loads(zipfile.ZipFile(path).read("project.json"))["version"] == 2
     editor.undo()
     editor.undo()
     assert user.settle().model.threshold == 0
