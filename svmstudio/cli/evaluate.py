@@ -54,7 +54,9 @@ def run_evaluate(arguments: Namespace) -> None:
     if arguments.importance:
         with progress("Shuffling columns") as task:
             importances = permutation_importance(shown, task=task)
-    idle = idle_options(arguments, arguments.recipe, 2 if shown.has_threshold else len(shown.classes))
+    idle = idle_options(
+        arguments, arguments.recipe, 2 if shown.has_threshold else len(shown.classes)
+    )
     notices = [*idle, *table.notices, *on_columns(table), *test_notices, *shown.notices]
     if arguments.predictions is not None:
         write_atomically(arguments.predictions, csv_pieces(_predictions(shown, table)))

@@ -219,9 +219,10 @@ def test_a_target_is_set_follows_the_model_and_is_saved(user, tmp_path):
     assert editor.recipe.threshold == "top:0.3"
     assert first == pytest.approx(view.chart.line.value(), abs=1e-2)
 
-    for title, chart in (("Gains", page.details.gains), ("Lift", page.details.lift)):
-        open_tab(user, page, title)
-        (share,), (height,) = chart.content.dots.getData()
+    open_tab(user, page, "Curves")
+    for title in ("Gains", "Lift"):
+        user.choose(page.details.curves.content.kind, title)
+        (share,), (height,) = page.details.curves.content.chart.dots.getData()
         assert share == pytest.approx((alarms + hits) / np.sum(matrix(page)))
         assert height == pytest.approx(hits / (hits + misses) / (share if title == "Lift" else 1))
 

@@ -1,4 +1,4 @@
-"""Which rows to test on, how, and for which class."""
+"""Which rows to test on, how, and for which class. The page places the button `start`."""
 
 from functools import cached_property, partial
 from pathlib import Path
@@ -63,15 +63,15 @@ class Controls(QWidget):
             (self.time, 6),
         ):
             choice.setMinimumContentsLength(letters)
-        self.row = control_row(
+        row = control_row(
             *labelled("Test rows", self.test_rows),
             *labelled("Measure on", self.method),
             *labelled("Positive", self.positive),
             *self._group_row,
             *self._time_row,
-            self.start,
         )
-        self.setLayout(self.row)
+        row.addStretch()
+        self.setLayout(row)
         editor.events.watch(Change.EVALUATION | Change.PROGRESS | Change.AIDS, self._show)
 
     def _show(self) -> None:

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from svmstudio.analysis.importance import NONE_STANDS_OUT
 from svmstudio.analysis.periods import has_periods
 from svmstudio.gui.pages.evaluate.chosen_columns import ChosenColumns
-from svmstudio.gui.pages.evaluate.curves import CalibrationChart, CurveChart, GainsChart
+from svmstudio.gui.pages.evaluate.curve_choice import CurveChoice
+from svmstudio.gui.pages.evaluate.curves import CalibrationChart
 from svmstudio.gui.pages.evaluate.importance import ImportanceSheet
 from svmstudio.gui.pages.evaluate.over_time import TimeChart
 from svmstudio.gui.pages.evaluate.threshold import ThresholdView
@@ -25,10 +26,7 @@ class Details(QTabWidget):
         super().__init__()
         self._editor, self._evaluating = editor, evaluating
         show = self.show_figures
-        self.roc = LazyWidget(partial(CurveChart, appearance, roc=True), show)
-        self.precision_recall = LazyWidget(partial(CurveChart, appearance, roc=False), show)
-        self.gains = LazyWidget(partial(GainsChart, appearance, lift=False), show)
-        self.lift = LazyWidget(partial(GainsChart, appearance, lift=True), show)
+        self.curves = LazyWidget(partial(CurveChoice, appearance), show)
         self.threshold = LazyWidget(partial(ThresholdView, editor, evaluating, appearance), show)
         self.calibration = LazyWidget(partial(CalibrationChart, appearance), show)
         self.over_time = LazyWidget(partial(TimeChart, appearance), show)
@@ -53,10 +51,7 @@ class Details(QTabWidget):
         for view, title, tip in (
             (self.over_time, "Time", "The score of each period, from the earliest to the latest."),
             (self.columns, "Columns", "The score by number of columns, and which are chosen."),
-            (self.roc, "ROC", "Recall against false alarms, at every threshold."),
-            (self.precision_recall, "PR", "Precision against recall, at every threshold."),
-            (self.gains, "Gains", "How much of the positive class the highest scores hold."),
-            (self.lift, "Lift", "How many times better than chance the highest scores are."),
+            (self.curves, "Curves", "ROC, precision and recall, gains and lift."),
             (self.threshold, "Threshold", "Choose it by recall, precision, cost or a budget."),
             (self._calibration_tab, "Calibration", "Whether probabilities can be believed."),
             (self._importance_tab, "Importance", "Which columns the model relies on."),
@@ -64,7 +59,7 @@ class Details(QTabWidget):
             self.setTabToolTip(self.addTab(view, title), plain_tip(tip))
         for view in (self.over_time, self.columns):
             self.setTabVisible(self.indexOf(view), False)
-        self.setCurrentWidget(self.roc)
+        self.setCurrentWidget(self.curves)
         self.currentChanged.connect(self._open_tab)
         editor.events.watch(Change.PROGRESS, self._show_importances)
 

@@ -17,6 +17,7 @@ from svmstudio.gui.panels.strips import NoticeStrips, ProgressStrip
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
     column_layout,
+    control_row,
     described,
     emphasised,
     plain_label,
@@ -55,7 +56,6 @@ class EvaluatePage(QWidget):
             evaluating.tracing,
         )
         self.progress = ProgressStrip(editor.events, batches)
-        self.controls.row.addWidget(self.progress, 1)
         self.counts = emphasised(plain_label(wrap=True))
         self.caption = plain_label(wrap=True)
         self.notices = NoticeStrips(self._apply_fix)
@@ -69,10 +69,15 @@ class EvaluatePage(QWidget):
         self._rest.timeout.connect(self._start_if_due)
 
         below = QWidget()
-        lower = column_layout(below, spacing=5)
+        lower = column_layout(below, spacing=3)
         lower.setContentsMargins(10, 0, 10, 8)
         lower.addWidget(self.counts)
-        lower.addWidget(self.caption)
+        status = control_row(self.controls.start, self.caption, self.progress)
+        status.setContentsMargins(0, 0, 0, 0)
+        status.setStretchFactor(self.caption, 1)
+        # The figures must not jump when a button comes or goes.
+        status.addStrut(self.progress.cancel.sizeHint().height())
+        lower.addLayout(status)
         lower.addWidget(self.notices)
         lower.addWidget(self.figures, 1)
         lower.addStretch()
