@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from svmstudio.session.project.file import read_project
+from svmstudio.session.project.snapshot import INDEX_NAME
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 NAMES = ("<b>no", "yes", "z")
@@ -233,7 +234,7 @@ def test_a_target_is_set_follows_the_model_and_is_saved(user, tmp_path):
     user.workspace.saving.save(path := tmp_path / "work.svmstudio")
     user.settle()
     assert read_project(path).document.recipe == editor.recipe
-    assert json.loads(zipfile.ZipFile(path).read("project.json"))["version"] == 2
+    assert json.loads(zipfile.ZipFile(path).read(INDEX_NAME))["version"] == 2
     editor.undo()
     editor.undo()
     assert user.settle().model.threshold == 0

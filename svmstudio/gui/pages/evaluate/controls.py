@@ -55,6 +55,7 @@ class Controls(QWidget):
         )
         self._group_row, self._time_row = labelled("Group", self.group), labelled("Time", self.time)
         self.start = push_button("Evaluate", "Test the present settings.", evaluating.start)
+        self.start.setParent(self)  # Shown with none, it would open as a window.
         for choice, letters in (
             (self.test_rows, 12),
             (self.method, 17),
