@@ -128,6 +128,7 @@ def test_shown_output_must_match():
         "tune table.csv --C 1 --gamma 1 --no-refine",
         "compare table.csv --models knn",
         "predict model.json new.csv",
+        "explain model.json new.csv",
         "export model.json --format python -o model.py",
         "plot table.csv -o table.svg",
     ],

@@ -37,7 +37,6 @@ class Evaluating:
         self._traced: Report | None = None
         self.problem: str | None = None
         self.importances: tuple[Importance, ...] | None = None
-        self.test_selection = NO_ROWS  # ids in the second file
         self._on_test_rows = True
         self._tried_threshold: float | str | None = None
         self._shown: tuple[Report, float | str, Evaluation] | None = None
@@ -123,8 +122,12 @@ class Evaluating:
             ids = shown.model.rows_in(truth, predicted)
             self.select(ids, second_file=shown.method == "test_table")
 
+    @property
+    def test_selection(self) -> Ids:
+        return self._editor.test_selection
+
     def select(self, ids: Ids, *, second_file: bool) -> None:
-        self.test_selection, own = (ids, NO_ROWS) if second_file else (NO_ROWS, ids)
+        self._editor.test_selection, own = (ids, NO_ROWS) if second_file else (NO_ROWS, ids)
         self._editor.select(own)
 
     def measure_importances(self) -> None:
@@ -239,7 +242,7 @@ class Evaluating:
             self.tracing.cancel()
             self.batch.cancel()
         if now.test is not before.test:
-            self.test_selection = NO_ROWS
+            self._editor.test_selection = NO_ROWS
         if not Request(now, False).same_as(Request(before, False)):
             self.problem = self._tried_threshold = None
             if not self.batch.running:

@@ -110,8 +110,7 @@ def test_a_row_of_the_test_file_has_its_own_reasons(user, row):
     editor = user.workspace.editor
     other = editor.dataset.take(np.arange(20, 30))
     editor.edit(editor.document.with_validation(test=OtherRows("other", table=other)), "test")
-    editor.test_selection = np.array([25])
-    editor.select(np.empty(0, int))
+    user.window.evaluating.select(np.array([25]), second_file=True)
     user.settle()
     assert row.worker.result.row.title == "Test row 26"
     assert row.worker.result.score == pytest.approx(score(POINTS[25]), abs=1e-5)
