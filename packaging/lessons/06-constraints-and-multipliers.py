@@ -57,7 +57,7 @@ def lesson() -> Lesson:
             r"Where $x \ge t$, $L$ is at most $x^2$. So the lowest $L$, "
             r"$$\alpha t - \alpha^2/4$$ can never be above the least allowed $x^2$. The **dual "
             r"problem** seeks the $\alpha$ that lifts this floor highest.",
-            "Drag along the right chart. The floor touches the dashed line at one place, and "
+            "Drag along the second chart. The floor touches the dashed line at one place, and "
             "never passes it.",
             DerivationChoices("constraint", multiplier=4.2),
             notes="That it never passes is weak duality, which always holds. That it touches is "

@@ -68,6 +68,7 @@ def lesson() -> Lesson:
             draw_again=AGAIN,
             notes="With a budget in place of the cost, the order is reversed: a large budget "
             "means high bias and low variance.",
+            demo="; ".join(rf"click (0.3, 0.5) in RBF SVM, \cost {C}," for C in (1, 30, 1000)),
         ),
         step(
             "The error has three parts",

@@ -116,7 +116,7 @@ def lesson() -> Lesson:
             r"$\exp(-\|x - z\|^4)$ is never above 1, and $K(x, x) = 1$, so every pair passes. "
             "Yet its matrix on these points has a negative eigenvalue. Two points can expose a "
             "false kernel, but never clear one.",
-            "Press **Show the worst pair**. Even that passes. Then choose **Matrix**.",
+            "Press **Show the worst pair**. Even that passes.",
             with_model(rbf, kernel="exp(-|x-z|^4)"),
             hidden=POINTS_ONLY,
             ranges=RANGES,

@@ -41,6 +41,7 @@ def lesson() -> Lesson:
             "Point at the neighbours' picture to see which five points vote.",
             side_by_side(moons, {}, OTHERS["knn"], OTHERS["tree"], OTHERS["logistic"]),
             hidden=["margins", "errors"],
+            demo="click (0.3, 0.5) in 5 nearest; point (-2, 1) (0, 0) (2.5, 0)",
         ),
         step(
             "No classifier always wins",

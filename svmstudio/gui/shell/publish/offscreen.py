@@ -27,6 +27,7 @@ from svmstudio.gui.widgets.flat_style import dress
 from svmstudio.gui.widgets.theme import LIGHT, Appearance
 from svmstudio.session.document import empty_drawing
 from svmstudio.session.files.course import Course
+from svmstudio.session.lessons.everyday import EVERYDAY
 from svmstudio.session.pages.comparing import Comparing
 from svmstudio.session.pages.evaluating import Evaluating
 from svmstudio.session.project.snapshot import Lesson
@@ -94,6 +95,7 @@ class Offscreen:
         self.stage.resize(max(columns * width + 10, _PAGE[0]), 2000)
         for panel in (self.model, self.result, self.switches):
             panel.restrict(step.controls)
+        self.stage.use_everyday_words(EVERYDAY in step.controls)
         self.sample.setVisible("data" in step.controls and bool(step.state.document.source.sample))
         self.workspace.teaching.reset()
         self.drawer.show_tabs(False)

@@ -140,7 +140,7 @@ class _Recorder:
         is_at_start = any(each.kind == "demo" and stop == _START for each, stop in setting.items())
         parts, work, pool, trees = self._parts, self._work, self._pool, self._trees
         trees.pointer = self._hand.pointer or (self._start if is_at_start else None)
-        canvases = parts.stage.grid.shown
+        canvases = [] if parts.page and work.aids.chosen.enlarged else parts.stage.grid.shown
         own = {getattr(s, "title", "") for each in canvases for s in each.layers.structure.shapes}
         undrawable = int(np.isnan(parts.stage.canvas.layers.places).any(axis=1).sum())
         frame = {
