@@ -106,6 +106,7 @@ def lesson() -> Lesson:
             "error after the ±.",
             "",
             side_by_side(wines, {}, OTHERS["logistic"]),
+            demo="click (0.3, 0.5) in Logistic",
             controls="score",
             hidden=PLAIN,
             exercise=choice(

@@ -46,7 +46,7 @@ class Plot {
   show(node) {
     this.node = node;
     const [name, ...more] = node.heading ?? [node.title];
-    this.heading.replaceChildren(element("strong", {}, node.score ?? ""), element("b", {}, name), " ", ...more.map((line) => element("span", {}, `${line} `)));
+    this.heading.replaceChildren(element("strong", {}, node.score ?? ""), element("b", {}, name), " ", element("span", {}, more.join(". ")));
     this.heading.hidden = !name;
     this.heading.className = node.chosen ? "chosen" : "";
     this.canvas.ariaLabel = node.heading?.join(". ") ?? node.name;
@@ -83,6 +83,7 @@ class Plot {
     const [across, up] = this.node.axes;
     const share = ({ range: [low, high] }, value) => (value - low) / (high - low);
     [pen.strokeStyle, pen.fillStyle, pen.textBaseline] = [painter.colour("rule"), painter.colour("muted"), "middle"];
+    const cut = (text, room) => (text && text.length > 2 && pen.measureText(text).width > room ? cut(`${text.slice(0, -2)}…`, room) : text);
     pen.strokeRect(left, top, width, height);
     pen.textAlign = "right";
     for (const [value, text] of upTicks) {
@@ -99,11 +100,11 @@ class Plot {
       pen.fillText(text, x, top + height + 12);
       free = x + half + 6;
     }
-    if (!across.hidden) pen.fillText(across.title, left + width / 2, top + height + 28, width);
+    if (!across.hidden) pen.fillText(cut(across.title, width), left + width / 2, top + height + 28);
     if (up.hidden) return;
     pen.save();
     pen.rotate(-Math.PI / 2);
-    pen.fillText(up.title, -top - height / 2, 8, height + 12);
+    pen.fillText(cut(up.title, height + 12), -top - height / 2, 8);
     pen.restore();
   }
 

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
@@ -50,10 +51,13 @@ def _run(argv: Sequence[str]) -> int:
     from svmstudio.cli.arguments import parse_arguments
     from svmstudio.cli.outputs import check_outputs
 
+    said = io.StringIO()  # argparse would pass over a failure to write its help.
     try:
-        arguments = parse_arguments(argv)
+        with redirect_stdout(said):
+            arguments = parse_arguments(argv)
     except SystemExit as stop:  # argparse's way out, for --help and for wrong usage
         with to_standard_output():
+            sys.stdout.write(said.getvalue())
             return stop.code if isinstance(stop.code, int) else 1
     check_outputs(arguments)
     if arguments.command is None:

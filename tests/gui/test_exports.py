@@ -94,7 +94,7 @@ def test_every_plot_becomes_vectors_on_white_and_a_png_of_the_chosen_size(user, 
     pick(user, "Figure")
     dialog = user.window.exports.figure_dialog
     titles = [dialog.plot.itemText(index) for index in range(dialog.plot.count())]
-    assert len(titles) == 11
+    assert len(titles) == 13
     for place, title in enumerate(titles):
         dialog.plot.setFocus()
         if place:

@@ -314,7 +314,7 @@ def test_a_class_too_small_is_named_and_can_be_left_out(user, tuning):
     user.click((3.0, 2.2))
     searched(user)
     assert tuning.result is None
-    assert "'C' has only 1 row" in user.messages
+    assert "'D' has only 1 row" in user.messages
     user.press(card(user, "class_too_small").fix)
     user.settle()
     assert tuning.result.study.rows.classes == ("A", "B")

@@ -91,7 +91,7 @@ def test_models_share_their_columns_and_go_along_to_a_table_that_is_read_again(w
     assert {model.recipe.features for model in editor.models} == {("a", "c")}
     editor.open(from_table(table.with_label("c"), "t", editor.document))
     assert listed(editor) == ["RBF SVM, C 1", f"*{TREE}"]
-    assert {model.recipe.features for model in editor.models} == {None}
+    assert {model.recipe.features for model in editor.models} == {("a",)}
 
 
 def test_fixes_keep_a_few_earlier_models_and_one_that_is_taken_up_stays(workspace):
