@@ -119,7 +119,7 @@ def test_the_glossary_has_every_setting_and_figure(user, more):
     window, unknown = user.window, set()
     for kind in LEARNERS.values():
         user.workspace.editor.choose_learner(kind)
-        user.let_it_follow()
+        user.settle()
         assert explanation(window.model.learner, QPoint())
         for label in (*short_labels(window.model), *short_labels(window.result)):
             if not explanation(label, QPoint()):
