@@ -28,7 +28,7 @@ POINTS = (np.random.default_rng(0).normal(size=(40, 2)) + (LABELS == "小")[:, N
 @pytest.fixture(scope="module")
 def install(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install") / "Mes programmes (é 程序)"
-    for part in ("svmstudio", "resources"):
+    for part in ("svmstudio", "resources", "docs"):
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.nb?"))
     subprocess.run(["chmod", "-R", "a-w", folder], check=True)
     yield folder

@@ -12,7 +12,14 @@ from svmstudio.session.fitting.slot import ModelSlot
 
 # Lower layers come first, so that no import brings many others with it.
 _PACKAGES = (
+    "session.project",
     "session.pages",
+    "session.exercises",
+    "session.files",
+    "storage.exports.export",
+    "session.exports",
+    "gui.widgets",
+    "aids.shared",
     "aids",
     "gui.pages",
     "gui.lessons",

@@ -223,7 +223,9 @@ class MainWindow(QMainWindow):
     def _follow_search(self) -> None:
         was_searching, self._searching = self._searching, self.workspace.tuning.batch.running
         if self._searching and not was_searching:
-            self.drawer.open("Tune")
+            # Building it and laying it out are each nearly as much as one turn may take.
+            soon(self, partial(self.drawer.page, "Tune"))
+            soon(self, partial(self.drawer.open, "Tune"))
 
     def _uncover_messages(self) -> None:
         """A drawing's enlarged page hides the column in which reading and errors are shown."""
