@@ -25,7 +25,7 @@ from svmstudio.session.editor import Editor
 from svmstudio.session.pages.evaluating import Evaluating
 from svmstudio.session.pages.report import Report
 
-_DECIMALS = 3
+_DECIMALS, _LARGEST = 3, 1e9
 _USUAL, _FIXED = "usual", "fixed"
 _RULES = {
     _USUAL: "The usual 0",
@@ -139,6 +139,7 @@ class ThresholdView(QWidget):
         tip = "The threshold on f, or the amount of the target beside it."
         self.value = described(_DecimalBox(), "Threshold or target", tip)
         self.value.setDecimals(_DECIMALS)
+        self.value.setRange(-_LARGEST, _LARGEST)
         self.value.setKeyboardTracking(False)
         self.value.valueChanged.connect(self._type)
         tip = (
@@ -186,7 +187,8 @@ class ThresholdView(QWidget):
         say(self.unit, unit)
         self.value.setVisible(kind not in BEST_FOR)
         with QSignalBlocker(self.value):
-            self.value.setRange(10**-_DECIMALS if unit else -1e9, 100 if is_share else 1e9)
+            least = 10**-_DECIMALS if unit else -_LARGEST
+            self.value.setRange(least, 100 if is_share else _LARGEST)
             self.value.setSingleStep(1 if unit else 0.05)
             self.value.setValue(100 * amount if is_share else amount)
 
