@@ -70,11 +70,11 @@ def shared_groups(group: Column | None, training: Table, test: Table) -> list[No
 
 
 def _count(column: Column) -> int:
-    return len(np.unique(column.values[~np.isnan(column.values)]))
+    return len(np.unique(column.present()))
 
 
 def _values(column: Column) -> set[object]:
-    values = np.unique(column.values[~np.isnan(column.values)]).tolist()
+    values = np.unique(column.present()).tolist()
     if column.kind == "number":
         return set(values)
     return {spelling.plain(column.levels[int(code)]) for code in values}

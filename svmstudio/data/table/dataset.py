@@ -36,6 +36,11 @@ class Column:
     def take(self, rows: Indices | Mask | slice) -> Self:
         return replace(self, values=self.values[rows])
 
+    def present(self) -> NDArray[np.float64]:
+        """The values of the cells that are not missing."""
+        gaps = np.isnan(self.values)
+        return self.values[~gaps] if gaps.any() else self.values
+
     @property
     def holding(self) -> Holding:
         if self.stored is None:
@@ -129,14 +134,16 @@ class Dataset:
                 return column
         raise SVMStudioError(f"There is no column named {name!r}.")
 
-    def take(self, rows: NDArray[np.intp] | NDArray[np.bool_]) -> Self:
+    def take(self, rows: Indices | Mask) -> Self:
         """The rows at these ascending positions, or under this mask."""
+        # All the rows need no copy.
+        part = slice(None) if np.asarray(rows).dtype == bool and np.all(rows) else rows
         return replace(
             self,
-            columns=tuple(column.take(rows) for column in self.columns),
-            labels=self.labels[rows],
-            weights=self.weights[rows],
-            row_ids=self.row_ids[rows],
+            columns=tuple(column.take(part) for column in self.columns),
+            labels=self.labels[part],
+            weights=self.weights[part],
+            row_ids=self.row_ids[part],
             ids_used=self.next_id,
         )
 

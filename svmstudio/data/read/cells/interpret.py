@@ -139,7 +139,8 @@ def _guess_text_missing(
 def _uses_na_as_a_name(cells: Cells) -> bool:
     """North America, Namibia or sodium: it stands among other codes, or is very common."""
     for piece in cells.pieces:
-        if "NA" in piece and "NA" in (texts := piece.split(JOINER)):
+        # One letter is found many times as fast as two.
+        if "N" in piece and "NA" in piece and "NA" in (texts := piece.split(JOINER)):
             others = {text for text in texts if text.casefold() not in missing.USUAL}
             if not others or any(map(numerals.is_number, others)):
                 return False

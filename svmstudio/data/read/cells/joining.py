@@ -55,7 +55,7 @@ def join_spellings(reading: Reading) -> Reading:
 
 
 def _counts(column: Column) -> dict[str, int]:
-    codes = column.values[~np.isnan(column.values)].astype(np.intp)
+    codes = column.present().astype(np.intp)
     counts = np.bincount(codes, minlength=len(column.levels))
     return dict(zip(column.levels, counts.tolist(), strict=True))
 

@@ -78,7 +78,7 @@ class ColumnReader:
             typed = self._as_dates(sample)
             if kind or 10 * typed.unreadable <= len(self._lines):
                 return typed
-        if kind is None and self._holds_codes():
+        if kind is None and all(map(str.isdigit, sample)) and self._holds_codes():
             message = f"{quote(self._name)} has leading zeros, so it is read as codes, not numbers."
             return self._as_levels(None, Notice("codes", message, "info"))
         varied = len(sample) > _FEW_VALUES
@@ -119,35 +119,35 @@ class ColumnReader:
         )
 
     def _parse(self, parse: Callable[[str], float], mark: numerals.Mark | None) -> _Parsed:
-        parts, bad_rows, spellings = [], [], set()
+        column, bad_rows, spellings = np.empty(len(self._lines)), [], set()
         bad_cells: Counter[str] = Counter()
         start = 0
         for piece in self._cells.pieces:
             self._task.check()
-            values = numerals.parse_plain(piece, mark) if mark else None
-            if values is None or not np.isfinite(values).all():
-                cells = piece.split(JOINER)
+            values, cells = numerals.parse_plain(piece, mark) if mark else numerals.unparsed(piece)
+            if cells:
                 known = {cell: parse(cell) for cell in set(cells)}
-                values = np.array([known[cell] for cell in cells])
-                for row in np.flatnonzero(~np.isfinite(values)).tolist():
-                    values[row] = math.nan
-                    if cells[row].casefold() in self._spelling.missing:
-                        spellings.add(cells[row])
-                    else:
-                        bad_rows.append(start + row)
-                        bad_cells[cells[row]] += 1
-            parts.append(values)
+                rows = np.flatnonzero(np.isnan(values))
+                values[rows] = list(map(known.__getitem__, cells))
+                failed = {cell for cell, value in known.items() if not math.isfinite(value)}
+                gaps = {cell for cell in failed if cell.casefold() in self._spelling.missing}
+                spellings |= gaps
+                if bad := failed - gaps:
+                    bad_rows += (start + rows[[cell in bad for cell in cells]]).tolist()
+                    bad_cells.update(filter(bad.__contains__, cells))
+                values[np.isinf(values)] = math.nan
+            column[start : start + len(values)] = values
             start += len(values)
-        return _Parsed(np.concatenate(parts), bad_rows, bad_cells, spellings - {""})
+        return _Parsed(column, bad_rows, bad_cells, spellings - {""})
 
     def _are_numbers(self, parsed: _Parsed) -> bool:
-        numbers = parsed.values[~np.isnan(parsed.values)]
-        bad = len(parsed.bad_rows)
-        if len(numbers) == 0:
+        gaps, bad = np.isnan(parsed.values), len(parsed.bad_rows)
+        if gaps.all():
             absent = self._spelling.text_missing
             return bad == 0 and all(cell.casefold() in absent for cell in parsed.spellings)
         if bad == 0:
             return True
+        numbers = parsed.values[~gaps]
         distinct = np.unique(numbers)
         if len(distinct) <= _FEW_VALUES and (distinct == distinct.round()).all():
             # 0, 1, 2, 3+ are categories, and lose nothing by it. A rare odd cell is a slip.

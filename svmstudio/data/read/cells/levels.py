@@ -33,7 +33,7 @@ def factorize(
                 spellings.add(text)
             else:
                 codes[text] = levels.setdefault(text, len(levels))
-        parts.append(np.array([codes[text] for text in texts], dtype=np.float64))
+        parts.append(np.fromiter(map(codes.__getitem__, texts), np.float64, len(texts)))
     return np.concatenate(parts), tuple(levels), frozenset(spellings - {""})
 
 

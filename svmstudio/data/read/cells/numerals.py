@@ -2,21 +2,31 @@
 
 import math
 import re
+import struct
 import unicodedata
 from collections.abc import Sequence
 from itertools import chain, islice
 from typing import Literal
 
+import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Floats
 from svmstudio.data.read.grid import JOINER, Cells
 
 Mark = Literal[".", ","]
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 
 _PLAIN = {mark: "0123456789eE+-" + mark for mark in OTHER_MARK}
-_PLAIN_BYTES = {mark: (characters + JOINER).encode() for mark, characters in _PLAIN.items()}
+_AS_JSON = {
+    mark: bytes(
+        ord({JOINER: ",", mark: "."}.get(char, char if char in plain else "?"))
+        for char in map(chr, range(256))
+    )
+    for mark, plain in _PLAIN.items()
+}
+_JSON_NUMBERS = msgspec.json.Decoder(list[float])
+_NOT_BARE = re.compile(r"\0(?![0-9]|-[0-9])([^\0]*)")
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|zł|kr)"
 _DECORATED = re.compile(
     rf"(?P<before>[+-]?) ?{_CURRENCY}? ?(?P<open>\(?)(?P<inner>[+-]?){_CURRENCY}?"
@@ -50,7 +60,6 @@ _PROOF = {
     )
     for mark, other in OTHER_MARK.items()
 }
-_TWO_GROUPS = {mark: re.compile(rf"[{mark}][0-9]{{3}}[{mark}]") for mark in OTHER_MARK}
 _ENOUGH_PROOF = 20
 
 
@@ -90,14 +99,36 @@ def shared_unit(cells: Sequence[str]) -> str:
     return ""
 
 
-def parse_plain(piece: str, mark: Mark) -> NDArray[np.float64] | None:
-    """The fast path: a piece of `Cells` with nothing but bare numbers in it, or None."""
-    if not piece.isascii() or piece.encode().translate(None, _PLAIN_BYTES[mark]):
-        return None
+def parse_plain(piece: str, mark: Mark) -> tuple[Floats, list[str]]:
+    """The bare numbers in a piece of `Cells`, with NaN for each other cell, and those cells."""
+    if (values := _parse_bare(piece, mark)) is not None:
+        return values, []
+    parts = _NOT_BARE.split(JOINER + piece)
+    stretches, others = parts[::2], parts[1::2]
+    if others and (values := _parse_bare(f"{JOINER}0".join(stretches)[1:], mark)) is not None:
+        steps = [stretch.count(JOINER) + 1 for stretch in stretches[:-1]]
+        values[np.cumsum(steps) - 1] = math.nan
+        return values, others
+    return unparsed(piece)
+
+
+def unparsed(piece: str) -> tuple[Floats, list[str]]:
+    cells = piece.split(JOINER)
+    return np.full(len(cells), math.nan), cells
+
+
+def _parse_bare(piece: str, mark: Mark) -> Floats | None:
+    """A JSON parser rounds as `float` does, and is several times as fast as it and as NumPy's."""
+    listed = b"[%b]" % piece.encode("ascii", "replace").translate(_AS_JSON[mark])
     try:
-        return np.array(piece.replace(",", ".").split(JOINER), dtype=np.float64)
-    except ValueError:
+        numbers = _JSON_NUMBERS.decode(listed)
+    except msgspec.MsgspecError:
         return None
+    values = np.empty(len(numbers))
+    struct.pack_into(f"{len(numbers)}d", values.data, 0, *numbers)
+    if not values.all() and "-" in piece and "-0\0" in piece + JOINER:  # JSON's -0 has no sign.
+        values[[cell == "-0" for cell in piece.split(JOINER)]] = -0.0
+    return values if numbers else None
 
 
 def proven_mark(cells: Cells) -> Mark | None:
@@ -105,13 +136,21 @@ def proven_mark(cells: Cells) -> Mark | None:
     proof = {}
     for mark, pattern in _PROOF.items():
         # Searching is slow, so look only where the mark, or two thousands marks, can be.
-        twice = _TWO_GROUPS[OTHER_MARK[mark]]
-        marked = (piece for piece in cells.pieces if mark in piece or twice.search(piece))
+        marked = (p for p in cells.pieces if mark in p or _has_groups(p, OTHER_MARK[mark]))
         found = chain.from_iterable(pattern.finditer(f"\0{piece}\0") for piece in marked)
         proof[mark] = len(list(islice(found, _ENOUGH_PROOF)))
     if proof["."] == proof[","]:
         return None
     return "." if proof["."] > proof[","] else ","
+
+
+def _has_groups(piece: str, mark: Mark) -> bool:
+    """Whether a cell has the mark twice, with three characters between."""
+    if mark not in piece:
+        return False
+    codes = np.frombuffer(piece.encode("ascii", "replace"), np.uint8)
+    marks, inside = codes == ord(mark), codes != 0
+    return bool((marks[:-4] & inside[1:-3] & inside[2:-2] & inside[3:-1] & marks[4:]).any())
 
 
 def first_ambiguous(cells: Cells, mark: Mark) -> int | None:

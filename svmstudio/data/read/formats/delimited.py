@@ -8,11 +8,12 @@ from dataclasses import replace
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import places
 from svmstudio.data.read import limits
-from svmstudio.data.read.decode import Text
+from svmstudio.data.read.decode import Text, count_newlines
+from svmstudio.data.read.formats.plain_rows import LineFeed
 from svmstudio.data.read.formats.quoting import Dialect, Splitter
 from svmstudio.data.read.formats.sniff import guess_dialect
-from svmstudio.data.read.grid import Grid
-from svmstudio.data.read.layout.body import build_grid
+from svmstudio.data.read.grid import Grid, Record, Run
+from svmstudio.data.read.layout.body import RowSorter, build_grid
 from svmstudio.data.read.layout.row_kinds import COMMENT_MARKS
 from svmstudio.data.read.layout.table_start import find_layout, take_head
 from svmstudio.data.read.options import ReadOptions
@@ -22,11 +23,18 @@ def read_delimited(text: Text, options: ReadOptions, progress: Callable[[float],
     dialect = guess_dialect(text, options)
     separator, splitter = dialect.separator, Splitter(dialect)
     skipped = options.skip_lines or 0
-    records = splitter.records(line for line in text.lines(progress) if line[0] > skipped)
+    feed = LineFeed(text.blocks(progress), dialect)
+    records = splitter.records(line for line in feed if line[0] > skipped)
     head = take_head(records)
     layout = find_layout(head, options)
     _refuse_early(text, dialect, layout.first_line, len(layout.header))
-    grid = build_grid(layout, head, records, replace(options, separator=separator))
+    sorter = RowSorter(layout, head)
+
+    def following() -> Record | Run | None:
+        run = None if splitter.has_read_ahead else feed.take_run(sorter)
+        return run or next(records, None)
+
+    grid = build_grid(layout, head, iter(following, None), replace(options, separator=separator))
     notices = list(grid.notices)
     if dialect.wrapped or dialect.quote != '"':
         message = "Each line is quoted whole." if dialect.wrapped else "Cells are in single quotes."
@@ -60,10 +68,10 @@ def _padded_header(text: Text, grid: Grid, separator: str) -> tuple[str, ...]:
 
 def _refuse_early(text: Text, dialect: Dialect, first_line: int, width: int) -> None:
     """Counting lines is much quicker than reading them, so an oversized table is refused soon."""
-    if text.source.size < min(limits.MAX_ROWS, limits.MAX_CELLS):
+    allowed = min(limits.MAX_ROWS, limits.MAX_CELLS // width)
+    if sum(map(count_newlines, text.source.blocks())) < allowed:
         return
     blank = dialect.separator + " \t"
-    allowed = min(limits.MAX_ROWS, limits.MAX_CELLS // width)
     rows = 0
     for number, line in text.lines():
         if dialect.quote in line and line.count(dialect.quote) % 2:

@@ -46,13 +46,19 @@ class Splitter:
             (), delimiter=self._separator, quotechar=self._quote, skipinitialspace=True, strict=True
         ).dialect
         self._hopeless_before = 0
+        self._ahead: deque[Line] = deque()
         self.unclosed: list[int] = []
         self.multiline: dict[int, int] = {}
         self.swallowing: list[int] = []
 
+    @property
+    def has_read_ahead(self) -> bool:
+        """Whether it holds lines that it has taken, but not yet given as records."""
+        return bool(self._ahead)
+
     def records(self, lines: Iterable[Line]) -> Iterator[Record]:
         source = ((n, unwrap(text)) for n, text in lines) if self._wrapped else iter(lines)
-        ahead: deque[Line] = deque()
+        ahead = self._ahead
         while line := (ahead.popleft() if ahead else next(source, None)):
             number, text = line
             if self._quote not in text:
@@ -61,7 +67,7 @@ class Splitter:
                 try:
                     cells = next(csv.reader((self._tidy(text),), self._rules))
                 except csv.Error:
-                    cells = self._run_on(line, ahead, source) or self._rescue(number, text)
+                    cells = self._run_on(line, source) or self._rescue(number, text)
             yield number, list(map(str.strip, cells))
 
     def _split(self, text: str) -> list[str]:
@@ -70,10 +76,9 @@ class Splitter:
     def _tidy(self, text: str) -> str:
         return text.replace("\t", " ").strip() if self._separator == WHITESPACE else text
 
-    def _run_on(self, line: Line, ahead: deque[Line], source: Iterator[Line]) -> list[str] | None:
+    def _run_on(self, line: Line, source: Iterator[Line]) -> list[str] | None:
         """The row's cells, if it is valid with the lines that follow. If not, they are put back."""
-        number = line[0]
-        taken = [line]
+        number, ahead, taken = line[0], self._ahead, [line]
 
         def texts() -> Iterator[str]:
             length = 0

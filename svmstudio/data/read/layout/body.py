@@ -9,9 +9,10 @@ from typing import Literal
 
 import numpy as np
 
+from svmstudio.core.arrays import Indices, Mask
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, places
-from svmstudio.data.read.grid import Grid, GridBuilder, Record, tidy_name, unique_names
+from svmstudio.data.read.grid import JOINER, Grid, GridBuilder, Record, Run, tidy_name, unique_names
 from svmstudio.data.read.layout.row_kinds import COMMENT_MARKS, is_comment, is_rule, is_value
 from svmstudio.data.read.layout.table_start import Layout
 from svmstudio.data.read.options import ReadOptions
@@ -35,15 +36,21 @@ _REMARKS: dict[str, tuple[Literal["info", "warning"], str]] = {
 
 
 def build_grid(
-    layout: Layout, head: list[Record], rest: Iterable[Record], options: ReadOptions
+    layout: Layout, head: list[Record], rest: Iterable[Record | Run], options: ReadOptions
 ) -> Grid:
     width = len(layout.header)
-    sorter = _RowSorter(layout, head)
+    sorter = RowSorter(layout, head)
     builder = GridBuilder(width)
     held: deque[Record] = deque()  # Totals come last, and the end is not known in advance.
-    for line, cells in chain((r for r in head if r[0] >= layout.first_line), rest):
-        if (row := sorter.data_row(line, cells)) is not None:
-            held.append((line, row))
+    for part in chain((r for r in head if r[0] >= layout.first_line), rest):
+        if isinstance(part, Run):
+            run, last_rows = part.without_last(_LAST_ROWS, width)
+            while held:
+                builder.add(*held.popleft())
+            builder.add_run(run)
+            held.extend(last_rows)
+        elif (row := sorter.data_row(*part)) is not None:
+            held.append((part[0], row))
             if len(held) > _LAST_ROWS:
                 builder.add(*held.popleft())
     while len(held) > 1 and sorter.is_total(*held[-1]):
@@ -87,11 +94,11 @@ def _gives_the_names(cells: list[str], header: tuple[str, ...]) -> bool:
     return list(map(tidy_name, cells[: len(header)])) == list(header)
 
 
-class _RowSorter:
+class RowSorter:
     """Tells data from the rest, keeping the line numbers for each kind of remark."""
 
     def __init__(self, layout: Layout, head: list[Record]) -> None:
-        self._width = len(layout.header)
+        self.width = len(layout.header)
         self._numbers = layout.number_columns
         self._header = [cell.casefold() for cell in layout.header_cells or () if cell]
         self._names = set(self._header)
@@ -101,23 +108,38 @@ class _RowSorter:
             cells for cells in below if layout.header_cells and not is_rule(cells)
         ]
         self._header_starts = self._names | {cells[0].casefold() for cells in self._under_header}
+        odd = {start[:1] for start in (JOINER, *COMMENT_MARKS, *self._header_starts)}
+        self._is_odd_initial = np.array([b > 127 or chr(b).casefold() in odd for b in range(256)])
         self.remarks: defaultdict[str, list[int]] = defaultdict(list)
 
     def data_row(self, line: int, cells: list[str]) -> list[str] | None:
         """The row at the table's width, or None if it is not data."""
         if not any(cells):
             return None
-        first = cells[0]
-        ordinary = len(cells) == self._width and first and any(cells[1:3])
-        starts = self._header_starts
-        if ordinary and not first.startswith(COMMENT_MARKS) and first.casefold() not in starts:
+        if len(cells) == self.width and any(cells[1:3]) and self._starts_data(cells[0]):
             return cells
         if reason := self._reason_to_skip(line, cells):
             self.remarks[reason].append(line)
             return None
-        if len(cells) < self._width:
+        if len(cells) < self.width:
             self.remarks["short_rows"].append(line)
-        return cells[: self._width] + [""] * (self._width - len(cells))
+        return cells[: self.width] + [""] * (self.width - len(cells))
+
+    def are_ordinary(self, cells: bytes, starts: Indices, ends: Indices) -> Mask:
+        """The first test of `data_row`, for many rows of the right width that are written as in a
+        Run. `starts` has the place of each in `cells`, and `ends` those of its first three JOINERs.
+        """
+        ordinary: Mask = ends[:, -1] - ends[:, 0] >= ends.shape[1]
+        initials = np.frombuffer(cells, np.uint8)[starts]
+        suspects = np.flatnonzero(self._is_odd_initial[initials])
+        spans = zip(starts[suspects].tolist(), ends[suspects, 0].tolist(), strict=True)
+        firsts = (cells[start:end].decode(errors="surrogatepass") for start, end in spans)
+        ordinary[suspects] &= np.fromiter(map(self._starts_data, firsts), bool)
+        return ordinary
+
+    def _starts_data(self, first: str) -> bool:
+        is_header = first.casefold() in self._header_starts
+        return bool(first) and not first.startswith(COMMENT_MARKS) and not is_header
 
     def _reason_to_skip(self, line: int, cells: list[str]) -> str | None:
         if cells in self._under_header:
@@ -134,20 +156,20 @@ class _RowSorter:
                 )
         # "#FF0000" or "#12" may be a value, in a row of the right length that starts with text.
         if is_comment(cells) and (
-            len(cells) != self._width or len(filled) == 1 or 0 in self._numbers or "# " in cells[0]
+            len(cells) != self.width or len(filled) == 1 or 0 in self._numbers or "# " in cells[0]
         ):
             return "comment_lines"
-        if len(cells) != self._width and is_rule(cells):
+        if len(cells) != self.width and is_rule(cells):
             return "comment_lines"
-        if len(filled) == 1 and self._width > 1 and not is_value(filled[0]):
+        if len(filled) == 1 and self.width > 1 and not is_value(filled[0]):
             position = cells.index(filled[0])
             if (
-                len(cells) < self._width
+                len(cells) < self.width
                 or position in self._numbers
-                or (position == 0 and self._width > 2)
+                or (position == 0 and self.width > 2)
             ):
                 return "text_lines"
-        return "long_rows" if any(cells[self._width :]) else None
+        return "long_rows" if any(cells[self.width :]) else None
 
     def is_total(self, line: int, cells: list[str]) -> bool:
         for position, cell in enumerate(cells):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Mask
 from svmstudio.core.errors import Notice, SVMStudioError
@@ -117,13 +116,9 @@ def _given_roles(reading: Reading, finder: ColumnFinder) -> dict[int, Role]:
     return roles
 
 
-def _present(column: Column) -> NDArray[np.float64]:
-    return column.values[~np.isnan(column.values)]
-
-
 def _reason_to_ignore(reading: Reading, position: int) -> str | None:
     typed = reading.typed[position]
-    column, values = typed.column, _present(typed.column)
+    column, values = typed.column, typed.column.present()
     if reading.options.format == "libsvm":
         return None  # Every index is meant as a feature.
     if len(values) == 0:
@@ -150,11 +145,11 @@ def _class_count(column: Column) -> int:
     # Most number columns show at once that they are not classes.
     start = column.values[: 5 * limits.MAX_CLASSES]
     count = len(np.unique(start[~np.isnan(start)]))
-    return count if count > limits.MAX_CLASSES else len(np.unique(_present(column)))
+    return count if count > limits.MAX_CLASSES else len(np.unique(column.present()))
 
 
 def _could_be_label(column: Column) -> bool:
-    count, values = _class_count(column), _present(column)
+    count, values = _class_count(column), column.present()
     if not 2 <= count <= min(limits.MAX_CLASSES, max(2, 0.7 * len(values))):
         return False
     if column.kind != "number":
@@ -222,7 +217,7 @@ def _label_by_place(
     if len(ends) == 2:
         last, first = (columns[position] for position in ends)
         categories = [i for i in usable if columns[i].kind == "category"]
-        if 10 * len(_present(last)) < 9 * len(_present(first)):
+        if 10 * len(last.present()) < 9 * len(first.present()):
             ends.reverse()
         elif _class_count(last) > 2 and last.kind == "number":
             if categories == ends[1:] and _class_count(first) >= _class_count(last):
@@ -266,14 +261,14 @@ def _few_values(column: Column) -> set[str]:
     if _class_count(column) > _MOST_NUMBERED_CLASSES:
         return set()
     if column.kind == "number":
-        return {f"{value:g}" for value in np.unique(_present(column))}
+        return {f"{value:g}" for value in np.unique(column.present())}
     return {level.casefold() for level in column.levels}
 
 
 def _why_no_label(reading: Reading, free: Sequence[int], reasons: dict[int, str | None]) -> Notice:
     message, fix = "No column looks like a label: choose one.", None
     if free and _class_count(last := reading.typed[free[-1]].column) > limits.MAX_CLASSES:
-        values, fix = _present(last), offer_to_cut(reading.typed[free[-1]])
+        values, fix = last.present(), offer_to_cut(reading.typed[free[-1]])
         # Measurements, dates and IDs were never meant as classes: such a table has no label yet.
         if reasons[free[-1]] in (None, "text_columns") and (values == values.round()).all():
             return Notice(TOO_MANY_CLASSES, too_many_classes(last.name), "error", fix)

@@ -20,8 +20,9 @@ _CODE = re.compile(r"(\D+)\d+")
 
 def id_verdict(column: Column, heading: str, *, first: bool, has_header: bool) -> Verdict | None:
     """Whether the column is an ID for certain, by its values alone, or not at all."""
-    values = column.values[~np.isnan(column.values)]
-    if (values != values.round()).any():
+    values = column.present()
+    # Most columns of measurements show a fraction at once.
+    if any((part != part.round()).any() for part in (values[:100], values)):
         return None
     distinct = len(np.unique(values))
     unique = distinct == len(values)

@@ -32,7 +32,7 @@ def why_not_classes(column: Column) -> str | None:
     """The refusal of this column as the label, or None if its values can be classes."""
     if column.kind == "category":
         return None
-    values = column.values[~np.isnan(column.values)]
+    values = column.present()
     distinct, counts = np.unique(values, return_counts=True)
     whole = bool((distinct == distinct.round()).all())
     if len(distinct) <= (_FEW_WHOLE_NUMBERS if whole else _FEW_FRACTIONS):
