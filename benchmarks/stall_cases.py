@@ -34,7 +34,7 @@ def rest(window: MainWindow) -> None:
     limit, idle = time.perf_counter() + _PATIENCE_SECONDS, 0
     while idle < 2:
         wait(60)
-        idle = 0 if compiler.is_busy() or window.workspace.busy else idle + 1
+        idle = 0 if not compiler.is_ready() or window.workspace.busy else idle + 1
         if time.perf_counter() > limit:
             sys.exit("The window did not come to rest.")
 

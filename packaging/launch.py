@@ -9,7 +9,7 @@ from svmstudio.core.processes import APP_ARGUMENT
 
 # A library that starts a helper process starts this executable again.
 multiprocessing.freeze_support()
-if sys.argv[1:] == ["--fill-solver-cache"]:  # cache.APP_ARGUMENT, without importing Numba
+if sys.argv[1:] == ["--fill-solver-cache"]:  # cache.APP_ARGUMENT, without loading LLVM
     from svmstudio.learners.svm.compiled.cache_filler import fill
 
     fill()

@@ -72,10 +72,6 @@ def install_project(environment: Path, extras: str) -> Path:
     print(f"Installing SVM Studio into {environment}. This takes a few minutes, once.", flush=True)
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     subprocess.run([python, "-m", "pip", "install", "-q", "-e", f".{extras}"], check=True, cwd=ROOT)
-    compile_solver = (
-        "from svmstudio.learners.svm.compiled.compiler import compile_now; compile_now()"
-    )
-    subprocess.run([python, "-c", compile_solver], check=True)
     marker.touch()
     return python
 

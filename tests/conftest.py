@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 from svmstudio.core import notation
+from svmstudio.learners.svm.compiled import compiler
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -47,6 +48,12 @@ def libsvm_files(tmp_path_factory):
 def _keep_out_of_the_real_home(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
     os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))  # Qt's file dialogs
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _have_the_compiled_loops():
+    """Or the method that a test exercises would depend on when the compiler finishes."""
+    compiler.compile_now()
 
 
 @pytest.fixture(autouse=True)

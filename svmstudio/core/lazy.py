@@ -1,7 +1,6 @@
-"""An attribute that is computed, and a module that is imported, on first use."""
+"""An attribute that is computed on first use."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, Generic, TypeVar
 
 Value = TypeVar("Value")
@@ -18,15 +17,4 @@ class lazy(Generic[Value]):
         if instance is None:
             raise AttributeError(self._compute.__name__)
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
-        return value
-
-
-class LazyModule:
-    """Stands for a module that brings Numba with it, which a small first fit does not wait for."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __getattr__(self, attribute: str) -> Any:
-        value = self.__dict__[attribute] = getattr(import_module(self._name), attribute)
         return value

@@ -14,9 +14,6 @@ Result = TypeVar("Result")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 _this_thread = threading.local()
-# Clear while a thread is loading SciPy in the background, so that others do without it.
-scipy_ready = threading.Event()
-scipy_ready.set()
 
 
 @cache
@@ -104,11 +101,8 @@ class _BlasLimit:
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
-        # SciPy has a BLAS of its own, which must be loaded to be found. The window's first fits
-        # do not wait for that.
-        with_scipy = scipy_ready.is_set()
-        if with_scipy and not self._has_scipy:
-            import scipy.linalg  # noqa: F401
+        # SciPy has a BLAS of its own, which is found only if it was loaded before this call.
+        with_scipy = "scipy.linalg.lapack" in sys.modules
         with self._lock:
             renew = self._controller is None or (with_scipy and not self._has_scipy)
             if renew:

@@ -70,6 +70,14 @@ def start_process() -> None:
     _pool(os.getpid(), parallel.is_background()).have_one()
 
 
+def python_module(module: str, app_argument: str) -> tuple[list[str], dict[str, str]]:
+    """The command and the environment that run a module. The app has an argument for each."""
+    if getattr(sys, "frozen", False):
+        return [sys.executable, app_argument], dict(os.environ)
+    path = os.pathsep.join(map(os.path.abspath, sys.path))
+    return [sys.executable, "-P", "-m", module], os.environ | {"PYTHONPATH": path}
+
+
 class _Child:
     """Is sent a request, or None to drop it. Says None when it is ready or begins, then answers.
 
@@ -77,11 +85,7 @@ class _Child:
     """
 
     def __init__(self, idle_seconds: int, when_ready: Callable[["_Child"], None]) -> None:
-        if getattr(sys, "frozen", False):
-            command, environment = [sys.executable, APP_ARGUMENT], None
-        else:
-            command = [sys.executable, "-P", "-m", f"{__package__}.process_main"]
-            environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        command, environment = python_module(f"{__package__}.process_main", APP_ARGUMENT)
         try:
             self.process = subprocess.Popen(
                 [*command, str(idle_seconds)],

@@ -29,7 +29,7 @@ POINTS = (np.random.default_rng(0).normal(size=(40, 2)) + (LABELS == "小")[:, N
 def install(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install") / "Mes programmes (é 程序)"
     for part in ("svmstudio", "resources", "docs"):
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("*.nb?"))
+        shutil.copytree(ROOT / part, folder / part)
     subprocess.run(["chmod", "-R", "a-w", folder], check=True)
     yield folder
     subprocess.run(["chmod", "-R", "u+w", folder], check=True)

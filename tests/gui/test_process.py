@@ -12,16 +12,18 @@ from svmstudio.gui.runtime.collector import Collector
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.gui.widgets.theme import DARK, LIGHT
 
-# Prints the slow libraries that are loaded when the solver is let go, and then only rests.
+# Prints the slow libraries that are loaded when the pages have been imported, and then only rests.
 UNTIL_WARMED_UP = """
 import sys
 from svmstudio.cli import main
-from svmstudio.learners.svm.compiled import compiler
-from svmstudio.gui.shell import window
+from svmstudio.gui.shell import warm_up, window
+from svmstudio.session.fitting.scores import Scores
+
+Scores._run = lambda *_, **__: None  # They come later, on a lane of low priority.
 
 class Scripted(window.MainWindow):
     def showEvent(self, event):
-        compiler.release = self.tell
+        warm_up.WarmUp._load_scipy = self.tell
 
     def tell(self):
         slow = {"numba", "scipy", "sklearn", "PIL", "ziamath"} & set(sys.modules)

@@ -21,7 +21,7 @@ def note(what):
 
 class Imports:
     def find_spec(self, name, *_):
-        if name.partition(".")[0] in ("numba", "sklearn"):
+        if name.partition(".")[0] in ("llvmlite", "scipy", "sklearn") or name == "numba.core":
             note(name.partition(".")[0])
 
 sys.meta_path.insert(0, Imports())
@@ -68,7 +68,9 @@ def test_the_gui_thread_does_no_heavy_work_and_the_process_ends_cleanly(tmp_path
     banner, threads = ended.stdout.splitlines()
     assert "compile" in banner
     on_gui_thread = json.loads(threads)
-    assert on_gui_thread == {what: [False] for what in ("numba", "sklearn", "read", "fit", "field")}
+    assert on_gui_thread == {
+        what: [False] for what in ("llvmlite", "scipy", "sklearn", "read", "fit", "field")
+    }
 
 
 @linux_only

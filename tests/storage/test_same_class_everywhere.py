@@ -84,7 +84,7 @@ def test_the_picture_and_the_exports_have_the_predicted_class(case, tmp_path, mo
     assert clear.mean() > 0.97
     others = {"picture": scene.winner.ravel()}
     others |= {name: exported_classes(name, saved, places, tmp_path) for name in FORMATS}
-    monkeypatch.setattr(compiler, "is_busy", lambda: True)
+    monkeypatch.setattr(compiler, "is_ready", lambda: False)
     others["uncompiled"] = saved.model.predict(places)
     for name, said in others.items():
         assert said is None or (said == predicted)[clear].all(), name

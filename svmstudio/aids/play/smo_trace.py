@@ -1,14 +1,13 @@
 """A record of the engine's own SMO loop, run on all the rows and stopped after every step."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.core.lazy import LazyModule
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.compiled.loops import smo_loop, smo_steps
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
     GRADIENT,
@@ -17,12 +16,6 @@ from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.solver.gram import aligned_empty
 from svmstudio.learners.svm.solver.problem import Problem
 from svmstudio.learners.svm.solver.smo import state_at
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import smo_loop, smo_steps
-else:
-    smo_loop = LazyModule("svmstudio.learners.svm.compiled.smo_loop")
-    smo_steps = LazyModule("svmstudio.learners.svm.compiled.smo_steps")
 
 MOST_STEPS = 5000
 _FEWEST_STEPS = 200

@@ -20,12 +20,10 @@ def run(path: Path | None) -> int:
     from svmstudio.gui.shell.process import create_application, guard_process
     from svmstudio.gui.shell.warm_up import WarmUp
     from svmstudio.gui.shell.window import MainWindow
-    from svmstudio.learners.svm.compiled import compiler
     from svmstudio.session.jobs.pause_workers import pause_between_imports
 
     application = create_application()
     pause_between_imports()
-    compiler.compile_in_background(held=True)
     window = MainWindow()
     FirstPage(window)
     WarmUp(window.workspace.slot, window)
@@ -36,8 +34,8 @@ def run(path: Path | None) -> int:
             window.workspace.opening.open_file(path)
         status = application.exec()
     window.workspace.recovery.join(None)
-    if not window.workspace.close(timeout=1.0) or compiler.is_busy():
-        # A compilation cannot be cancelled, and may crash if the interpreter shuts down under it.
+    if not window.workspace.close(timeout=1.0):
+        # A worker that will not stop may crash if the interpreter shuts down under it.
         sys.stdout.flush()
         sys.stderr.flush()
         os._exit(status)

@@ -15,7 +15,6 @@ from svmstudio.gui.shell.process import (
 )
 from svmstudio.gui.shell.warm_up import WarmUp
 from svmstudio.gui.shell.window import MainWindow
-from svmstudio.learners.svm.compiled import compiler
 from svmstudio.session.document import Document
 
 _CLOSING_SECONDS = 10
@@ -30,7 +29,6 @@ def open_window(document: Document, *, is_hosted: bool) -> None:
     if not _open:
         _while_any_is_open.callback(_resume_collecting, gc.isenabled())
         _while_any_is_open.enter_context(prompt_gui_thread())
-    compiler.compile_in_background(held=True)
     window = MainWindow(document)
     _open.add(window)
     FirstPage(window)

@@ -1,12 +1,12 @@
-"""What waits until the first boundary is on the screen: the code of the pages, and the solver."""
+"""What waits until the first boundary is on the screen: the code of the pages, and SciPy."""
 
 import pkgutil
+import threading
 from collections.abc import Iterator
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
 
-from svmstudio.learners.svm.compiled import compiler
 from svmstudio.session.change import Change
 from svmstudio.session.fitting.slot import ModelSlot
 
@@ -64,4 +64,8 @@ class WarmUp(QObject):
         if next(self._modules, None):
             self._timer.start(1)
         else:
-            compiler.release()
+            self._load_scipy()
+
+    def _load_scipy(self) -> None:
+        """So that no drag waits for it. Being no part of Qt, it loads on a thread."""
+        threading.Thread(target=import_module, args=["scipy.linalg"], name="scipy").start()

@@ -35,11 +35,9 @@ class SVM(SVMSettings, Learner):
     def fit(self, training: Training, options: Options, context: FitContext) -> Fit:
         """A fit with a deadline is not calibrated, and its kernel gets only the quick PSD check."""
         # The solver loads here, on the caller's worker thread, and not when this is imported.
-        from svmstudio.learners.svm.compiled import compiler
         from svmstudio.learners.svm.train import train
 
-        if (deadline := context.deadline) is not None:
-            compiler.compile_in_background()
+        deadline = context.deadline
         effort = Effort(
             self.tol, context.task, deadline, sharpen=deadline is None, scratch=context.scratch
         )

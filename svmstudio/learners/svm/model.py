@@ -78,7 +78,7 @@ class SVMModel(Predictor):
 
     @lazy
     def _machine_set(self) -> "MachineSet":
-        # Numba stays off the start-up path.
+        # The solver stays off the start-up path.
         from svmstudio.learners.svm.machine_set import MachineSet
 
         return MachineSet(self.machines)

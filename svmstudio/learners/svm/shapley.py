@@ -10,8 +10,8 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices, blocks
 from svmstudio.core.tasks import Task
 from svmstudio.learners.shapley import Formula, of_slopes
-from svmstudio.learners.svm.compiled import compiler, shapley_loop
-from svmstudio.learners.svm.compiled.simd import LANES
+from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.compiled.loops import shapley_loop, simd
 from svmstudio.learners.svm.kernels.kernels import RBF, Linear
 from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.machine_set import shared_vectors
@@ -48,24 +48,32 @@ def _of_bumps(
     def add_up(parts: Sequence[slice]) -> Floats:
         values = np.empty((len(points), len(starts)))
         for point, out in zip(points, values, strict=True):
-            lanes, sums = np.repeat(point[:, None], LANES, axis=1), np.zeros(LANES * len(starts))
+            lanes, sums = np.repeat(point[:, None], width, axis=1), np.zeros(width * len(starts))
             for part in parts:
                 task.check()
                 shapley_loop.add_integrals(
                     lanes, groups, shares, vectors[part], coefficients[part], bounds, gamma,
                     sizes, rules, sums,
                 )  # fmt: skip
-            out[:] = sums.reshape(-1, LANES).sum(axis=1)
+            out[:] = sums.reshape(-1, width).sum(axis=1)
         return values
 
     compiler.require(task)
-    groups, shares = shapley_loop.in_lanes(background)
+    width = simd.LANES
+    groups, shares = _in_lanes(background, width)
     sizes, rules = _rules(len(starts))
     bounds = np.append(starts, background.shape[1])
     parts = list(blocks(len(vectors), max(_FACTORS // background.size, 1)))
     threads = max(min(parallel.CORES, len(parts)), 1)
     shared = parallel.share(add_up, [parts[first::threads] for first in range(threads)])
     return np.asarray(sum(shared))
+
+
+def _in_lanes(rows: Floats, width: int) -> tuple[Floats, Floats]:
+    """As (groups, inputs, width), with each lane's share of a mean. Spare lanes have none."""
+    places = np.arange(-(-len(rows) // width) * width).reshape(-1, width)
+    groups = rows.take(places, axis=0, mode="clip").transpose(0, 2, 1).copy()
+    return groups, (places < len(rows)) / len(rows)
 
 
 @cache

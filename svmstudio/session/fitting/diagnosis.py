@@ -2,7 +2,6 @@
 
 from svmstudio.analysis.diagnose import diagnose_fit
 from svmstudio.core.errors import Notice, SVMStudioError
-from svmstudio.core.parallel import scipy_ready
 from svmstudio.learners.learner import Fit
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document
@@ -29,9 +28,6 @@ class Diagnosis:
             self._diagnosed = fit
 
             def work(job: Job) -> None:
-                # It is in no hurry, and would slow the first painting down.
-                while not scipy_ready.wait(0.02):
-                    job.check()
                 found = diagnose_fit(
                     document.training,
                     document.recipe,

@@ -139,9 +139,6 @@ class Scores:
         def run(job: Job) -> None:
             parallel.step_back()
             job.rest(_REST_SECONDS if dragging else 0)
-            # Loading SciPy here would slow the first painting down.
-            while not parallel.scipy_ready.wait(0.02):
-                job.check()
             job.check()
             # One core is left to whatever the user does next.
             with parallel.single_threaded_blas(), parallel.one_of(2):

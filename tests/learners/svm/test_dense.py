@@ -5,8 +5,7 @@ import pytest
 from sklearn.datasets import make_moons
 
 from svmstudio.core.tasks import Task
-from svmstudio.learners.svm.compiled import smo_steps
-from svmstudio.learners.svm.compiled.compiler import compile_now
+from svmstudio.learners.svm.compiled.loops import smo_steps
 from svmstudio.learners.svm.kernels.kernels import RBF, Linear
 from svmstudio.learners.svm.solver.certificate import certify
 from svmstudio.learners.svm.solver.dense import DenseMatrix, Workbench
@@ -43,7 +42,6 @@ def test_each_stop_of_a_path_earns_the_certificate(on_demand, weights):
     ],
 )
 def test_the_compiled_intercept_is_the_certificates(beta, bias):
-    compile_now()
     points, signs = np.array([[0.0], [1.0], [2.0], [6.0]]), np.array([-1.0, -1.0, 1.0, 1.0])
     problem = Problem(Rows.as_given(Linear(), points, signs, np.ones(4)), "hinge", 0.01)
     iterate = problem.at(np.array(beta), Task())

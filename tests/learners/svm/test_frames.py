@@ -8,13 +8,7 @@ from svmstudio.core.arrays import Scratch
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.data.table.edits import shift_rows
 from svmstudio.learners.fit import fit
-from svmstudio.learners.svm.compiled.compiler import compile_now
 from svmstudio.learners.svm.learner import svm_recipe
-
-
-@pytest.fixture(autouse=True)
-def _compiled():
-    compile_now()
 
 
 def points_of(dataset):

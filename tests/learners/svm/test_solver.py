@@ -116,7 +116,7 @@ def test_shared_work_keeps_its_order_and_passes_on_a_failure():
 def test_small_problems_need_not_wait_for_the_compiler(monkeypatch, kernel, loss):
     data, formulation = (MOONS[0][:150], MOONS[1][:150]), Formulation(loss, 5.0)
     expected = formulation.solve(rows_of(data, kernel), None, Effort(1e-7)).certificate.decisions
-    monkeypatch.setattr(compiler, "is_busy", lambda: True)
+    monkeypatch.setattr(compiler, "is_ready", lambda: False)
     monkeypatch.setattr(compiler, "require", lambda task: pytest.fail("it waited"))
     solution = formulation.solve(rows_of(data, kernel), None, Effort())
     assert solution.status is Status.optimal

@@ -25,13 +25,6 @@ _RHO, _ROUNDING = 16.0, 1e-14
 _REACH = (_RHO + 1 / _RHO) / 2
 
 
-def in_lanes(rows: Floats) -> tuple[Floats, Floats]:
-    """As (groups, inputs, LANES), with each lane's share of a mean. Spare lanes have none."""
-    places = np.arange(-(-len(rows) // LANES) * LANES).reshape(-1, LANES)
-    groups = rows.take(places, axis=0, mode="clip").transpose(0, 2, 1).copy()
-    return groups, (places < len(rows)) / len(rows)
-
-
 @helper
 def _factors(rows: Floats, vector: Floats, bounds: Indices, gamma: float, out: Floats) -> None:
     """Each column's factor of the bump at `vector`, for one group of rows."""

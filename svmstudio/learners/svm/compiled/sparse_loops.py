@@ -1,4 +1,4 @@
-"""Compiled loops over sparse rows. Few fits need them, so they are compiled on first use."""
+"""Compiled loops over sparse rows."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,7 +1,8 @@
-"""Cholesky's method: SciPy's, or NumPy's slower one while the window waits for the solver."""
+"""Cholesky's method: SciPy's, or NumPy's slower one while the loops are compiled."""
 
 import numpy as np
 
+from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats
 from svmstudio.learners.svm.compiled import compiler
 
@@ -12,7 +13,7 @@ class Cholesky:
     """Of a symmetric matrix. It has `failed` if that is not positive definite."""
 
     def __init__(self, matrix: Floats, *, overwrite: bool = False) -> None:
-        self._with_numpy = compiler.is_importing() and len(matrix) <= compiler.UNCOMPILED_ROWS + 1
+        self._with_numpy = len(matrix) <= compiler.UNCOMPILED_ROWS + 1 and not compiler.is_ready()
         self._factor: Floats
         if self._with_numpy:
             try:
@@ -22,7 +23,8 @@ class Cholesky:
         else:
             from scipy.linalg import lapack
 
-            self._factor, problem = lapack.dpotrf(matrix.T, overwrite_a=overwrite, clean=False)
+            with parallel.single_threaded_blas():  # That import may have brought another BLAS.
+                self._factor, problem = lapack.dpotrf(matrix.T, overwrite_a=overwrite, clean=False)
             self.failed = bool(problem)
 
     def solve(self, right: Floats) -> Floats:

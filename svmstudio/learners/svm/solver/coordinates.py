@@ -4,20 +4,15 @@ A step costs one row's cells, as w is kept. The intercept is the multiplier of �
 augmented Lagrangian, so it is not penalised.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from svmstudio.core.arrays import Floats
-from svmstudio.core.lazy import LazyModule
+from svmstudio.learners.svm.compiled.loops import sparse_loops
 from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.learners.svm.solver.problem import Iterate, Problem
 from svmstudio.learners.svm.solver.stored_kernels import compressed
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import sparse_loops
-else:
-    sparse_loops = LazyModule("svmstudio.learners.svm.compiled.sparse_loops")
 
 # The weight of (Σβ)², as a share of a row's squared length.
 _STIFFNESS = 0.05

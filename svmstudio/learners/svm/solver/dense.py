@@ -6,14 +6,14 @@ from each C to the next, and the interpreter does next to nothing in between.
 
 import threading
 from collections.abc import Hashable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices, Mask
-from svmstudio.core.lazy import LazyModule
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.compiled.loops import smo_loop, smo_steps, tiles
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
     CURVATURE,
@@ -28,13 +28,6 @@ from svmstudio.learners.svm.solver.certificate import meant_bias
 from svmstudio.learners.svm.solver.effort import DEFAULT_CACHE_BYTES, Effort
 from svmstudio.learners.svm.solver.gram import CHUNK_SECONDS, Gram, aligned_empty
 from svmstudio.learners.svm.solver.smo import WORK_SECONDS, padded_state
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import smo_loop, smo_steps, tiles
-else:
-    smo_loop = LazyModule("svmstudio.learners.svm.compiled.smo_loop")
-    smo_steps = LazyModule("svmstudio.learners.svm.compiled.smo_steps")
-    tiles = LazyModule("svmstudio.learners.svm.compiled.tiles")
 
 # The rows after the matrix, in which SMO keeps its compact copy, as a share of the matrix.
 _SPARE = 0.25

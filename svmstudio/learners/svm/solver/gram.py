@@ -1,22 +1,18 @@
 """The kernel matrix of some points, never stored whole: rows and products on demand."""
 
 import math
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.core.lazy import LazyModule, lazy
+from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.compiled.loops import tiles
 from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
 from svmstudio.learners.svm.kernels.program import DOT, SQUARED_DISTANCE, Program, interpret
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import tiles
-else:
-    tiles = LazyModule("svmstudio.learners.svm.compiled.tiles")
 
 # Work is cut into pieces of about this many seconds, between which it can be cancelled.
 CHUNK_SECONDS = 0.004
@@ -47,7 +43,7 @@ class Gram:
 
     def __init__(self, steps: Floats, points: Floats, linear: bool) -> None:
         self.steps = steps
-        # Numba would compile again for a read-only or strided array.
+        # The compiled loops refuse a read-only or strided array.
         self.points: Floats = np.require(points, np.float64, ["C", "W"])
         self.linear = linear
 
@@ -138,7 +134,7 @@ class Gram:
         return out[:, : len(self)]
 
     def _is_interpreted(self, rows: Indices) -> bool:
-        return compiler.is_busy() and len(rows) * self.points.size <= _MOST_INTERPRETED_CELLS
+        return not compiler.is_ready() and len(rows) * self.points.size <= _MOST_INTERPRETED_CELLS
 
     def _evaluate(
         self,

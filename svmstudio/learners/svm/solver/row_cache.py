@@ -1,20 +1,15 @@
 """SMO's working set and its kernel rows, within a budget in bytes."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices, Scratch
-from svmstudio.core.lazy import LazyModule, lazy
+from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
+from svmstudio.learners.svm.compiled.loops import tiles
 from svmstudio.learners.svm.solver.gram import Gram, aligned_empty
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import tiles
-else:
-    tiles = LazyModule("svmstudio.learners.svm.compiled.tiles")
 
 _STALE_ALLOWANCE = 1.5
 # Above this cost of a kernel value, rows are worth computing ahead and keeping from set to set.

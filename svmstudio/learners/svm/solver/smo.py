@@ -6,13 +6,13 @@ with a larger subset.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.core.lazy import LazyModule, lazy
+from svmstudio.core.lazy import lazy
 from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.compiled.loops import smo_loop, smo_steps
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
     CURVATURE,
@@ -29,12 +29,6 @@ from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.learners.svm.solver.gram import CHUNK_SECONDS, Gram, aligned_empty, padded
 from svmstudio.learners.svm.solver.problem import Iterate, Problem
 from svmstudio.learners.svm.solver.row_cache import RowCache
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import smo_loop, smo_steps
-else:
-    smo_loop = LazyModule("svmstudio.learners.svm.compiled.smo_loop")
-    smo_steps = LazyModule("svmstudio.learners.svm.compiled.smo_steps")
 
 _NEWCOMERS = 800
 _SMALL_SET = 2000

@@ -78,7 +78,7 @@ class _Run:
             best = self._by_coordinates(start)
         elif self._suits_primal:
             best = self._on_primal()
-        elif compiler.is_busy() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
+        elif not compiler.is_ready() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
             best = self._newton(last_resort=True)
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
             seconds = min(_TINY_SECONDS, self._first_seconds)
@@ -216,7 +216,7 @@ class _Run:
         if rows.space.lifted and rows.gram.points.shape[1] <= MAX_RANK:
             rank = max(rank, rows.gram.points.shape[1])
         # While the loops are compiled, the other choice is to wait for them.
-        if (self._effort.overdue and not compiler.is_busy()) or not last_resort:
+        if (self._effort.overdue and compiler.is_ready()) or not last_resort:
             rank = min(rank, _affordable_rank(len(rows), seconds))
         features = self._factor.within(rank, task)
         if features is None:

@@ -3,21 +3,17 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.lazy import LazyModule, lazy
+from svmstudio.core.lazy import lazy
 from svmstudio.data.table.stored_rows import KernelRows, SparseRows
+from svmstudio.learners.svm.compiled.loops import sparse_loops
 from svmstudio.learners.svm.kernels import program
 from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
-
-if TYPE_CHECKING:
-    from svmstudio.learners.svm.compiled import sparse_loops
-else:
-    sparse_loops = LazyModule("svmstudio.learners.svm.compiled.sparse_loops")
 
 # From some row numbers to their kernel values with the rows that it was made for.
 Block = Callable[[Indices], Floats]
