@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from svmstudio.analysis.search.axis import tried_settings
+from svmstudio.analysis.search.dropping import LARGE_ROWS
 from svmstudio.analysis.search.kernel_ranking import has_kernels
 from svmstudio.analysis.search.plan import Plan
 from svmstudio.analysis.search.value_lists import read_values
@@ -30,6 +31,11 @@ def add_search_options(parser: ArgumentParser) -> None:
     )
     group.add_argument(
         "--no-refine", action="store_true", help="score the first grid only: no wider, no finer"
+    )
+    group.add_argument(
+        "--no-drop",
+        action="store_true",
+        help=f"score every cell in full, even the hopeless ones of {LARGE_ROWS:,} rows or more",
     )
     group.add_argument(
         "--nested", action="store_true", help="add an honest score by nested cross-validation"
@@ -60,7 +66,7 @@ def search_from(arguments: Namespace) -> tuple[Recipe, Plan]:
     # Lists take the place of the declared values. Ranges that follow the data are still searched.
     if any(len(values) > 1 for values in lists.values()):
         listed = {name: (recipe.values[name],) for name, s in tried.items() if s.tried} | listed
-    return recipe, Plan(listed, arguments.preset, refine=not arguments.no_refine)
+    return recipe, Plan(listed, arguments.preset, not arguments.no_refine, not arguments.no_drop)
 
 
 def _take_lists(arguments: Namespace) -> dict[str, tuple[Any, ...]]:

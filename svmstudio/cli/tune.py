@@ -180,6 +180,7 @@ def _print_report(report: Report, result: SearchResult, files: list[tuple[str, s
             lines.append((f"test {metric}", f"{report['test_score']:.4f}"))
         lines.append(("test accuracy", f"{report['test_accuracy']:.3%}"))
     near = f"{len(result.near_best)} within one standard error of the best"
+    near += f", {len(result.dropped)} dropped" if result.dropped else ""
     lines += [("cells", f"{len(result.cells)}, {near}"), ("seconds", f"{report['seconds']:.2f}")]
     print_aligned([*lines, *files])
     if report["kernels"]:

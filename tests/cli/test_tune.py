@@ -17,6 +17,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 
+from svmstudio.analysis.search import dropping
 from svmstudio.cli import main
 from svmstudio.cli.arguments import parse_arguments
 
@@ -261,3 +262,17 @@ def test_set_gives_the_svm_what_its_flags_do(tune, rings):
 def test_wrong_usage_with_another_model(run, rings, wrong, cause):
     status, _, err = run("tune", rings, "--model", "knn", *wrong.split())
     assert (status, cause in err) == (2, True)
+
+
+def test_dropped_cells_are_marked_in_every_output(tune, run, save, tmp_path, monkeypatch):
+    monkeypatch.setattr(dropping, "LARGE_ROWS", 200)
+    table = save((round(x**1.5, 3), "ab"[x >= 100]) for x in range(200))
+    asked = (table, "--C", "1,10", "--gamma", "1,1e7,1e8,1e9", "--no-refine")
+    report = tune(*asked, "--save-grid", tmp_path / "cells.csv")
+    dropped = [cell for cell in report["cells"] if cell["dropped"]]
+    assert {cell["gamma"] for cell in dropped} == {1e8, 1e9}
+    assert {(c["score"], c["train_score"], c["part_score"]) for c in dropped} == {(None, None, 0.5)}
+    rows = csv.DictReader((tmp_path / "cells.csv").read_text().splitlines())
+    assert [row["score"] for row in rows if row["dropped"] == "True"] == [""] * 4
+    assert ", 4 dropped" in run("tune", *asked)[1]
+    assert all(cell["score"] for cell in tune(*asked, "--no-drop")["cells"])

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from svmstudio.analysis.search import Candidate, Plan, paths
+from svmstudio.analysis.search import Candidate, Plan, dropping, paths
 from svmstudio.analysis.search.axis import Axis
 from svmstudio.analysis.validation import Validation
 from svmstudio.data.table import edits
@@ -413,3 +413,17 @@ def test_a_cell_of_another_models_map_brings_that_model_back(user, page, tuning)
     assert (tuning.stale, tuning.current, tuning.comparison_stale) == ("model", None, True)
     tuning.apply(tuning.result.winner)
     assert (user.workspace.editor.recipe, tuning.stale) == (before, None)
+
+
+def test_a_dropped_cell_says_so_and_is_scored_in_full_on_request(user, tuning, monkeypatch):
+    monkeypatch.setattr(dropping, "LARGE_ROWS", 100)
+    page = searched(user, Plan({"C": (1.0, 10.0), "gamma": (1.0, 1e5, 1e6, 1e7)}, refine=False))
+    before, place = user.workspace.editor.recipe, pixel(page, 1.0, 1e7)
+    QTest.mouseMove(page.map, place)
+    QTest.mouseClick(page.map, LEFT, PLAIN, place)
+    assert user.workspace.editor.recipe == before
+    assert page.details.standing.text().startswith("Dropped: 0.5")
+    assert page.details.figures["Validation"].text() == "–"
+    QTest.keyClick(page.map, Qt.Key.Key_R)
+    user.settle()
+    assert tuning.result.by_setting[1.0, 1e7].scored

@@ -141,15 +141,16 @@ def test_search_ranges_stay_with_the_data_that_they_were_typed_for(user):
     assert user.workspace.tuning.plan == QUICK
 
 
-def test_a_searched_model_has_the_threshold_that_it_was_scored_with(user):
+@pytest.mark.parametrize(("before", "after"), [(0.8, 0), ("recall:0.9", "recall:0.9")])
+def test_a_search_resets_a_moved_threshold_and_keeps_a_target(user, before, after):
     user.paste(rare())
-    user.workspace.editor.edit_recipe({"threshold": 0.8}, "move")
+    user.workspace.editor.edit_recipe({"threshold": before}, "move")
     user.workspace.tuning.plan = QUICK
     user.workspace.tuning.start()
     user.settle()
     assert (user.workspace.editor.recipe.learner.gamma, user.workspace.editor.recipe.threshold) == (
         0.3,
-        0,
+        after,
     )
 
 

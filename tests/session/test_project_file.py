@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from svmstudio.analysis.search import Plan, search, widen
+from svmstudio.analysis.search import Plan, dropping, search, widen
 from svmstudio.analysis.search.kernel_ranking import Entry
 from svmstudio.analysis.search.remarks import remarks
 from svmstudio.analysis.search.table import as_csv
@@ -293,6 +293,17 @@ def test_the_search_of_another_learner_is_kept_in_version_2(name, listed):
     assert (after.grids, as_csv(after)) == (before.grids, as_csv(before))
     assert after.open_edges == before.open_edges
     assert encode_project(opened) == content
+
+
+def test_dropped_cells_are_kept_in_version_2(monkeypatch):
+    monkeypatch.setattr(dropping, "LARGE_ROWS", 100)
+    saved = searched_with("svm", {"C": (1.0, 10.0), "gamma": (1.0, 1e5, 1e6, 1e7)})
+    saved = replace(saved, plan=Plan(drop=False))
+    content = encode_project(saved)
+    opened = decode_project(content, "p")
+    assert (members(content)[0]["version"], opened.plan) == (2, saved.plan)
+    assert opened.search[0].dropped == saved.search[0].dropped != set()
+    assert as_csv(opened.search[0]) == as_csv(saved.search[0])
 
 
 def test_nonsense_in_another_learners_search_is_refused_or_can_be_used():

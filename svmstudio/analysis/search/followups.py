@@ -16,7 +16,7 @@ from svmstudio.core import parallel
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import quote
 from svmstudio.core.tasks import Part, Task
-from svmstudio.data.folds import ClassTooSmall, Split, places_in_class
+from svmstudio.data.folds import ClassTooSmall, Split
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Status
@@ -84,13 +84,6 @@ def nested(study: Study, task: Task, executor: Executor | None = None) -> Nested
 def learning_curve(study: Study, setting: Candidate, task: Task) -> dict[int, Cell]:
     """The scores by number of training rows. Each fold is tested whole at every size."""
     rows, validation = study.rows, study.validation
-    # From 0 towards 1 in each class, so that any share has every class, and in whole groups.
-    places = [
-        np.divide(
-            *places_in_class(rows.labels[k], validation.seed, validation.groups(rows.row_ids[k]))
-        )
-        for k, _ in study.splits
-    ]
     recipe, curve = study.recipe.changed(**setting.values), dict[int, Cell]()
 
     def score(split: Split) -> FoldScore:
@@ -105,10 +98,7 @@ def learning_curve(study: Study, setting: Candidate, task: Task) -> dict[int, Ce
         return FoldScore(on_held, on_kept, support, result.status is not Status.stopped_early)
 
     for share in _LEARNING_SHARES:
-        splits = tuple(
-            (kept[place < share], held)
-            for (kept, held), place in zip(study.splits, places, strict=True)
-        )
+        splits = study.on_part(share).splits
         with parallel.single_threaded_blas():
             scores = parallel.share(score, splits)
         size = round(sum(len(kept) for kept, _ in splits) / len(splits))

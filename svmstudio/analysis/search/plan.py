@@ -17,11 +17,13 @@ class Plan:
 
     The learner supplies those of its other axes, by `preset` if it has any. With `refine`, the
     first grid is widened while its best cell lies on an edge, and finer grids follow around it.
+    With `drop`, a large table's hopeless cells are dropped after a trial on a part of its rows.
     """
 
     listed: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     preset: str = "auto"
     refine: bool = True
+    drop: bool = True
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "listed", {k: each for k, each in self.listed.items() if each})

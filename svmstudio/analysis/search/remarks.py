@@ -8,6 +8,7 @@ import numpy as np
 
 from svmstudio.analysis.baselines import LOGISTIC
 from svmstudio.analysis.scoring import BALANCE, is_rare
+from svmstudio.analysis.search.dropping import account
 from svmstudio.analysis.search.grid import Edge
 from svmstudio.analysis.search.kernel_ranking import has_kernels
 from svmstudio.analysis.search.result import TIE, Cell, SearchResult
@@ -92,7 +93,8 @@ def _on_the_winner(result: SearchResult, best: Cell) -> Iterator[Notice]:
         message = f"The first grid was {guessing}, so a wider grid was searched."
         yield Notice("grid_widened", message, "info")
     scores = [cell.score for cell in result.cells if cell.scored]
-    if len(scores) > 2 and max(scores) - min(scores) <= max(best.error, _NEGLIGIBLE):
+    is_flat = max(scores) - min(scores) <= max(best.error, _NEGLIGIBLE) and not result.dropped
+    if len(scores) > 2 and is_flat:
         message = (
             f"The map is flat: all its scores lie within {max(scores) - min(scores):.3f}, "
             "so the choice hardly matters in this range."
@@ -131,6 +133,9 @@ def _not_beating_logistic(result: SearchResult, best: Cell, logistic: float) -> 
 
 def _on_lost_cells(result: SearchResult) -> Iterator[Notice]:
     total = len(result.cells)
+    if result.dropped:
+        message = f"{account(result)}, as too far behind to catch up. They have no full score."
+        yield Notice("cells_dropped", message, "info")
     if failed := [cell for cell in result.cells if cell.problem]:
         message = f"{len(failed)} of {total} cells could not be fitted. {failed[0].problem}"
         yield Notice(

@@ -25,7 +25,8 @@ class NoWinner(Refusal):
 class Cell:
     """Means over the folds, and the standard error of `score`. NaN if there is a `problem`.
 
-    With `one_class`, the model of every fold gave all its held rows the same class.
+    With `one_class`, the model of every fold gave all its held rows the same class. A cell that
+    was dropped has NaN too, and only a `part_score`, of models that learnt from fewer rows.
     """
 
     setting: Candidate
@@ -37,6 +38,11 @@ class Cell:
     problem: str | None = None
     one_class: bool = False
     fix: Fix | None = field(default=None, compare=False)  # for the problem; it is not saved
+    part_score: float | None = None
+
+    @classmethod
+    def dropped_with(cls, setting: Candidate, part_score: float) -> Self:
+        return cls(setting, math.nan, math.nan, math.nan, None, part_score=part_score)
 
     @classmethod
     def of_folds(cls, setting: Candidate, folds: Sequence[FoldScore]) -> Self:
@@ -55,6 +61,10 @@ class Cell:
     @property
     def scored(self) -> bool:
         return not math.isnan(self.score)
+
+    @property
+    def dropped(self) -> bool:
+        return self.part_score is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +88,10 @@ class SearchResult:
     @cached_property
     def by_setting(self) -> dict[Candidate, Cell]:
         return {cell.setting: cell for cell in self.cells}
+
+    @cached_property
+    def dropped(self) -> frozenset[Candidate]:
+        return frozenset(cell.setting for cell in self.cells if cell.dropped)
 
     def is_sound(self, cell: Cell) -> bool:
         """Whether its score is that of its settings, and not of where a solver gave up."""

@@ -1,9 +1,11 @@
 """The course of a search: a coarse grid, widened if need be, then finer ones."""
 
 import math
+from collections.abc import Callable, Collection
 from concurrent.futures import Executor
 from dataclasses import replace
 
+from svmstudio.analysis.search import dropping
 from svmstudio.analysis.search.dispatch import run_paths
 from svmstudio.analysis.search.grid import Box, Candidate, Edge, Grid
 from svmstudio.analysis.search.paths import Folds, FoldScore, Path
@@ -52,7 +54,7 @@ def search_study(study: Study, task: Task, executor: Executor | None = None) -> 
     ceilings = {name: own.ceiling for name, own in ranges.items() if own.ceiling < math.inf}
     start = SearchResult(study, grid, ceilings, study.guess(), (grid,))
     rounds = _Rounds(start, task, executor, refine=study.plan.refine)
-    rounds.score(start.grids)
+    rounds.score_coarse(grid)
     return rounds.finish()
 
 
@@ -66,7 +68,7 @@ def widen(earlier: SearchResult, task: Task) -> SearchResult:
 def refine_within(earlier: SearchResult, box: Box, task: Task) -> SearchResult:
     """Add a grid that fills this box."""
     rounds = _Rounds(earlier, task, None, refine=False)
-    rounds.score((*earlier.grids, earlier.grids[0].within(box)))
+    rounds.score_finer(earlier.grids[0].within(box))
     return rounds.finish()
 
 
@@ -113,48 +115,92 @@ class _Rounds:
         for to_come in reversed(range(_FINER_GRIDS if self._result.beats_guessing else 0)):
             self._finer_to_come = to_come
             finest = finest.around(self._result.winner.setting)
-            self.score((*self._result.grids, finest))
+            self.score_finer(finest)
 
     def widen(self, edges: list[Edge]) -> None:
-        coarse, *finer = self._result.grids
+        coarse = self._result.grids[0]
         for edge in edges:
             coarse = coarse.widened(edge)
-        self.score((coarse, *finer))
+        self.score_coarse(coarse)
 
-    def score(self, grids: tuple[Grid, ...]) -> None:
-        """Make these the result's grids, and fill in the cells that they lack."""
-        self._result = replace(self._result, grids=tuple(dict.fromkeys(grids)))
-        study = self._result.study
-        wanted = {setting for grid in grids for setting in grid} - self._result.by_setting.keys()
-        settings = sorted(wanted, key=lambda setting: setting.roughness)
+    def score_coarse(self, grid: Grid) -> None:
+        """Make this the coarse grid, and fill in the cells that it lacks."""
+        self._result = replace(self._result, grids=(grid, *self._result.grids[1:]))
+        new = set(grid) - self._result.by_setting.keys()
+        if dropping.is_worth_trying(self._result.study, len(new)):
+            self._drop_hopeless(new)
+        self._score(new - self._result.dropped)
+
+    def score_finer(self, grid: Grid) -> None:
+        """Add this grid, with a full score for each of its cells."""
+        self._result = replace(
+            self._result, grids=tuple(dict.fromkeys((*self._result.grids, grid)))
+        )
+        self._score(set(grid) - (self._result.by_setting.keys() - self._result.dropped))
+
+    def _drop_hopeless(self, settings: set[Candidate]) -> None:
+        def on_part(share: float, settings: Collection[Candidate]) -> dict[Candidate, Cell]:
+            cells: list[Cell] = []
+            folds = Folds(dropping.trial_study(self._result.study, share))
+            self._run(folds, settings, cells.append, share)
+            return {cell.setting: cell for cell in sorted(cells, key=_roughness)}
+
+        best = self._result.best
+        tried = on_part(dropping.PART, settings | {best.setting} if best else settings)
+        doubtful = settings & dropping.behind(tried.values()).keys()
+        self._add(*dropping.hopeless(tried, on_part(dropping.SMALLER_PART, doubtful)))
+
+    def _score(self, settings: set[Candidate]) -> None:
+        """A part of the rows can mislead, so no cell beside the best stays dropped."""
+        while True:
+            self._run(self._folds, settings, self._add)
+            result, settings = self._result, set(self._result.dropped)
+            if settings and result.best:
+                settings &= dropping.beside(result.best.setting, result.grids[0])
+            if not settings:
+                return
+
+    def _run(
+        self,
+        folds: Folds,
+        settings: Collection[Candidate],
+        finished: Callable[[Cell], None],
+        share: float = 1.0,
+    ) -> None:
+        """Cross-validate these settings, on folds that train on this `share` of their rows."""
+        count, along = len(folds.study.splits), folds.study.recipe.learner.path_setting
         paths: list[Path] = []
         lines: list[list[Candidate]] = []
-        for line in _lines(settings, study.recipe.learner.path_setting):
+        for line in _lines(sorted(settings, key=lambda setting: setting.roughness), along):
             values = tuple(setting.values for setting in line)
-            paths += [Path(fold, values) for fold in range(len(study.splits))]
-            lines += [line] * len(study.splits)
+            paths += [Path(fold, values) for fold in range(count)]
+            lines += [line] * count
         scores: dict[Candidate, dict[int, FoldScore]] = {setting: {} for setting in settings}
-        cells_left = len(settings) + self._finer_to_come * _cells_of_a_finer_grid(grids[0])
+        to_come = self._finer_to_come * _cells_of_a_finer_grid(self._result.grids[0])
         # The bar keeps a little back, as a further round may yet turn out to be needed.
-        step = (1 - self._fraction) * 0.97 / max(cells_left * len(study.splits), 1)
+        step = (1 - self._fraction) * 0.97 * share / max((len(settings) + to_come) * count, 1)
 
         def receive(position: int, place: int, score: FoldScore) -> None:
             setting = lines[position][place]
             by_fold = scores[setting]
             by_fold[paths[position].fold] = score
             self._fraction += step
-            if len(by_fold) == len(study.splits):
-                self._add(Cell.of_folds(setting, [by_fold[fold] for fold in sorted(by_fold)]))
+            if len(by_fold) == count:
+                finished(Cell.of_folds(setting, [by_fold[fold] for fold in sorted(by_fold)]))
             elif place == len(lines[position]) - 1:
                 self._task.report(self._fraction)
 
         self._task.report(self._fraction, self._result)
-        run_paths(self._folds, paths, receive, self._task, self._executor)
+        run_paths(folds, paths, receive, self._task, self._executor)
 
-    def _add(self, cell: Cell) -> None:
-        cells = sorted((*self._result.cells, cell), key=lambda each: each.setting.roughness)
-        self._result = replace(self._result, cells=tuple(cells))
+    def _add(self, *cells: Cell) -> None:
+        known = self._result.by_setting | {cell.setting: cell for cell in cells}
+        self._result = replace(self._result, cells=tuple(sorted(known.values(), key=_roughness)))
         self._task.report(self._fraction, self._result)
+
+
+def _roughness(cell: Cell) -> list[tuple[int, float, str]]:
+    return cell.setting.roughness
 
 
 def _lines(settings: list[Candidate], along: str | None) -> list[list[Candidate]]:

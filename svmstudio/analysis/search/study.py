@@ -10,7 +10,7 @@ from svmstudio.analysis.search.plan import Plan
 from svmstudio.analysis.validation import Validation
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.settings import settings_of
-from svmstudio.data.folds import Split
+from svmstudio.data.folds import Split, places_in_class
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.training import Training
@@ -48,6 +48,18 @@ class Study:
     @property
     def metric(self) -> Metric:
         return self.validation.scorer(self.rows.classes)
+
+    def on_part(self, share: float) -> Self:
+        """Each fold trains on this share of its rows, and is tested whole.
+
+        A part has every class, keeps groups whole, and lies within each larger part.
+        """
+        rows, validation, splits = self.rows, self.validation, []
+        for kept, held in self.splits:
+            groups = validation.groups(rows.row_ids[kept])
+            places, sizes = places_in_class(rows.labels[kept], validation.seed, groups)
+            splits.append((kept[places / sizes < share], held))
+        return replace(self, splits=tuple(splits))
 
     def guess(self) -> tuple[str, float]:
         """The class that scores best if it is always predicted, and that score."""

@@ -24,6 +24,8 @@ def cell_row(cell: Cell, result: SearchResult) -> dict[str, Any]:
         "support_vectors": cell.support_count,
         "converged": cell.converged,
         "within_one_se": cell.setting in result.near_best,
+        "dropped": cell.dropped,
+        "part_score": cell.part_score,
     }
 
 

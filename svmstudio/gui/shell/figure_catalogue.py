@@ -6,6 +6,7 @@ from svmstudio.analysis.compare.leaderboard import Leaderboard, Row
 from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.analysis.importance import Importance
 from svmstudio.analysis.periods import has_periods
+from svmstudio.analysis.search.dropping import account
 from svmstudio.gui.figures.charts import chart_figure
 from svmstudio.gui.figures.formats import Encoding, Figure, Page, with_footer
 from svmstudio.gui.figures.sheets import confusion_figure, importance_figure
@@ -57,7 +58,8 @@ def tuning_figures(tuning: Tuning, followups: Followups) -> dict[str, Figure]:
     fixed = {name: values[0] for name, values in tried.items() if len(values) == 1}
     learner = recipe.changed(**fixed).learner
     kept = learner.stated_settings({"kernel", *fixed}, never=tried.keys() - fixed)
-    return _stating(figures, [learner.title, *kept, *describe_options(recipe)])
+    dropped = [account(result)] if result.dropped else []
+    return _stating(figures, [learner.title, *kept, *describe_options(recipe), *dropped])
 
 
 def evaluation_figures(

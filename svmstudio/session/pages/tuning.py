@@ -144,14 +144,16 @@ class Tuning:
     def adopt(self, entry: Entry) -> None:
         """Apply a compared kernel at its best, and show its map."""
         if entry.result is not None:
-            recipe = self.compared.recipe.changed(**_changes(entry.result, entry.result.winner))
+            before = self.compared.recipe
+            recipe = before.changed(**_changes(entry.result, entry.result.winner, before))
             self.show_map(entry.result, replace(self.compared, recipe=recipe))
             self.apply(entry.result.winner)
 
     def apply(self, cell: Cell) -> None:
         if self.result is not None:
             id = self._editor.models.chosen if (other := self.other_owner) is None else other
-            self._editor.apply_search(_changes(self.result, cell), id)
+            before = self._editor.models[id].recipe
+            self._editor.apply_search(_changes(self.result, cell, before), id)
 
     def preview(self, cell: Cell | None) -> None:
         recipe = None
@@ -161,7 +163,8 @@ class Tuning:
             and cell.scored
             and self.other_owner is None
         ):
-            recipe = self._editor.recipe.changed(**_changes(self.result, cell))
+            before = self._editor.recipe
+            recipe = before.changed(**_changes(self.result, cell, before))
         self._slot.preview(recipe)
 
     def remedy(self, fix: Fix) -> None:
@@ -233,10 +236,10 @@ def _study(document: Document, plan: Plan) -> Study:
     return Study.of(document.dataset, document.recipe, plan, document.validation)
 
 
-def _changes(result: SearchResult, cell: Cell) -> dict[str, Any]:
-    """With the other settings and the threshold, without which its score is not the model's."""
+def _changes(result: SearchResult, cell: Cell, before: Recipe) -> dict[str, Any]:
+    """A threshold's number suits only the model that it was set for. A target suits any."""
     recipe = result.study.recipe.changed(**cell.setting.values)
-    return {"learner": recipe.learner, "threshold": recipe.threshold}
+    return {"learner": recipe.learner} | ({} if before.target else {"threshold": recipe.threshold})
 
 
 def _difference(then: Document, now: Document) -> str | None:
@@ -269,7 +272,9 @@ def _announcement(result: SearchResult, before: Recipe, *, unchanged: bool) -> N
     rivals = {"hard": "the hard margin", "budget": "the slack budget", "nu": "ν"}
     if replaced := rivals.get(getattr(before.learner, "margin", "")):
         found += f" Its cost takes the place of {replaced}."
-    if before.threshold:
+    if before.target:
+        found += f" It was scored at threshold 0, and keeps your {before.threshold_words}."
+    elif before.threshold:
         found += " It was scored at threshold 0, which takes the place of yours."
     if unchanged and not result.winner.one_class:
         return Notice("search_applied", found, "info")
@@ -278,5 +283,5 @@ def _announcement(result: SearchResult, before: Recipe, *, unchanged: bool) -> N
         "search_stale",
         f"{found} It was not applied, because {cause}.",
         "info",
-        Fix(_APPLY_ANYWAY, _changes(result, result.winner)),
+        Fix(_APPLY_ANYWAY, _changes(result, result.winner, before)),
     )

@@ -118,6 +118,8 @@ def _version_for(state: schema.State) -> int:
     maps += [state.search.map] if state.search else []
     if state.plan.time or any(each and each.study.plan.time for each in maps):
         return 2
+    if any(c.part_score is not msgspec.UNSET for each in maps if each for c in each.cells):
+        return 2
     parts = (state, state.search, state.comparison, state.pinned)
     if any(part and (recipe_of(part.model).target or "select" in part.model) for part in parts):
         return 2
@@ -131,7 +133,8 @@ def _version_for(state: schema.State) -> int:
 def _plan(plan: Plan, validation: Validation) -> schema.Plan:
     shared = {name: getattr(validation, name) for name in ("folds", "seed", "metric", "positive")}
     time = validation.time.name if validation.time else msgspec.UNSET
-    return _copy(schema.Plan, plan, time=time, **shared, **_lists(plan.listed))
+    drop = msgspec.UNSET if plan.drop else False
+    return _copy(schema.Plan, plan, time=time, drop=drop, **shared, **_lists(plan.listed))
 
 
 def _lists(values: Mapping[str, tuple[Any, ...]]) -> dict[str, Any]:
@@ -215,6 +218,7 @@ def _without_folders(options: ReadOptions) -> ReadOptions:
 def _cell(cell: Cell) -> schema.Cell:
     others = cell.setting.values
     own = {name: others.pop(name, None) for name in schema.LIST_KEYS}
+    own["part_score"] = cell.part_score if cell.dropped else msgspec.UNSET
     support = "nan" if cell.support_count is None else cell.support_count
     return _copy(schema.Cell, cell, **own, others=others or msgspec.UNSET, support_count=support)
 

@@ -149,6 +149,7 @@ class Plan(Struct):
     refine: bool
     positive: str | None = None
     time: str | UnsetType = UNSET
+    drop: bool | UnsetType = UNSET
     others: dict[str, tuple[Value, ...]] | UnsetType = UNSET
 
 
@@ -170,6 +171,7 @@ class Cell(Struct):
     converged: bool
     problem: str | None
     one_class: bool = False
+    part_score: float | UnsetType = UNSET
     others: dict[str, Value] | UnsetType = UNSET
 
 

@@ -103,7 +103,7 @@ def _notices(stored: Iterable[schema.Notice]) -> tuple[Notice, ...]:
 
 
 def _plan(stored: schema.Plan) -> Plan:
-    return Plan(_lists(stored), stored.preset, stored.refine)
+    return Plan(_lists(stored), stored.preset, stored.refine, stored.drop is not False)
 
 
 def _lists(stored: schema.Plan | schema.Grid) -> dict[str, tuple[Any, ...]]:
@@ -285,6 +285,8 @@ def _cell(stored: schema.Cell, coarse: SearchGrid) -> Cell:
         sound = axis.setting.allows(value) and not math.isnan(axis.place(value))
         require(sound, "a cell is not on its search's grid")
     setting = Candidate.on(coarse.axes, (values[axis.name] for axis in coarse.axes))
+    if isinstance(stored.part_score, float):
+        return Cell.dropped_with(setting, stored.part_score)
     return Cell(
         setting, score, error, training, support, stored.converged, stored.problem, stored.one_class
     )

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QWidget
 
 from svmstudio.analysis.search import Cell, SearchResult
+from svmstudio.analysis.search.dropping import PART
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
     column_layout,
@@ -122,6 +123,8 @@ class Details(QWidget):
 def _standing(cell: Cell, result: SearchResult) -> str:
     if cell.problem:
         return cell.problem
+    if cell.dropped:
+        return f"Dropped: {cell.part_score:.3f} on {PART:.0%} of the rows. R scores it in full."
     if not result.is_sound(cell):
         return "Did not converge"
     if cell.one_class:

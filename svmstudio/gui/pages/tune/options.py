@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFrame, QSpinBox, QWidg
 
 from svmstudio.analysis.scorers import METRICS
 from svmstudio.analysis.search.axis import Axis, tried_settings
+from svmstudio.analysis.search.dropping import LARGE_ROWS, PART
 from svmstudio.analysis.search.study import as_searched
 from svmstudio.analysis.search.value_lists import read_values, write_values
 from svmstudio.core.errors import SVMStudioError
@@ -52,12 +53,16 @@ class Options(QFrame):
         self.refine = QCheckBox("Widen and refine")
         described(self.refine, "Widen and refine", "Go past an edge, and look closer at the best.")
         self._form.addRow("", self.refine)
+        self.drop = QCheckBox("Drop hopeless cells early")
+        tip = f"Try each cell on {PART:.0%} of the rows first, and leave out those far behind."
+        self._form.addRow("", described(self.drop, self.drop.text(), tip))
         self.problem = plain_label(tone="error", wrap=True)
         self._form.addRow(self.problem)
         self._show_plan()
         self.folds.valueChanged.connect(lambda folds: self._validate(folds=folds))
         self.seed.valueChanged.connect(lambda seed: self._validate(seed=int(seed)))
         self.refine.toggled.connect(lambda refine: self._change(refine=refine))
+        self.drop.toggled.connect(lambda drop: self._change(drop=drop))
 
     def pop_up(self, anchor: QWidget) -> None:
         self._show_plan()
@@ -97,6 +102,8 @@ class Options(QFrame):
             self.folds.setValue(validation.folds)
         self.seed.setValue(validation.seed)
         self.refine.setChecked(plan.refine)
+        self.drop.setChecked(plan.drop)
+        self._form.setRowVisible(self.drop, len(editor.dataset) >= LARGE_ROWS)
         for choice in (self.group, self.time):
             self._form.setRowVisible(choice, not editor.document.is_drawing)
         self._form.setRowVisible(self.problem, False)

@@ -196,6 +196,7 @@ def _paint_marks(
             [c.setting for c in shown if c.scored and not result.is_sound(c)],
         ),
         (_cross, "not fitted", [cell.setting for cell in shown if cell.problem]),
+        (_dash, "dropped", [cell.setting for cell in shown if cell.dropped]),
         (_ring, "in use", [sliders] if sliders and layout.holds(sliders) else []),
     ]
     for mark, _, settings in reversed(kinds):
@@ -255,6 +256,12 @@ def _cross(painter: QPainter, centre: QPointF, size: float) -> None:
         painter.setPen(QPen(colour, width))
         for arm in (QPointF(size, size) * 0.42, QPointF(size, -size) * 0.42):
             painter.drawLine(centre - arm, centre + arm)
+
+
+def _dash(painter: QPainter, centre: QPointF, size: float) -> None:
+    painter.setPen(QPen(_LIGHT, size / 10))
+    painter.setBrush(_DARK)
+    painter.drawRect(QRectF(centre.x() - size / 2, centre.y() - size / 7, size, size / 3.5))
 
 
 def _ring(painter: QPainter, centre: QPointF, size: float) -> None:

@@ -60,7 +60,8 @@ class Status(QWidget):
         for notice in tuning.remarks:
             if notice.level != "info" and notice.fix is not None:
                 return notice.message, "warning", notice.fix
-        size = f"{len(result.cells)} cells, {len(result.study.splits)} folds."
+        dropped = f" ({len(result.dropped)} dropped)" if result.dropped else ""
+        size = f"{len(result.cells)} cells{dropped}, {len(result.study.splits)} folds."
         hint = "Hover, click, or drag a box." if result.finished else "Stopped before the end."
         return f"{size} {hint}", "muted", None
 
