@@ -1,13 +1,19 @@
 """The search beside GridSearchCV(n_jobs=-1) and LIBSVM's svm-grid, on the same grid.
 
     python benchmarks/search.py [CASE ...] [--data FOLDER] [--alone] [--no-svm-grid]
+    python benchmarks/search.py --commands [CASE ...]
 
 GridSearchCV gets the same pipeline, folds, metric and rule for tied votes, and its workers are
 started beforehand.
 svm-grid draws folds of its own and takes data scaled once, so only its time compares.
+
+With --commands, `svmstudio tune` and a script that reads the same CSV file, searches and refits
+each run as a process. "Own" is the time that each reports for its search alone, which for the
+script includes starting its workers. `--commands sales` takes under a minute.
 """
 
 import argparse
+import json
 import math
 import shutil
 import subprocess
@@ -29,6 +35,7 @@ from svmstudio.analysis.validation import Validation
 from svmstudio.core.parallel import CORES
 from svmstudio.data.read.files import read_file
 from svmstudio.data.table.dataset import Dataset
+from svmstudio.learners.svm.compiled.compiler import compile_now
 from svmstudio.learners.svm.learner import svm_recipe
 
 Data = tuple[np.ndarray, np.ndarray]
@@ -40,6 +47,43 @@ COSTS, GAMMAS = (
 )
 FOLDS = 10
 GREATEST_DIFFERENCE = 0.004
+SCRIPT = f"""
+import json, sys, time
+import pandas
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+table = pandas.read_csv(sys.argv[1])
+labels, start = table.pop("class"), time.perf_counter()
+peer = GridSearchCV(
+    make_pipeline(StandardScaler(), SVC(break_ties=True)),
+    dict(svc__C={COSTS}, svc__gamma={GAMMAS}),
+    cv=StratifiedKFold({FOLDS}, shuffle=True, random_state=0),
+    n_jobs=-1,
+).fit(table.to_numpy(), labels.to_numpy())
+seconds, found = time.perf_counter() - start - peer.refit_time_, peer.cv_results_
+pairs = zip(found["params"], found["mean_test_score"])
+cells = [dict(C=p["svc__C"], gamma=p["svc__gamma"], score=score) for p, score in pairs]
+print(json.dumps(dict(seconds=seconds, cells=cells)))
+"""
+
+
+def sales(rows: int = 1000) -> Data:
+    """Purchases of one brand or another. Rows share a shop's prices, and columns repeat others."""
+    dice = np.random.default_rng(0)
+    week, shop = dice.integers(0, 52, rows), dice.choice(5, rows, p=[0.15, 0.2, 0.2, 0.12, 0.33])
+    prices = (1.7 + 0.004 * week + dice.choice([0, 0.1, 0.2], (2, 5, 7))[:, shop, week // 8]).round(
+        1
+    )
+    cuts = dice.choice([0, 0.1, 0.4], (2, 52), p=[0.72, 0.14, 0.14])[:, week]
+    specials = dice.random((2, 2, 52))[:, shop // 4, week] < 0.08 + cuts
+    loyalty, paid = dice.beta(0.9, 0.7, rows), prices - cuts
+    columns = [week, shop, *prices, *cuts, *specials, loyalty, *paid, paid[1] - paid[0]]
+    columns += [shop == 4, shop == 0, *(cuts / prices), prices[1] - prices[0], (shop + 1) % 5]
+    odds = 6 * (loyalty - 0.5) + 3 * (paid[1] - paid[0]) + 0.6 * (shop == 4)
+    return np.column_stack(columns).round(6), (odds < dice.logistic(size=rows)).astype(int)
 
 
 def cases(folder: Path) -> dict[str, Callable[[], Data]]:
@@ -49,6 +93,7 @@ def cases(folder: Path) -> dict[str, Callable[[], Data]]:
         return np.column_stack([column.values for column in dataset.columns]), dataset.labels
 
     return {
+        "sales": sales,
         "moons": lambda: datasets.make_moons(1000, noise=0.3, random_state=0),
         "synthetic": lambda: datasets.make_classification(
             1500, 20, n_informative=10, flip_y=0.05, random_state=0
@@ -85,7 +130,7 @@ def grid_search(points: np.ndarray, labels: np.ndarray) -> tuple[float, dict[tup
     return time.perf_counter() - start, dict(zip(cells, found["mean_test_score"], strict=True))
 
 
-def quickest(contender: Callable[..., tuple[float, dict]], *data: np.ndarray) -> tuple[float, dict]:
+def quickest(contender: Callable[..., tuple[float, dict]], *data: object) -> tuple[float, dict]:
     """The best of three runs, or of as many as start within twelve seconds."""
     runs = [contender(*data)]
     while len(runs) < 3 and sum(seconds for seconds, _ in runs) < 12:
@@ -114,6 +159,49 @@ def svm_grid(points: np.ndarray, labels: np.ndarray) -> float:
     return seconds
 
 
+def process(*arguments: str) -> tuple[float, dict]:
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+    return time.perf_counter() - start, json.loads(done.stdout)
+
+
+def commands(name: str, points: np.ndarray, labels: np.ndarray) -> float:
+    """Prints a line, and returns the greatest difference between the scores."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = str(Path(folder) / "rows.csv")
+        header = ",".join([*(f"x{n}" for n in range(points.shape[1])), "class"])
+        np.savetxt(path, np.c_[points, labels], "%.10g", ",", header=header, comments="")
+        tune = ["-m", "svmstudio", "tune", path, "--json", "--no-refine", "--scale", "standard"]
+        tune += ["--metric", "accuracy", "--folds", str(FOLDS)]
+        tune += ["--C", ",".join(map(str, COSTS)), "--gamma", ",".join(map(str, GAMMAS))]
+        (whole, own), (peer_whole, peer) = (
+            quickest(process, *tune),
+            quickest(process, "-c", SCRIPT, path),
+        )
+    scores = {(cell["C"], cell["gamma"]): cell["score"] for cell in own["cells"]}
+    difference = max(abs(scores[c["C"], c["gamma"]] - c["score"]) for c in peer["cells"])
+    line = [name, "{:,} × {}".format(*points.shape)]
+    for seconds, peer_seconds in ((own["seconds"], peer["seconds"]), (whole, peer_whole)):
+        line += [f"{seconds:.2f} s", f"{peer_seconds:.1f} s", f"{peer_seconds / seconds:.1f}×"]
+    print(f"| {' | '.join(line)} | {difference:.4f} |", flush=True)
+    return difference
+
+
+def searches(name: str, points: np.ndarray, labels: np.ndarray, asked: argparse.Namespace) -> float:
+    """The same for searches in this process."""
+    seconds, scores = quickest(ours, points, labels)
+    line, difference = [name, "{:,} × {}".format(*points.shape), f"{seconds:.2f} s"], 0.0
+    if not asked.alone:
+        peer_seconds, peer_scores = quickest(grid_search, points, labels)
+        difference = max(abs(scores[cell] - score) for cell, score in peer_scores.items())
+        line += [f"{peer_seconds:.1f} s", f"{peer_seconds / seconds:.1f}×", f"{difference:.4f}"]
+        if not asked.no_svm_grid:
+            taken = svm_grid(points, labels)
+            line.append("not installed" if math.isnan(taken) else f"{taken:.1f} s")
+    print(f"| {' | '.join(line)} |", flush=True)
+    return difference
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(cases(Path())))
@@ -121,32 +209,27 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=usual, help="the published data sets")
     parser.add_argument("--alone", action="store_true", help="time no peer")
     parser.add_argument("--no-svm-grid", action="store_true", help="leave out the slowest peer")
+    parser.add_argument("--commands", action="store_true", help="time whole processes")
     arguments = parser.parse_args()
     known = cases(arguments.data)
     if unknown := set(arguments.cases) - set(known):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
 
-    warm_up = datasets.make_moons(300, noise=0.3, random_state=1)
-    ours(*warm_up)
-    if not arguments.alone:
-        grid_search(*warm_up)
+    compile_now()
+    names = arguments.cases or known
     print(f"{len(COSTS)} × {len(GAMMAS)} cells, {FOLDS} folds, {CORES} cores\n")
-    print("| Data | Rows × columns | Search | GridSearchCV | Ratio | Scores differ by | svm-grid |")
-    print("|---|---|---|---|---|---|---|")
-    worst = 0.0
-    for name in arguments.cases or known:
-        points, labels = known[name]()
-        seconds, scores = quickest(ours, points, labels)
-        line = [name, "{:,} × {}".format(*points.shape), f"{seconds:.2f} s"]
+    if arguments.commands:
+        print("| Data | Rows × columns | Own | Peer's own | Ratio ", end="")
+        print(f"| Command | Script | Ratio | Scores differ by |\n{'|---' * 9}|")
+        worst = max(commands(name, *known[name]()) for name in names)
+    else:
+        warm_up = datasets.make_moons(300, noise=0.3, random_state=1)
+        ours(*warm_up)
         if not arguments.alone:
-            peer_seconds, peer_scores = quickest(grid_search, points, labels)
-            difference = max(abs(scores[cell] - score) for cell, score in peer_scores.items())
-            worst = max(worst, difference)
-            line += [f"{peer_seconds:.1f} s", f"{peer_seconds / seconds:.1f}×", f"{difference:.4f}"]
-            if not arguments.no_svm_grid:
-                taken = svm_grid(points, labels)
-                line.append("not installed" if math.isnan(taken) else f"{taken:.1f} s")
-        print(f"| {' | '.join(line)} |", flush=True)
+            grid_search(*warm_up)
+        print("| Data | Rows × columns | Search | GridSearchCV | Ratio ", end="")
+        print(f"| Scores differ by | svm-grid |\n{'|---' * 7}|")
+        worst = max(searches(name, *known[name](), arguments) for name in names)
     if worst > GREATEST_DIFFERENCE:
         sys.exit(f"A cell's score differs from GridSearchCV's by {worst:.4f}.")
 

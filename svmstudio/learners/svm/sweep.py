@@ -11,6 +11,7 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Status
+from svmstudio.learners.svm.compiled import compiler
 from svmstudio.learners.svm.machine import Machine
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.settings import SVMSettings
@@ -71,6 +72,7 @@ class _Sweep:
         room = self._effort.cache_bytes / parallel.sharers()
         return (
             self._loss == "hinge"
+            and (count > compiler.UNCOMPILED_ROWS or compiler.is_ready())
             and not isinstance(self._kernel, Stored)
             and self._kernel.psd
             and matrix_bytes(count, held) + decisions <= room
