@@ -95,42 +95,39 @@ class _BlasLimit:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._users = 0
-        self._controller: Any = None
-        self._limit: Any = None
-        self._has_scipy = False
+        self._usual_threads: dict[str, tuple[Any, int]] = {}
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
-        # SciPy has a BLAS of its own, which is found only if it was loaded before this call.
-        with_scipy = "scipy.linalg.lapack" in sys.modules
+        libraries = _blas_libraries("scipy.linalg.lapack" in sys.modules)
         with self._lock:
-            renew = self._controller is None or (with_scipy and not self._has_scipy)
-            if renew:
-                from threadpoolctl import ThreadpoolController
-
-                if self._users:
-                    self._limit.restore_original_limits()
-                    self._give_up_control()
-                self._controller = ThreadpoolController().select(user_api="blas")
-                self._has_scipy = with_scipy
-            if renew or self._users == 0:
-                self._limit = self._controller.limit(limits=1)
-                self._give_up_control()
             self._users += 1
+            for library in libraries:
+                if library.filepath not in self._usual_threads:
+                    self._usual_threads[library.filepath] = library, library.num_threads
+                    _set_threads(library, 1)
         try:
             yield
         finally:
             with self._lock:
                 self._users -= 1
-                if self._users == 0:
-                    self._limit.restore_original_limits()
-                    self._give_up_control()
+                while self._usual_threads and not self._users:
+                    _set_threads(*self._usual_threads.popitem()[1])
 
-    def _give_up_control(self) -> None:
-        """Since threadpoolctl 3.8, other threads' limits are ignored until the first does this."""
-        for library in self._controller.lib_controllers:
-            if hasattr(library, "clear_controlling_thread"):
-                library.clear_controlling_thread()
+
+@cache
+def _blas_libraries(with_scipy: bool) -> list[Any]:
+    """SciPy has a BLAS of its own, which is found only once it is loaded."""
+    from threadpoolctl import ThreadpoolController
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+def _set_threads(library: Any, count: int) -> None:
+    library.set_num_threads(count)
+    # Since threadpoolctl 3.8, other threads' limits are ignored until the first does this.
+    if hasattr(library, "clear_controlling_thread"):
+        library.clear_controlling_thread()
 
 
 # Idle BLAS threads spin, and take the cores from `share` and from the window.

@@ -25,7 +25,7 @@ def svc_attributes(fit: SVMFit, training: Training) -> dict[str, Any]:
     assert model is not None
     assert fit.solutions is not None
     count, sign, labels = len(training.classes), sign_of(model), training.labels
-    support = np.flatnonzero(fit.alpha[training.used])
+    support = np.flatnonzero(fit.alpha[training.used] != 0)
     support = support[np.argsort(labels[support], kind="stable")]
     column_of = np.zeros(len(labels), np.intp)
     column_of[support] = np.arange(len(support))
@@ -33,10 +33,11 @@ def svc_attributes(fit: SVMFit, training: Training) -> dict[str, Any]:
     dual = np.zeros((count - by_duels, len(support)))
     for (first, second), solution in zip(model.pairs, fit.solutions.values(), strict=True):
         beta = solution.certificate.iterate.beta
-        rows = training.positions((first, second))[beta != 0]
+        own = np.flatnonzero(beta != 0)
+        rows = training.positions((first, second))[own]
         # A vector has a line for each other class, in their order.
         lines = second if first is None else np.where(labels[rows] == first, second - 1, first)
-        dual[lines, column_of[rows]] = sign * beta[beta != 0]
+        dual[lines, column_of[rows]] = sign * beta[own]
     sigmoids = np.empty((0, 2)) if model.sigmoids is None else model.sigmoids
     return {
         "support_": training.used[support].astype(np.int32),

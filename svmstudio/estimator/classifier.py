@@ -265,9 +265,13 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return X, inputs.training_kernel_rows(values), targets
         if self.kernel == "precomputed" and issparse(X):
             raise TypeError("Sparse precomputed kernels are refused: pass X.toarray().")
-        X, targets = validate_data(
-            self, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=self.warm_start
-        )
+        if inputs.are_clean(X, y):
+            X, targets = np.array(X, order="C", copy=self.warm_start or None), np.asarray(y)
+            self.n_features_in_ = X.shape[1]
+        else:
+            X, targets = validate_data(
+                self, X, y, accept_sparse="csr", dtype=np.float64, order="C", copy=self.warm_start
+            )
         as_rows = (
             inputs.training_kernel_rows if self.kernel == "precomputed" else inputs.feature_rows
         )

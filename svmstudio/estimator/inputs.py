@@ -27,6 +27,14 @@ def feature_rows(matrix: Any) -> Floats | SparseRows:
     return SparseRows.of(matrix)
 
 
+def are_clean(X: Any, y: Any) -> bool:
+    """Whether scikit-learn's checks, which take longer than a small fit, would change nothing."""
+    if type(X) is not np.ndarray or type(y) is not np.ndarray or X.ndim != 2 or not X.size:
+        return False
+    are_labels = y.shape == X.shape[:1] and y.dtype.kind in "biuU"
+    return are_labels and X.dtype == np.float64 and bool(np.isfinite(X).all())
+
+
 def kernel_values(matrix: Any, rows: int, references: int) -> Floats:
     """What a callable kernel returned."""
     values: Floats = check_array(
@@ -53,7 +61,8 @@ def encode(targets: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
     """The classes in their canonical order, and each row's position among them."""
     if targets.dtype.kind not in "biuU":
         check_classification_targets(targets)
-    classes, labels = np.unique(targets, return_inverse=True)
+    classes = np.unique(targets)
+    labels = np.searchsorted(classes, targets)
     if not isinstance(classes[0], str):
         return classes, labels
     order = np.searchsorted(classes, np.array(sort_classes(classes.tolist()), classes.dtype))

@@ -121,7 +121,7 @@ class Training:
         rows = self.positions(pair)
         points = self.points if len(rows) == len(self.labels) else self.points.take(rows, axis=0)
         labels = self.labels[rows]
-        signs = np.where(labels == pair[1], 1.0, -1.0)
+        signs = 2.0 * (labels == pair[1]) - 1.0
         return rows, points, signs, self.weights[rows] * self.class_weights[labels]
 
     def positions(self, pair: Pair) -> Indices:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from svmstudio.core import parallel
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import Floats, Indices, Scratch
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import Splitting
@@ -56,6 +56,7 @@ def train(
     formulation = Formulation.of(settings)
     unchanged = warm and warm.settings and replace(warm.settings, gamma=settings.gamma) == settings
     is_frame = effort.deadline is not None and unchanged
+    effort = replace(effort, scratch=effort.scratch or Scratch())
     earlier = (warm.solutions if warm else None) or {}
 
     def solve(pair: multiclass.Pair) -> tuple[MachineName, Indices, Solution | Obstacle]:

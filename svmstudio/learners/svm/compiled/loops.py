@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from svmstudio.learners.svm.compiled import compiler
 
-__all__ = ["shapley_loop", "simd", "smo_loop", "smo_steps", "sparse_loops", "tiles"]
+__all__ = ["shapley_loop", "simd", "smo_loop", "smo_sets", "smo_steps", "sparse_loops", "tiles"]
 
 
 class _StandIn:
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         shapley_loop,
         simd,
         smo_loop,
+        smo_sets,
         smo_steps,
         sparse_loops,
         tiles,

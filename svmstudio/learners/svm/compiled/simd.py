@@ -90,6 +90,18 @@ def _store(_: Any, array: Any, index: Any, vector: Any) -> tuple[Any, Any]:
     return types.void(array, types.intp, _VECTOR), generate
 
 
+def _prefetch(_: Any, array: Any, index: Any) -> tuple[Any, Any]:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        address = _address(context, builder, signature, values)
+        to_read_soon = [ir.IntType(32)(flag) for flag in (0, 3, 1)]
+        arguments = [builder.bitcast(address, cgutils.voidptr_t), *to_read_soon]
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in arguments])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, arguments)
+
+    return types.void(array, types.intp), generate
+
+
 def _polynomial(_: Any, coefficients: Any, x: Any) -> tuple[Any, Any]:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         total, *lower = (
@@ -123,9 +135,10 @@ def _bitwise(instruction: str) -> Callable[..., Any]:
     return build
 
 
-# Both take a C-contiguous array of any shape and a flat index, and check no bounds.
+# These take a C-contiguous array of any shape and a flat index, and check no bounds.
 load = intrinsic(_load)
 store = intrinsic(_store)
+prefetch = intrinsic(_prefetch)
 
 # Horner's rule, unrolled, on a tuple of coefficients from the highest power down.
 polynomial = intrinsic(_polynomial)

@@ -8,7 +8,8 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.learners.svm.compiled.compiler import compiled, helper
-from svmstudio.learners.svm.compiled.simd import LANES, load, store
+from svmstudio.learners.svm.compiled.simd import LANES, load, prefetch, store
+from svmstudio.learners.svm.compiled.smo_sets import put, take
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
     FALL_GATE,
@@ -16,7 +17,7 @@ from svmstudio.learners.svm.compiled.smo_state import (
     RISE_GATE,
     STATE_ROWS,
 )
-from svmstudio.learners.svm.compiled.smo_steps import step_until
+from svmstudio.learners.svm.compiled.smo_steps import AHEAD, step_until
 
 # What a step costs besides its passes over the rows, as a number of rows.
 STEP_OVERHEAD = 60
@@ -37,11 +38,7 @@ def _find_free(state: Floats, slots: Indices, found: Indices) -> int:
 def _copy_out(
     state: Floats, cache: Floats, slots: Indices, chosen: Indices, part: Floats, matrix: Floats
 ) -> None:
-    for row in range(STATE_ROWS):
-        for k in range(len(chosen)):
-            part[row, k] = state[row, chosen[k]]
-        for k in range(len(chosen), part.shape[1]):
-            part[row, k] = -np.inf if row >= RISE_GATE else 0.0
+    take(state, chosen, part)
     for row in range(len(chosen)):
         source, target = cache[slots[chosen[row]]], matrix[row]
         for k in range(len(chosen)):
@@ -60,11 +57,11 @@ def _copy_back(state: Floats, cache: Floats, slots: Indices, chosen: Indices, pa
         row_a, row_b = slots[chosen[first]] * cache.shape[1], slots[chosen[second]] * cache.shape[1]
         if a != 0 or b != 0:
             for k in range(0, state.shape[1], LANES):
+                prefetch(cache, row_a + k + AHEAD)
+                prefetch(cache, row_b + k + AHEAD)
                 shift = load(cache, row_a + k) * a + load(cache, row_b + k) * b
                 store(state, gradients + k, load(state, gradients + k) - shift)
-    for row in range(STATE_ROWS):
-        for k in range(len(chosen)):
-            state[row, chosen[k]] = part[row, k]
+    put(state, chosen, part)
 
 
 @compiled(

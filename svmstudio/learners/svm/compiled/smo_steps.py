@@ -26,6 +26,9 @@ from svmstudio.learners.svm.compiled.smo_state import (
 )
 from svmstudio.learners.svm.compiled.tiles import evaluate
 
+# A kernel row comes from main memory, and the processor is slow to guess that all will be read.
+AHEAD = 256
+
 
 @helper
 def _winner(values: Vector, positions: Vector) -> tuple[float, int]:
@@ -44,6 +47,7 @@ def _shift_gradient(
     for k in range(0, size, LANES):
         gradient = load(state, GRADIENT * size + k)
         if step != 0:
+            simd.prefetch(cache, row_j + k + AHEAD)
             gradient = gradient - (load(cache, row_i + k) - load(cache, row_j + k)) * step
             store(state, GRADIENT * size + k, gradient)
         rising = gradient + load(state, RISE_GATE * size + k)
@@ -66,6 +70,7 @@ def _best_partner(
     positions = chosen = simd.lane_numbers()
     gradient = state[GRADIENT, pivot]
     for k in range(0, size, LANES):
+        simd.prefetch(cache, row + k + AHEAD)
         slope = (gradient - load(state, GRADIENT * size + k)) * sign + load(state, gates + k)
         slope = maximum(slope, 0.0)
         curvature = own + load(state, CURVATURE * size + k) - load(cache, row + k) * 2.0
@@ -208,17 +213,6 @@ def step_until(
 def set_gates(state: Floats) -> None:
     for k in range(state.shape[1]):
         _set_gates(state, k)
-
-
-@compiled("(f8[:, :],)")
-def alpha_and_free_cost(state: Floats) -> tuple[float, float]:
-    """Σα, and the sum of C over the free rows."""
-    alpha = cost = 0.0
-    for k in range(state.shape[1]):
-        alpha += abs(state[BETA, k])
-        if state[RISE_GATE, k] + state[FALL_GATE, k] == 0:
-            cost += abs(state[SIGNED_COST, k])
-    return alpha, cost
 
 
 @compiled("(f8[:, ::1], f8[::1], f8)")

@@ -41,8 +41,8 @@ def certify(problem: Problem, iterate: Iterate) -> Certificate:
     beta = iterate.beta
     gradient = problem.gradient(iterate)
     can_rise, can_fall = beta < upper, beta > lower
-    highest = float(np.where(can_rise, gradient, -np.inf).max())
-    lowest = float(np.where(can_fall, gradient, np.inf).min())
+    highest = float(gradient.compress(can_rise).max(initial=-np.inf))
+    lowest = float(gradient.compress(can_fall).min(initial=np.inf))
     free = can_rise & can_fall
     if problem.loss == "logistic" and free.any():
         bias = float(np.average(gradient[free], weights=1 / problem.curvature(beta)[free]))

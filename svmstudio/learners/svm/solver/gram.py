@@ -1,5 +1,6 @@
 """The kernel matrix of some points, never stored whole: rows and products on demand."""
 
+import ctypes
 import math
 from typing import Self
 
@@ -18,6 +19,7 @@ from svmstudio.learners.svm.kernels.program import DOT, SQUARED_DISTANCE, Progra
 CHUNK_SECONDS = 0.004
 _WORTH_SHARING_SECONDS = 0.0002
 _MOST_INTERPRETED_CELLS = 5_000_000
+_COLUMN_COST = {DOT: 0.025, SQUARED_DISTANCE: 0.045}
 _NO_SLOTS = np.empty(0, np.intp)
 _NO_WEIGHTS = np.empty(0)
 
@@ -26,13 +28,27 @@ def aligned_empty(*shape: int) -> Floats:
     """An array that starts on a cache line: a vector that straddles two loads at half speed."""
     size = math.prod(shape)
     buffer = np.empty(size + 8)
-    start = -buffer.__array_interface__["data"][0] // 8 % 8
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(buffer)) // 8 % 8
     return buffer[start : start + size].reshape(shape)
 
 
 def padded(count: int) -> int:
     """Rounded up to whole panels."""
     return -(-count // tiles.PANEL) * tiles.PANEL
+
+
+def packed(points: Floats) -> Floats:
+    """As the panels that `tiles` reads."""
+    count, width = points.shape
+    whole, rest = divmod(count, tiles.PANEL)
+    panels = aligned_empty(whole + (rest > 0), width, tiles.PANEL)
+    by_point = panels.transpose(0, 2, 1)
+    by_point[:whole] = points[: count - rest].reshape(whole, tiles.PANEL, width)
+    if rest:
+        # Padding repeats a real point, so that it cannot overflow where the data does not.
+        by_point[whole, rest:] = points[-1]
+        by_point[whole, :rest] = points[count - rest :]
+    return panels
 
 
 class Gram:
@@ -66,22 +82,13 @@ class Gram:
     def seconds_per_value(self) -> float:
         """A rough cost. Counting work instead of reading the clock keeps fits repeatable."""
         return 1e-9 * sum(
-            0.045 * (stop - start) + 0.15 if operation in (DOT, SQUARED_DISTANCE) else 0.4
+            _COLUMN_COST[operation] * (stop - start) + 0.15 if operation in _COLUMN_COST else 0.4
             for operation, start, stop in self.steps.tolist()
         )
 
     @lazy
     def panels(self) -> Floats:
-        count, width = self.points.shape
-        whole, rest = divmod(count, tiles.PANEL)
-        panels = aligned_empty(whole + (rest > 0), width, tiles.PANEL)
-        by_point = panels.transpose(0, 2, 1)
-        by_point[:whole] = self.points[: count - rest].reshape(whole, tiles.PANEL, width)
-        if rest:
-            # Padding repeats a real point, so that it cannot overflow where the data does not.
-            by_point[whole, rest:] = self.points[-1]
-            by_point[whole, :rest] = self.points[count - rest :]
-        return panels
+        return packed(self.points)
 
     def new_stack(self) -> Floats:
         return aligned_empty(len(self.steps) * tiles.LEVEL)

@@ -9,6 +9,7 @@ from svmstudio.core.arrays import Floats, Indices, Scratch
 from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.compiled.loops import tiles
+from svmstudio.learners.svm.solver.expanded_gram import quickest
 from svmstudio.learners.svm.solver.gram import Gram, aligned_empty
 
 _STALE_ALLOWANCE = 1.5
@@ -25,17 +26,19 @@ class RowCache:
     so no row is evicted. Newcomers replace members that have come to rest, which keeps the other
     rows. Member k's row is `rows[slots[k]]` if that slot is not negative. Slots fill in order, so
     the system commits memory only for the rows in use.
+
+    `whole` is the kernel matrix in its quickest form, whose values may be off by `error`.
     """
 
     def __init__(self, whole: Gram, budget_bytes: int, scratch: Scratch | None = None) -> None:
+        self.whole, self.error = quickest(whole)
         self._budget_bytes = budget_bytes
         self.members = np.empty(0, np.intp)
-        self.gram = whole
+        self.gram = self.whole
         self.filled = 0
         self.slots = np.empty(0, np.intp)
         self.rows: Floats = np.empty((0, 0))
         self.dear = whole.seconds_per_value > _DEAR_SECONDS
-        self._whole = whole
         self._is_member = np.zeros(len(whole), bool)
         self._scratch = scratch
         self._buffer = np.empty(0) if scratch is None else scratch.buffer
@@ -51,9 +54,11 @@ class RowCache:
         if not (may_keep and alike_in_size):
             self._start_afresh(wanted)
         elif len(newcomers):
-            staying = np.isin(self.members, wanted, kind="table")
+            is_wanted = np.zeros(len(self.whole), bool)
+            is_wanted[wanted] = True
+            staying = is_wanted[self.members]
             saved = np.count_nonzero(self.slots[: len(staying)][staying] >= 0)
-            price = self._whole.seconds_per_value
+            price = self.whole.seconds_per_value
             if saved * price > len(newcomers) * _MIRROR_SECONDS:
                 self._replace(np.flatnonzero(~staying), newcomers, task)
             else:
@@ -61,8 +66,8 @@ class RowCache:
 
     def admit_all(self) -> None:
         """Make every row a member, in order."""
-        if self.gram is not self._whole or not len(self.members):
-            self._start_afresh(np.arange(len(self._whole)))
+        if self.gram is not self.whole or not len(self.members):
+            self._start_afresh(np.arange(len(self.whole)))
 
     def prefetch(self, wanted: Indices, task: Task) -> None:
         """Rows cost less together, and on every core, than one by one as SMO asks for them."""
@@ -77,12 +82,11 @@ class RowCache:
     def _start_afresh(self, members: Indices) -> None:
         self._is_member[self.members] = False
         self._is_member[members] = True
-        if len(members) == len(self._whole):
-            self.members, self.gram = np.arange(len(members)), self._whole
+        if len(members) == len(self.whole):
+            self.members, self.gram = np.arange(len(members)), self.whole
         else:
-            self.members, self.gram = members, self._whole.take(members)
-        roomy = self.gram.padded_size * (16 if self.dear else 2)
-        size = min(roomy, self._whole.padded_size, self.capacity)
+            self.members, self.gram = members, self.whole.take(members)
+        size = min(2 * self.gram.padded_size, self.whole.padded_size, self.capacity)
         if self._buffer.size < size * size:
             # Let go first, or both would count against the budget for a moment.
             self.rows = self._buffer = np.empty(0)
@@ -101,7 +105,7 @@ class RowCache:
         self._is_member[newcomers] = True
         self.members = np.resize(self.members, size)
         self.members[places] = newcomers
-        self.gram = self._whole.take(self.members)
+        self.gram = self.whole.take(self.members)
         held = self.slots >= 0
         held[places] = False
         kept = np.flatnonzero(held)

@@ -22,7 +22,7 @@ def conflicting_rows(points: Floats, labels: Indices | Floats) -> Indices:
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
         return np.empty(0, np.intp)
-    suspects = np.flatnonzero(repeated.take(np.searchsorted(repeated, keys), mode="clip") == keys)
+    suspects = np.flatnonzero(np.isin(keys, repeated))
     suspects = suspects[np.argsort(keys[suspects], kind="stable")]
     follows_twin = (points[suspects[1:]] == points[suspects[:-1]]).all(axis=1)
     if (follows_twin != (keys[suspects[1:]] == keys[suspects[:-1]])).any():
@@ -31,7 +31,7 @@ def conflicting_rows(points: Floats, labels: Indices | Floats) -> Indices:
         follows_twin = (points[suspects[1:]] == points[suspects[:-1]]).all(axis=1)
     groups = np.concatenate([[0], np.cumsum(~follows_twin)])
     mixed = groups[1:][follows_twin & (labels[suspects[1:]] != labels[suspects[:-1]])]
-    return np.sort(suspects[np.isin(groups, mixed)])
+    return np.sort(suspects[np.bincount(mixed, minlength=len(groups))[groups] > 0])
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ import numpy as np
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.lazy import lazy
 from svmstudio.learners.svm.compiled import compiler
-from svmstudio.learners.svm.compiled.loops import smo_loop, smo_steps
+from svmstudio.learners.svm.compiled.loops import smo_loop, smo_sets, smo_steps
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
     CURVATURE,
@@ -30,7 +30,7 @@ from svmstudio.learners.svm.solver.gram import CHUNK_SECONDS, Gram, aligned_empt
 from svmstudio.learners.svm.solver.problem import Iterate, Problem
 from svmstudio.learners.svm.solver.row_cache import RowCache
 
-_NEWCOMERS = 800
+_FEWEST_NEWCOMERS, _NEWCOMERS = 200, 800
 _SMALL_SET = 2000
 # What one row costs in one step.
 WORK_SECONDS = 0.8e-9
@@ -40,24 +40,33 @@ _PROCESSOR_CACHE_BYTES = 2**20
 
 @dataclass(frozen=True, eq=False)
 class _Set:
-    """Some rows: their positions in the problem, kernel matrix, and `smo_steps` state."""
+    """Some rows: their positions in the problem, kernel matrix, and padded `smo_steps` state."""
 
     ids: Indices
     gram: Gram
     state: Floats
 
     def __len__(self) -> int:
-        return len(self.gram)
+        return len(self.ids)
+
+    def state_of(self, rows: Indices) -> Floats:
+        part = aligned_empty(STATE_ROWS, padded(len(rows)))
+        smo_sets.take(self.state, rows, part)
+        return part
 
     def take(self, rows: Indices) -> "_Set":
-        return _Set(self.ids[rows], self.gram.take(rows), self.state.take(rows, axis=1))
+        return _Set(self.ids[rows], self.gram.take(rows), self.state_of(rows))
 
     def places(self, ids: Indices) -> Indices:
         """Where those of these rows that are in the set stand in it. Its `ids` must ascend."""
-        if self.ids[-1] == len(self) - 1:
-            return ids[ids < len(self)]
-        places = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
-        return np.asarray(places[self.ids[places] == ids])
+        places = self._place_of.take(ids, mode="clip")
+        return np.asarray(places[places >= 0])
+
+    @lazy
+    def _place_of(self) -> Indices:
+        places = np.full(self.ids[-1] + 2, -1, np.intp)
+        places[self.ids] = np.arange(len(self))
+        return places
 
 
 class Smo:
@@ -83,23 +92,24 @@ class Smo:
         problem = self._problem
         rows = problem.rows
         count = len(rows)
-        full = state_at(problem, start)
-        state = full[:, :count]
+        state = state_at(problem, start)
         self._limit = self.spent + seconds
         steps_before = self.steps
         if self._is_small(count, 0):
             self._cache.admit_all()
-            converged = self._iterate(full, tolerance, whole=True)
+            converged = self._iterate(state, tolerance, whole=True)
         else:
-            converged = self._descend(_Set(np.arange(count), rows.gram, state), tolerance)
+            converged = self._descend(_Set(np.arange(count), self._cache.whole, state), tolerance)
         if self.steps == steps_before:
             return start, converged
-        beta = state[BETA].copy()
+        beta = state[BETA, :count].copy()
         if rows.space.lifted:
             return problem.at(beta, self._effort.task), converged
         updates = 1 + (self.steps - steps_before) / len(rows)
         drift = start.drift + 4 * updates * max(rows.noise(beta), rows.noise(start.beta))
-        return Iterate(beta, problem.targets(beta) - state[GRADIENT], drift), converged
+        if self._cache.error:
+            drift += self._cache.error * float(np.linalg.norm(beta - start.beta))
+        return Iterate(beta, problem.targets(beta) - state[GRADIENT, :count], drift), converged
 
     @property
     def steps_left(self) -> float:
@@ -111,15 +121,15 @@ class Smo:
 
     def _is_small(self, count: int, free_count: int) -> bool:
         """Whether it is quicker to iterate on all of these rows than to choose among them."""
-        worthwhile = max(0 if self._cache.dear else _SMALL_SET, 1.6 * _set_size(free_count))
+        worthwhile = max(0 if self._cache.dear else _SMALL_SET, 1.6 * _set_size(free_count, count))
         return count <= min(worthwhile, self._cache.capacity)
 
     def _descend(self, rows: _Set, tolerance: float) -> bool:
         cache = self._cache
-        steps_before = self.steps
+        steps_before, urgency = self.steps, np.empty(len(rows))
         while True:
             self._effort.task.check()
-            violation, urgency, free_count = _urgency(rows.state)
+            violation, free_count, restless = smo_sets.survey(rows.state, urgency)
             if not violation > tolerance:
                 return True
             if self.steps > steps_before and self._must_pause:
@@ -127,11 +137,11 @@ class Smo:
             self.spent += _ROUND_SECONDS
             whole = len(rows) == len(self._problem.rows)
             aim = self._aim(rows.state, tolerance) if whole else tolerance
-            size = min(_set_size(free_count), cache.capacity)
+            size = min(_set_size(free_count, restless), cache.capacity)
             if self._is_small(len(rows), free_count):
                 chosen, part = self._working_set(rows, np.arange(len(rows)))
-                converged = self._iterate_on(part, aim, whole)
-                rows.state[:, chosen] = part.state
+                converged = self._iterate(part.state, aim, whole)
+                smo_sets.put(rows.state, chosen, part.state)
                 return converged
             in_play = urgency > -min(violation, 0.5)
             in_play[rows.places(cache.members)] = True
@@ -141,19 +151,20 @@ class Smo:
                 self._descend(part, aim)
             else:
                 crowded = free_count > 0.9 * size
-                wanted = (
-                    _extremes(rows, size)
-                    if crowded
-                    else self._choose(rows, urgency, violation, size)
-                )
+                if crowded:
+                    wanted = _extremes(rows, size)
+                elif restless > size:
+                    wanted = self._sample(rows, urgency, violation, size)
+                else:
+                    wanted = np.argpartition(urgency, -size)[-size:]
                 chosen, part = self._working_set(rows, wanted)
                 # While violators wait outside, solving closely only overshoots.
-                all_inside = np.count_nonzero(urgency > 0) < 0.8 * size
-                self._iterate_on(part, max(aim, (0.01 if all_inside else 0.2) * violation), False)
+                share = 0.003 if restless < 0.8 * size else 0.1
+                self._iterate(part.state, max(aim, share * violation), False)
             self._absorb(rows, chosen, part)
 
-    def _choose(self, rows: _Set, urgency: Floats, violation: float, count: int) -> Indices:
-        """The free rows, then violators at random, then the rows nearest to violating.
+    def _sample(self, rows: _Set, urgency: Floats, violation: float, count: int) -> Indices:
+        """The free rows, then violators at random.
 
         The worst violators are outliers that drag the boundary about. A fair sample needs a
         third of the rounds.
@@ -162,7 +173,6 @@ class Smo:
             sides = (np.flatnonzero(rows.state[gate] == 0) for gate in (RISE_GATE, FALL_GATE))
             return np.concatenate([self._random.permutation(side)[: count // 2] for side in sides])
         violators = np.flatnonzero((urgency > 0) & (urgency < violation))
-        urgency = urgency.copy()
         urgency[violators] = self._random.random(len(violators)) * (violation / 2)
         return np.argpartition(urgency, -count)[-count:]
 
@@ -170,7 +180,7 @@ class Smo:
         """Aim at once for the violation that the duality gap will ask for, to save a round."""
         if self._problem.loss != "hinge" or not self._effort.needs_gap:
             return tolerance
-        alpha_sum, exposure = smo_steps.alpha_and_free_cost(state)
+        alpha_sum, exposure = smo_sets.alpha_and_free_cost(state)
         allowance = 3 * self._effort.gap_target * alpha_sum
         needed = max(allowance / exposure, self._effort.gap_target / 3) if exposure else tolerance
         return min(tolerance, needed)
@@ -180,12 +190,12 @@ class Smo:
         may_keep = len(rows.places(cache.members)) == len(cache.members)
         cache.admit(rows.ids[wanted], may_keep, self._effort.task)
         chosen = rows.places(cache.members)
-        return chosen, _Set(cache.members, cache.gram, rows.state.take(chosen, axis=1))
+        return chosen, _Set(cache.members, cache.gram, rows.state_of(chosen))
 
     def _absorb(self, rows: _Set, chosen: Indices, part: _Set) -> None:
-        change = part.state[BETA] - rows.state[BETA, chosen]
-        moved = np.flatnonzero(change)
-        others: Indices | slice = slice(None)
+        change = part.state[BETA, : len(part)] - rows.state[BETA].take(chosen)
+        moved = np.flatnonzero(change != 0)
+        others: Indices | slice = slice(len(rows))
         gram = rows.gram
         if len(chosen) * len(moved) > 200 * len(rows):
             others = np.delete(np.arange(len(rows)), chosen)
@@ -193,15 +203,8 @@ class Smo:
         shift = gram.combine(part.gram.points, moved, change[moved], self._effort.task)
         self._problem.rows.space.require_finite(shift)
         rows.state[GRADIENT, others] -= shift
-        rows.state[:, chosen] = part.state
+        smo_sets.put(rows.state, chosen, part.state)
         self.spent += len(gram) * (1 if gram.linear else len(moved)) * gram.seconds_per_value
-
-    def _iterate_on(self, part: _Set, tolerance: float, whole: bool) -> bool:
-        state = padded_state(len(part))
-        state[:, : len(part)] = part.state
-        converged = self._iterate(state, tolerance, whole)
-        part.state[:] = state[:, : len(part)]
-        return converged
 
     def _iterate(self, state: Floats, tolerance: float, whole: bool) -> bool:
         """Step on the cache's members, which are the `whole` problem or a part of it."""
@@ -214,7 +217,8 @@ class Smo:
             cache.prefetch(np.arange(len(gram)), task)
             self.spent += (cache.filled - before) * row_seconds
         elif cache.dear and gram.points.nbytes > _PROCESSOR_CACHE_BYTES:
-            cache.prefetch(np.flatnonzero(_urgency(state[:, : len(gram)])[1] > 0), task)
+            smo_sets.survey(state, urgency := np.empty(len(gram)))
+            cache.prefetch(np.flatnonzero(urgency > 0), task)
         elif cache.dear and len(gram) > _NEWCOMERS:
             cache.prefetch(np.flatnonzero(state[RISE_GATE] + state[FALL_GATE] == 0), task)
         stack = gram.new_stack()
@@ -248,13 +252,15 @@ class Smo:
 
 def _extremes(rows: _Set, count: int) -> Indices:
     """The rows that most want to rise, and to fall: for when the free ones do not fit the cache."""
-    state, half = rows.state, count // 2
+    state, half = rows.state[:, : len(rows)], count // 2
     sides = state[GRADIENT] + state[RISE_GATE], state[FALL_GATE] - state[GRADIENT]
     return np.union1d(*(np.argpartition(side, -half)[-half:] for side in sides))
 
 
-def _set_size(free_count: int) -> int:
-    return free_count + max(_NEWCOMERS, free_count // 3)
+def _set_size(free_count: int, restless: int) -> int:
+    """The free rows, and room for others in proportion to how many are on the move."""
+    wanted = _FEWEST_NEWCOMERS + 4 * (restless - free_count) + free_count // 3
+    return free_count + min(wanted, max(_NEWCOMERS, free_count // 3))
 
 
 def state_at(problem: Problem, start: Iterate) -> Floats:
@@ -279,17 +285,3 @@ def padded_state(count: int) -> Floats:
     state[:, count:] = 0.0
     state[RISE_GATE : FALL_GATE + 1, count:] = -np.inf
     return state
-
-
-def _urgency(state: Floats) -> tuple[float, Floats, int]:
-    """The KKT violation; how far each row is from resting at its bound; the free rows' count."""
-    rising = state[GRADIENT] + state[RISE_GATE]
-    falling = state[FALL_GATE] - state[GRADIENT]
-    top, bottom = rising.argmax(), falling.argmax()
-    violation = float(rising[top] + falling[bottom])
-    free = np.flatnonzero(state[RISE_GATE] == state[FALL_GATE])
-    bias = state[GRADIENT, free].mean() if len(free) else (rising[top] - falling[bottom]) / 2
-    urgency = np.maximum(rising - bias, falling + bias)
-    urgency[free] += violation
-    urgency[top] = urgency[bottom] = np.inf
-    return violation, urgency, len(free)
