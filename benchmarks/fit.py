@@ -11,6 +11,7 @@ import math
 import sys
 import threading
 import time
+import timeit
 import tracemalloc
 import warnings
 from collections.abc import Callable
@@ -49,7 +50,7 @@ except ImportError:
 
 def best_time(work: Callable[..., Any], *arguments: Any) -> float:
     times: list[float] = []
-    while len(times) < 9 and sum(times) < 3:
+    while sum(times) < 0.3 or (len(times) < 9 and sum(times) < 3):
         start = time.perf_counter()
         work(*arguments)
         times.append(time.perf_counter() - start)
@@ -66,6 +67,17 @@ def one_hot_and_counts(rows: int = 8000) -> Data:
     categories = [np.eye(8)[rng.integers(0, 8, rows)] for _ in range(10)]
     points = np.hstack([*categories, rng.poisson(2, (rows, 20))])
     return points, (scale(points) @ rng.normal(size=100) + rng.normal(0, 4, rows) > 0).astype(int)
+
+
+def counts_with_rare_class(rows: int = 6000) -> Data:
+    """Like an insurer's customers: 43 coded shares of a district, and 42 counts, mostly 0."""
+    rng = np.random.default_rng(0)
+    districts = rng.normal(size=(1700, 8)) @ rng.normal(0, 0.5, (8, 43))
+    shares = rng.binomial(9, 1 / (1 + np.exp(1 - districts)))[rng.integers(0, 1700, rows)]
+    policies = rng.poisson(np.geomspace(0.001, 0.6, 21), (rows, 21))
+    points = np.hstack([shares, policies, policies * rng.integers(1, 7, policies.shape)])
+    interest = policies[:, -3:].sum(axis=1) + shares[:, 0] / 3 + rng.normal(0, 3, rows)
+    return points, (interest > np.quantile(interest, 0.94)).astype(int)
 
 
 def require(holds: bool, failure: str) -> None:
@@ -87,20 +99,25 @@ def race(name: str, data: Data) -> float:
         agreement = np.mean(np.abs(theirs - found) < 0.02)
         require(agreement >= LEAST_AGREEMENT, f"{agreement:.2%} of {name} match {peer_name}")
     ratio = min(times.values()) / seconds
-    shown = "  ".join(f"{peer_name} {value:7.3f} s" for peer_name, value in times.items())
-    print(f"  {name:14} {points.shape!s:14} ours {seconds:6.3f} s  {shown}  {ratio:5.1f}×")
+    shown = "  ".join(f"{peer_name} {value:7.4f} s" for peer_name, value in times.items())
+    print(f"  {name:14} {points.shape!s:14} ours {seconds:6.4f} s  {shown}  {ratio:5.2f}×")
     return ratio
 
 
 def cold(folder: Path) -> None:
-    print("Cold RBF fit, against the faster peer (targets: each 1.2×, geometric mean 3×)")
+    print("Cold RBF fit, against the faster peer (targets: each 2×, geometric mean 6×)")
     ratios = [race(name, load(folder / name)) for name in PUBLISHED]
     ratios.append(race("one-hot", one_hot_and_counts()))
     print(f"  geometric mean {math.exp(np.mean(np.log(ratios))):.1f}×")
-    print("Other shapes, with no target")
+    print("Other shapes (target 2×)")
+    race("rare class", counts_with_rare_class())
+    race("1,000 rows", datasets.make_classification(1000, 20, n_informative=10, random_state=0))
     race("digits", datasets.load_digits(return_X_y=True))
     race("500 columns", datasets.make_classification(5000, 500, n_informative=30, random_state=0))
     race("20 columns", datasets.make_classification(20_000, 20, n_informative=10, random_state=0))
+    print("Small tables (targets: 1.05× and 1.4×)")
+    for rows in (100, 300):
+        race(f"{rows} rows", datasets.make_classification(rows, 10, random_state=0))
 
 
 def linear(folder: Path) -> None:
@@ -166,19 +183,17 @@ def predict(folder: Path) -> None:
 
 
 def warm(folder: Path) -> None:
-    print("Refitting after a free support vector of banana.csv moves, mean of 50 moves")
+    print("Refitting after a free support vector of banana.csv moves, mean of 50 (target 80×)")
     points, labels = load(folder / "banana.csv")
     settings, rng = {"C": 10.0, "gamma": 0.5}, np.random.default_rng(0)
-    ours = SVMClassifier(warm_start=True, **settings).fit(points, labels)
-    seconds = 0.0
+    ours, peer = SVMClassifier(warm_start=True, **settings).fit(points, labels), SVC(**settings)
+    tables, seconds = [], 0.0
     for _ in range(50):
         row = rng.choice(ours.support_[np.abs(ours.dual_coef_[0]) < ours.C])
         points[row] += rng.normal(0, 0.05, 2)
-        start = time.perf_counter()
-        ours.fit(points, labels)
-        seconds += (time.perf_counter() - start) / 50
-    peer = SVC(**settings)
-    peer_seconds = best_time(peer.fit, points, labels)
+        tables.append(points.copy())
+        seconds += timeit.timeit(lambda: ours.fit(points, labels), number=1) / 50
+    peer_seconds = timeit.timeit(lambda: [peer.fit(each, labels) for each in tables], number=1) / 50
     difference = np.abs(ours.decision_function(points) - peer.decision_function(points)).max()
     require(difference < 0.02, f"f differs from SVC's by {difference:.2g}")
     print(f"  ours {seconds:.4f} s  SVC {peer_seconds:.3f} s  {peer_seconds / seconds:.0f}×")
@@ -186,7 +201,7 @@ def warm(folder: Path) -> None:
 
 def large(folder: Path) -> None:
     print(f"RBF on 20 columns: peak memory, with a cache of {DEFAULT_CACHE_BYTES / 1e6:.0f} MB")
-    for count in (25_000, 50_000, 100_000):
+    for count in (20_000, 50_000, 200_000):
         points, labels = datasets.make_classification(count, 20, n_informative=10, random_state=0)
         points = scale(points)
         tracemalloc.start()

@@ -61,8 +61,7 @@ def encode(targets: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
     """The classes in their canonical order, and each row's position among them."""
     if targets.dtype.kind not in "biuU":
         check_classification_targets(targets)
-    classes = np.unique(targets)
-    labels = np.searchsorted(classes, targets)
+    classes, labels = np.unique(targets, return_inverse=True)
     if not isinstance(classes[0], str):
         return classes, labels
     order = np.searchsorted(classes, np.array(sort_classes(classes.tolist()), classes.dtype))

@@ -11,8 +11,8 @@ from svmstudio.core.lazy import lazy
 from svmstudio.learners.svm.kernels.program import DOT, EXP, SQUARED_DISTANCE
 from svmstudio.learners.svm.solver.gram import Gram, packed
 
-# With fewer columns or cells, too little is saved to pay for the copy.
-_LEAST_COLUMNS, _LEAST_CELLS = 6, 15_000
+# Smaller problems get their rows one at a time, which memory holds back and not arithmetic.
+_LEAST_ROWS, _LEAST_COLUMNS, _LEAST_CELLS = 800, 6, 32_000
 _LARGEST_ERROR = 1e-11
 
 
@@ -33,7 +33,7 @@ class ExpandedGram(Gram):
 def quickest(gram: Gram) -> tuple[Gram, float]:
     """The same matrix in its quickest form, and the rounding that this adds to each value."""
     count, width = gram.points.shape
-    is_large = width >= _LEAST_COLUMNS and count * width >= _LEAST_CELLS
+    is_large = count >= _LEAST_ROWS and width >= _LEAST_COLUMNS and count * width >= _LEAST_CELLS
     if not is_large or gram.steps[:, 0].tolist() != [SQUARED_DISTANCE, EXP]:
         return gram, 0.0
     gamma, points = -gram.steps[1, 1], np.ones((count, width + 2))

@@ -28,7 +28,7 @@ def aligned_empty(*shape: int) -> Floats:
     """An array that starts on a cache line: a vector that straddles two loads at half speed."""
     size = math.prod(shape)
     buffer = np.empty(size + 8)
-    start = -ctypes.addressof(ctypes.c_char.from_buffer(buffer)) // 8 % 8
+    start = -ctypes.addressof(ctypes.c_char.from_buffer(buffer.data)) // 8 % 8
     return buffer[start : start + size].reshape(shape)
 
 
