@@ -11,7 +11,8 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.cells.interpret import interpret
-from svmstudio.data.read.grid import JOINER, Grid, GridBuilder, tidy_name, unique_names
+from svmstudio.data.read.grid import JOINER, Grid, tidy_name, unique_names
+from svmstudio.data.read.grid_builder import GridBuilder
 from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import Kind

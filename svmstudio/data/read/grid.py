@@ -1,21 +1,18 @@
 """A rectangle of cells as typed: what every format is read into."""
 
 import unicodedata
-from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from svmstudio.core.arrays import Indices, blocks
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing
-from svmstudio.data.read import limits
 from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.table.dataset import Kind
 from svmstudio.data.table.stored_rows import StoredRows
@@ -26,10 +23,7 @@ Record = tuple[int, list[str]]
 T = TypeVar("T")
 
 JOINER = "\0"
-_BLOCK_CELLS = 60_000
-_MIN_BLOCK_ROWS, _MAX_BLOCK_ROWS = 16, 4096
-# Bytes of each cell: enough for any number.
-_COPIED_AT_ONCE = 32
+PIECE_ROWS = 4096
 
 
 @dataclass(frozen=True)
@@ -44,8 +38,8 @@ class Cells:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> Self:
-        starts = range(0, len(cells), _MAX_BLOCK_ROWS)
-        return cls(tuple(JOINER.join(cells[start : start + _MAX_BLOCK_ROWS]) for start in starts))
+        starts = range(0, len(cells), PIECE_ROWS)
+        return cls(tuple(JOINER.join(cells[start : start + PIECE_ROWS]) for start in starts))
 
     def __iter__(self) -> Iterator[str]:
         for piece in self.pieces:
@@ -90,88 +84,6 @@ class Grid:
     cell_names: tuple[str, ...] = ()
     # What the last column stands for, whose cells then only show how each row begins.
     stored: StoredRows | None = None
-
-
-@dataclass(frozen=True)
-class Run:
-    """Rows of one width on consecutive lines. `cells` is UTF-8, with a JOINER after each cell."""
-
-    lines: range
-    cells: bytes
-
-    def without_last(self, count: int, width: int) -> tuple["Run", list[Record]]:
-        """A shorter run, and the rows that were taken off its end."""
-        kept, *last, _ = self.cells.rsplit(b"\0", count * width + 1)
-        cells = [cell.decode(errors="surrogatepass") for cell in last]
-        rows = (cells[part] for part in blocks(len(cells), width))
-        return Run(self.lines[:-count], kept + b"\0"), [
-            *zip(self.lines[-count:], rows, strict=True)
-        ]
-
-
-class GridBuilder:
-    """Takes rows of one width and keeps them by column."""
-
-    def __init__(self, width: int) -> None:
-        limits.check_shape(0, width)
-        self._pieces: list[list[str]] = [[] for _ in range(width)]
-        self._block_rows = min(max(_BLOCK_CELLS // width, _MIN_BLOCK_ROWS), _MAX_BLOCK_ROWS)
-        self._lines = array("q")
-        # The rows that are not yet in pieces, written as in a Run.
-        self._waiting: list[bytes] = []
-        self._rows_done = 0
-
-    def add(self, line: int, cells: list[str]) -> None:
-        self._waiting.append((JOINER.join(cells) + JOINER).encode(errors="surrogatepass"))
-        self._lines.append(line)
-        if len(self._lines) - self._rows_done == self._block_rows:
-            self._flush(self._block_rows)
-
-    def add_run(self, run: Run) -> None:
-        self._waiting.append(run.cells)
-        self._lines.frombytes(np.arange(run.lines.start, run.lines.stop, dtype=np.int64).tobytes())
-        if whole_blocks := (len(self._lines) - self._rows_done) // self._block_rows:
-            self._flush(whole_blocks * self._block_rows)
-
-    def finish(self) -> tuple[tuple[Cells, ...], NDArray[np.intp]]:
-        if not self._lines:
-            raise SVMStudioError("The table has no rows of data.")
-        if rows := len(self._lines) - self._rows_done:
-            self._flush(rows)
-        columns = tuple(Cells(tuple(pieces)) for pieces in self._pieces)
-        return columns, np.array(self._lines, dtype=np.intp)
-
-    def _flush(self, rows: int) -> None:
-        width = len(self._pieces)
-        self._rows_done += rows
-        limits.check_shape(self._rows_done, width)
-        cells = b"".join([*self._waiting, b" " * _COPIED_AT_ONCE])
-        bounds = np.concatenate([[0], np.flatnonzero(np.frombuffer(cells, np.uint8) == 0) + 1])
-        for part in blocks(rows, self._block_rows):
-            own = bounds[part.start * width : part.stop * width + 1]
-            for pieces, piece in zip(self._pieces, _by_column(cells, own, width), strict=True):
-                pieces.append(piece)
-        self._waiting = [cells[bounds[rows * width] : -_COPIED_AT_ONCE]]
-
-
-def _by_column(cells: bytes, bounds: Indices, width: int) -> Iterator[str]:
-    """A piece for each column, of the cells that lie between `bounds` row by row."""
-    starts, lengths = (each.reshape(-1, width).T.ravel() for each in (bounds[:-1], np.diff(bounds)))
-    stops = lengths.cumsum()
-    places = stops - lengths
-    copy = bytearray(int(stops[-1]) + _COPIED_AT_ONCE)
-
-    def at_every_byte(content: bytes | bytearray) -> NDArray[np.void]:
-        count = len(content) - _COPIED_AT_ONCE + 1
-        return np.ndarray(count, f"V{_COPIED_AT_ONCE}", content, strides=(1,))
-
-    # NumPy assigns in order, so what is copied beyond a cell's end gives way to the next cell.
-    at_every_byte(copy)[places] = at_every_byte(cells)[starts]
-    long = np.flatnonzero(lengths > _COPIED_AT_ONCE)
-    for start, place, length in np.c_[starts[long], places[long], lengths[long]].tolist():
-        copy[place : place + length] = cells[start : start + length]
-    for start, stop in pairwise([0, *stops.reshape(width, -1)[:, -1].tolist()]):
-        yield copy[start : stop - 1].decode(errors="surrogatepass")
 
 
 def tidy_name(name: str) -> str:

@@ -8,12 +8,13 @@ import sys
 import pytest
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.data.read import grid, source
+from svmstudio.data.read import grid_builder, source
 from svmstudio.data.read.cells import numerals
 from svmstudio.data.read.files import read_file, read_text
 from svmstudio.data.read.formats import plain_rows
 from svmstudio.data.read.formats.quoting import Splitter
-from svmstudio.data.read.grid import JOINER, GridBuilder
+from svmstudio.data.read.grid import JOINER
+from svmstudio.data.read.grid_builder import GridBuilder
 
 ODD_CELLS = [
     *("", " ", "NA", "?", "-", "-0", "+1", ".5", "5.", "007", "1e999", "inf", "1,5", "1.234.567"),
@@ -77,7 +78,7 @@ def test_the_reference_files(shared_data):
 def test_untidy_tables(monkeypatch):
     monkeypatch.setattr("svmstudio.data.read.layout.table_start._HEAD_ROWS", 12)
     monkeypatch.setattr(source, "BLOCK_BYTES", 1500)
-    monkeypatch.setattr(grid, "_MAX_BLOCK_ROWS", 20)
+    monkeypatch.setattr(grid_builder, "PIECE_ROWS", 20)
     for seed in range(120):
         text = untidy_text(seed)
         assert everything(read_text, text) == one_by_one(read_text, text), seed

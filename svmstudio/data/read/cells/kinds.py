@@ -83,9 +83,10 @@ class ColumnReader:
             return self._as_levels(None, Notice("codes", message, "info"))
         varied = len(sample) > _FEW_VALUES
         unit = numerals.shared_unit(sample) if kind or varied else ""
-        if kind is None and varied and not unit and not any(map(numerals.is_number, sample)):
-            return self._as_levels(None)
         mark = self._spelling.mark
+        is_words = kind is None and sample and not unit and not any(map(numerals.is_number, sample))
+        if is_words and (varied or not self._has_a_number()):
+            return self._as_levels(None)
         parsed = self._parse(
             lambda cell: numerals.parse_number(cell.removesuffix(unit), mark), mark
         )
@@ -109,6 +110,10 @@ class ColumnReader:
         spread = pieces[:: max(1, len(pieces) // 4)]
         cells = dict.fromkeys(c for piece in spread for c in piece.split(JOINER, 100)[:100])
         return [cell for cell in cells if cell.casefold() not in self._spelling.missing]
+
+    def _has_a_number(self) -> bool:
+        cells = (cell for piece in self._cells.pieces for cell in set(piece.split(JOINER)))
+        return any(not math.isnan(numerals.parse_number(c, self._spelling.mark)) for c in cells)
 
     def _holds_codes(self) -> bool:
         if not any(_LEADING_ZERO.search(JOINER + piece) for piece in self._cells.pieces):

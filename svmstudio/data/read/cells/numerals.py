@@ -5,7 +5,7 @@ import re
 import struct
 import unicodedata
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Literal
 
 import msgspec
@@ -26,7 +26,6 @@ _AS_JSON = {
     for mark, plain in _PLAIN.items()
 }
 _JSON_NUMBERS = msgspec.json.Decoder(list[float])
-_NOT_BARE = re.compile(r"\0(?![0-9]|-[0-9])([^\0]*)")
 _CURRENCY = r"(?:(?:US|R|A|C)?[$€£¥₹₩₽₺]|USD|EUR|GBP|CHF|zł|kr)"
 _DECORATED = re.compile(
     rf"(?P<before>[+-]?) ?{_CURRENCY}? ?(?P<open>\(?)(?P<inner>[+-]?){_CURRENCY}?"
@@ -103,12 +102,15 @@ def parse_plain(piece: str, mark: Mark) -> tuple[Floats, list[str]]:
     """The bare numbers in a piece of `Cells`, with NaN for each other cell, and those cells."""
     if (values := _parse_bare(piece, mark)) is not None:
         return values, []
-    parts = _NOT_BARE.split(JOINER + piece)
-    stretches, others = parts[::2], parts[1::2]
-    if others and (values := _parse_bare(f"{JOINER}0".join(stretches)[1:], mark)) is not None:
-        steps = [stretch.count(JOINER) + 1 for stretch in stretches[:-1]]
-        values[np.cumsum(steps) - 1] = math.nan
-        return values, others
+    codes = np.frombuffer(f"\0{piece}\0\0".encode("ascii", "replace"), np.uint8)
+    starts = np.flatnonzero(codes[:-1] == 0)  # In the piece, and with one beyond its end.
+    leading = codes[starts[:-1] + 1 + (codes[starts[:-1] + 1] == ord("-"))]
+    rows = np.flatnonzero((leading < ord("0")) | (leading > ord("9")))
+    cuts = np.stack([starts[rows], starts[rows + 1] - 1], axis=1).ravel().tolist()
+    parts = [piece[start:stop] for start, stop in pairwise([0, *cuts, len(piece)])]
+    if cuts and (values := _parse_bare("0".join(parts[::2]), mark)) is not None:
+        values[rows] = math.nan
+        return values, parts[1::2]
     return unparsed(piece)
 
 

@@ -14,7 +14,8 @@ from svmstudio.core.tasks import Task
 from svmstudio.data.read.decode import Line, Text
 from svmstudio.data.read.formats.arff_dates import DatePattern
 from svmstudio.data.read.formats.arff_words import unquote, words, words_between_commas
-from svmstudio.data.read.grid import JOINER, Cells, Grid, GridBuilder
+from svmstudio.data.read.grid import JOINER, Cells, Grid
+from svmstudio.data.read.grid_builder import GridBuilder
 from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.table.dataset import Kind
 from svmstudio.data.table.spelling import Known

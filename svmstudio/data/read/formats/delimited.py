@@ -12,7 +12,8 @@ from svmstudio.data.read.decode import Text, count_newlines
 from svmstudio.data.read.formats.plain_rows import LineFeed
 from svmstudio.data.read.formats.quoting import Dialect, Splitter
 from svmstudio.data.read.formats.sniff import guess_dialect
-from svmstudio.data.read.grid import Grid, Record, Run
+from svmstudio.data.read.grid import Grid, Record
+from svmstudio.data.read.grid_builder import Run
 from svmstudio.data.read.layout.body import RowSorter, build_grid
 from svmstudio.data.read.layout.row_kinds import COMMENT_MARKS
 from svmstudio.data.read.layout.table_start import find_layout, take_head

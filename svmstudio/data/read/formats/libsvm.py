@@ -7,7 +7,8 @@ from svmstudio.data.read import limits
 from svmstudio.data.read.decode import Text
 from svmstudio.data.read.formats import libsvm_stored
 from svmstudio.data.read.formats.libsvm_lines import LABEL, Row, checked, repeated_index, rows_of
-from svmstudio.data.read.grid import Grid, GridBuilder
+from svmstudio.data.read.grid import Grid
+from svmstudio.data.read.grid_builder import GridBuilder
 from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.table.stored_rows import Holding
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from svmstudio.core.arrays import Indices, Mask
 from svmstudio.data.read.decode import Line
 from svmstudio.data.read.formats.quoting import Dialect
-from svmstudio.data.read.grid import Run
+from svmstudio.data.read.grid_builder import Run
 from svmstudio.data.read.layout.body import RowSorter
 from svmstudio.data.read.options import WHITESPACE
 

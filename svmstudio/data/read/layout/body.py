@@ -12,7 +12,8 @@ import numpy as np
 from svmstudio.core.arrays import Indices, Mask
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, places
-from svmstudio.data.read.grid import JOINER, Grid, GridBuilder, Record, Run, tidy_name, unique_names
+from svmstudio.data.read.grid import JOINER, Grid, Record, tidy_name, unique_names
+from svmstudio.data.read.grid_builder import GridBuilder, Run
 from svmstudio.data.read.layout.row_kinds import COMMENT_MARKS, is_comment, is_rule, is_value
 from svmstudio.data.read.layout.table_start import Layout
 from svmstudio.data.read.options import ReadOptions
