@@ -20,6 +20,7 @@ UNUSED_MODULES = [
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),
     # Dask wants the same Python and libraries on every machine, which an app cannot promise.
     *("dask", "distributed"),
+    "pyarrow",  # It would add some 150 MB.
 ]
 _UNUSED_FILES = (
     "*.dist-info/direct_url.json",  # It names the folder of the build.

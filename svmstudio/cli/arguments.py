@@ -32,6 +32,7 @@ _COMMANDS = {
     "mark": "mark a folder of handed-in lessons into one CSV, checking every exercise again",
 }
 _FROM_A_MODEL = ("predict", "explain", "export")
+_DATA_HELP = "a CSV, Excel, Parquet, ARFF or LIBSVM file"
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -108,7 +109,7 @@ def _command_parser(command: str) -> ArgumentParser:
         _add_plot_arguments(parser)
         add_validation_options(parser, command)
         return parser
-    parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
+    parser.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
     if command != "inspect":
         parser.add_argument(
             "--test", type=Path, metavar="FILE", help="a table to test the model on"
@@ -131,7 +132,7 @@ def _command_parser(command: str) -> ArgumentParser:
 def _add_evaluate_arguments(parser: ArgumentParser) -> None:
     for flag, metavar, purpose in (
         ("--report", "FILE.html", "write it all as a web page, with a leaderboard and the reasons"),
-        ("--predictions", "CSV", "write each tested row's label, prediction and score"),
+        ("--predictions", "CSV", "write each row's label, prediction and score; also .parquet"),
     ):
         parser.add_argument(flag, type=Path, metavar=metavar, help=purpose)
     for flag, purpose in (
@@ -144,8 +145,8 @@ def _add_evaluate_arguments(parser: ArgumentParser) -> None:
 def _add_predict_arguments(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s MODEL DATA [-o CSV] [options]"
     _add_model(parser)
-    parser.add_argument("data", type=Path, metavar="DATA", help="a CSV, Excel, ARFF or LIBSVM file")
-    _add_output(parser, "CSV", "where to write the rows (default: standard output)")
+    parser.add_argument("data", type=Path, metavar="DATA", help=_DATA_HELP)
+    _add_output(parser, "CSV", "a CSV or .parquet file for the rows (default: standard output)")
     add_reading_options(parser, roles=False)
 
 

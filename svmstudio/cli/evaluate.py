@@ -26,13 +26,14 @@ from svmstudio.session.document import Document, Source, from_table
 from svmstudio.session.pages.metric_table import metric_table
 from svmstudio.session.pages.report import Report, Request, Traces, threshold_rule, time_text
 from svmstudio.storage.atomic import write_atomically
-from svmstudio.storage.csv_text import csv_pieces
+from svmstudio.storage.table_files import require_writer, write_rows
 
 _TENTHS = np.arange(1, 11) / 10
 _MOST_CHOSEN = 20
 
 
 def run_evaluate(arguments: Namespace) -> None:
+    require_writer(arguments.predictions)
     if arguments.report is not None:
         require_qt()  # now, so that a missing library does not waste a long evaluation
     start_process()
@@ -59,7 +60,7 @@ def run_evaluate(arguments: Namespace) -> None:
     )
     notices = [*idle, *table.notices, *on_columns(table), *test_notices, *shown.notices]
     if arguments.predictions is not None:
-        write_atomically(arguments.predictions, csv_pieces(_predictions(shown, table)))
+        write_rows(arguments.predictions, _predictions(shown, table))
     if arguments.report is not None:
         from svmstudio.gui.shell.headless import html_of
 

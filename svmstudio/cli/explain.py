@@ -29,15 +29,16 @@ from svmstudio.cli.progress import progress
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import listing, quote
 from svmstudio.core.tasks import Task
-from svmstudio.storage.atomic import write_atomically
 from svmstudio.storage.csv_text import csv_pieces
 from svmstudio.storage.model.later_file import LaterFile, read_later_file
 from svmstudio.storage.model.saved import SavedModel
+from svmstudio.storage.table_files import require_writer, write_rows
 
 _LISTED_COLUMNS = 10
 
 
 def run_explain(arguments: Namespace) -> None:
+    require_writer(arguments.output)
     saved, output, options = read_model(arguments), arguments.output, arguments.read_options
     model, label = saved.model, _label(saved, arguments.explained)
     require_columns(model)
@@ -59,7 +60,7 @@ def run_explain(arguments: Namespace) -> None:
     shift = explainer.threshold or 0.0
     reasons, base = replace(reasons, scores=reasons.scores - shift), explainer.base - shift
     if output is not None:
-        write_atomically(output, csv_pieces(_records(reasons, base, file)))
+        write_rows(output, _records(reasons, base, file))
     if arguments.json:
         print_json(_report(reasons, base), notices)
         return

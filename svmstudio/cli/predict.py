@@ -19,11 +19,13 @@ from svmstudio.cli.printing import (
 )
 from svmstudio.core.phrases import quote
 from svmstudio.storage.model.predict import Predicted, predict_file
+from svmstudio.storage.table_files import require_writer
 
 _METRICS = [field.name for field in fields(Metrics)]
 
 
 def run_predict(arguments: Namespace) -> None:
+    require_writer(arguments.output)
     output = arguments.output
     saved = read_model(arguments)
     predicted = predict_file(saved, arguments.data, arguments.read_options)

@@ -20,7 +20,6 @@ _OTHER_FILES = {
     b"%PDF-": "a PDF document",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
-    b"PAR1\x15": "a Parquet file",
     b"\x93NUMPY": "a NumPy file",
     b"\x89HDF": "an HDF5 file",
     b"SQLite format 3": "a database",

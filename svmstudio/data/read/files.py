@@ -17,6 +17,7 @@ from svmstudio.data.read.formats.arff import read_arff
 from svmstudio.data.read.formats.delimited import read_delimited
 from svmstudio.data.read.formats.excel import read_excel
 from svmstudio.data.read.formats.libsvm import read_libsvm
+from svmstudio.data.read.formats.parquet import MAGIC, read_parquet
 from svmstudio.data.read.formats.sniff import guess_format
 from svmstudio.data.read.grid import Grid, unique_names
 from svmstudio.data.read.label_file import starts_with_names, with_labels
@@ -74,6 +75,8 @@ def read_grid(path: Path, options: ReadOptions, task: Task, like: Holding | None
         grid = _grid(Source.of_path(path, task), options, task, like)
     except OSError as error:
         raise cannot_read(path, error) from None
+    if like in ("sparse", "kernel") and grid.options.format != "libsvm":
+        raise SVMStudioError("The training file is in LIBSVM's format, and this one must be too.")
     if not options.renamed:
         return grid
     names = unique_names(grid.header)[0]
@@ -111,13 +114,13 @@ def _grid(source: Source, options: ReadOptions, task: Task, like: Holding | None
 
     if options.format == "excel" or (options.format is None and source.is_workbook):
         return read_excel(source, replace(options, format="excel"), progress)
+    if options.format == "parquet" or (options.format is None and source.head(5) == MAGIC):
+        return read_parquet(source, options, progress)
     text = decode(source, options.encoding)
     text_format = options.format or guess_format(text)
     options = replace(options, format=text_format, encoding=text.encoding)
     if text_format == "libsvm":
         grid = read_libsvm(text, options, progress, like)
-    elif like in ("sparse", "kernel"):
-        raise SVMStudioError("The training file is in LIBSVM's format, and this one must be too.")
     else:
         grid = _TEXT_READERS[text_format](text, options, progress)
     return replace(grid, notices=(*text.notices(), *grid.notices))

@@ -10,7 +10,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.table.dataset import Kind
 from svmstudio.data.table.question import Question
 
-Format = Literal["delimited", "excel", "arff", "libsvm"]
+Format = Literal["delimited", "excel", "parquet", "arff", "libsvm"]
 Role = Literal["feature", "label", "weight", "ignored"]
 WHITESPACE = " "
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from svmstudio.session.project.snapshot import SUFFIX
 from svmstudio.session.workspace import Workspace
 
-_ENDINGS = ("csv", "tsv", "txt", "data", "gz", "bz2", "xz", "zip", "xlsx", "xls", "ods", "arff")
+_ENDINGS = "csv tsv txt data gz bz2 xz zip xlsx xls ods parquet pq arff"
 # LIBSVM's files have no ending, or any.
-_FILTERS = f"All files (*);;Tables ({' '.join(f'*.{ending}' for ending in _ENDINGS)})"
+_FILTERS = f"All files (*);;Tables ({' '.join(f'*.{ending}' for ending in _ENDINGS.split())})"
 
 
 def ask_for_table(

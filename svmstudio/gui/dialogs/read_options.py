@@ -12,7 +12,13 @@ from svmstudio.data.read.options import WHITESPACE, ReadOptions
 from svmstudio.gui.widgets.basic import Choice, described, form_layout, push_button
 from svmstudio.session.files.opening import Preview, Previewing
 
-_FORMATS = {"delimited": "Delimited text", "excel": "Workbook", "arff": "ARFF", "libsvm": "LIBSVM"}
+_FORMATS = {
+    "delimited": "Delimited text",
+    "excel": "Workbook",
+    "parquet": "Parquet",
+    "arff": "ARFF",
+    "libsvm": "LIBSVM",
+}
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", WHITESPACE: "Spaces", "|": "|"}
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "mac-roman", "shift_jis", "gb18030")
 _MARKS = {".": "Point: 1.5", ",": "Comma: 1,5"}
@@ -129,13 +135,14 @@ class OptionsForm(QWidget):
         self.na_missing.setChecked("na" in missing.folded(self._among_text))
         self.guess.setEnabled(preview.asked != ReadOptions())
         is_file = not isinstance(preview.origin, str)
-        has_layout = options.format not in ("arff", "libsvm")
+        has_layout = options.format in ("delimited", "excel", None)
         for widget, applies in (
             (self.sheet, is_file and options.format in ("excel", None)),
-            (self.encoding, is_file and options.format != "excel"),
+            (self.encoding, is_file and options.format not in ("excel", "parquet")),
             (self.separator, options.format in ("delimited", None)),
             (self.skip_lines, has_layout),
             (self.header, has_layout),
+            (self.decimal, options.format != "parquet"),
             (self.day_first, options.day_first is not None),
         ):
             self._form.setRowVisible(widget, applies)

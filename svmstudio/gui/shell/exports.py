@@ -37,8 +37,9 @@ from svmstudio.session.pages.evaluating import Evaluating
 from svmstudio.session.pages.report import Report
 from svmstudio.session.workspace import Workspace
 from svmstudio.storage.csv_text import csv_pieces
+from svmstudio.storage.table_files import PARQUET, is_parquet
 
-_CSV = {".csv": "CSV table"}
+_CSV, _PARQUET = {".csv": "CSV table"}, {PARQUET: "Parquet table"}
 
 
 class Exports:
@@ -147,7 +148,8 @@ class Exports:
 
         def ask_where(source: Path, options: ReadOptions) -> None:
             stem = source.with_name(f"{source.stem}-predicted")
-            self._ask("Save the predictions", stem, _CSV, partial(write, source, options))
+            kinds = _PARQUET | _CSV if is_parquet(source) else _CSV | _PARQUET
+            self._ask("Save the predictions", stem, kinds, partial(write, source, options))
 
         def preview(source: Path) -> None:
             purpose = for_predicting(self._fitted().saved())

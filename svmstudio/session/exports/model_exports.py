@@ -26,6 +26,7 @@ from svmstudio.storage.exports.script_text import sklearn_script
 from svmstudio.storage.model.file import save_model
 from svmstudio.storage.model.predict import predict_file
 from svmstudio.storage.model.saved import SavedModel
+from svmstudio.storage.table_files import require_writer
 
 POINTS_FILE = "points.csv"
 
@@ -93,6 +94,7 @@ def predict(
     source: Path, options: ReadOptions, path: Path, fitted: Fitted, task: Task
 ) -> list[Notice]:
     require_writable(path, (source, *options.other_files, *fitted.inputs))
+    require_writer(path)
     predicted = predict_file(saved := fitted.saved(), source, options, task)
     predicted.save(path)
     notices = [wrote(path, more=f"It has predictions for {count_of(len(predicted), 'row')}.")]

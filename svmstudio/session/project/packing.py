@@ -114,6 +114,8 @@ def _version_for(state: schema.State) -> int:
         return 2
     if state.table and (state.table.options.labels or state.table.options.question != Question()):
         return 2
+    if state.table and state.table.options.format == "parquet":
+        return 2
     maps = [entry.map for entry in state.comparison.entries] if state.comparison else []
     maps += [state.search.map] if state.search else []
     if state.plan.time or any(each and each.study.plan.time for each in maps):

@@ -11,7 +11,7 @@ from svmstudio.data.read.options import WHITESPACE, LabelFile
 from svmstudio.data.read.roles.conditions import meets, value_of
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.question import Condition, cut_names
-from svmstudio.storage.exports.training_file import AMONG_THE_ROWS
+from svmstudio.storage.exports.training_file import AMONG_THE_ROWS, pandas_spellings
 from svmstudio.storage.model.irregularities import WORDING, irregularities
 from svmstudio.storage.model.saved import SavedModel
 
@@ -72,9 +72,10 @@ def _test(saved: SavedModel, table: Table, condition: Condition) -> str:
             meets(typed, condition, table.options, strict=False),
         )
         inside, outside = (sorted(set(compress(cells, rows))) for rows in (met, ~met))
-        if table.options.format == "excel":  # pandas spells truth values as Python does.
-            for texts in (inside, outside):
-                texts += [text.title() for text in ("TRUE", "FALSE") if text in texts]
+        respelt = pandas_spellings({*inside, *outside}, table.options.format)
+        for texts in (inside, outside):
+            own = set(texts)
+            texts += sorted(text for text, cell in respelt.items() if cell in own)
         shorter = min(inside, outside, key=len)
         return f"{'~' * (shorter is outside)}table[{name!r}].isin({shorter!r})"
     value = value_of(typed, condition, table.options)

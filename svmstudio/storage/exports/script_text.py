@@ -105,7 +105,8 @@ def sklearn_script(saved: SavedModel, path: str | Path, table: Table | None = No
         if (used := [name for name in names if f"{name}(" in body])
     ]
     numpy = ["import numpy as np"] * (saved.is_svm and saved.model.has_probabilities)
-    return "\n".join([*numpy, "import pandas as pd", *sorted(imports), "", body, ""])
+    arrow = ["import pyarrow.parquet as pq"] * (saved.reading.format == "parquet")
+    return "\n".join([*numpy, "import pandas as pd", *arrow, *sorted(imports), "", body, ""])
 
 
 def _estimator(saved: SavedModel) -> Any:
@@ -186,8 +187,6 @@ def _reading(saved: SavedModel, inputs: Inputs, path: str, table: Table | None) 
         ]
     numbers = [used.name for used in inputs if isinstance(used, NumberInput)]
     texts = [used.name for used in inputs if isinstance(used, CategoryInput)]
-    settings = {"dtype": "string", "keep_default_na": False} | _pandas_settings(saved, table)
-    function = "read_excel" if reading.format == "excel" else "read_csv"
     cells = '.replace(",", ".", regex=True)' if reading.decimal == "," else ""
     spellings = reading.text_missing
     if table is not None:
@@ -199,10 +198,7 @@ def _reading(saved: SavedModel, inputs: Inputs, path: str, table: Table | None) 
         '    X[name] = table[name].mask(table[name].str.lower().isin(gaps), "")',
     ]
     return [
-        f"table = pd.{function}(",
-        f"    {path!r},",
-        *(f"    {name}={value!r}," for name, value in settings.items()),
-        ').fillna("").apply(lambda cells: cells.str.strip())',
+        *_cells_as_text(saved, path, table),
         *script_question.labels_and_rows(saved, table),
         *(
             f"table[{name!r}] = table[{name!r}].replace({usual!r})"
@@ -216,6 +212,25 @@ def _reading(saved: SavedModel, inputs: Inputs, path: str, table: Table | None) 
         *([f"X = X.mask(X.isin({saved.missing_numbers!r}))"] if saved.missing_numbers else []),
         *(of_categories if texts else []),
         f"y = table[{label!r}].astype(object)",
+    ]
+
+
+def _cells_as_text(saved: SavedModel, path: str, table: Table | None) -> list[str]:
+    tidy = '.fillna("").apply(lambda cells: cells.str.strip())'
+    reading = saved.reading
+    if reading.format == "parquet":
+        names = reading.columns[:-1] if table and table.options.labels else reading.columns
+        return [
+            f"table = pq.read_table({path!r}).rename_columns({list(names)!r})",
+            "table = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)",
+            f'table = table.astype("string"){tidy}',
+        ]
+    settings = {"dtype": "string", "keep_default_na": False} | _pandas_settings(saved, table)
+    return [
+        f"table = pd.{'read_excel' if reading.format == 'excel' else 'read_csv'}(",
+        f"    {path!r},",
+        *(f"    {name}={value!r}," for name, value in settings.items()),
+        f"){tidy}",
     ]
 
 
@@ -243,8 +258,8 @@ def _usual_spellings(table: Table, name: str) -> dict[str, str]:
         labels, names, _ = read_labels(table.reading, position)
         codes = labels.astype(float)
     meant = dict(zip(cells, codes.astype(np.intp).tolist(), strict=True))
-    if table.options.format == "excel":  # pandas spells a sheet's truth values as Python does.
-        meant = {cell.title(): meant[cell] for cell in ("TRUE", "FALSE") if cell in meant} | meant
+    respelt = training_file.pandas_spellings(meant, table.options.format)
+    meant = {text: meant[cell] for text, cell in respelt.items()} | meant
     return {
         cell: names[code]
         for cell, code in meant.items()

@@ -3,10 +3,16 @@
 from collections.abc import Collection
 
 from svmstudio.data.read.options import WHITESPACE
+from svmstudio.data.table.spelling import NUMBER
 from svmstudio.storage.model.irregularities import WORDING
 from svmstudio.storage.model.schema import Reading
 
-_FORMATS = {"excel": "a workbook", "arff": "ARFF", "libsvm": "in LIBSVM's format"}
+_FORMATS = {
+    "excel": "a workbook",
+    "parquet": "Parquet",
+    "arff": "ARFF",
+    "libsvm": "in LIBSVM's format",
+}
 # Skipping lines and naming the columns deals with these.
 ABOVE_THE_ROWS = frozenset(("title_lines", "header_rows", "units_row", "header_mismatch"))
 AMONG_THE_ROWS = frozenset(("comment_lines", "text_lines", "repeated_header"))
@@ -49,6 +55,15 @@ def remarks_for_pandas(reading: Reading) -> list[str]:
     function = "read_excel" if reading.format == "excel" else "read_csv"
     written = ", ".join(f"{name}={value!r}" for name, value in settings.items())
     return [f"Read a file like the training file with pandas.{function}(path, {written})."]
+
+
+def pandas_spellings(cells: Collection[str], file_format: str | None) -> dict[str, str]:
+    """How pandas may spell a stored truth value or number otherwise, and the cell that is meant."""
+    if file_format == "excel":
+        return {cell.title(): cell for cell in ("TRUE", "FALSE") if cell in cells}
+    numbers = filter(NUMBER.fullmatch, cells) if file_format == "parquet" else ()
+    respelt = {repr(float(cell)): cell for cell in numbers if "," not in cell}
+    return {text: cell for text, cell in respelt.items() if text not in cells}
 
 
 def pandas_settings(reading: Reading) -> dict[str, object]:

@@ -18,6 +18,7 @@ from svmstudio.storage.atomic import write_atomically
 from svmstudio.storage.csv_text import csv_pieces
 from svmstudio.storage.model.later_file import read_later_file
 from svmstudio.storage.model.saved import SavedModel
+from svmstudio.storage.table_files import class_array, is_parquet, parquet_of, require_writer
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,7 @@ class Predicted:
     model does not know. `labelled` holds the rows that have a label.
     """
 
+    file: Path
     grid: Grid
     classes: tuple[str, ...]
     winners: Indices
@@ -43,27 +45,36 @@ class Predicted:
     @property
     def header(self) -> tuple[str, ...]:
         """The file's columns and then the added ones, whose names win in a clash."""
-        added = ["prediction"]
-        added += ["score"] if self.scores.ndim == 1 else [f"score_{c}" for c in self.classes]
-        if self.probabilities is not None:
-            added += [f"probability_{name}" for name in self.classes]
+        added = ["prediction", *self._numbers()]
         own = [f"{name} (input)" if name in added else name for name in self.grid.header]
         return (*own, *added)
 
     def rows(self) -> Iterator[tuple[str | float, ...]]:
         """The file's cells as typed and in order, with the values of the added columns."""
-        scores = self.scores.reshape(len(self), -1)
-        chances = np.empty((len(self), 0)) if self.probabilities is None else self.probabilities
+        numbers = np.column_stack([*self._numbers().values()])
         typed = zip(*self.grid.columns, strict=True)
-        for cells, winner, score, chance in zip(typed, self.winners, scores, chances, strict=True):
-            yield *cells, self.classes[winner], *score.tolist(), *chance.tolist()
+        for cells, winner, own in zip(typed, self.winners, numbers, strict=True):
+            yield *cells, self.classes[winner], *own.tolist()
 
     def csv(self) -> Iterator[bytes]:
         yield from csv_pieces([self.header])
         yield from csv_pieces(self.rows())
 
     def save(self, path: str | Path) -> None:
-        write_atomically(path, self.csv())
+        """As CSV, or as Parquet if the name ends so."""
+        if not is_parquet(path):
+            return write_atomically(path, self.csv())
+        require_writer(Path(path))
+        added = {"prediction": class_array(self.classes, self.winners), **self._numbers()}
+        return write_atomically(path, parquet_of(self.grid, self.file, added))
+
+    def _numbers(self) -> dict[str, Floats]:
+        def by_class(what: str, values: Floats) -> dict[str, Floats]:
+            return {f"{what}_{name}": values[:, at] for at, name in enumerate(self.classes)}
+
+        found = {"score": self.scores} if self.scores.ndim == 1 else by_class("score", self.scores)
+        chances = self.probabilities
+        return found if chances is None else found | by_class("probability", chances)
 
 
 def predict_file(
@@ -82,10 +93,15 @@ def predict_file(
         said = from_scores(rows, known, scores[ids], None if chances is None else chances[ids])
         notices += [replace(n, fix=None) for n in missed_classes(said, saved.recipe)]
     task.report(1.0)
-    if (grid := file.grid).stored is not None:  # Its cells only show how each row begins.
+    # The columns that the model passed over are open to guessing, for a format that has types.
+    read = file.reading.grid
+    kinds = {name: kind for name, kind in read.options.kinds.items() if kind != "text"}
+    options = replace(read.options, kinds=kinds)
+    grid = replace(file.grid, options=options, usual_mark=read.usual_mark)
+    if grid.stored is not None:  # Its cells only show how each row begins.
         grid = replace(grid, header=grid.header[:-1], columns=grid.columns[:-1], stored=None)
     return Predicted(
-        grid, model.classes, winners, scores, chances, file.unseen, said, tuple(notices)
+        Path(path), grid, model.classes, winners, scores, chances, file.unseen, said, tuple(notices)
     )
 
 

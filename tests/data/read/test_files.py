@@ -274,6 +274,6 @@ def test_damaged_files_end_in_a_table_or_a_clear_error(saved, name):
 
 
 def test_reading_imports_nothing_heavy():
-    heavy = {"sklearn", "scipy", "numba", "chardet", "clevercsv", "python_calamine"}
+    heavy = {"sklearn", "scipy", "numba", "chardet", "clevercsv", "python_calamine", "pyarrow"}
     code = f"import sys, svmstudio.data.read.files; print(sorted({heavy!r} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

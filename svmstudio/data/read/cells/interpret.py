@@ -43,7 +43,9 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
     among_numbers = missing.AMONG_NUMBERS if options.missing is None else options.missing
     among_text = options.text_missing
     na_notices: list[Notice] = []
-    if among_text is None:
+    if among_text is None and options.format == "parquet":
+        among_text = ()  # It has nulls, so a word is meant as a word.
+    elif among_text is None:
         among_text, na_notices = _guess_text_missing(grid, names, task)
     spelling = Spelling(
         usual, missing.folded(among_numbers), missing.folded(among_text), options.day_first
