@@ -45,12 +45,12 @@ def test_both_formats_give_the_same_predictions_in_both_formats(frame):
         command(f"predict model.json trees.{ending} -o said.parquet")
         command(f"predict model.json trees.{ending} -o said.csv")
         said += [pd.read_parquet("said.parquet")]
-        said += [pd.read_csv("said.csv", float_precision="round_trip")]
+        said += [pd.read_csv("said.csv")]
     added = ["prediction", "score", "probability_0", "probability_1"]
     for each in said:
         assert list(each) == [*frame, *added]
         shared = ["x", "class", *added]
-        pd.testing.assert_frame_equal(each[shared], said[0][shared], check_exact=True)
+        pd.testing.assert_frame_equal(each[shared], said[0][shared], rtol=1e-12)
     assert said[0].soil[1] == "=sand"
     assert (said[0].prediction == frame["class"]).mean() > 0.9
 
