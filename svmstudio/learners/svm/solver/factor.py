@@ -10,6 +10,8 @@ from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.solver.problem import Rows
 
 _CHUNK_FLOPS = 2e8
+# So many narrow rows stay in the processor's cache between their scaling and their product.
+_CACHED_ROWS = 2048
 
 
 class Factor:
@@ -64,7 +66,7 @@ def principal_axes(features: Floats, task: Task) -> Floats:
 def weighted_square(matrix: Floats, weights: Floats, task: Task) -> Floats:
     """[M 1]ᵀ·diag(weights)·[M 1], in pieces that can be shared and cancelled."""
     count, width = matrix.shape
-    stride = max(int(_CHUNK_FLOPS / (width + 1) ** 2), 256)
+    stride = min(max(int(_CHUNK_FLOPS / (width + 1) ** 2), 256), _CACHED_ROWS)
     pieces = min(parallel.CORES, count) if count * width * width > 2e7 else 1
     roots = np.sqrt(weights)
 
@@ -74,7 +76,7 @@ def weighted_square(matrix: Floats, weights: Floats, task: Task) -> Floats:
         for start in range(count * piece // pieces, end, stride):
             task.check()
             rows = slice(start, min(start + stride, end))
-            scaled = np.empty((rows.stop - start, width + 1), order="F")
+            scaled = np.empty((rows.stop - start, width + 1))
             np.multiply(matrix[rows], roots[rows, None], out=scaled[:, :-1])
             scaled[:, -1] = roots[rows]
             total += scaled.T @ scaled
