@@ -41,13 +41,13 @@ def run_publish(arguments: Namespace) -> None:
 def _publish_site(folder: Path, *, draft: bool, as_json: bool) -> None:
     from svmstudio.gui.shell.publish.pages import INDEX, site
 
+    require_writable(folder / INDEX if folder.exists() else folder)
+    with progress("Publishing the lessons") as task:
+        files = site(task, draft=draft)
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise SVMStudioError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    require_writable(folder / INDEX)
-    with progress("Publishing the lessons") as task:
-        files = site(task, draft=draft)
     write_together({folder / name: page for name, page in files.items()})
     if as_json:
         print_json({"output": str(folder / INDEX), "pages": len(files)}, ())

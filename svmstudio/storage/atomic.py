@@ -4,6 +4,8 @@ import os
 import secrets
 import shutil
 import sys
+import time
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +14,8 @@ from svmstudio.core.errors import SVMStudioError
 
 # Pieces let a large file be written without being held in memory.
 Content = bytes | Iterable[bytes]
+_DRAFT = ".svmstudio-"
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def write_atomically(path: str | Path, content: Content) -> None:
@@ -25,6 +29,7 @@ def write_together(files: Mapping[Path, Content]) -> None:
     path = Path()
     try:
         for path, content in files.items():
+            _remove_abandoned_drafts(path)  # First, since they may be what fills the disk.
             require_writable(path)
             if path.exists() and not path.is_file():
                 _write(path, "wb", content)  # A pipe or a device must not be renamed over.
@@ -78,7 +83,19 @@ def is_same_file(first: Path, second: Path) -> bool:
 
 
 def _draft_for(path: Path) -> Path:
-    return Path(os.path.realpath(path)).with_name(f".svmstudio-{secrets.token_hex(6)}")
+    """Its name has eight digits for the file, and eight for this attempt."""
+    real = Path(os.path.realpath(path))
+    return real.parent / f"{_DRAFT}{zlib.crc32(os.fsencode(real.name)):08x}{secrets.token_hex(4)}"
+
+
+def _remove_abandoned_drafts(path: Path) -> None:
+    """What kills have left: of this file, and of the others once nobody can be writing them."""
+    own = _draft_for(path)
+    with suppress(OSError):
+        for draft in own.parent.glob(_DRAFT + "[0-9a-f]" * 16):
+            is_old = time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS
+            if is_old or draft.name[:-8] == own.name[:-8]:
+                draft.unlink()
 
 
 def _write(path: Path, mode: str, content: Content) -> None:

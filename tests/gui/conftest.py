@@ -127,10 +127,14 @@ class User:
         self.keys("Ctrl+V")
         return self.settle()
 
+    @property
+    def file_dialog(self):
+        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
+        return dialog
+
     def name_file(self, path, settle=True):
         """Answer the file dialog that is open."""
-        (dialog,) = (d for d in self.window.findChildren(QFileDialog) if d.isVisible())
-        field = dialog.findChild(QLineEdit, "fileNameEdit")
+        field = self.file_dialog.findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
         QTest.keyClick(field, Qt.Key.Key_Return)
         if settle:

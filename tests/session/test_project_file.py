@@ -3,9 +3,6 @@ import json
 import math
 import os
 import random
-import signal
-import subprocess
-import sys
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
@@ -222,36 +219,6 @@ def test_nonsense_in_a_sound_archive_ends_only_in_clear_errors():
             assert len(opened.document.training) == len(opened.document.visible.dataset)
             assert opened.lens.slice_of(opened.document).locate(opened.document.dataset).ndim == 2
     assert 600 < refused < 1200
-
-
-SAVE = """
-import os, resource, signal, sys
-from pathlib import Path
-from svmstudio.session.project.file import read_project, write_project
-snapshot = read_project(Path(sys.argv[1]))
-{trouble}
-write_project(Path(sys.argv[2]), snapshot)
-"""
-
-
-@posix_only
-@pytest.mark.parametrize(
-    ("trouble", "status"),
-    [
-        ("os.fsync = lambda file: os.kill(os.getpid(), signal.SIGKILL)", "SIGKILL"),
-        ("resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))", None),
-    ],
-    ids=["kill", "no room"],
-)
-def test_a_save_that_does_not_end_leaves_the_old_file(tmp_path, trouble, status):
-    path = tmp_path / "work.svmstudio"
-    write_project(path, Snapshot(from_sample(Sample())))
-    old = path.read_bytes()
-    command = [sys.executable, "-c", SAVE.format(trouble=trouble), VERSION_1, path]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert ended.returncode == (-signal.Signals[status] if status else 1)
-    assert status or "Cannot write" in ended.stderr
-    assert path.read_bytes() == old
 
 
 @pytest.mark.parametrize("header", ['" a ","b\nc",class', "a,b,class\ncm,kg,"])

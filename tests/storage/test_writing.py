@@ -1,5 +1,4 @@
 import csv
-import errno
 import io
 import os
 import signal
@@ -11,18 +10,13 @@ import pytest
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.storage.atomic import write_atomically, write_together
 from svmstudio.storage.csv_text import csv_text
-from svmstudio.storage.exports.export import export
-from svmstudio.storage.model.file import save_model
+from tests.storage.interruptions import contents
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals, limits or links")
 
 
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
-
-
 @posix_only
-def test_a_kill_during_writing_leaves_the_old_file(tmp_path):
+def test_a_kill_leaves_the_old_file_and_a_draft_that_the_next_attempt_removes(tmp_path):
     (tmp_path / "m").write_bytes(b"old")
     script = """
 import os, signal, sys
@@ -35,6 +29,18 @@ write_atomically(sys.argv[1], pieces())
     done = subprocess.run([sys.executable, "-c", script, tmp_path / "m"], check=False)
     assert done.returncode == -signal.SIGKILL
     assert (tmp_path / "m").read_bytes() == b"old"
+    write_atomically(tmp_path / "other", b"other")
+    assert len(contents(tmp_path)) == 3, "for all that this can tell, it is still being written"
+    write_atomically(tmp_path / "m", b"new")
+    assert contents(tmp_path) == {"m": b"new", "other": b"other"}
+
+
+def test_old_drafts_of_other_files_are_removed_and_nothing_else(tmp_path):
+    for name in (".svmstudio-0123456789abcdef", ".svmstudio-notes"):
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (1e9, 1e9))
+    write_atomically(tmp_path / "m", b"new")
+    assert contents(tmp_path) == {"m": b"new", ".svmstudio-notes": b""}
 
 
 @posix_only
@@ -51,25 +57,6 @@ write_together({pathlib.Path("small"): b"new", pathlib.Path("large"): bytes(5000
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert "SVMStudioError: Cannot write large: File too large." in done.stderr
     assert contents(tmp_path) == {"small": b"old", "large": b"older"}
-
-
-def test_a_full_disk_loses_no_model_or_export(trained, tmp_path, monkeypatch):
-    old, new = trained().saved, trained(C=5.0, scale="range").saved
-    save_model(old, tmp_path / "m.json")
-    export("libsvm", old, tmp_path / "m.model")
-    before, room = contents(tmp_path), [1]
-
-    def fsync(handle):
-        if not room:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        room.pop()
-
-    monkeypatch.setattr(os, "fsync", fsync)
-    with pytest.raises(SVMStudioError, match=r"m\.range: No space left"):
-        export("libsvm", new, tmp_path / "m.model")
-    with pytest.raises(SVMStudioError, match=r"m\.json: No space left"):
-        save_model(new, tmp_path / "m.json")
-    assert contents(tmp_path) == before
 
 
 @posix_only
