@@ -11,32 +11,39 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
+from svmstudio.core import processes
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.gui.runtime.collector import release_free_memory, share_heaps
 from svmstudio.learners.fit import fit
 from svmstudio.session.geometry.scene import SHARP_CELL, build_scene
 from svmstudio.session.history import MAX_STEPS
-from tests.gui.monkey import Monkey
-from tests.gui.work_oracle import WorkOracle
+from tests.gui.random_run.errands import ErrandMonkey
+from tests.gui.random_run.work_oracle import WorkOracle
 
 LONG_RUN = int(os.environ.get("SVMSTUDIO_ACTIONS", 0))
-SEEDS = [int(os.environ.get("SVMSTUDIO_SEED", 0))] if LONG_RUN else [1, 2, 3]
+SEEDS = [int(os.environ.get("SVMSTUDIO_SEED", 0))] if LONG_RUN else [1, 2]
 ACTIONS_TO_A_CHECK = 40
 if LONG_RUN:
     share_heaps()  # as the application does, before it has threads
 
 
-def assert_picture_is_a_cold_fits(user):
+def assert_pictures_are_cold_fits(user):
     work = user.workspace
     work.aids.choose(play=None)  # An animation never settles.
     work.tuning.cancel()
+    if user.window.comparing.tuned:
+        user.window.comparing.batch.cancel()
     user.settle()
-    outcome, document, layers = work.slot.outcome, work.editor.document, user.canvas.layers
-    assert work.slot.up_to_date
-    assert np.array_equal(
-        layers.places, work.viewing.plane.locate(document.dataset), equal_nan=True
-    )
+    assert all(slot.up_to_date for slot in work.slots)
+    for canvas in user.window.stage.grid.shown:
+        if canvas.isVisible() or canvas is user.canvas:
+            assert_picture_is_a_cold_fits(canvas, work.viewing.plane)
+
+
+def assert_picture_is_a_cold_fits(canvas, plane):
+    outcome, document, layers = canvas.slot.outcome, canvas.slot.document, canvas.layers
+    assert np.array_equal(layers.places, plane.locate(document.visible.dataset), equal_nan=True)
     if outcome.fit is None:
         with pytest.raises(SVMStudioError, match=re.escape(outcome.problem)):
             fit(document.training, document.recipe)
@@ -50,8 +57,8 @@ def assert_picture_is_a_cold_fits(user):
         assert layers.contours.shown is None
         return
     shown = layers.contours.shown
-    assert (shown.view, shown.cell) == (work.slot.live.view, SHARP_CELL)
-    assert shown.view.viewport == user.canvas.visible
+    assert (shown.view, shown.cell) == (canvas.slot.live.view, SHARP_CELL)
+    assert shown.view.viewport == canvas.visible
     rows = cold.model.preparation.apply(document.dataset.columns)
     expected = cold.model.decide(rows)
     found = outcome.fit.model.decide(rows)
@@ -77,12 +84,17 @@ def oracle(user):
         yield oracle
 
 
+@pytest.mark.usefixtures("few_rivals")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_actions_raise_nothing_lose_nothing_and_settle_on_the_true_picture(
-    user, qtbot, tmp_path, oracle, seed
+    user, qtbot, tmp_path, oracle, monkeypatch, seed
 ):
-    monkey, latest, memory = Monkey(user, seed, tmp_path, oracle), deque(maxlen=12), []
-    for count in range(1, (LONG_RUN or 160) + 1):
+    monkey = ErrandMonkey(user, seed, tmp_path, oracle, monkeypatch)
+    latest, memory, count = deque(maxlen=12), [], 0
+    # On a busy machine a child would often be too slow to drop a call, and be started again.
+    monkeypatch.setattr(processes, "_GRACE_SECONDS", 3)
+    while count < (LONG_RUN or 240) or not monkey.rounds:
+        count += 1
         with qtbot.captureExceptions() as raised:  # or a long run would go on to its end
             latest.append(monkey.act())
         if raised:
@@ -91,7 +103,7 @@ def test_random_actions_raise_nothing_lose_nothing_and_settle_on_the_true_pictur
             f"after {list(latest)}: {user.workspace.events.failure}"
         )
         if count % ACTIONS_TO_A_CHECK == 0:
-            assert_picture_is_a_cold_fits(user)
+            assert_pictures_are_cold_fits(user)
             oracle.assert_a_crash_would_lose_nothing()
             assert len(user.workspace.editor.history.documents) <= MAX_STEPS + 1
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -5,17 +5,16 @@ from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QWindow
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QAbstractItemView,
     QApplication,
     QDialog,
     QFileDialog,
     QLineEdit,
     QMessageBox,
     QSlider,
-    QToolButton,
     QWidget,
 )
 
@@ -28,80 +27,94 @@ from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.files.state_folder import state_folder
 from svmstudio.session.project.file import write_project
 from svmstudio.session.project.snapshot import Snapshot
-from tests.gui.work_oracle import CRASHED
+from tests.gui.random_run.hand import LEFT, PLAIN, Hand
+from tests.gui.random_run.tables import write_tables
+from tests.gui.random_run.work_oracle import CRASHED
 
 Answer = QMessageBox.StandardButton
-LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+RIGHT, SHIFT = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
 KEYS = (
     *("Del", "L", "C", "Shift+C", "1", "2", "Left", "Up", "Space", "Esc", "F", "Ctrl+A", "P"),
     *("Ctrl++", "Ctrl+-", "PgDown", "PgDown", "PgDown", "PgUp", "Home", "Ctrl+N", "Return"),
 )
-TYPED = ("0", "-1", "0,5", "3", "20", "1e-4", "abc", "", "inf", "nan", "rbf + linear", "x1, x1^2")
-# How often each is done.
+# How many of each are in a round.
 ACTIONS = {
-    "click": 8,
-    "drag_a_point": 10,
-    "use_a_tool": 6,
-    "slide": 10,
-    "choose": 8,
+    "click": 6,
+    "drag_a_point": 8,
+    "use_a_tool": 5,
+    "slide": 6,
+    "choose": 7,
     "choose_a_classifier": 4,
-    "adjust_the_classifier": 5,
+    "adjust_the_classifier": 4,
     "add_a_model": 2,
     "work_the_list": 5,
     "press_a_button": 10,
     "type": 4,
     "key": 10,
-    "poke_the_page": 4,
+    "poke_the_page": 3,
     "undo": 6,
     "redo": 2,
     "open_a_sample": 3,
     "open_a_file": 3,
-    "search": 1.5,
+    "search": 1,
     "cancel": 2,
-    "switch_lesson": 1.5,
-    "use_a_lesson_command": 3,
+    "switch_lesson": 1,
+    "use_a_lesson_command": 4,
     "outrun_the_panels": 2,
-    "switch_an_aid": 6,
+    "switch_an_aid": 4,
     "turn_the_page": 5,
-    "save": 2.5,
+    "change_the_notation": 1,
+    "save": 3,
     "save_in_two_windows": 1,
-    "restore_a_copy": 0.4,
+    "restore_a_copy": 1,
     "resume_unsaved_work": 1,
-    "outrun_undo": 1.5,
-    "try_to_close": 1.5,
-    "restyle": 0.4,
-    "wait": 6,
+    "outrun_undo": 1,
+    "try_to_close": 2,
+    "restyle": 1,
+    "wait": 5,
 }
 
 
-def opens_a_menu(button):
-    action = button.defaultAction() if isinstance(button, QToolButton) else None
-    return hasattr(button, "menu") and bool(button.menu() or (action and action.menu()))
-
-
 class Monkey:
-    def __init__(self, user, seed, folder, oracle):
+    """Goes through `one_round` again and again, in a new order each time.
+
+    `spared` is a dialog that is being worked in. Any other is answered as soon as it opens.
+    """
+
+    one_round = ACTIONS
+
+    def __init__(self, user, seed, folder, oracle, patch):
         self.user, self.window, self.workspace = user, user.window, user.workspace
         self.rng = np.random.default_rng(seed)
-        self.folder, self.oracle = folder, oracle
-        self._write_tables()
+        self.hand = Hand(self.rng)
+        self.pick = self.hand.pick
+        self.folder, self.oracle, self.patch = folder, oracle, patch
+        self.spared, self.rounds = None, 0
+        self._actions = self._act_for_ever()
+        write_tables(folder, self.rng)
+        (folder / "exports").mkdir()
 
     def act(self):
-        self._dismiss_dialogs()  # One that came while the window settled would bar a real user.
-        shares = np.array(list(ACTIONS.values()))
-        name = self.rng.choice(list(ACTIONS), p=shares / shares.sum())
-        getattr(self, name)()
+        self.dismiss_dialogs()  # One that came while the window settled would bar a real user.
+        name = next(self._actions)
         QApplication.processEvents()
-        self._dismiss_dialogs()
+        self.dismiss_dialogs()
         return name
 
-    def pick(self, options):
-        options = list(options)
-        return options[self.rng.integers(len(options))]
+    def _act_for_ever(self):
+        names = [name for name, count in self.one_round.items() for _ in range(count)]
+        while True:
+            for name in map(str, self.rng.permutation(names)):
+                for _ in getattr(self, name)() or [None]:
+                    yield name
+                self.spared = None
+                self.dismiss_dialogs()
+            self.rounds += 1
 
     def click(self):
-        QTest.mouseClick(self._canvas, LEFT, self.pick((PLAIN, SHIFT)), self._spot(self._canvas))
+        QTest.mouseClick(
+            self._canvas, LEFT, self.pick((PLAIN, SHIFT)), self.hand.spot(self._canvas)
+        )
 
     def drag_a_point(self):
         places = self.user.canvas.layers.places
@@ -109,35 +122,27 @@ class Monkey:
             start = self.user.canvas.to_pixels(place)
             if np.abs(start).max() < 1e4:
                 self.window.commands.tools.actions()[0].trigger()
-                self._drag(self._canvas, QPoint(*map(round, start)))
+                self.hand.drag(self._canvas, QPoint(*map(round, start)))
 
     def use_a_tool(self):
         self.pick(self.window.commands.tools.actions()).trigger()
-        self._drag(self._canvas, self._spot(self._canvas), self.pick((LEFT, LEFT, LEFT, RIGHT)))
+        self.hand.drag(
+            self._canvas, self.hand.spot(self._canvas), self.pick((LEFT, LEFT, LEFT, RIGHT))
+        )
 
     def slide(self):
-        if slider := self._any(QSlider):
-            self._drag(slider, self._spot(slider))
+        self.hand.use_any(self.window, QSlider)
 
     def choose(self):
-        if (choice := self._any(Choice)) and choice.count():
-            index = int(self.rng.integers(choice.count()))
-            if choice.accessibleName() == "Label" and choice.itemText(index) != "kind":
-                index = choice.count() - 1  # Numbers as labels mean thousands of machines.
-            choice.setCurrentIndex(index)
-            choice.activated.emit(index)
+        self.hand.use_any(self.window, Choice)
 
     def choose_a_classifier(self):
         """Often the SVM, without which most aids and controls would be out of reach."""
-        if (choice := self.window.model.learner).isVisible():
-            index = self.pick((0, int(self.rng.integers(choice.count()))))
-            choice.setCurrentIndex(index)
-            choice.activated.emit(index)
+        choice = self.window.model.learner
+        self.hand.choose(choice, self.pick((choice.itemText(0), None)))
 
     def adjust_the_classifier(self):
-        sliders = [each for each in self.window.model.findChildren(QSlider) if each.isVisible()]
-        if sliders:
-            self._drag(slider := self.pick(sliders), self._spot(slider))
+        self.hand.use_any(self.window.model, QSlider)
 
     def add_a_model(self):
         panel = self.window.model
@@ -151,30 +156,21 @@ class Monkey:
     def work_the_list(self):
         if not (rows := self.window.model.list.rows).isVisible():
             return
-        spot = self._spot(rows.viewport())
-        spot.setX(self.pick((10, spot.x())))  # on a tick, or anywhere
-        QTest.mouseClick(rows.viewport(), LEFT, PLAIN, spot)
+        self.hand.click_an_item(rows)
         if self.rng.random() < 0.5:
             self.pick(rows.actions()).trigger()  # Rename, Duplicate or Remove
         if field := rows.indexWidget(rows.currentIndex()):
-            QTest.keyClicks(field, self.pick(TYPED))
-            QTest.keyClick(field, Qt.Key.Key_Return)
+            self.hand.use(field)
 
     def press_a_button(self):
-        button = self._any(QAbstractButton)
-        # A menu would wait for a real user. Its commands have actions of their own here.
-        if button and not opens_a_menu(button):
-            button.click()
+        self.hand.use_any(self.window, QAbstractButton)
 
     def type(self):
-        if field := self._any(QLineEdit):
-            field.selectAll()
-            QTest.keyClicks(field, self.pick(TYPED))
-            QTest.keyClick(field, Qt.Key.Key_Return)
+        self.hand.use_any(self.window, QLineEdit)
 
     def key(self):
         def is_active():  # A question can arrive at any time, once a save has ended.
-            self._dismiss_dialogs()
+            self.dismiss_dialogs()
             self.window.activateWindow()
             QApplication.processEvents()
             return QApplication.activeWindow() is self.window
@@ -186,13 +182,7 @@ class Monkey:
 
     def poke_the_page(self):
         if (title := self.window.drawer.current) is not None:
-            page = self.window.drawer.page(title)
-            spot = self._spot(page)
-            target = page.childAt(spot)
-            if target and not isinstance(target, QAbstractButton | Choice):
-                self._drag(target, target.mapFrom(page, spot))
-            elif table := self._any(QAbstractItemView):
-                QTest.mouseClick(table.viewport(), LEFT, PLAIN, self._spot(table.viewport()))
+            self.hand.poke(self.window.drawer.page(title))
 
     def undo(self):
         self.window.commands.undo.trigger()
@@ -204,7 +194,7 @@ class Monkey:
         self.pick(self.window.commands.samples.actions()).trigger()
 
     def open_a_file(self):
-        path = self.pick(sorted(self.folder.iterdir()))
+        path = self.pick(sorted(self.folder.glob("*.*")))
         self.oracle.others_files.discard(path)  # Once it is seen here, it may be saved over.
         self.workspace.opening.open_file(path)
 
@@ -214,6 +204,7 @@ class Monkey:
     def cancel(self):
         self.workspace.tuning.cancel()
         self.workspace.opening.batch.cancel()
+        self.window.comparing.batch.cancel()
 
     def switch_lesson(self):
         self.workspace.opening.open_file(self.pick(shipped_lessons()))
@@ -229,13 +220,16 @@ class Monkey:
         self.pick((lessons.forward, lessons.back, lessons.leave, lessons.new)).trigger()
         for _ in range(4):
             self.pick((self.choose, self.press_a_button, self.type))()
-            self._dismiss_dialogs()
+            self.dismiss_dialogs()
 
     def switch_an_aid(self):
         self.pick(self.window.teach.actions.values()).trigger()
 
     def turn_the_page(self):
         self.window.drawer.open(self.pick((*self.window.drawer.commands, None, None, None)))
+
+    def change_the_notation(self):
+        self.pick(self.window.commands.notations.values()).trigger()
 
     def save(self):
         if not self.workspace.aids.presenting:
@@ -246,12 +240,12 @@ class Monkey:
         saving = self.workspace.saving
         if saving.path is None:
             self.save()
-            self._dismiss_dialogs()
+            self.dismiss_dialogs()
         self.user.wait(lambda: not saving.writing)
         if (path := saving.path) and not self.workspace.opening.batch.running:
             write_project(path, Snapshot(self._any_sample()))
             self.oracle.others_files.add(path)
-            self._dismiss_dialogs()
+            self.dismiss_dialogs()
             self.save()
 
     def restore_a_copy(self):
@@ -287,7 +281,7 @@ class Monkey:
 
     def restyle(self):
         self.window.appearance.choose(self.pick((LIGHT, DARK)))
-        self.window.resize(*self.pick(((1350, 724), (1000, 640), (1600, 900))))
+        self.window.resize(*self.pick(((1350, 724), (1000, 640), (1000, 640), (1600, 900))))
 
     def wait(self):
         for _ in range(self.rng.integers(1, 30)):
@@ -298,31 +292,20 @@ class Monkey:
     def _canvas(self):
         return self.user.canvas.viewport()
 
-    def _any(self, kind):
-        found = [w for w in self.window.findChildren(kind) if w.isVisible() and w.isEnabled()]
-        return self.pick(found) if found else None
-
-    def _spot(self, widget):
-        return QPoint(*(int(self.rng.integers(max(side, 1))) for side in widget.size().toTuple()))
-
-    def _drag(self, widget, start, button=LEFT):
-        end = start + QPoint(*self.rng.integers(-90, 90, 2).tolist())
-        if widget.isVisible():
-            self.user.drag_on(widget, start, end, button, QApplication.processEvents)
-
-    def _dismiss_dialogs(self):
-        while popup := QApplication.activePopupWidget():
+    def dismiss_dialogs(self):
+        while (popup := QApplication.activePopupWidget()) not in (None, self.spared):
             popup.close()
         while question := self.window.project.question:
             assert not self.workspace.aids.presenting, "a question opened in a presentation"
             self._answer(question)
-        for widget in self.window.findChildren(QWidget):
-            if isinstance(widget, QDialog) and widget.isVisible():
-                assert not self.workspace.aids.presenting, f"{widget} opened in a presentation"
-                if isinstance(widget, QFileDialog) and widget.windowTitle() == "Save the project":
-                    self.pick((self._name_a_file,) * 4 + (QDialog.reject,))(widget)
+        for shown in filter(QWindow.isVisible, QApplication.topLevelWindows()):
+            dialog = QWidget.find(shown.winId())
+            if isinstance(dialog, QDialog) and dialog is not self.spared:
+                assert not self.workspace.aids.presenting, f"{dialog} opened in a presentation"
+                if isinstance(dialog, QFileDialog) and self.rng.random() < 0.8:
+                    self._name_a_file(dialog)
                 else:
-                    widget.reject()
+                    dialog.reject()
 
     def _answer(self, question):
         offered = [
@@ -349,38 +332,16 @@ class Monkey:
 
     def _name_a_file(self, dialog):
         """This stands for the dialog's own question too, whether to replace the file."""
-        path = self._any_project()
+        if dialog.windowTitle() == "Save the project":
+            path = self.folder / f"wörk {self.rng.integers(3)}.svmstudio"
+            if path != self.workspace.saving.path:
+                self.oracle.others_files.discard(path)
+        elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            path = self.folder / "exports" / f"any.{dialog.defaultSuffix()}"
+        else:
+            path = self.pick(sorted(self.folder.glob("*.csv")))
         dialog.reject()
-        if path != self.workspace.saving.path:
-            self.oracle.others_files.discard(path)
         dialog.fileSelected.emit(str(path))
-
-    def _any_project(self):
-        return self.folder / f"wörk {self.rng.integers(3)}.svmstudio"
 
     def _any_sample(self):
         return from_sample(Sample(size=30, seed=int(self.rng.integers(10**6))))
-
-    def _write_tables(self):
-        rng, count = self.rng, 90
-        labels = np.arange(count) % 3
-        a, b = (rng.normal(labels * step, 1).round(3) for step in (1.5, -1))
-        kinds = rng.choice(["north", "<b>süd", ""], count)
-        tables = {
-            "two.csv": [
-                "a,b,y",
-                *(f"{p},{q},{y % 2}" for p, q, y in zip(a, b, labels, strict=True)),
-            ],
-            "line.csv": ["t,y", *(f"{1.7e9 + i},{'yes' if i > 11 else 'no'}" for i in range(20))],
-            "mixed.csv": [
-                "a;kind;b;big;class",
-                *(
-                    f"{p};{kind};{q if i % 9 else ''};{p * q * 1e3:.0f};{'xyz'[y]}"
-                    for i, (p, kind, q, y) in enumerate(zip(a, kinds, b, labels, strict=True))
-                ),
-            ],
-            "empty.csv": [],
-            "damaged.svmstudio": ["PK"],
-        }
-        for name, lines in tables.items():
-            (self.folder / name).write_text("\n".join(lines), encoding="utf-8")
