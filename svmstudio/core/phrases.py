@@ -4,14 +4,24 @@ from collections.abc import Sequence
 
 SHOWN = 5
 LONGEST_QUOTE = 40
+_LONGEST_REASON = 300
 
 
 def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def shortened(text: str, longest: int = _LONGEST_REASON) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
+
+
 def quote(text: str) -> str:
-    return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…")
+    return repr(shortened(text, LONGEST_QUOTE))
+
+
+def reason_of(error: object) -> str:
+    """A library's or a check's message, on one line and with no full stop, to end a sentence."""
+    return " ".join(shortened(str(error)).split()).rstrip(".")
 
 
 def listing(names: Sequence[str]) -> str:

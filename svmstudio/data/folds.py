@@ -168,7 +168,8 @@ def places_in_class(
         units = np.unique(groups, return_inverse=True)[1]
         by_rarity = np.lexsort((np.bincount(labels)[labels], units))
         labels = labels[by_rarity[np.unique(units[by_rarity], return_index=True)[1]]]
-    order = np.lexsort((np.random.default_rng(seed).random(len(labels)), labels))
+    shuffled = np.random.default_rng(seed).random(len(labels)).argsort()
+    order = shuffled[labels[shuffled].argsort(kind="stable")]
     sizes, places = np.bincount(labels), np.empty(len(labels), np.intp)
     places[order] = np.arange(len(labels)) - (sizes.cumsum() - sizes)[labels[order]]
     return places[units], sizes[labels[units]]
@@ -176,8 +177,7 @@ def places_in_class(
 
 def group_numbers(column: Column, row_ids: Indices) -> Indices:
     """The group of each row, from a column of its table. A row with none is a group of its own."""
-    values = np.append(column.values, np.nan)[np.minimum(row_ids, len(column.values))]
-    return np.unique(values, return_inverse=True, equal_nan=False)[1]
+    return np.unique(column.at(row_ids), return_inverse=True, equal_nan=False)[1]
 
 
 def _grouped_folds(rows: Dataset, groups: Indices, folds: int, seed: int) -> list[Split]:

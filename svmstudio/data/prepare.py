@@ -1,4 +1,4 @@
-"""From columns to the matrix that a kernel sees: imputing, one-hot encoding and scaling."""
+"""From columns to the matrix that a model sees: imputing, one-hot encoding and scaling."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.data.read.cells.numerals import parse_number
@@ -39,7 +39,7 @@ class NumberInput:
     def output_names(self) -> tuple[str, ...]:
         return (self.name,)
 
-    def write(self, column: Column, matrix: NDArray[np.float64]) -> None:
+    def write(self, column: Column, matrix: Floats) -> None:
         missing = np.isnan(column.values)
         if column.kind != "number" and not missing.all():
             raise SVMStudioError(f"Column {self.name!r} must hold numbers, but it holds text.")
@@ -86,10 +86,10 @@ class CategoryInput:
             category = self._known.find(category) or category
         return self._slots.get(category, len(self.levels))
 
-    def write(self, column: Column, matrix: NDArray[np.float64]) -> None:
+    def write(self, column: Column, matrix: Floats) -> None:
         if column.kind == "number" and not np.isnan(column.values).all():
             raise SVMStudioError(f"Column {self.name!r} must hold categories, not numbers.")
-        codes, levels = _codes(column), column.levels
+        codes, levels = column.codes(), column.levels
         # A block of rows has few of a long file's categories.
         present = np.flatnonzero(np.bincount(codes))
         slots = [self.slot_of(levels[code] if code < len(levels) else None) for code in present]
@@ -111,12 +111,12 @@ class PreparedRows:
     """A matrix that is never held whole: `make` gives the rows of each slice that is taken."""
 
     count: int
-    make: Callable[[slice], NDArray[np.float64]]
+    make: Callable[[slice], Floats]
 
     def __len__(self) -> int:
         return self.count
 
-    def __getitem__(self, part: slice) -> NDArray[np.float64]:
+    def __getitem__(self, part: slice) -> Floats:
         with np.errstate(over="ignore"):  # The model names a row that overflows.
             return self.make(part)
 
@@ -175,7 +175,7 @@ class Preparation:
                 return used
         return None
 
-    def apply(self, columns: Sequence[Column]) -> NDArray[np.float64]:
+    def apply(self, columns: Sequence[Column]) -> Floats:
         """The C-contiguous (rows, width) matrix of these columns, which are matched by name."""
         matched = pick_columns(columns, self.feature_names)
         rows = len(columns[0].values) if columns else 0
@@ -205,13 +205,8 @@ def pick_columns(columns: Sequence[Column], names: Sequence[str]) -> tuple[Colum
     return tuple(by_name[name] for name in dict.fromkeys(names))
 
 
-def _codes(column: Column) -> NDArray[np.intp]:
-    """Positions in `levels`, and one past the last for a missing cell."""
-    return np.where(np.isnan(column.values), len(column.levels), column.values).astype(np.intp)
-
-
 def _learn_number(
-    column: Column, weights: NDArray[np.float64], position: int, scale: Scale, keep_constant: bool
+    column: Column, weights: Floats, position: int, scale: Scale, keep_constant: bool
 ) -> NumberInput | None:
     present = ~np.isnan(column.values) & (weights > 0)
     values, known_weights = column.values[present], weights[present]
@@ -233,10 +228,8 @@ def _learn_number(
     return NumberInput(column.name, position, mean, mean, half_range * unit_variance**0.5 or 1.0)
 
 
-def _learn_category(
-    column: Column, weights: NDArray[np.float64], position: int
-) -> CategoryInput | None:
-    totals = np.bincount(_codes(column), weights, minlength=len(column.levels) + 1)
+def _learn_category(column: Column, weights: Floats, position: int) -> CategoryInput | None:
+    totals = np.bincount(column.codes(), weights, minlength=len(column.levels) + 1)
     seen = np.flatnonzero(totals)
     if len(seen) < 2:
         return None

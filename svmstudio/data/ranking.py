@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from svmstudio.core.arrays import Floats
+from svmstudio.core.arrays import Floats, blocks
 from svmstudio.data.prepare import Preparation, pick_columns
 from svmstudio.data.table.dataset import Column, Dataset
 
@@ -19,9 +19,8 @@ def ranked_columns(rows: Dataset, features: Sequence[str] | None) -> list[str]:
     columns = rows.columns if features is None else pick_columns(rows.columns, features)
     numbers = [column for column in columns if column.kind == "number"]
     scores: dict[Column, float] = {}
-    step = max(_CELLS_AT_ONCE // len(rows), 1)
-    for start in range(0, len(numbers), step):
-        block = numbers[start : start + step]
+    for part in blocks(len(numbers), max(_CELLS_AT_ONCE // len(rows), 1)):
+        block = numbers[part]
         scores |= zip(block, _ratios(np.array([c.values for c in block]), rows), strict=True)
     for column in columns:
         if column.kind == "category":

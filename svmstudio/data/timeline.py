@@ -51,7 +51,7 @@ class Timeline:
 
     def times(self, ids: Indices) -> Floats:
         """A row that was added by hand has no time. It comes first, and so is never tested."""
-        values = np.append(self.column.values, np.nan)[np.minimum(ids, len(self.column.values))]
+        values = self.column.at(ids)
         return np.where(np.isnan(values), -math.inf, values)
 
     def order(self, ids: Indices) -> Indices:

@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import re
+import zipfile
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -32,8 +34,8 @@ from tests.session.test_project_file import VERSION_1, archived, full_snapshot, 
 from tests.storage.test_model_file import EXPECTED
 
 MIXED = "id,age,sold,region,price,class\n" + "".join(
-    f"{i},{18 + i * 7 % 40},2024-0{i % 9 + 1}-1{i % 7},{'EU NA 7'.split()[i % 3]},{i / 7:.2f},{i % 2}\n"
-    for i in range(12)
+    f"{i},{18 + i * 7 % 40},2024-0{i % 9 + 1}-1{i % 7},{region},{i / 7:.2f},{i % 2}\n"
+    for i, region in enumerate(["EU", "NA", "7"] * 4)
 )
 TABLES = [
     *(CSV, MIXED.encode(), gzip.compress(CSV, mtime=0), zipped({"t.csv": CSV})),
@@ -69,7 +71,13 @@ KERNELS = [
 ]
 WORDS = "rbf linear poly powers exp features log ( ) ( ) + * / ^ - , = gamma x1 x2 x9 2 0 1e300 99"
 WORDS += " <x,z> |x-z| x z sqrt tanh d c e sigma degree .5 1e-300"
-CONDITIONS = ["age >= 18", "sold < 2024-07-01", "region != EU", '"price" = ""', "'2' <= 4.5e1"]
+PARTS = "<x,z> <x,z> |x-z| rbf linear powers x1 gamma 0 1 2 0.5 99 1e300 1e-300"
+FORMS = ["{}", "{}", "({}+{})", "({}-{})", "({}*{})", "({}/{})", "({}^{})", "exp({})", "log({})"]
+CONDITIONS = [
+    ("age", "sold", "region", '"price"', "'2'"),
+    ("=", "==", "!=", "!=", "<", "<=", ">", ">="),
+    ("18", "2024-07-01", "1/2/24 3:00 pm", "EU", '""', "4.5e1", "'1,5'"),
+]
 POINTS = np.random.default_rng(0).normal(size=(8, 2))
 
 
@@ -98,6 +106,18 @@ def check_table(table):
     find_subjects(table)
 
 
+def sheet(dice, folder):
+    """Mostly within the archive, whose checksums would stop all else."""
+    content = workbook(data=SHEET)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    name = dice.choice([*parts, *["xl/worksheets/data.xml"] * 9])
+    parts[name] = damage.of_bytes(parts[name], dice)
+    spoilt = damage.of_bytes(content, dice) if dice.random() < 0.2 else zipped(parts)
+    (folder / "table").write_bytes(spoilt)
+    check_table(read_file(folder / "table"))
+
+
 def stored(**settings):
     frame = read_text(MIXED).reading.grid
     columns = {name: [*cells] for name, cells in zip(frame.header, frame.columns, strict=True)}
@@ -117,11 +137,16 @@ def parquet(dice, folder):
 
 
 def kernel(dice, folder):
-    text = damage.of_text(dice.choice(KERNELS), dice)
-    if dice.random() < 0.6:
-        text, words = dice.choice(KERNELS), dice.choices(WORDS.split(), k=dice.choice([1, 1, 2, 8]))
-        start = dice.randrange(len(text) + 1)
-        text = f"{text[:start]}{' '.join(words)}{text[start + dice.choice([0, 1, 3, 99]) :]}"
+    text, way = dice.choice(KERNELS), dice.random()
+    if way < 0.25:
+        text = damage.of_text(text, dice)
+    elif way < 0.5:
+        text = " ".join(dice.choices(WORDS.split(), k=dice.randint(1, 8)))
+    else:
+        for _ in range(dice.randint(1, 3)):
+            old = dice.choice([*re.finditer(r"<x,z>|rbf|linear|x1|[\d.]+|$", text)])
+            new = dice.choice(FORMS).format(*dice.choices([*PARTS.split(), old[0] or "2"], k=2))
+            text = text[: old.start()] + new + text[old.end() :]
     result = fit(Dataset.from_points(POINTS, np.arange(8) % 2, "ab"), svm_recipe(kernel=text))
     model = LoadedModel(decode_model(encode_model(SavedModel.of(result, "class"))))
     assert np.isfinite(model.decision_function(POINTS)).all()
@@ -131,7 +156,10 @@ def where(dice, folder):
     if dice.random() < 0.2:
         question = Question(cuts=parse_cuts(damage.of_text("20, 30.5", dice)))
         return check_table(read_text(MIXED, ReadOptions(target="age", question=question)))
-    condition = Condition.parse(damage.of_text(dice.choice(CONDITIONS), dice))
+    parts = [dice.choice(each) for each in CONDITIONS]
+    at = dice.choice([0, 1, 2, 2, 2])
+    parts[at] = damage.of_text(parts[at], dice) if dice.random() < 0.7 else parts[at]
+    condition = Condition.parse(" ".join(parts))
     table = read_text(MIXED, ReadOptions(question=Question((condition,))))
     assert [Condition.parse(str(each)) for each in table.options.question.where] == [
         *table.options.question.where
@@ -196,7 +224,7 @@ def project(dice, folder):
 # Each with the number of inputs in a usual run of the tests.
 PARSERS = {
     "tables": (partial(table, TABLES), 900),
-    "workbooks": (partial(table, [workbook(data=SHEET)]), 250),
+    "workbooks": (sheet, 250),
     "parquet": (parquet, 100),
     "arff": (partial(table, [ARFF, DATED_ARFF]), 300),
     "libsvm": (partial(table, [LIBSVM, SPARSE, KERNEL]), 300),

@@ -197,30 +197,6 @@ def places_in(node):
             yield from places_in(node[key])
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
-def test_nonsense_in_a_sound_archive_ends_only_in_clear_errors():
-    content, dice, refused = VERSION_1.read_bytes(), random.Random(2), 0
-    nonsense = [None, True, -1, 0, 8, 10**30, 1e308, "", "inf", "nan", "kind", [], {}, [0, 240]]
-    for _ in range(1200):
-        index, data = members(content)
-        node, key = dice.choice(list(places_in(index)))
-        if dice.random() < 0.2:
-            place = dice.randrange(len(data))
-            data = data[:place] + dice.randbytes(4) + data[place + 4 :]
-        elif dice.random() < 0.2:
-            del node[key]
-        else:
-            node[key] = dice.choice(nonsense)
-        try:
-            opened = decode_project(archived(index, data), "p")
-        except SVMStudioError:
-            refused += 1
-        else:
-            assert len(opened.document.training) == len(opened.document.visible.dataset)
-            assert opened.lens.slice_of(opened.document).locate(opened.document.dataset).ndim == 2
-    assert 600 < refused < 1200
-
-
 @pytest.mark.parametrize("header", ['" a ","b\nc",class', "a,b,class\ncm,kg,"])
 def test_a_model_from_a_reopened_project_reads_files_as_one_from_the_table_does(header):
     rows = (f"{'?' if i == 3 else i * i % 7 / 2},{i % 5}.5,{'xy'[i % 2]}" for i in range(30))

@@ -1,8 +1,6 @@
 import json
-import random
 import subprocess
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -26,7 +24,6 @@ EXPECTED = [
     for folder in (KEPT, PLAIN)
     for line in (folder / "expected.jsonl").read_text().splitlines()
 ]
-ODD_VALUES = [None, True, -1, 0, 1, 2, 100, 10**9, 10**30, 1e308, -1e308, 5e-324, "", "x9", [], {}]
 
 
 def kept(name, folder=KEPT):
@@ -259,46 +256,6 @@ def test_other_files_are_not_models(tmp_path):
             load_model(tmp_path / "m")
     with pytest.raises(SVMStudioError, match="Cannot read"):
         load_model(tmp_path / "absent")
-
-
-def with_a_changed_value(content, chance):
-    parent = file = json.loads(content)
-    while True:
-        key = chance.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
-        if not (isinstance(parent[key], dict | list) and parent[key] and chance.random() < 0.85):
-            break
-        parent = parent[key]
-    if chance.random() < 0.15:
-        del parent[key]
-    else:
-        parent[key] = chance.choice(ODD_VALUES)
-    return json.dumps(file).encode()
-
-
-def with_changed_bytes(content, chance):
-    at = chance.randrange(len(content))
-    rest = chance.choice([b"", content[at + 1 :], content[at + chance.randrange(40) :]])
-    return content[:at] + chance.choice([chance.randbytes(1), b"9", b"e9", b"-", b""]) + rest
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("expected", EXPECTED, ids=lambda expected: expected["model"])
-def test_fuzzing_ends_in_a_model_or_a_clear_error(expected):
-    content, chance = (
-        (expected["folder"] / f"{expected['model']}.json").read_bytes(),
-        random.Random(0),
-    )
-    worked = 0
-    for _ in range(600):
-        damaged = chance.choice([with_a_changed_value, with_changed_bytes])(content, chance)
-        with suppress(SVMStudioError):
-            model = LoadedModel(decode_model(damaged))
-            assert np.isfinite(model.decision_function(expected["rows"])).all()
-            assert set(model.predict(expected["rows"])) <= set(model.classes)
-            if hasattr(model, "predict_proba"):
-                np.testing.assert_allclose(model.predict_proba(expected["rows"]).sum(axis=1), 1)
-            worked += 1
-    assert 0 < worked < 400
 
 
 def test_what_the_window_imports_at_its_start_is_light():

@@ -8,11 +8,9 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal, Self, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
+from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice, SVMStudioError
-from svmstudio.core.phrases import listing
+from svmstudio.core.phrases import listing, quote
 from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.table.dataset import Kind
 from svmstudio.data.table.stored_rows import StoredRows
@@ -69,7 +67,7 @@ class Grid:
 
     header: tuple[str, ...]
     columns: tuple[Cells, ...]
-    lines: NDArray[np.intp]
+    lines: Indices
     options: ReadOptions
     notices: tuple[Notice, ...] = ()
     kinds: Mapping[str, Kind] = field(default_factory=dict)
@@ -125,7 +123,7 @@ class ColumnFinder:
         position = self.get(key)
         if position is None:
             raise SVMStudioError(
-                f"There is no column {key!r}. The columns are {listing(self._names)}."
+                f"There is no column {quote(key)}. The columns are {listing(self._names)}."
             )
         return position
 

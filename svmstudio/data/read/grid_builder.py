@@ -68,7 +68,7 @@ class GridBuilder:
         if whole_blocks := (len(self._lines) - self._rows_done) // self._block_rows:
             self._flush(whole_blocks * self._block_rows)
 
-    def finish(self) -> tuple[tuple[Cells, ...], NDArray[np.intp]]:
+    def finish(self) -> tuple[tuple[Cells, ...], Indices]:
         if not self._lines:
             raise SVMStudioError("The table has no rows of data.")
         self._flush(len(self._lines) - self._rows_done).result()

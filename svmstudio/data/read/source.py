@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Self, cast
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.phrases import listing
+from svmstudio.core.phrases import listing, reason_of
 from svmstudio.core.tasks import Task
 from svmstudio.data.read import limits
 
@@ -72,7 +72,8 @@ def _plain_errors() -> Iterator[None]:
     except SVMStudioError:
         raise
     except _DAMAGE as error:
-        raise SVMStudioError(f"The packed file is damaged or cannot be unpacked: {error}") from None
+        message = f"The packed file is damaged or cannot be unpacked: {reason_of(error)}."
+        raise SVMStudioError(message) from None
 
 
 def _unpacked(packed: Source) -> Source:

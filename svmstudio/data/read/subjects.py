@@ -6,8 +6,8 @@ A model recognises a subject that it has met, so a split that parts one flatters
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.data.read import names
@@ -84,7 +84,8 @@ def _named_like_subjects(name: str) -> bool:
     return names.names_an_id(name) or names.names_subjects(name) or bool(_SET.fullmatch(name))
 
 
-def _names_subjects(column: Column, labels: NDArray[np.intp]) -> bool:
+@np.errstate(over="ignore")
+def _names_subjects(column: Column, labels: Indices) -> bool:
     # Most columns of measurements show at once that they name nothing.
     if (column.values[:100] % 1 > 0).any():
         return False

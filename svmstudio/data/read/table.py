@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmstudio.core.arrays import Mask
+from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.errors import Notice, Refusal
 from svmstudio.core.phrases import count_of
 from svmstudio.data.read.cells.interpret import Reading
@@ -37,9 +36,9 @@ class Table:
 
     columns: tuple[Column, ...]
     roles: tuple[Role, ...]
-    labels: NDArray[np.intp]
+    labels: Indices
     classes: tuple[str, ...]
-    weights: NDArray[np.float64]
+    weights: Floats
     options: ReadOptions
     notices: tuple[Notice, ...]
     reading: Reading = field(repr=False)
@@ -89,7 +88,7 @@ class Table:
         return self.reading.grid.sheets
 
     @property
-    def lines(self) -> NDArray[np.intp]:
+    def lines(self) -> Indices:
         """The line of the file, or the row of the sheet, on which each row starts."""
         return self.reading.grid.lines
 

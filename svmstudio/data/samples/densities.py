@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from svmstudio.core.arrays import blocks
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.samples import shapes as samples
@@ -60,10 +61,10 @@ def log_densities(sample: Sample, points: Points) -> Points:
 
 def finite_log_densities(sample: Sample, points: Points, task: Task) -> Points:
     parts = []
-    for start in range(0, len(points), _CHUNK_POINTS):
+    for part in blocks(len(points), _CHUNK_POINTS):
         task.check()
         with np.errstate(invalid="ignore"):
-            parts.append(log_densities(sample, points[start : start + _CHUNK_POINTS]))
+            parts.append(log_densities(sample, points[part]))
     return np.nan_to_num(np.concatenate(parts), nan=-_HUGE, neginf=-_HUGE)
 
 
@@ -93,15 +94,14 @@ def _clusters(
     classes, clusters, _ = centres.shape
     log_shares = -np.log(clusters) if shares is None else np.log(shares)
     found = np.empty((len(points), classes))
-    stride = max(1, _CHUNK_CELLS // (classes * clusters))
-    for start in range(0, len(points), stride):
-        across, up = points[start : start + stride].T[:, :, None, None]
+    for part in blocks(len(points), max(1, _CHUNK_CELLS // (classes * clusters))):
+        across, up = points[part].T[:, :, None, None]
         squares = np.square(across - centres[..., 0]) + np.square(up - centres[..., 1])
         terms = log_shares - squares / (2 * spread**2)
         largest = terms.max(axis=2)
         # The floor keeps exp out of the slow subnormal range.
         sums = np.exp(np.maximum(terms - largest[..., None], -50.0)).sum(axis=2)
-        found[start : start + stride] = largest + np.log(sums)
+        found[part] = largest + np.log(sums)
     return np.asarray(found - np.log(2 * np.pi * spread**2))
 
 

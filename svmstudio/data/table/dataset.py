@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmstudio.core.arrays import Indices, Mask
+from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.table.stored_rows import Holding, SparseRows, StoredRows
 
@@ -25,7 +24,7 @@ class Column:
     """
 
     name: str
-    values: NDArray[np.float64]
+    values: Floats
     kind: Kind = "number"
     levels: tuple[str, ...] = ()
     stored: StoredRows | None = None
@@ -36,10 +35,18 @@ class Column:
     def take(self, rows: Indices | Mask | slice) -> Self:
         return replace(self, values=self.values[rows])
 
-    def present(self) -> NDArray[np.float64]:
+    def present(self) -> Floats:
         """The values of the cells that are not missing."""
         gaps = np.isnan(self.values)
         return self.values[~gaps] if gaps.any() else self.values
+
+    def codes(self) -> Indices:
+        """Positions in `levels`, and one past the last for a missing cell."""
+        return np.where(np.isnan(self.values), len(self.levels), self.values).astype(np.intp)
+
+    def at(self, ids: Indices) -> Floats:
+        """Of a table's column, the values for these row ids. A row that was added has NaN."""
+        return np.append(self.values, np.nan)[np.minimum(ids, len(self.values))]
 
     @property
     def holding(self) -> Holding:
@@ -71,10 +78,10 @@ class Dataset:
     """
 
     columns: tuple[Column, ...]
-    labels: NDArray[np.intp]
+    labels: Indices
     classes: tuple[str, ...]
-    weights: NDArray[np.float64]
-    row_ids: NDArray[np.intp]
+    weights: Floats
+    row_ids: Indices
     label_name: str = "class"
     # Ids below this have been given out, perhaps to rows that are gone.
     ids_used: int = 0
@@ -86,10 +93,10 @@ class Dataset:
     @classmethod
     def from_points(
         cls,
-        points: NDArray[np.float64],
-        labels: NDArray[np.intp],
+        points: Floats,
+        labels: Indices,
         classes: Sequence[str],
-        weights: NDArray[np.float64] | None = None,
+        weights: Floats | None = None,
     ) -> Self:
         """A dataset of number columns named x1, x2, …"""
         by_column = np.array(points.T, dtype=np.float64, order="C")

@@ -13,7 +13,7 @@ from svmstudio.core.phrases import quote
 Cuts = tuple[float, ...] | Literal["median"]
 OPERATORS = ("=", "!=", "<", "<=", ">", ">=")
 _MOST_CUTS = 199
-_CONDITION = re.compile(r"""("[^"]*"|'[^']*'|[^<>=!]+|.+?) *(<=|>=|!=|==|=|<|>)(.*)""", re.DOTALL)
+_CONDITION = re.compile(r"""("[^"]*" *|'[^']*' *|[^<>=!]+|.+?)(<=|>=|!=|==|=|<|>)(.*)""", re.DOTALL)
 
 
 @dataclass(frozen=True)

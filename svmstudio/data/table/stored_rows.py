@@ -17,7 +17,7 @@ Holding = Literal["columns", "sparse", "kernel"]
 
 @dataclass(frozen=True, eq=False)
 class SparseRows:
-    """`matrix` is SciPy's csr_array of float64, with sorted indices and no stored zeros."""
+    """`matrix` is SciPy's csr_array of float64, with sorted indices. Only a file's has zeros."""
 
     matrix: Any
 

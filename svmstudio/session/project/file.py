@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from svmstudio.core.errors import SVMStudioError, cannot_read, require
+from svmstudio.core.phrases import reason_of
 from svmstudio.session.project import schema
 from svmstudio.session.project.arrays import ArrayReader, ArrayWriter
 from svmstudio.session.project.packing import pack
@@ -74,7 +75,7 @@ def decode_project(content: bytes, name: str) -> Snapshot:
     except _Newer:
         raise
     except (SVMStudioError, msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        fault = str(error).rstrip(".")
+        fault = reason_of(error)
         raise SVMStudioError(f"{name} is damaged, or is not a project: {fault}.") from None
 
 

@@ -6,6 +6,7 @@ from types import ModuleType
 import msgspec
 
 from svmstudio.core.errors import SVMStudioError, cannot_read, require
+from svmstudio.core.phrases import reason_of
 from svmstudio.data.prepare import CategoryInput, NumberInput, Preparation
 from svmstudio.data.prepare_stored import StoredPreparation
 from svmstudio.data.table.question import Question
@@ -22,7 +23,6 @@ _KEYS_IN_ORDER = (
     "reading", "columns", "machines", "vectors", "learnt", "positive", "question",
     "resolutions",
 )  # fmt: skip
-_LONGEST_REASON = 200
 
 
 def save_model(saved: SavedModel, path: str | Path) -> None:
@@ -90,8 +90,8 @@ def decode_model(content: bytes, name: str = "The file") -> SavedModel:
 
 
 def _damaged(name: str, error: Exception) -> SVMStudioError:
-    reason = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-    return SVMStudioError(f"{name} is damaged: {reason[:_LONGEST_REASON].rstrip('.')}.")
+    reason = "it is nested too deeply" if isinstance(error, RecursionError) else reason_of(error)
+    return SVMStudioError(f"{name} is damaged: {reason}.")
 
 
 def _version(saved: SavedModel) -> int:
@@ -114,6 +114,7 @@ def _rebuild(content: bytes) -> SavedModel:
     file = msgspec.json.decode(content, type=schema.ModelFile)
     require(file.version >= 1, "it has no valid version")
     require(len(set(file.classes)) == len(file.classes), "a class is listed twice")
+    require("\0" not in "".join(file.classes), "a class has a NUL in its name")
     require(len(file.classes) == 2 or not file.threshold, "only two classes can have a threshold")
     require(file.positive in (None, *file.classes), "its positive class is none of its classes")
     recipe = recipe_of(file.recipe | {"threshold": file.threshold})

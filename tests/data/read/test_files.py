@@ -1,4 +1,4 @@
-"""Encodings, packing, the other formats, limits, second files and damaged input."""
+"""Encodings, packing, the other formats, limits and second files."""
 
 import bz2
 import gzip
@@ -233,44 +233,6 @@ def test_a_second_file_takes_the_kinds_of_the_first(saved):
 def test_libsvm_files_may_differ_in_width(saved, line):
     test = read_like(saved(line), read_text(LIBSVM.decode())).dataset()
     assert {c.name: c.values[0] for c in test.columns} == {"x1": 7, "x2": 0, "x3": 0}
-
-
-SEEDS = {
-    "csv": CSV,
-    "untidy": 'Title\n\nid;day;"a b";class\n1;01.02.2024;1,5;é\n2;13.02.2024;NA;b\n'.encode(),
-    "libsvm": LIBSVM,
-    "arff": ARFF,
-    "gzip": gzip.compress(CSV, mtime=0),
-    "zip": zipped({"t.csv": CSV}),
-    "utf-16": CSV.decode().encode("utf-16"),
-    "workbook": workbook(data=SHEET),
-}
-TOKENS = [*(bytes([b]) for b in b"\n\r,;\t \"'#%{}:\\\0\xff?-.0"), b"1e999", b"NA", b"9" * 30]
-
-
-def damaged(content, rng):
-    content = bytearray(content)
-    for _ in range(rng.choice([1, 2, 5, 20])):
-        start = rng.randrange(len(content) + 1)
-        end = start + rng.choice([0, 0, 1, 1, 4, 30, len(content)])
-        copied = content[rng.randrange(len(content) + 1) :][:20]
-        content[start:end] = rng.choice([b"", rng.choice(TOKENS), rng.randbytes(1), copied])
-    return bytes(content)
-
-
-@pytest.mark.parametrize("name", SEEDS)
-def test_damaged_files_end_in_a_table_or_a_clear_error(saved, name):
-    rng = random.Random(name)
-    for _ in range(250):
-        try:
-            table = read_file(saved(damaged(SEEDS[name], rng)))
-        except SVMStudioError:
-            continue
-        assert len({column.name for column in table.columns}) == len(table.roles)
-        assert len(typed_rows(table, 5)) == min(5, len(table))
-        for column in table.dataset().columns:
-            assert len(column.values) == len(table)
-            assert not np.isinf(column.values).any()
 
 
 def test_reading_imports_nothing_heavy():

@@ -2,13 +2,12 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist
 from scipy.special import xlogy
 from sklearn.metrics import pairwise
 
-from svmstudio import SVMClassifier, SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.kernels.expression import ExpressionError, open_parameters, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS
@@ -95,19 +94,6 @@ def test_errors_point_at_the_place(marked, reason):
         parse_kernel(marked.replace("▸", ""))
     assert caught.value.position == marked.index("▸")
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
-
-
-WORDS = "rbf linear poly powers exp features log ( ) ( ) + * ^ - , = gamma x1 x2 x9 2 0 1e300 99"
-
-
-@settings(max_examples=400)
-@given(st.lists(st.sampled_from(WORDS.split()), max_size=8).map(" ".join))
-def test_any_text_gives_a_model_or_a_clear_error(text):
-    try:
-        model = SVMClassifier(kernel=text).fit(X[:8], np.arange(8) % 2)
-    except SVMStudioError:
-        return
-    assert np.isfinite(model.decision_function(X[:8])).all()
 
 
 def test_open_parameters():

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import numpy as np
-from numpy.typing import NDArray
+
+from svmstudio.core.arrays import Floats
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = rf"(?P<name>{'|'.join(MONTHS)})[a-z]{{0,6}}\.?"
@@ -52,12 +53,12 @@ def is_iso(cell: str) -> bool:
 
 
 def is_date(cell: str) -> bool:
-    if cell.isdigit():  # This is asked of many cells of every column.
+    if cell.lstrip("-").replace(".", "", 1).isdigit():  # It is asked of many cells of every column.
         return False
     return not (math.isnan(parse_date(cell, True)) and math.isnan(parse_date(cell, False)))
 
 
-def from_serial(values: NDArray[np.float64]) -> NDArray[np.float64] | None:
+def from_serial(values: Floats) -> Floats | None:
     """Spreadsheets count days from 1899-12-30. None unless all of these fall in 1954 to 2064."""
     plausible = np.fmin.reduce(values) >= 20_000 and np.fmax.reduce(values) <= 60_000
     return values - SERIAL_EPOCH if plausible else None

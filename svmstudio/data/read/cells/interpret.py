@@ -11,13 +11,13 @@ from svmstudio.core.phrases import listing, quote
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.cells import missing, numerals
 from svmstudio.data.read.cells.kinds import ColumnReader, Spelling, Typed
+from svmstudio.data.read.cells.levels import YES_OR_NO
 from svmstudio.data.read.cells.numerals import Mark
 from svmstudio.data.read.grid import JOINER, Cells, ColumnFinder, Grid, unique_names
 from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.table.dataset import Column
 
 _MARK_NAMES = {".": "point", ",": "comma"}
-_YES_OR_NO = {"yes", "no", "true", "false", "y", "n", "t", "f"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +146,7 @@ def _uses_na_as_a_name(cells: Cells) -> bool:
             others = {text for text in texts if text.casefold() not in missing.USUAL}
             if not others or any(map(numerals.is_number, others)):
                 return False
-            if {text.casefold() for text in others} <= _YES_OR_NO:
+            if {text.casefold() for text in others} <= YES_OR_NO:
                 return False
             among_codes = any(re.fullmatch("[A-Z]{2,5}", text) for text in others)
             common = texts.count("NA") * (len(others) + 1) >= 0.8 * len(texts)

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of, places, quote
 from svmstudio.core.tasks import Task
@@ -54,7 +54,7 @@ class Typed:
 
 @dataclass(frozen=True)
 class _Parsed:
-    values: NDArray[np.float64]
+    values: Floats
     bad_rows: list[int]
     bad_cells: Counter[str]
     spellings: set[str]
@@ -64,7 +64,7 @@ class ColumnReader:
     """Reads one column. `lines` are the rows' line numbers, for the notices."""
 
     def __init__(
-        self, name: str, cells: Cells, lines: NDArray[np.intp], spelling: Spelling, task: Task
+        self, name: str, cells: Cells, lines: Indices, spelling: Spelling, task: Task
     ) -> None:
         self._name, self._cells, self._lines = name, cells, lines
         self._spelling, self._task = spelling, task
@@ -190,7 +190,7 @@ class ColumnReader:
             is_serial=days is not None,
         )
 
-    def _placeholders(self, values: NDArray[np.float64]) -> list[Notice]:
+    def _placeholders(self, values: Floats) -> list[Notice]:
         if not (codes := missing.suspected_codes(values)):
             return []
         where = places(self._lines[np.isin(values, codes)].tolist())

@@ -7,18 +7,19 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Floats
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.grid import JOINER, Cells
 from svmstudio.data.table.dataset import Column, Kind, sort_classes
 
+YES_OR_NO = {"yes", "no", "true", "false", "y", "n", "t", "f"}
 _MOST_CATEGORIES = 1000
 
 
 def factorize(
     cells: Cells, absent: frozenset[str], task: Task
-) -> tuple[NDArray[np.float64], tuple[str, ...], frozenset[str]]:
+) -> tuple[Floats, tuple[str, ...], frozenset[str]]:
     """Each cell's position among the distinct texts, those texts, and the missing spellings."""
     levels: dict[str, float] = {}
     spellings = set()
@@ -53,5 +54,4 @@ def renamed_levels(column: Column, new_names: Mapping[str, str]) -> Column:
     levels = sort_classes(set(names))
     position = {level: index for index, level in enumerate(levels)}
     recode = np.array([*(position[name] for name in names), math.nan])
-    codes = np.nan_to_num(column.values, nan=len(names)).astype(np.intp)
-    return replace(column, values=recode[codes], levels=levels)
+    return replace(column, values=recode[column.codes()], levels=levels)

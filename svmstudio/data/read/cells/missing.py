@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
+
+from svmstudio.core.arrays import Floats
 
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!", "#NV")
 AMONG_TEXT = ("?", "NA", "N/A", "NaN", "null", "<NA>", "\\N", *_SPREADSHEET_ERRORS)
@@ -28,7 +29,7 @@ _CODE = re.compile(
 _MOST_CODES = 4
 
 
-def suspected_codes(values: NDArray[np.float64]) -> list[float]:
+def suspected_codes(values: Floats) -> list[float]:
     """Numbers such as 9999 and -99 that lie so far out that they may stand for no value."""
 
     def is_code(value: float) -> bool:

@@ -5,9 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-from numpy.typing import NDArray
-
+from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing, places, quote
 from svmstudio.core.tasks import Task
@@ -168,7 +166,7 @@ def _read_column(attribute: _Attribute, column: Cells, gap: str, task: Task) -> 
     return Cells(tuple(pieces))
 
 
-def _undeclared(attribute: _Attribute, column: Cells, lines: NDArray[np.intp]) -> Notice:
+def _undeclared(attribute: _Attribute, column: Cells, lines: Indices) -> Notice:
     rows = [row for row, word in enumerate(column) if word in attribute.undeclared]
     message = (
         f"{quote(attribute.name)} has values that its @attribute line does not declare, on "

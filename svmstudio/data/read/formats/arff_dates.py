@@ -7,9 +7,10 @@ from svmstudio.data.read.cells.dates import MONTHS, full_year
 
 _PIECE = re.compile(r"'((?:[^']|'')+)'|(([A-Za-z])\3*)|('')|.", re.DOTALL)
 _NUMBER_LETTERS = "yYMLdDHkhKmsS"
+_LONGEST = 200
 _WORDS = {
     "a": "(?P<half>[ap]m)",
-    "E": r"[^\W\d]+",
+    "E": r"(?P<weekday>[^\W\d]+)",
     **dict.fromkeys("ML", f"(?P<name>{'|'.join(MONTHS)})[a-z]*"),
     **dict.fromkeys("XZz", r"(?:Z|GMT|UTC|(?:GMT)?(?P<zone>[-+]\d\d(?::?\d\d)?))"),
 }
@@ -28,7 +29,7 @@ class DatePattern:
 
     def iso(self, cell: str) -> str:
         """A cell that does not follow the pattern stays as it is."""
-        if (match := self._form.fullmatch(cell)) is None:
+        if len(cell) > _LONGEST or (match := self._form.fullmatch(cell)) is None:
             return cell
         parts = {key: text for key, text in match.groupdict().items() if text}
         try:
@@ -38,15 +39,16 @@ class DatePattern:
 
 
 def _expression(piece: re.Match[str], next_letter: str | None) -> str:
+    """Fields keep what they match: trying every split among many would never end."""
     quoted, run, letter, apostrophe = piece.groups()
     if run is None:
         return re.escape((quoted or apostrophe or piece[0]).replace("''", "'"))
     if letter not in _NUMBER_LETTERS or (letter in "ML" and len(run) > 2):
-        return _WORDS.get(letter, r"\w+")
+        return _WORDS.get(letter, r"\w++")
     # The count of letters matters only between fields that touch, as in yyyyMMdd.
     touches = next_letter is not None and next_letter in _NUMBER_LETTERS
     field = {"Y": "y", "L": "M", "k": "H", "K": "h"}.get(letter, letter)
-    return rf"(?P<{field}>\d{{{len(run) if touches else '1,9'}}})"
+    return rf"(?P<{field}>\d{{{len(run) if touches else '1,9'}}}+)"
 
 
 def _moment(parts: dict[str, str]) -> datetime:

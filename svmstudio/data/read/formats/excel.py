@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from svmstudio.core.errors import Notice, SVMStudioError
-from svmstudio.core.phrases import listing, quote
+from svmstudio.core.phrases import listing, quote, reason_of
 from svmstudio.core.tasks import Cancelled
 from svmstudio.data.read import limits
 from svmstudio.data.read.formats.extent import check_extent
@@ -56,7 +56,8 @@ def _plain_errors() -> Iterator[None]:
     except (SVMStudioError, Cancelled, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A panic in the Rust reader is not an Exception.
-        raise SVMStudioError(f"The file cannot be read as an Excel workbook: {error}") from None
+        message = f"The file cannot be read as an Excel workbook: {reason_of(error)}."
+        raise SVMStudioError(message) from None
 
 
 def _choose_sheet(
@@ -69,7 +70,9 @@ def _choose_sheet(
         by_key = {str(position): name for position, name in enumerate(names, 1)}
         by_key |= {name: name for name in names}
         if wanted not in by_key:
-            raise SVMStudioError(f"There is no sheet {wanted!r}. The sheets are {listing(names)}.")
+            raise SVMStudioError(
+                f"There is no sheet {quote(wanted)}. The sheets are {listing(names)}."
+            )
         sheet = workbook.get_sheet_by_name(by_key[wanted])
         if sheet.height == 0:
             raise SVMStudioError(f"Sheet {quote(sheet.name)} is empty.")

@@ -15,10 +15,6 @@ from svmstudio.data.table.stored_rows import Holding
 _INDEX = re.compile(r"(?<!\S)([0-9]+):")
 
 
-def feature_name(index: int) -> str:
-    return f"x{index}"
-
-
 def read_libsvm(
     text: Text, options: ReadOptions, progress: Callable[[float], None], like: Holding | None
 ) -> Grid:
@@ -34,7 +30,7 @@ def read_libsvm(
     if span is None:
         return libsvm_stored.read_sparse(rows, options, for_training=like is None)
     first, last = span
-    header = (LABEL, *map(feature_name, range(first, last + 1)))
+    header = (LABEL, *(f"x{index}" for index in range(first, last + 1)))
     builder = GridBuilder(len(header))
     for line, label, pairs in rows(0.5, 0.5):
         cells = [label] + ["0"] * (len(header) - 1)

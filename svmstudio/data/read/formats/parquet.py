@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmstudio.core.errors import Notice, SVMStudioError, how_to_get
-from svmstudio.core.phrases import listing
+from svmstudio.core.phrases import listing, reason_of
 from svmstudio.data.read import limits
 from svmstudio.data.read.grid import JOINER, PIECE_ROWS, Cells, Grid, tidy_name
 from svmstudio.data.read.options import ReadOptions, Role
@@ -44,8 +44,9 @@ def opened(source: Source, **settings: Any) -> Iterator[Any]:
         except SVMStudioError:
             raise
         except (pa.ArrowException, OSError, ValueError) as error:
-            reason = " ".join(str(error).split())[:200].rstrip(".")
-            raise SVMStudioError(f"The file cannot be read as Parquet: {reason}.") from None
+            raise SVMStudioError(
+                f"The file cannot be read as Parquet: {reason_of(error)}."
+            ) from None
 
 
 def read_parquet(source: Source, options: ReadOptions, progress: Callable[[float], None]) -> Grid:
@@ -183,7 +184,7 @@ def _notices(declared: Any, types: dict[str, Any], read: set[str]) -> tuple[Noti
 
     notices = []
     if left_out := [name for name in types if name not in read]:
-        message = f"Left out, as a cell is a list or an object: {listing(left_out)}."
+        message = f"Not used, as each cell is a list or an object: {listing(left_out)}."
         notices.append(Notice("nested_columns", message))
     if structs := [field.name for field in declared if is_struct(field.type)]:
         message = f"Each field of {listing(structs)} is a column of its own."

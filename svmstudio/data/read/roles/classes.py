@@ -81,7 +81,7 @@ def _cut(typed: Typed, question: Question, kept: Mask) -> tuple[tuple[float, ...
     if cuts == "median":
         if absent[kept].all():
             raise SVMStudioError(f"{quote(name)} has no number to cut.")
-        cuts = (float(np.median(values[kept & ~absent])),)
+        cuts = (2 * float(np.median(values[kept & ~absent] / 2)),)  # The sum could overflow.
     return cuts, np.where(absent, NO_LABEL, np.searchsorted(cuts, values, side="left"))
 
 

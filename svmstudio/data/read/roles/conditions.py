@@ -9,7 +9,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, Mask
 from svmstudio.core.errors import Notice, SVMStudioError
-from svmstudio.core.phrases import count_of, listing, quote
+from svmstudio.core.phrases import count_of, listing, quote, shortened
 from svmstudio.data.read.cells import dates, numerals
 from svmstudio.data.read.cells.interpret import Reading
 from svmstudio.data.read.cells.kinds import Typed
@@ -43,7 +43,7 @@ def rows_meeting(
         unknown |= np.isnan(typed.column.values) & bool(condition.value)
     wording = " and ".join(map(str, named))
     if not kept.any():
-        raise SVMStudioError(f"No row has {wording}.")
+        raise SVMStudioError(f"No row has {shortened(wording)}.")
     message = f"Kept {kept.sum():,} of {count_of(len(kept), 'row')}: those with {wording}."
     if unknown.any():
         message += f" Among the others: {count_of(int(unknown.sum()), 'row')} with no value there."
@@ -66,7 +66,7 @@ def meets(typed: Typed, condition: Condition, options: ReadOptions, *, strict: b
         numbers = [numerals.parse_number(level, options.decimal or ".") for level in column.levels]
         if any(map(math.isnan, numbers)):
             raise SVMStudioError(f"{quote(column.name)} holds text, so use = or != on it.")
-        values = np.array([*numbers, math.nan])[np.nan_to_num(values, nan=-1).astype(np.intp)]
+        values = np.array([*numbers, math.nan])[column.codes()]
         wanted = value_of(typed, condition, options)
     elif (level := Known(column.levels).find(condition.value)) is not None:
         wanted = column.levels.index(level)

@@ -11,6 +11,7 @@ from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing, quote
 from svmstudio.data.read import limits, names
 from svmstudio.data.read.cells.interpret import Reading
+from svmstudio.data.read.cells.levels import YES_OR_NO
 from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.options import Role
 from svmstudio.data.read.roles.identifiers import id_verdict
@@ -20,8 +21,8 @@ from svmstudio.data.table.dataset import Column
 # The codes of notices
 TOO_MANY_CLASSES, NOT_CLASSES = "too_many_classes", "label_is_not_classes"
 _MOST_NUMBERED_CLASSES = 30
-_FORMULA = re.compile(r"=[\w$(]+.*[-+*/^(]")
-_YES_OR_NO = {"0", "1", "-1", "yes", "no", "y", "n", "true", "false", "t", "f"}
+_FORMULA = re.compile(r"=[\w$(].*[-+*/^(]")
+_FLAGS = {"0", "1", "-1", *YES_OR_NO}
 _DOUBTFUL_REASONS = ("possible_id_columns", "formula_columns")
 _REASONS = {
     "id_columns": "Left out as row names or IDs",
@@ -252,7 +253,7 @@ def _equally_likely(columns: dict[int, Column], usable: list[int], choice: int) 
         if column.kind != chosen.kind:
             return column.kind == "category" and _could_be_label(column)
         own = _few_values(column)
-        return len(own) == len(classes) == 2 and (own == classes or own | classes <= _YES_OR_NO)
+        return len(own) == len(classes) == 2 and (own == classes or own | classes <= _FLAGS)
 
     return [i for i in usable if i != choice and is_rival(columns[i])]
 

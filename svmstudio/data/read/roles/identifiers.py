@@ -4,13 +4,12 @@ import re
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Floats
 from svmstudio.data.read import limits, names
 from svmstudio.data.table.dataset import Column
 
 Verdict = Literal["id_columns", "possible_id_columns"]
-Numbers = NDArray[np.float64]
 
 # Fewer rows than this are typed by hand, and 1, 2, 3, 4 is then a coordinate.
 _FEWEST_ROWS = 6
@@ -18,6 +17,7 @@ _ROWS_OF_A_LONG_COUNT = 20
 _CODE = re.compile(r"(\D+)\d+")
 
 
+@np.errstate(over="ignore")  # An infinite step between huge numbers is no count either.
 def id_verdict(column: Column, heading: str, *, first: bool, has_header: bool) -> Verdict | None:
     """Whether the column is an ID for certain, by its values alone, or not at all."""
     values = column.present()
@@ -72,7 +72,7 @@ def _are_codes(column: Column, rows: int) -> bool:
     return len(column.levels) >= 8 or (len(prefixes) == 1 and None not in prefixes)
 
 
-def _counts_on(steps: Numbers) -> bool:
+def _counts_on(steps: Floats) -> bool:
     """Up or down by one, but for rows that were taken out or entered twice."""
     if np.count_nonzero(steps == -1) > np.count_nonzero(steps == 1):
         steps = -steps
@@ -80,7 +80,7 @@ def _counts_on(steps: Numbers) -> bool:
     return ones >= 5 and (ones >= 0.8 * len(steps) or (2 * ones > len(steps) and steps.min() > 0))
 
 
-def _avoids_repeats(values: Numbers, distinct: int, *, suspect: bool) -> bool:
+def _avoids_repeats(values: Floats, distinct: int, *, suspect: bool) -> bool:
     """Row numbers in any order. Measurements crowded into so narrow a range would coincide."""
     span = float(values.max()) - float(values.min()) + 1
     repeats = len(values) - distinct
@@ -91,7 +91,7 @@ def _avoids_repeats(values: Numbers, distinct: int, *, suspect: bool) -> bool:
     return expected >= (6 if suspect else 12) + 10 * repeats
 
 
-def _are_long_numbers(values: Numbers, fewest_digits: int) -> bool:
+def _are_long_numbers(values: Floats, fewest_digits: int) -> bool:
     """Account and phone numbers are equally long, and are not rounded as large amounts are."""
     if (
         values.max() < 10 ** (fewest_digits - 1)

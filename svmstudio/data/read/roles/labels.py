@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from svmstudio.core.arrays import Mask
+from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.errors import Notice, Refusal, SVMStudioError
 from svmstudio.core.phrases import count_of, listing, places, quote
 from svmstudio.core.tasks import Task
@@ -20,9 +19,7 @@ from svmstudio.data.read.roles.quantities import offer_to_cut
 from svmstudio.data.table.dataset import NO_LABEL, sort_classes
 
 
-def read_labels(
-    reading: Reading, position: int
-) -> tuple[NDArray[np.intp], tuple[str, ...], list[Notice]]:
+def read_labels(reading: Reading, position: int) -> tuple[Indices, tuple[str, ...], list[Notice]]:
     """Each row's position in the classes, the classes as typed, and what is worth saying."""
     column = reading.typed[position].column
     notices = []
@@ -51,7 +48,7 @@ def read_labels(
     return labels, classes, notices
 
 
-def unlabelled_rows(labels: NDArray[np.intp], lines: NDArray[np.intp], kept: Mask) -> list[Notice]:
+def unlabelled_rows(labels: Indices, lines: Indices, kept: Mask) -> list[Notice]:
     if len(rows := np.flatnonzero(kept & (labels == NO_LABEL))):
         message = (
             f"{count_of(len(rows), 'row')} with no label, on {places(lines[rows].tolist())}, "
@@ -68,14 +65,12 @@ def unlabelled_rows(labels: NDArray[np.intp], lines: NDArray[np.intp], kept: Mas
     return []
 
 
-def _heads_runs_of_gaps(labels: NDArray[np.intp]) -> bool:
+def _heads_runs_of_gaps(labels: Indices) -> bool:
     given = labels[labels != NO_LABEL]
     return bool(labels[0] != NO_LABEL and 2 * len(given) < len(labels) and np.diff(given).all())
 
 
-def _one_name_a_number(
-    texts: Sequence[str], codes: NDArray[np.float64], values: NDArray[np.float64]
-) -> list[str]:
+def _one_name_a_number(texts: Sequence[str], codes: Floats, values: Floats) -> list[str]:
     """1, +1 and 1.0 all take the shortest of their spellings."""
     labelled = ~np.isnan(codes)
     numbers = np.full(len(texts), math.nan)
@@ -88,7 +83,7 @@ def _one_name_a_number(
     return [shortest[key] for key in keys]
 
 
-def read_weights(reading: Reading, position: int, kept: Mask) -> NDArray[np.float64]:
+def read_weights(reading: Reading, position: int, kept: Mask) -> Floats:
     column = reading.typed[position].column
     if column.kind != "number":
         raise SVMStudioError(f"{quote(column.name)} cannot be the weight: it is not numbers.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from svmstudio.core.phrases import quote
 from svmstudio.learners.svm.kernels import arithmetic, composed
 from svmstudio.learners.svm.kernels.arithmetic import Meaningless, Value, Vector
 from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE, MAX_PARTS, Kernel, Linear
@@ -107,7 +108,7 @@ class _KernelParser:
             stop = self._read_definitions()
             kernel = self._sum()
         if tokens.next is not stop:
-            tokens.fail(f"Did not expect {tokens.next.text!r}.")
+            tokens.fail(f"Did not expect {quote(tokens.next.text)}.")
         if not isinstance(kernel, Kernel):
             what = "A point" if isinstance(kernel, Vector) else "A number"
             tokens.fail(f"{what} alone is not a kernel.", self.start)
@@ -139,7 +140,7 @@ class _KernelParser:
                 tokens.fail("After a comma, give a new name its number, as in sigma=2.", name)
             self._defined[name.text], self._unused[name.text] = self._sum(), name
         if tokens.next.kind != "end":
-            tokens.fail(f"Did not expect {tokens.next.text!r}.")
+            tokens.fail(f"Did not expect {quote(tokens.next.text)}.")
         tokens.index = first
         return stop
 
@@ -268,7 +269,7 @@ class _KernelParser:
             return "Only the Euclidean distance can be used."
         if token.kind == "name" and (len(name) == 1 or name == "sigma"):
             return f"{name} needs a number. Write one in its place, or end with “, {name}=1”."
-        problem = f"{name!r} is not a kernel" if name else "A kernel is missing"
+        problem = f"{quote(name)} is not a kernel" if name else "A kernel is missing"
         known = ", ".join(self._kinds)
         return f"{problem}. Choose from {known}, features, or use <x,z> and |x-z|."
 

@@ -7,11 +7,14 @@ from dataclasses import dataclass
 from typing import Literal, NoReturn
 
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.phrases import shortened
 
 # Short enough that no expression nests deeper than Python's recursion limit allows.
 MAX_TOKENS = 400
 MAX_NESTING = 30
 TOO_LONG = "The expression is too long or too deeply nested."
+# Characters on either side of an error's place.
+_SHOWN = 100
 
 _NUMBER = r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -51,10 +54,12 @@ class ExpressionError(SVMStudioError):
 
     def __init__(self, reason: str, text: str, position: int) -> None:
         super().__init__(reason, text, position)
-        self.reason, self.text, self.position = reason, text, position
+        self.reason, self.text, self.position = shortened(reason), text, position
 
     def __str__(self) -> str:
-        marked = f"{self.text[: self.position]}▸{self.text[self.position :]}"
+        before, after = self.text[: self.position], self.text[self.position :]
+        before = f"…{before[-_SHOWN:]}" if len(before) > _SHOWN else before
+        marked = f"{before}▸{shortened(after, _SHOWN)}"
         return f"{self.reason} (at character {self.position + 1} of the kernel {marked!r})"
 
 
