@@ -1,4 +1,6 @@
 import os
+import traceback
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -6,7 +8,7 @@ import pytest
 from hypothesis import settings
 
 from svmstudio.core import notation
-from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.compiled import compiler, loops
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -54,6 +56,24 @@ def _keep_out_of_the_real_home(tmp_path_factory):
 def _have_the_compiled_loops():
     """Or the method that a test exercises would depend on when the compiler finishes."""
     compiler.compile_now()
+
+
+@pytest.fixture
+def uncompiled():
+    """A context as just after installing. It fails if any thread waits for the compiler."""
+
+    @contextmanager
+    def context():
+        waits = []
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(compiler, "is_ready", lambda: False)
+            patch.setattr(compiler, "require", lambda _: waits.append(traceback.format_stack()))
+            for module in loops.__all__:  # They keep what they have been asked for.
+                patch.setattr(getattr(loops, module), "__dict__", {"_module": module})
+            yield
+        assert not waits, "It waited for the compiler:\n" + "".join(waits[0][-12:])
+
+    return context
 
 
 @pytest.fixture(autouse=True)

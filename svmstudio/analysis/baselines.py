@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from svmstudio.analysis.plain_logistic import PlainLogistic
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.analysis.scoring import from_scores, predict_rows
 from svmstudio.analysis.stored_baseline import stored_logistic
@@ -21,6 +22,8 @@ from svmstudio.learners.training import Training
 LOGISTIC = Logistic(max_iter=1000)
 # The changes that make any Recipe the baseline.
 AS_LOGISTIC = {"learner": LOGISTIC, "scale": "standard", "threshold": 0.0}
+# The same for a baseline that is only scored, and never becomes the user's model.
+AS_RIVAL = AS_LOGISTIC | {"learner": PlainLogistic(max_iter=LOGISTIC.max_iter)}
 
 
 def majority(train: Dataset, test: Dataset, whole: Dataset | None = None) -> Predictions:
@@ -82,7 +85,7 @@ def _logistic(
 ) -> Predictions:
     if train.stored_column:
         return stored_logistic(train, test, recipe.among(train.classes), task)
-    own = recipe.among(train.classes).changed(**AS_LOGISTIC)
+    own = recipe.among(train.classes).changed(**AS_RIVAL)
     training = Training.of_dataset(train, with_count(train, own, validation, task))
     model = learn(training, own, FitContext(task)).model if training.preparation.width else None
     return predict_rows(model, test, task) if model else majority(train, test)

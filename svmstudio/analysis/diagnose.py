@@ -81,7 +81,7 @@ def beside_baselines(tester: Tester, recipe: Recipe, task: Task) -> list[Notice]
     best = own.best if tester.validation.metric == "balanced_accuracy" else None
     if needed >= (best or 1):  # No rival can reach it, so none is fitted.
         return []
-    rival = tester.score(recipe.changed(**baselines.AS_LOGISTIC), task)
+    rival = tester.score(recipe.changed(**baselines.AS_RIVAL), task)
     if isinstance(rival, str) or rival.balanced.low <= needed:
         return []
     same = recipe.learner.name == baselines.LOGISTIC.name

@@ -20,7 +20,6 @@ from svmstudio.cli.model_options import idle_options
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table, written
 from svmstudio.cli.progress import progress
 from svmstudio.cli.tables import on_columns, read_labelled, read_test, with_validation
-from svmstudio.core.processes import start_process
 from svmstudio.data.read.table import Table
 from svmstudio.session.document import Document, Source, from_table
 from svmstudio.session.pages.metric_table import metric_table
@@ -36,7 +35,6 @@ def run_evaluate(arguments: Namespace) -> None:
     require_writer(arguments.predictions)
     if arguments.report is not None:
         require_qt()  # now, so that a missing library does not waste a long evaluation
-    start_process()
     table, validation = with_validation(arguments, read_labelled(arguments))
     test, test_notices = read_test(arguments, table, validation)
     if arguments.test is not None:

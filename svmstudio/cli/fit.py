@@ -17,7 +17,6 @@ from svmstudio.cli.model_files import save_output
 from svmstudio.cli.model_options import idle_options
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, written
 from svmstudio.cli.tables import read_labelled, read_test, with_validation
-from svmstudio.core.processes import start_process
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.fit import fit
@@ -26,7 +25,6 @@ from svmstudio.learners.svm.learner import if_svm
 
 
 def run_fit(arguments: Namespace) -> None:
-    start_process()  # Even an SVM is set against logistic regression.
     table, validation = with_validation(arguments, read_labelled(arguments))
     dataset = table.dataset()
     test, test_notices = read_test(arguments, table, validation)

@@ -65,11 +65,6 @@ def run_in_process(
     raise SVMStudioError("The process that fits the model ended, perhaps for lack of memory.")
 
 
-def start_process() -> None:
-    """For a command that may soon call one: it then gets ready beside the other work."""
-    _pool(os.getpid(), parallel.is_background()).have_one()
-
-
 def python_module(module: str, app_argument: str) -> tuple[list[str], dict[str, str]]:
     """The command and the environment that run a module. The app has an argument for each."""
     if getattr(sys, "frozen", False):
@@ -170,20 +165,13 @@ class _Pool:
 
     def take(self, task: Task) -> _Child:
         task.check()
-        self._claim()
+        if not self._unclaimed.acquire(blocking=False):
+            _Child(self._idle_seconds, self._ready.put)
         try:
             return _wait_for(self._ready.get, task)
         except BaseException:
             self._unclaimed.release()
             raise
-
-    def have_one(self) -> None:
-        self._claim()
-        self._unclaimed.release()
-
-    def _claim(self) -> None:
-        if not self._unclaimed.acquire(blocking=False):
-            _Child(self._idle_seconds, self._ready.put)
 
     def give_back(self, child: _Child) -> None:
         self._ready.put(child)

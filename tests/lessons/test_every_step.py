@@ -8,6 +8,7 @@ import pytest
 
 from svmstudio.core import notation
 from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
+from svmstudio.learners.svm.compiled.compiler import UNCOMPILED_ROWS
 from svmstudio.session.files.catalogue import shipped_lessons
 from svmstudio.session.project.file import read_project
 from svmstudio.session.text.markdown import render
@@ -64,3 +65,21 @@ def test_every_formula_can_be_typeset(path, book):
         for page in map(render, words):
             assert page.problems == ()
             assert not {"$", "\\"} & set(page.words), page.words
+
+
+@each_lesson
+def test_every_step_is_small_enough_to_do_without_the_compiler(path):
+    steps = read_project(path).lesson.steps
+    assert max(len(step.state.document.training) for step in steps) <= UNCOMPILED_ROWS
+
+
+@pytest.mark.parametrize("topic", ["the-dual", "breaking-kernels", "cross-validation"])
+def test_the_steps_of_smo_an_indefinite_kernel_and_a_search_do_not_wait(user, uncompiled, topic):
+    (path,) = (path for path in shipped_lessons() if topic in path.stem)
+    with uncompiled():
+        user.workspace.opening.open_file(path)
+        user.settle()
+        for _ in user.workspace.teaching.course.lesson.steps[1:]:
+            user.canvas.setFocus()
+            user.keys("PgDown")
+            user.settle()

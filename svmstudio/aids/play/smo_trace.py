@@ -1,4 +1,4 @@
-"""A record of the engine's own SMO loop, run on all the rows and stopped after every step."""
+"""A record of SMO, run on all the rows and stopped after every step."""
 
 from dataclasses import dataclass
 
@@ -6,22 +6,15 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.tasks import Task
-from svmstudio.learners.svm.compiled import compiler
-from svmstudio.learners.svm.compiled.loops import smo_loop, smo_steps
-from svmstudio.learners.svm.compiled.smo_state import (
-    BETA,
-    GRADIENT,
-)
+from svmstudio.learners.svm.compiled.smo_state import CRUMB
 from svmstudio.learners.svm.machine import Machine
-from svmstudio.learners.svm.solver.gram import aligned_empty
+from svmstudio.learners.svm.solver.plain_smo import Pairs, kernel_rows
 from svmstudio.learners.svm.solver.problem import Problem
-from svmstudio.learners.svm.solver.smo import state_at
 
 MOST_STEPS = 5000
 _FEWEST_STEPS = 200
 # Counted, not timed, so that a step's number means the same on every machine.
 _SECONDS, _ROW_SECONDS = 1.5, 2e-8
-_CACHED_ROWS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,44 +54,43 @@ class SmoTrace:
 
 def trace_smo(problem: Problem, tolerance: float, task: Task, *, hard: bool = False) -> SmoTrace:
     """From the engine's cold start, which is α = 0 for all but the logistic loss."""
-    compiler.require(task)
     rows, gram = problem.rows, problem.rows.gram
     start = problem.cold_start(task)
-    full = state_at(problem, start)
-    state = full[:, : len(rows)]
-    cache, stack = aligned_empty(_CACHED_ROWS, gram.padded_size), gram.new_stack()
-    slots = np.empty(gram.padded_size, np.intp)
+    smo = Pairs(problem, start, kernel_rows(rows))
     affordable = _SECONDS / (len(rows) * (_ROW_SECONDS + 2 * gram.seconds_per_value))
     limit = min(max(round(affordable, -2), _FEWEST_STEPS), MOST_STEPS)
 
     pairs: list[list[int]] = []
-    values, figures, converged = [], [_figures(problem, full, hard)], False
-    while not converged and len(pairs) < limit:
-        task.check()
-        # With no work to spend the loop takes one step, and the rows that it caches are its pair.
-        slots.fill(-1)
-        taken, _, _, converged = smo_loop.run(
-            full, cache, slots, 0, problem.loss == "logistic", float(tolerance),
-            1e-15 * rows.magnitude, 0, _CACHED_ROWS, gram.steps, gram.points, gram.panels, stack,
-        )  # fmt: skip
-        if taken:
-            pairs.append([int((slots == slot).argmax()) for slot in (0, 1)])
-            values.append(state[BETA, pairs[-1]])
-            figures.append(_figures(problem, full, hard))
+    values, figures = [], [_figures(problem, smo, hard)]
+    with np.errstate(all="ignore"):
+        while (pair := smo.step(tolerance)) and len(pairs) < limit:
+            task.check()
+            pairs.append(list(pair))
+            values.append(smo.beta[pairs[-1]])
+            figures.append(_figures(problem, smo, hard))
     bias, primal, dual = np.transpose(figures)
     rows.space.require_finite(bias)
     chosen, set_to = np.array(pairs, np.intp).reshape(-1, 2), np.reshape(values, (-1, 2))
-    return SmoTrace(problem, start.beta, chosen, set_to, bias, primal, dual, converged)
+    return SmoTrace(problem, start.beta, chosen, set_to, bias, primal, dual, pair is None)
 
 
-def _figures(problem: Problem, state: Floats, hard: bool) -> tuple[float, float, float]:
+def _figures(problem: Problem, smo: Pairs, hard: bool) -> tuple[float, float, float]:
     """b, the primal and the dual."""
-    count = len(problem.rows)
-    beta, bias = state[BETA, :count], smo_steps.bias(state)
-    outputs = problem.targets(beta) - state[GRADIENT, :count]
+    beta, outputs = smo.beta, smo.outputs
+    bias = _bias(problem, beta, problem.targets(beta) - outputs)
     penalty, margins = float(beta @ outputs) / 2, problem.rows.signs * (outputs + bias)
     if hard:
         primal = penalty / float(margins.min()) ** 2 if margins.min() > 0 else np.inf
     else:
         primal = penalty + problem.total_loss(margins)
     return bias, primal, problem.total_gain(beta) - penalty
+
+
+def _bias(problem: Problem, beta: Floats, gradient: Floats) -> float:
+    """The free rows' mean gradient; with none, the middle of what the others allow."""
+    (lower, upper), crumb = problem.bounds, CRUMB * np.abs(beta).max()
+    can_rise, can_fall = upper - beta > crumb, beta - lower > crumb
+    if (free := can_rise & can_fall).any():
+        return float(gradient[free].mean())
+    highest = gradient.max(where=can_rise, initial=-np.inf)
+    return float(highest + gradient.min(where=can_fall, initial=np.inf)) / 2

@@ -18,6 +18,7 @@ from svmstudio.learners.svm.machine_set import shared_vectors
 
 # A call of the compiled loop goes over about so many, which takes a millisecond or so.
 _FACTORS = 300_000
+_MOST_UNCOMPILED_FACTORS = 1e8
 
 
 def formula_for(machines: Sequence[Machine], mix: Floats) -> Formula | None:
@@ -58,15 +59,46 @@ def _of_bumps(
             out[:] = sums.reshape(-1, width).sum(axis=1)
         return values
 
+    sizes, rules = _rules(len(starts))
+    factors = len(points) * len(vectors) * background.size * sizes[-1]
+    if factors <= _MOST_UNCOMPILED_FACTORS and not compiler.is_ready():
+        return _in_numpy(gamma, vectors, coefficients, points, background, starts, rules[-1], task)
     compiler.require(task)
     width = simd.LANES
     groups, shares = _in_lanes(background, width)
-    sizes, rules = _rules(len(starts))
     bounds = np.append(starts, background.shape[1])
     parts = list(blocks(len(vectors), max(_FACTORS // background.size, 1)))
     threads = max(min(parallel.CORES, len(parts)), 1)
     shared = parallel.share(add_up, [parts[first::threads] for first in range(threads)])
     return np.asarray(sum(shared))
+
+
+def _in_numpy(
+    gamma: float,
+    vectors: Floats,
+    coefficients: Floats,
+    points: Floats,
+    background: Floats,
+    starts: Indices,
+    rule: Floats,
+    task: Task,
+) -> Floats:
+    """The integrals of `add_integrals`, for while that is compiled."""
+
+    def factors(rows: Floats, vector: Floats) -> Floats:
+        distances = np.add.reduceat(np.square(rows - vector), starts, axis=1)
+        return np.maximum(np.exp(-gamma * distances), 1e-300)
+
+    values = np.zeros((len(points), len(starts)))
+    for vector, coefficient in zip(vectors, coefficients, strict=True):
+        task.check()
+        others = factors(background, vector)
+        rises = factors(points, vector)[:, None] - others
+        for node, weight in rule.T:
+            mixed = others + node * rises
+            integrand = rises / mixed * mixed.prod(axis=2, keepdims=True)
+            values += coefficient * weight * integrand.mean(axis=1)
+    return values
 
 
 def _in_lanes(rows: Floats, width: int) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 """Fit one fold at several costs, sharing all that does not depend on C."""
 
+import threading
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -34,6 +35,9 @@ from svmstudio.learners.svm.train import resolve_kernel, training_predictions
 from svmstudio.learners.training import Training
 from svmstudio.learners.trial import Trial
 
+# In NumPy, two sweeps would hand the GIL back and forth in every step, and take twice as long.
+_uncompiled = threading.Lock()
+
 
 def sweep(
     training: Training,
@@ -48,6 +52,9 @@ def sweep(
     Sweeps on the same `bench` with the same `fold` measure its distances once between them.
     """
     run = _Sweep(training, held_points, path, replace(effort, sharpen=False, needs_gap=False))
+    if compiler.does_without(len(training.labels)):
+        with _uncompiled:
+            return iter(list(run.row_by_row()))
     return (
         run.on_dense_matrix(bench or Workbench(), fold)
         if run.suits_dense_matrix
@@ -72,7 +79,6 @@ class _Sweep:
         room = self._effort.cache_bytes / parallel.sharers()
         return (
             self._loss == "hinge"
-            and (count > compiler.UNCOMPILED_ROWS or compiler.is_ready())
             and not isinstance(self._kernel, Stored)
             and self._kernel.psd
             and matrix_bytes(count, held) + decisions <= room

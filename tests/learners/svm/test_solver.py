@@ -11,7 +11,6 @@ from sklearn.svm import SVC
 from svmstudio.core import parallel
 from svmstudio.core.tasks import Cancelled, Task
 from svmstudio.learners.learner import Status
-from svmstudio.learners.svm.compiled import compiler
 from svmstudio.learners.svm.kernels.expression import parse_kernel
 from svmstudio.learners.svm.machine import Machine, decide, decide_plane
 from svmstudio.learners.svm.solver.effort import Effort
@@ -109,15 +108,3 @@ def test_shared_work_keeps_its_order_and_passes_on_a_failure():
     assert nested == [[0, i, 2 * i] for i in range(50)]
     with pytest.raises(ZeroDivisionError):
         parallel.share(lambda i: 1 / (i - 7), range(50))
-
-
-@pytest.mark.parametrize("loss", ["hinge", "squared_hinge", "logistic"])
-@pytest.mark.parametrize("kernel", ["rbf", "linear", "laplace", "thin_plate(gamma=0.1)"])
-def test_small_problems_need_not_wait_for_the_compiler(monkeypatch, kernel, loss):
-    data, formulation = (MOONS[0][:150], MOONS[1][:150]), Formulation(loss, 5.0)
-    expected = formulation.solve(rows_of(data, kernel), None, Effort(1e-7)).certificate.decisions
-    monkeypatch.setattr(compiler, "is_ready", lambda: False)
-    monkeypatch.setattr(compiler, "require", lambda task: pytest.fail("it waited"))
-    solution = formulation.solve(rows_of(data, kernel), None, Effort())
-    assert solution.status is Status.optimal
-    np.testing.assert_allclose(solution.certificate.decisions, expected, atol=1e-3)

@@ -52,6 +52,11 @@ def is_ready() -> bool:
     return bool(_loops) or _loader(os.getpid()).try_loading()
 
 
+def does_without(rows: int) -> bool:
+    """Whether a problem of this size is to be solved with NumPy alone, rather than wait."""
+    return not is_ready() and rows <= UNCOMPILED_ROWS
+
+
 def require(task: Task) -> None:
     """Return once the loops can be called."""
     if not is_ready():

@@ -153,8 +153,11 @@ def interpret(steps: Floats, rows: Floats, columns: Floats) -> Floats:
     """A Program's K(rows, columns) with NumPy: slow, but there before the compiled loops are."""
 
     def compare(step: Step) -> Floats:
-        x, z = rows[:, None, int(step.a) : int(step.b)], columns[:, int(step.a) : int(step.b)]
-        return np.asarray((x * z if step.operation == DOT else np.square(x - z)).sum(axis=2))
+        x, z = rows[:, int(step.a) : int(step.b)], columns[:, int(step.a) : int(step.b)]
+        if step.operation == DOT:
+            return np.asarray(np.einsum("ik,jk->ij", x, z))
+        differences = x[:, :, None] - np.ascontiguousarray(z.T)
+        return np.asarray(np.einsum("ikj,ikj->ij", differences, differences))
 
     with np.errstate(all="ignore"):
         return follow((Step(*step) for step in steps.tolist()), compare, IN_NUMPY)

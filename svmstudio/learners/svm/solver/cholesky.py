@@ -13,7 +13,7 @@ class Cholesky:
     """Of a symmetric matrix. It has `failed` if that is not positive definite."""
 
     def __init__(self, matrix: Floats, *, overwrite: bool = False) -> None:
-        self._with_numpy = len(matrix) <= compiler.UNCOMPILED_ROWS + 1 and not compiler.is_ready()
+        self._with_numpy = compiler.does_without(len(matrix) - 1)
         self._factor: Floats
         if self._with_numpy:
             try:

@@ -2,12 +2,13 @@
 
 import ctypes
 import math
+from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 
 from svmstudio.core import parallel
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import Floats, Indices, blocks
 from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.compiled import compiler
@@ -18,7 +19,7 @@ from svmstudio.learners.svm.kernels.program import DOT, SQUARED_DISTANCE, Progra
 # Work is cut into pieces of about this many seconds, between which it can be cancelled.
 CHUNK_SECONDS = 0.004
 _WORTH_SHARING_SECONDS = 0.0002
-_MOST_INTERPRETED_CELLS = 5_000_000
+_MOST_INTERPRETED_CELLS, _INTERPRETED_BLOCK = 500_000_000, 100_000
 _COLUMN_COST = {DOT: 0.025, SQUARED_DISTANCE: 0.045}
 _NO_SLOTS = np.empty(0, np.intp)
 _NO_WEIGHTS = np.empty(0)
@@ -98,7 +99,8 @@ class Gram:
         if self.linear:
             return np.asarray(self.points @ (weights @ sources.take(rows, axis=0)))
         if self._is_interpreted(rows):
-            return np.asarray(weights @ interpret(self.steps, sources[rows], self.points))
+            parts = self._interpreted(sources[rows], task)
+            return sum((weights[part] @ values for part, values in parts), np.zeros(len(self)))
         compiler.require(task)
         out = aligned_empty(1, self.padded_size)
         out.fill(0.0)
@@ -134,7 +136,10 @@ class Gram:
 
     def _between(self, sources: Floats, rows: Indices, task: Task) -> Floats:
         if self._is_interpreted(rows):
-            return interpret(self.steps, sources[rows], self.points)
+            out = np.empty((len(rows), len(self)))
+            for part, values in self._interpreted(sources[rows], task):
+                out[part] = values
+            return out
         compiler.require(task)
         out = aligned_empty(len(rows), self.padded_size)
         self._evaluate(sources, rows, _NO_WEIGHTS, np.arange(len(rows)), out, task)
@@ -142,6 +147,15 @@ class Gram:
 
     def _is_interpreted(self, rows: Indices) -> bool:
         return not compiler.is_ready() and len(rows) * self.points.size <= _MOST_INTERPRETED_CELLS
+
+    def _interpreted(self, sources: Floats, task: Task) -> Iterator[tuple[slice, Floats]]:
+        """K(sources, points) with NumPy, a block of rows at a time."""
+        for part in blocks(len(sources), _INTERPRETED_BLOCK // max(self.points.size, 1) + 1):
+            task.check()
+            yield part, self._interpret(sources[part])
+
+    def _interpret(self, sources: Floats) -> Floats:
+        return interpret(self.steps, sources, self.points)
 
     def _evaluate(
         self,

@@ -17,6 +17,7 @@ from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.learners.svm.solver.factor import Factor, principal_axes
 from svmstudio.learners.svm.solver.interior import solve_hinge
 from svmstudio.learners.svm.solver.logistic import solve_logistic
+from svmstudio.learners.svm.solver.plain_smo import PlainSmo, kernel_rows
 from svmstudio.learners.svm.solver.problem import Iterate, Problem, Rows
 from svmstudio.learners.svm.solver.row_cache import RowCache
 from svmstudio.learners.svm.solver.smo import Smo
@@ -47,6 +48,7 @@ class Solver:
         self.convex = convex
         self.cache = RowCache(rows.gram, effort.cache_bytes // parallel.sharers(), effort.scratch)
         self.factor = Factor(rows)
+        self.plain_rows = kernel_rows(rows) if compiler.does_without(len(rows)) else None
 
     def solve(self, problem: Problem, start: Iterate | None, effort: Effort) -> Solution:
         """The optimum if `convex`, else a stationary point, unless it stops early."""
@@ -63,7 +65,12 @@ class _Run:
 
     def __init__(self, problem: Problem, effort: Effort, shared: Solver) -> None:
         self._problem, self._effort, self._convex = problem, effort, shared.convex
-        self._smo = Smo(problem, shared.cache, effort)
+        self._smo = (
+            PlainSmo(problem, shared.plain_rows, effort)
+            if shared.plain_rows
+            else Smo(problem, shared.cache, effort)
+        )
+        self._is_uncompiled = shared.plain_rows is not None
         self._factor = shared.factor
         self._tolerance = effort.tol
         self._tried_newton = not shared.convex
@@ -78,7 +85,7 @@ class _Run:
             best = self._by_coordinates(start)
         elif self._suits_primal:
             best = self._on_primal()
-        elif not compiler.is_ready() and len(self._problem.rows) <= compiler.UNCOMPILED_ROWS:
+        elif self._is_uncompiled and self._effort.sharpen and self._effort.most_steps == math.inf:
             best = self._newton(last_resort=True)
         elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
             seconds = min(_TINY_SECONDS, self._first_seconds)
@@ -112,7 +119,9 @@ class _Run:
     def _suits_coordinates(self) -> bool:
         problem, gram = self._problem, self._problem.rows.gram
         by_pairs = problem.loss == "logistic" or math.isfinite(self._effort.most_steps)
-        return isinstance(gram, StoredGram) and gram.linear and not by_pairs
+        return (
+            isinstance(gram, StoredGram) and gram.linear and not (by_pairs or self._is_uncompiled)
+        )
 
     def _by_coordinates(self, start: Iterate) -> Certificate:
         gram = self._problem.rows.gram
@@ -215,8 +224,7 @@ class _Run:
         rank = largest_rank(len(rows), self._effort)
         if rows.space.lifted and rows.gram.points.shape[1] <= MAX_RANK:
             rank = max(rank, rows.gram.points.shape[1])
-        # While the loops are compiled, the other choice is to wait for them.
-        if (self._effort.overdue and compiler.is_ready()) or not last_resort:
+        if self._effort.overdue or not last_resort:
             rank = min(rank, _affordable_rank(len(rows), seconds))
         features = self._factor.within(rank, task)
         if features is None:

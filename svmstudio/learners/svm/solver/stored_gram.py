@@ -52,8 +52,8 @@ class StoredGram(Gram):
     def _block(self) -> Block:
         return self.kernel.with_rows(row_numbers(self.points))  # type: ignore[no-any-return]
 
-    def _is_interpreted(self, rows: Indices) -> bool:
-        return False
+    def _interpret(self, sources: Floats) -> Floats:
+        return self._block(row_numbers(sources))
 
     def _evaluate(
         self,

@@ -11,6 +11,7 @@ from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.lazy import lazy
 from svmstudio.data.table.stored_rows import KernelRows, SparseRows
+from svmstudio.learners.svm.compiled import compiler
 from svmstudio.learners.svm.compiled.loops import sparse_loops
 from svmstudio.learners.svm.kernels import program
 from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
@@ -176,8 +177,12 @@ class OnSparse(Stored):
         by_column: "sparse_loops.Compressed",
         other_lengths: Floats,
     ) -> Floats:
-        dots = np.zeros((len(rows), len(other_lengths)))
-        sparse_loops.add_dots(sources, rows, by_column, dots)
+        if compiler.is_ready():
+            dots = np.zeros((len(rows), len(other_lengths)))
+            sparse_loops.add_dots(sources, rows, by_column, dots)
+        else:
+            others = _sparse(by_column, len(other_lengths))
+            dots = (_sparse(sources, others.shape[0])[rows] @ others).toarray()
 
         def distances() -> Floats:
             # Equal rows must be exactly 0 apart, as a root would magnify their rounding.
@@ -200,3 +205,11 @@ def compressed(matrix: Any) -> "sparse_loops.Compressed":
     """As the compiled loops take it. Unsigned positions spare them a test for each cell."""
     starts, places = (np.asarray(part, np.int32) for part in (matrix.indptr, matrix.indices))
     return starts.view(np.uint32), places.view(np.uint32), matrix.data
+
+
+def _sparse(parts: "sparse_loops.Compressed", columns: int) -> Any:
+    from scipy.sparse import csr_array
+
+    starts, places, values = parts
+    shape = len(starts) - 1, columns
+    return csr_array((values, places.view(np.int32), starts.view(np.int32)), shape)
