@@ -45,7 +45,7 @@ def _prepare_streams() -> None:
 
 
 def _run(argv: Sequence[str]) -> int:
-    # Each command imports what it needs: `inspect` must not wait for Qt or Numba.
+    # Each command imports what it needs: `inspect` must not wait for Qt or the solver.
     if not argv:
         return _open_window(None)
     from svmstudio.cli.arguments import parse_arguments

@@ -7,12 +7,19 @@ from dataclasses import replace
 from typing import Any
 
 from svmstudio.analysis.compare import wording
-from svmstudio.analysis.compare.leaderboard import Leaderboard, compare
+from svmstudio.analysis.compare.leaderboard import Leaderboard, Row, compare
 from svmstudio.analysis.metrics import measure
 from svmstudio.analysis.scoring import align_classes, predict_rows, require_model
 from svmstudio.analysis.search.cluster import connect
 from svmstudio.cli.model_files import save_output
-from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table, written
+from svmstudio.cli.printing import (
+    as_flags,
+    print_aligned,
+    print_json,
+    print_notices,
+    print_table,
+    written,
+)
 from svmstudio.cli.progress import progress
 from svmstudio.cli.tables import on_columns, read_labelled, read_test, suited, with_validation
 from svmstudio.core.errors import Notice, SVMStudioError
@@ -83,9 +90,9 @@ def _print(
     files: list[tuple[str, str]],
 ) -> None:
     notices, study = [*notices, *wording.remarks(board)], board.study
+    # The table says why a model failed, but has no room for the flags of its remedy.
+    notices += [_failure(row) for row in board.rows if row.fix or (row.problem and arguments.json)]
     if arguments.json:
-        failed = (row for row in board.rows if row.problem)
-        notices += [Notice("model_failed", f"{row.name}: {row.problem}") for row in failed]
         print_json(_report(board) | tested, notices)
         return
     print_aligned(wording.table(board))
@@ -95,6 +102,12 @@ def _print(
     if lines or files:
         print_table([*lines.items(), *files])
     print_notices(notices)
+
+
+def _failure(row: Row) -> Notice:
+    model, flags = row.recipe.learner.name, row.fix and as_flags(row.fix.changes)
+    advice = f" Try svmstudio evaluate with --model {model} {flags}." if flags else ""
+    return Notice("model_failed", f"{row.name}: {row.problem}{advice}")
 
 
 def _report(board: Leaderboard) -> dict[str, Any]:

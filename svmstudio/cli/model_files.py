@@ -1,4 +1,4 @@
-"""The -o of `fit` and `tune`, and the MODEL of `predict` and `export`."""
+"""The model files that commands save with -o, and read as MODEL."""
 
 from argparse import Namespace
 

@@ -1,5 +1,6 @@
 """Splits of the rows, which match those of a user's own scikit-learn script where it has them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -144,16 +145,27 @@ def hold_out_positions(labels: Indices, share: float, seed: int, groups: Indices
 
 
 def _stratified_share(labels: Indices, share: float, seed: int) -> Indices:
-    from sklearn.model_selection import train_test_split
-
+    """scikit-learn's draws, without the second that importing it takes."""
     shared = np.flatnonzero(np.bincount(labels)[labels] > 1)
-    try:
-        train, test = train_test_split(
-            shared, test_size=share, stratify=labels[shared], random_state=seed
-        )
-    except ValueError:  # too few rows
+    sizes = np.unique(labels[shared], return_counts=True)[1]
+    tested, generator = math.ceil(share * len(shared)), np.random.RandomState(seed)
+    if not 0 < len(sizes) <= min(tested, len(shared) - tested):
         return shared[:0]
-    return np.sort(test[np.isin(labels[test], labels[train])])
+    kept = _apportioned(len(shared) - tested, sizes, generator)
+    held = _apportioned(tested, sizes - kept, generator)
+    in_order = np.split(shared[np.argsort(labels[shared], kind="stable")], sizes.cumsum()[:-1])
+    parts = zip(map(generator.permutation, in_order), kept, held, strict=True)
+    return np.sort(np.concatenate([rows[k : k + h * (k > 0)] for rows, k, h in parts]))
+
+
+def _apportioned(total: int, sizes: Indices, generator: "np.random.RandomState") -> Indices:
+    """In proportion to `sizes`. The largest remainders are rounded up, and equal ones by lot."""
+    remainders, counts = np.modf(sizes / sizes.sum() * total)
+    for remainder in np.unique(remainders)[::-1]:
+        if lacking := total - int(counts.sum()):
+            tied = np.flatnonzero(remainders == remainder)
+            counts[generator.choice(tied, min(len(tied), lacking), replace=False)] += 1
+    return np.asarray(counts, np.intp)
 
 
 def places_in_class(

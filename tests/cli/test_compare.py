@@ -79,3 +79,11 @@ def test_ctrl_c_prints_what_has_finished(rings, capsys, monkeypatch):
 def test_wrong_usage(rings, capsys, flags, words):
     assert main(["compare", rings, *flags]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_failed_model_comes_with_a_remedy_that_works(shared_data, capsys):
+    table = str(shared_data / "untidy" / "Heart.csv")
+    assert main(["compare", table, "--models", "qda,lda", "--folds", "2"]) == 0
+    advice = capsys.readouterr().out.partition("Try svmstudio evaluate with ")[2]
+    flags = advice.partition(".\n")[0].split()
+    assert report_of(capsys, "evaluate", table, "--folds", "2", *flags)["model"] == "qda"

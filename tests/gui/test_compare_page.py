@@ -5,7 +5,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from svmstudio.core.errors import Fix
 from svmstudio.learners.registry import LEARNERS
+from svmstudio.learners.scikit.base import Unsuitable
 from svmstudio.learners.scikit.knn import KNN
 from svmstudio.session.pages import comparing
 
@@ -55,6 +57,20 @@ def test_a_row_becomes_the_current_model_until_undo(user, page):
     assert not user.window.comparing.stale
     editor.undo()
     assert [entry.recipe for entry in editor.models] == [own]
+
+
+def test_a_failed_row_is_used_with_its_remedy(user, page, monkeypatch):
+    def refuse(self, training, options, task):
+        raise Unsuitable("It will not do.", Fix("Ask fewer", {"n_neighbors": 2}))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(KNN, "learn", refuse)
+        run(user, page)
+    assert "It will not do. Remedy: Ask fewer." in page.table.lines[2]
+    click(user, page, KNN.title)
+    assert page.use.text() == "Use with its remedy"
+    user.press(page.use)
+    assert user.workspace.editor.recipe.learner == KNN(n_neighbors=2)
 
 
 def test_listed_models_keep_their_settings_while_the_others_are_tuned(user, page):

@@ -11,7 +11,7 @@ from svmstudio.analysis.search.dispatch import Walker
 from svmstudio.analysis.search.plan import Plan
 from svmstudio.analysis.search.rounds import search_study
 from svmstudio.analysis.search.study import Study
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.errors import Fix, Refusal, SVMStudioError
 from svmstudio.core.tasks import Cancelled, Part, Task
 from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.table.dataset import Dataset
@@ -52,6 +52,7 @@ class Outcome(NamedTuple):
     predict_seconds: float = 0.0
     converged: bool = True
     problem: str | None = None
+    fix: Fix | None = None
 
 
 class _OutOfTime(Cancelled):
@@ -74,11 +75,12 @@ class SharedFolds(Walker[Turn, Outcome]):
 
     def __init__(self, study: Study, entrants: Sequence[Entrant], max_seconds: float) -> None:
         self._study, self._entrants, self._max_seconds = study, entrants, max_seconds
-        self._problems: dict[int, str] = {}
+        self._problems: dict[int, tuple[str, Fix | None]] = {}
 
     def walk(self, path: Turn, task: Task) -> Iterator[Outcome]:
         entrant, start = self._entrants[path.entrant], time.perf_counter()
-        if (problem := self._problems.get(path.entrant)) is None:
+        problem, fix = self._problems.get(path.entrant, (None, None))
+        if problem is None:
             try:
                 yield self._try(entrant, path.fold, _Limited(task, self._max_seconds))
                 return
@@ -89,11 +91,11 @@ class SharedFolds(Walker[Turn, Outcome]):
             except ClassTooSmall:
                 problem = "A class has too few rows for a search inside each fold."
             except SVMStudioError as error:
-                problem = str(error)
+                problem, fix = str(error), error.fix if isinstance(error, Refusal) else None
             except Exception as error:  # A user's own classifier may raise anything.
                 problem = f"{type(error).__name__}: {error}"
-        self._problems[path.entrant] = problem
-        yield Outcome(entrant.recipe, fit_seconds=time.perf_counter() - start, problem=problem)
+        self._problems[path.entrant], seconds = (problem, fix), time.perf_counter() - start
+        yield Outcome(entrant.recipe, fit_seconds=seconds, problem=problem, fix=fix)
 
     def _try(self, entrant: Entrant, fold: int | None, task: Task) -> Outcome:
         study, start = self._study, time.perf_counter()

@@ -19,6 +19,7 @@ from svmstudio.analysis.search.result import TIE
 from svmstudio.analysis.search.study import Study, mean_and_error
 from svmstudio.analysis.validation import Validation
 from svmstudio.core.arrays import Floats
+from svmstudio.core.errors import Fix
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Recipe
@@ -28,7 +29,7 @@ _QUICKEST_FIRST = ("naive_bayes", "lda", "qda", "logistic", "tree", "knn", "svm"
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """An entrant's `scores` by fold, or else the `problem` that it met.
+    """An entrant's `scores` by fold, or else the `problem` that it met, perhaps with its `fix`.
 
     `recipe` is the entrant's, with the settings that a search of all rows chose if it is tuned.
     `seconds` covers all folds; the other times are those of the median fold. `rates` are the
@@ -44,6 +45,7 @@ class Row:
     converged: bool = True
     rates: tuple[Floats, Floats, Floats] | None = None
     problem: str | None = None
+    fix: Fix | None = None
     p_value: float | None = None
     clearly_worse: bool | None = None
 
@@ -153,8 +155,9 @@ def _slowness(entrant: Entrant) -> tuple[bool, int]:
 
 def _row(entrant: Entrant, outcomes: dict[int | None, Outcome], study: Study) -> Row:
     seconds = sum(each.fit_seconds + each.predict_seconds for each in outcomes.values())
-    for problem in (each.problem for each in outcomes.values() if each.problem is not None):
-        return Row(entrant, entrant.recipe, seconds, problem=problem)
+    for failed in (each for each in outcomes.values() if each.problem is not None):
+        fix = failed.fix if failed.fix and failed.fix.changes else None
+        return Row(entrant, entrant.recipe, seconds, problem=failed.problem, fix=fix)
     folds = [outcomes[fold] for fold in range(len(study.splits))]
     said = [each.said for each in folds if each.said]
     scores = tuple(map(study.metric.score_rows, said))

@@ -110,10 +110,12 @@ def _conclusion(board: Leaderboard) -> str:
 
 
 def _standing(row: Row, board: Leaderboard) -> str:
+    if row.problem:
+        return f"{row.problem} Remedy: {row.fix.label}." if row.fix else row.problem
     standing = "clearly worse" if row.clearly_worse else "not clearly worse"
     standing = "highest score" if row is board.rows[0] else standing
     standing += " (optimistic)" * row.entrant.flattered
-    return row.problem or (standing if row.converged else f"{standing} (training stopped early)")
+    return standing if row.converged else f"{standing} (training stopped early)"
 
 
 def _settings(row: Row) -> str:

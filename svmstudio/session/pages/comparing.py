@@ -92,10 +92,15 @@ class Comparing:
         self.batch.start("Comparing", work, self._finish, lambda error: self._finish(str(error)))
 
     def use(self, row: Row) -> None:
-        """It takes over the chosen model's canvas, and that model stays in the list."""
+        """It takes over the chosen model's canvas, and that model stays in the list.
+
+        A model that failed comes with its remedy.
+        """
         document = self._editor.document
         models = document.models
-        if self.board and any(e.tuned and e.name == row.name for e in self.board.entrants):
+        if row.fix:
+            row = replace(row, recipe=row.recipe.changed(**row.fix.changes))
+        elif self.board and any(e.tuned and e.name == row.name for e in self.board.entrants):
             self._scores.note_tuned(row.recipe.learner)
         try:
             if same := [entry.id for entry in models if entry.recipe == row.recipe]:

@@ -93,7 +93,7 @@ class ComparePage(QWidget):
         """The one row that is selected, or else the best."""
         board, picked = self._comparing.board, self._comparing.picked
         rows = [row for row in board.rows if row.name in picked] or board.rows[:1] if board else []
-        return rows[0] if len(rows) == 1 and not rows[0].problem else None
+        return rows[0] if len(rows) == 1 and (rows[0].fix or not rows[0].problem) else None
 
     def _use(self) -> None:
         if row := self._wanted:
@@ -124,8 +124,9 @@ class ComparePage(QWidget):
         usable = (n for n, m in METRICS.items() if two or not m.two_classes_only or n == metric)
         self.scorer.offer([(name, METRICS[name].heading) for name in usable], metric)
         self.kind.offer([(ROC, "ROC"), (PRECISION_RECALL, "Precision–recall")], kind)
-        self.use.setText("Use the best" if board and wanted in board.rows[:1] else "Use this model")
-        self.use.setEnabled(wanted is not None and not comparing.is_current(wanted))
+        use = "Use the best" if board and wanted in board.rows[:1] else "Use this model"
+        self.use.setText("Use with its remedy" if wanted and wanted.fix else use)
+        self.use.setEnabled(bool(wanted and (wanted.fix or not comparing.is_current(wanted))))
         for widget in (self.use, self.kind, self.results):
             widget.setVisible(board is not None)
         text, tone = "" if comparing.batch.running else _INVITATION, "muted"
