@@ -45,7 +45,7 @@ class Plot {
 
   show(node) {
     this.node = node;
-    const [name, ...more] = node.heading ?? [node.title];
+    const [name, ...more] = node.heading ?? [""];
     this.heading.replaceChildren(element("strong", {}, node.score ?? ""), element("b", {}, name), " ", element("span", {}, more.join(". ")));
     this.heading.hidden = !name;
     this.heading.className = node.chosen ? "chosen" : "";

@@ -284,7 +284,7 @@ def test_tick_labels_are_whole_and_apart(user, start, width):
     with QPainter(image) as painter:
         across, up = (
             [axis.mapRectToScene(place) for place, _, _ in axis.generateDrawSpecs(painter)[2]]
-            for axis in map(plot.getAxis, ("bottom", "left"))
+            for axis in map(plot.axis, ("bottom", "left"))
         )
     plot.hide()
     assert len(across) >= 2

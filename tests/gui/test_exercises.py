@@ -168,7 +168,7 @@ def test_a_new_step_does_not_take_the_solution_that_its_author_tries(user):
 def test_a_steps_axis_names_are_shown_as_typed_until_the_lesson_is_left(user, tmp_path):
     follow(user, tmp_path, None)
     user.window.lessons.edit.trigger()
-    axis = user.canvas.getAxis("bottom")
+    axis = user.canvas.axis("bottom")
     QTest.keyClicks(user.window.arrangement.lesson.editor.axis_names[0], "<b>age")
     user.settle()
     assert axis.label.toPlainText().strip() == "<b>age"

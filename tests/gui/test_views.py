@@ -180,7 +180,7 @@ def test_columns_are_ticked_with_the_keyboard(user, controls):
     user.activate()
     assert user.settle().model.preparation.feature_names == ("town",)
     assert controls.columns.text() == "1 of 5…"
-    axis = user.canvas.getPlotItem().getAxis("bottom")
+    axis = user.canvas.axis("bottom")
     [(spacing, ticks)] = axis.tickValues(-0.5, 2.5, 600)
     assert axis.tickStrings(ticks, 1, spacing) == list(TOWNS)
 
@@ -242,7 +242,7 @@ def test_dates_get_calendar_ticks(user):
     table = table.with_roles(table.options.with_role(["when"], "feature"))
     user.workspace.editor.open(from_table(table, "dates"))
     user.settle()
-    axis = user.canvas.getPlotItem().getAxis("bottom")
+    axis = user.canvas.axis("bottom")
     [(spacing, ticks)] = axis.tickValues(*user.canvas.box.viewRange()[0], 700)
     assert axis.tickStrings(ticks, 1, spacing) == ["2021-01", "2021-04", "2021-07", "2021-10"]
     user.hover(user.points[3])

@@ -65,7 +65,7 @@ class Canvas(Plot):
         self.setAcceptDrops(False)  # the window takes dropped files
         for side in ("left", "bottom"):
             # Each frame touches the axes, and would lay out their labels again.
-            self.getAxis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            self.axis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.layers = Layers(self.box, workspace, appearance, slot)
         self._held_move = QPointF()
         self._move_due = QTimer(self, singleShot=True, interval=_MOVE_MS)

@@ -104,6 +104,6 @@ class SideCanvas(Canvas):
                 self._abandon_gesture()
             self.show_plane(plane)
             self.box.setAspectLocked(False)
-        self.getAxis("left").setWidth(self._main.getAxis("left").width())
+        self.axis("left").setWidth(self._main.axis("left").width())
         visible = self._main.visible
         self.show_ranges((visible.x, visible.y))

@@ -4,22 +4,20 @@ import html
 from dataclasses import replace
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor
 
 from svmstudio.gui.canvas.axis import AxisItem
-from svmstudio.gui.widgets.charts import dress_plot
+from svmstudio.gui.widgets.axes import SIDES, Axes
 from svmstudio.gui.widgets.theme import Theme
 from svmstudio.session.geometry.view import Axis, Plane, Points, Range, Viewport, ranges_around
 
 _HEIGHT_FOR_TITLES = 340
 
 
-class Plot(pg.PlotWidget):
+class Plot(Axes):
     def __init__(self) -> None:
-        super().__init__(axisItems={side: AxisItem(side) for side in ("left", "bottom")})
-        self.box = self.getPlotItem().getViewBox()
+        super().__init__({side: AxisItem(side) for side in SIDES})
         self._plane: Plane | None = None
         self._theme: Theme | None = None
         self._labelled: object = None
@@ -28,31 +26,25 @@ class Plot(pg.PlotWidget):
         self._framed: tuple[Range, Range] | None = None
         self.box.sigResized.connect(self._keep_framed)
         self.sigDeviceRangeChanged.connect(lambda *_: self._label_axes())
-        item = self.getPlotItem()
-        item.setMenuEnabled(False)
-        item.hideButtons()
-        item.layout.setContentsMargins(4, 2, 14, 4)
-        self.box.disableAutoRange()
-        for side in ("left", "bottom"):
-            axis = item.getAxis(side)
-            axis.enableAutoSIPrefix(False)
-            axis.setStyle(maxTickLevel=0, tickLength=4, tickAlpha=255, tickTextOffset=4)
+        self.grid.setContentsMargins(4, 2, 14, 4)
+        for axis in map(self.axis, SIDES):
+            axis.setStyle(tickTextOffset=4)
             axis.setTickDensity(1.5)
 
     def show_plane(self, plane: Plane) -> None:
         self._plane = plane
         self.box.setAspectLocked(plane.equal_axes)
-        self.getPlotItem().showAxis("left", bool(plane.axes[1].title))
-        for side, axis in zip(("bottom", "left"), self._axes(plane), strict=True):
-            self.getPlotItem().getAxis(side).show_axis(axis)
+        self.axis("left").setVisible(bool(plane.axes[1].title))
+        for side, axis in zip(SIDES, self._axes(plane), strict=True):
+            self.axis(side).show_axis(axis)
         self._label_axes()
 
     def show_theme(self, theme: Theme) -> None:
         self._theme = theme
-        dress_plot(self, theme)
+        self.dress(theme)
         self.box.setBorder(QColor(theme.rule))
-        for side in ("left", "bottom"):
-            self.getPlotItem().getAxis(side).allow_narrowing()
+        for side in SIDES:
+            self.axis(side).allow_narrowing()
         self._label_axes()
 
     def allow_titles(self, allowed: bool) -> None:
@@ -69,7 +61,7 @@ class Plot(pg.PlotWidget):
     def frame(self, points: Points, *, strays: bool) -> None:
         """Show these points, at any size of the window, until the user pans or zooms."""
         self._framed = ranges_around(points, strays=strays)
-        self.getPlotItem().getAxis("left").allow_narrowing()
+        self.axis("left").allow_narrowing()
         self._keep_framed()
 
     def show_ranges(self, ranges: tuple[Range, Range]) -> None:
@@ -154,8 +146,8 @@ class Plot(pg.PlotWidget):
         if (wanted := (axes, titled, self._theme, lengths)) == self._labelled:
             return
         self._labelled = wanted
-        for side, axis, length in zip(("bottom", "left"), axes, lengths, strict=True):
-            item, elide = self.getPlotItem().getAxis(side), Qt.TextElideMode.ElideRight
+        for side, axis, length in zip(SIDES, axes, lengths, strict=True):
+            item, elide = self.axis(side), Qt.TextElideMode.ElideRight
             if not (titled and axis.title):
                 item.showLabel(False)
             else:

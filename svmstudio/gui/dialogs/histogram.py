@@ -32,7 +32,7 @@ class Histogram(Chart):
     def show_table(self, table: Table | None) -> None:
         """Its label has been cut."""
         self._table, self.lines = table, []
-        self.getPlotItem().clear()
+        self.box.clear()
         if table is None or (cuts := table.options.question.cuts) == "median":
             return
         column, rows = table.columns[table.roles.index("label")], table.labels >= 0
@@ -45,7 +45,7 @@ class Histogram(Chart):
             bars = {"x0": edges[:-1], "x1": edges[1:], "y0": below, "height": counts}
             colour, outline = self.theme.class_colour(label), pen(self.theme.canvas)
             some = {name: each[counts > 0] for name, each in bars.items()}
-            self.addItem(pg.BarGraphItem(**some, brush=colour, pen=outline))
+            self.box.addItem(pg.BarGraphItem(**some, brush=colour, pen=outline))
             below = below + counts
         low, high = min(edges[0], *cuts), max(edges[-1], *cuts)
         self._digits = 2 - math.floor(math.log10(high - low))
@@ -55,7 +55,7 @@ class Histogram(Chart):
             )
             line.setHoverPen(pen(self.theme.accent, 3))
             line.sigPositionChangeFinished.connect(self._move)
-            self.addItem(line)
+            self.box.addItem(line)
             self.lines.append(line)
         margin = (high - low) / 50
         self.show_ranges((low - margin, high + margin), (0, 1.05 * below.max()))

@@ -51,7 +51,7 @@ def chart_figure(build: Callable[[Appearance], Shown], fill: Callable[[Shown], N
 
 def _move_key_below(chart: Chart) -> None:
     """In rows under the axis, where it covers no line and takes none of the plot's width."""
-    grid = chart.getPlotItem().layout
+    grid = chart.grid
     for old in [item for item in chart.scene().items() if isinstance(item, pg.LegendItem)]:
         widths = [label.itemRect().width() + _KEY_SAMPLE for _, label in old.items]
         across = len(widths) if sum(widths) <= chart.width() else chart.width() // max(widths)

@@ -67,13 +67,13 @@ def evaluation_figures(
 ) -> dict[str, Figure]:
     def fill(chart: CurveChart | GainsChart | CalibrationChart) -> None:
         chart.show_figures(shown, report)
-        chart.show_heading(f"Positive class: {report.positive_name}")
+        chart.add_heading(f"Positive class: {report.positive_name}")
 
     def fill_scores(chart: ScoreChart) -> None:
         chart.show_scores(report)
         chart.line.clearMarkers()
         chart.show_threshold(shown.choice.threshold)
-        chart.show_heading("Threshold (dotted: best balanced accuracy)")
+        chart.add_heading("Threshold (dotted: best balanced accuracy)")
 
     figures: dict[str, Figure] = {CONFUSION: partial(confusion_figure, shown.model)}
     if report.traces[0].roc:

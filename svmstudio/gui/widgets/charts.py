@@ -6,12 +6,10 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
-from PySide6.QtWidgets import QFrame
 
+from svmstudio.gui.widgets.axes import SIDES, Axes
 from svmstudio.gui.widgets.basic import described
 from svmstudio.gui.widgets.theme import Appearance, Theme
-
-_SIDES = ("bottom", "left")
 
 
 def pen(colour: str, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
@@ -27,16 +25,6 @@ def translucent(colour: str, opacity: float) -> QColor:
     return faded
 
 
-def dress_plot(plot: Any, theme: Theme) -> None:
-    plot.setBackground(theme.canvas)
-    for axis in map(plot.getAxis, _SIDES):
-        axis.setPen(theme.rule)
-        axis.setTextPen(theme.muted)
-        axis.setTickFont(theme.font())
-    # The axis leaves room for only four fifths of its title, so large type needs a margin.
-    plot.getAxis("left").label.document().setDocumentMargin(4 * theme.scale**2)
-
-
 def dress_legend(legend: Any, theme: Theme, colour: str, size: float = 1.0) -> None:
     """`size` is that of its words beside the chart's other text."""
     for _, label in legend.items:
@@ -44,8 +32,8 @@ def dress_legend(legend: Any, theme: Theme, colour: str, size: float = 1.0) -> N
     legend.updateSize()
 
 
-class Chart(pg.PlotWidget):
-    """A plot in the theme's colours, with fixed ranges, plain-text titles and no context menu.
+class Chart(Axes):
+    """A plot in the theme's colours, with plain-text titles.
 
     `theme` is always current. A subclass recolours its own items by calling `appearance.watch`
     at the end of its constructor. `axes` replaces the "left" or "bottom" AxisItem.
@@ -54,43 +42,36 @@ class Chart(pg.PlotWidget):
     def __init__(
         self, appearance: Appearance, name: str, tip: str, axes: dict[str, Any] | None = None
     ) -> None:
-        super().__init__(enableMenu=False, axisItems=axes)
+        super().__init__(axes)
         described(self, name, tip)
         self.theme = appearance.theme
-        self.box = self.getPlotItem().getViewBox()
-        self.box.setMouseEnabled(False, False)
-        self.box.disableAutoRange()
-        self._titles = ("", "", "")
-        self.setFrameShape(QFrame.Shape.NoFrame)
+        self._titles = ("", "")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
         self.setMinimumSize(120, 80)
-        self.getPlotItem().hideButtons()
-        self.getPlotItem().layout.setContentsMargins(2, 6, 12, 2)
-        for side in _SIDES:
-            self.axis(side).enableAutoSIPrefix(False)
-            self.axis(side).setStyle(maxTickLevel=0, tickLength=4, tickAlpha=255, tickTextOffset=3)
+        self.grid.setContentsMargins(2, 6, 12, 2)
+        for side in SIDES:
+            self.axis(side).setStyle(tickTextOffset=3)
         appearance.watch(self._follow_theme)
 
-    def axis(self, side: str) -> Any:
-        return self.getPlotItem().getAxis(side)
+    def show_titles(self, across: str, up: str) -> None:
+        self._titles = (across, up)
+        style = {"color": self.theme.muted, "font-size": f"{self.theme.font().pointSizeF()}pt"}
+        for axis, title in zip(map(self.axis, SIDES), self._titles, strict=True):
+            if title or axis.labelText:
+                axis.setLabel(html.escape(title), **style)
+                axis.resizeEvent()  # An axis places its title only when it is resized.
 
-    def show_titles(self, across: str, up: str, above: str = "") -> None:
-        self._titles = (across, up, above)
+    def add_heading(self, above: str) -> None:
+        """For a figure, whose theme stays."""
         size = f"{self.theme.font().pointSizeF()}pt"
-        for side, title in zip(_SIDES, (across, up), strict=True):
-            style = {"color": self.theme.muted, "font-size": size}
-            self.axis(side).setLabel(html.escape(title), **style)
-            self.axis(side).resizeEvent()  # An axis places its title only when it is resized.
-        self.getPlotItem().setTitle(html.escape(above) or None, color=self.theme.ink, size=size)
-
-    def show_heading(self, above: str) -> None:
-        self.show_titles(*self._titles[:2], above)
+        self.grid.addItem(pg.LabelItem(html.escape(above), color=self.theme.ink, size=size), 0, 1)
+        self.grid.setRowFixedHeight(0, 30)
 
     def show_ranges(self, across: tuple[float, float], up: tuple[float, float]) -> None:
         self.box.setRange(xRange=across, yRange=up, padding=0)
 
     def _follow_theme(self, theme: Theme) -> None:
         self.theme = theme
-        dress_plot(self, theme)
+        self.dress(theme)
         self.show_titles(*self._titles)

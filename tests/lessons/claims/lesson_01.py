@@ -18,9 +18,7 @@ def speaks_plainly(user):
     parts = [*window.findChildren(QLabel), *window.findChildren(QAbstractButton)]
     words = [part.text() for part in parts if part.isVisible()]
     words += [text for row in window.stage.legend.rows for _, text in row]
-    words += [
-        a.labelText for a in map(user.canvas.getAxis, ("left", "bottom")) if a.label.isVisible()
-    ]
+    words += [a.labelText for a in map(user.canvas.axis, ("left", "bottom")) if a.label.isVisible()]
     assert "dividing line" in words
     assert ("weight" in words[-2], "height" in words[-1]) == (True, True)
     found = list(filter(JARGON.search, [*words, step.title, step.text, step.attempt]))

@@ -44,10 +44,10 @@ class DiagramChart(Chart):
         self._backdrop.setOpacity(0.7)
         self._backdrop.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         for item in (self._backdrop, self._beneath, self._points, self._above, self.halos):
-            self.addItem(item)
+            self.box.addItem(item)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.getPlotItem().layout.setContentsMargins(6, 6, 12, 6)
+        self.grid.setContentsMargins(6, 6, 12, 6)
         self.axis("bottom").setStyle(maxTickLevel=1, maxTextLevel=1)
         appearance.watch(self._recolour)
         editor.events.watch(Change.SELECTION, self._show_marks)

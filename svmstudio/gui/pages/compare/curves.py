@@ -44,7 +44,7 @@ class CurvesChart(Chart):
         )
         self.show_titles(*titles)
         while self.lines:
-            self.removeItem(self.lines.pop())
+            self.box.removeItem(self.lines.pop())
         for row, (colour, style) in zip(rows, line_looks(len(rows), self.theme), strict=True):
             assert row.rates is not None
             false, recall, precision = row.rates
@@ -53,7 +53,7 @@ class CurvesChart(Chart):
             points = thinned(false, recall) if kind == ROC else thinned(*steps)
             stroke = pen(colour, 1.5 * self.theme.scale, style)
             self.lines.append(pg.PlotCurveItem(*points, pen=stroke, antialias=True))
-            self.addItem(self.lines[-1])
+            self.box.addItem(self.lines[-1])
         if self._keyed:
             legend = pg.LegendItem(horSpacing=6)
             legend.setParentItem(self.box)

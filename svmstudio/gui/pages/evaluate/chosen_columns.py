@@ -29,7 +29,7 @@ class CountChart(Chart):
         self._errors = pg.PlotCurveItem(connect="pairs")
         self._kept = pg.LinearRegionItem(movable=False)
         for item in (self._kept, self._errors, self.line, self.dots):
-            self.addItem(item)
+            self.box.addItem(item)
         appearance.watch(self._colour)
 
     def show_figures(self, shown: Evaluation, report: Report) -> None:

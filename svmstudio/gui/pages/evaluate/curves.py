@@ -46,13 +46,13 @@ class Comparison(Chart):
         self.lines = [pg.PlotCurveItem(antialias=True) for _ in names]
         self.dots = pg.ScatterPlotItem()
         self._legend = pg.LegendItem(horSpacing=6)
-        self.getPlotItem().layout.addItem(self._legend, 2, 3, Qt.AlignmentFlag.AlignBottom)
+        self.grid.addItem(self._legend, 1, 2, Qt.AlignmentFlag.AlignBottom)
         self._legend.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._legend.setEnabled(False)  # A click on it would hide a line.
         for line, title in zip(self.lines, names, strict=True):
             self._legend.addItem(line, title)
         for item in (*self.lines[::-1], self.dots):
-            self.addItem(item)
+            self.box.addItem(item)
         for side in ("left", "bottom"):
             self.axis(side).setTicks(TICKS)
         self.show_ranges((-0.02, 1.02), (-0.03, 1.05))
@@ -81,7 +81,7 @@ class CurveChart(Comparison):
         self._edges = (pg.PlotCurveItem(), pg.PlotCurveItem())
         self._band = pg.FillBetweenItem(*self._edges)
         self._band.setZValue(-1)
-        self.addItem(self._band)
+        self.box.addItem(self._band)
         self._name_axes("Recall")
         appearance.watch(self._colour)
 
@@ -175,7 +175,7 @@ class CalibrationChart(Comparison):
         super().__init__(appearance, "Calibration", tip, (*NAMES[:2], "Perfect"))
         self.lines[-1].setData([0, 1], [0, 1])
         self._intervals = pg.PlotCurveItem(connect="pairs")
-        self.addItem(self._intervals)
+        self.box.addItem(self._intervals)
         self.show_titles("Predicted probability", "Observed share")
         appearance.watch(self._colour)
 

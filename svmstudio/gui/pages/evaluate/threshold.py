@@ -69,8 +69,8 @@ class ScoreChart(Chart):
         self.line, self._best = pg.InfiniteLine(), pg.InfiniteLine()
         self.line.addMarker("<|>", position=0.5, size=9)
         for item in (*self._spreads, self._best, self.line, *self._names):
-            self.addItem(item)
-        self.getPlotItem().hideAxis("left")
+            self.box.addItem(item)
+        self.axis("left").hide()
         self.viewport().setCursor(Qt.CursorShape.SizeHorCursor)
         appearance.watch(self._colour)
 

@@ -29,7 +29,7 @@ class ScoreChart(Chart):
         self.nearby = [pg.PlotCurveItem(antialias=True) for _ in range(2)]
         behind = self._band, self._marker, *self.nearby
         for item in (*behind, self.training, self.validation, self._dots):
-            self.addItem(item)
+            self.box.addItem(item)
         self._legend = pg.LegendItem(offset=(-4, -2), verSpacing=-6)
         self._legend.setParentItem(self.box)
         self._legend.setEnabled(False)  # A click on it would hide a line.

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TypeVar
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QLineEdit, QWidget
@@ -17,6 +16,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import quote
 from svmstudio.data.table.edits import delete_rows, rows_of
 from svmstudio.gui.shell.publish.offscreen import Offscreen
+from svmstudio.gui.widgets.axes import Axes
 from svmstudio.session.geometry.view import Points
 from svmstudio.session.lessons.demo import Action
 
@@ -153,9 +153,9 @@ class Hand:
             if not len(selected := self._selected()):
                 raise SVMStudioError("Its demo starts at the selected point, but there is none.")
             places = np.vstack([canvas.layers.places[selected[0]], places])
-        if not isinstance(widget, pg.PlotWidget):
+        if not isinstance(widget, Axes):
             return widget, places * widget.size().toTuple()
-        box = widget.getPlotItem().getViewBox()
+        box = widget.box
         return widget, np.array([box.mapViewToScene(QPointF(*at)).toTuple() for at in places])
 
     def _click(self, action: Action) -> None:
@@ -186,7 +186,7 @@ class Hand:
         self._is_down = self._is_down if is_move else kind == QEvent.Type.MouseButtonPress
         self.pointer = widget, pixel
         buttons = _NONE if is_move else _LEFT, _LEFT if self._is_down else _NONE
-        target = widget.viewport() if isinstance(widget, pg.PlotWidget) else widget
+        target = widget.viewport() if isinstance(widget, Axes) else widget
         where = pixel, target.mapToGlobal(pixel)
         event = QMouseEvent(kind, *where, *buttons, Qt.KeyboardModifier.NoModifier)
         QApplication.sendEvent(target, event)

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QBrush, QColor, QPen
 
@@ -19,6 +18,7 @@ from svmstudio.gui.canvas.sketch_item import SketchItem
 from svmstudio.gui.canvas.sketch_painting import pen_of
 from svmstudio.gui.shell.publish.packing import Json, Pool, packed_grid
 from svmstudio.gui.shell.publish.style import colours
+from svmstudio.gui.widgets.axes import Axes
 from svmstudio.gui.widgets.theme import LIGHT
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Lines, Segments, Shape, Wash
 from svmstudio.session.geometry.view import Axis, Points, Viewport
@@ -29,18 +29,17 @@ _LAYER_OF_MARK = {"free": "support", "bound": "support", "wrong": "errors"}
 _SHADE_STRIDE, _WASH_LEVELS = 3, 100
 
 
-def has_only_shapes(chart: pg.PlotWidget) -> bool:
-    item = chart.getPlotItem()
-    is_plain = item.legend is None and "drawForeground" not in vars(type(chart))
-    return is_plain and all(isinstance(each, SketchItem | MarkerItem) for each in item.items)
+def has_only_shapes(chart: Axes) -> bool:
+    is_plain, items = "drawForeground" not in vars(type(chart)), chart.box.addedItems
+    return is_plain and all(isinstance(each, SketchItem | MarkerItem) for each in items)
 
 
 class PlotWriter:
     """Shapes name the `layer` by which the reader switches them off."""
 
-    def __init__(self, plot: pg.PlotWidget, pool: Pool) -> None:
+    def __init__(self, plot: Axes, pool: Pool) -> None:
         self._plot, self._pool = plot, pool
-        self._box = plot.getPlotItem().getViewBox()
+        self._box = plot.box
         self._ranges = np.array(self._box.viewRange(), float)
 
     def write(self, layers: Layers | None = None) -> Json:
@@ -54,11 +53,9 @@ class PlotWriter:
                 shapes += self._shading(layers)
             elif layers and item is layers.contours:
                 shapes += self._contours(layers)
-        title = self._plot.getPlotItem().titleLabel
         return {
             "kind": "plot",
             "name": self._plot.accessibleName(),
-            "title": html.unescape(title.text) if title.isVisible() else "",
             "size": [round(self._box.width()), round(self._box.height())],
             "keepsShape": bool(layers or self._box.state["aspectLocked"]),
             "axes": self._pool.add([self._axis("bottom", 0), self._axis("left", 1)]),
@@ -83,7 +80,7 @@ class PlotWriter:
 
     def _axis(self, side: str, way: int) -> Json:
         """Ticks are given only where they are not plain numbers."""
-        item, (low, high) = self._plot.getAxis(side), self._ranges[way].tolist()
+        item, (low, high) = self._plot.axis(side), self._ranges[way].tolist()
         shown: Axis = getattr(item, "shown", Axis())
         ticks = item._tickLevels and [*item._tickLevels[0]]
         if shown.levels or shown.is_date:

@@ -9,7 +9,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import pyqtgraph as pg
 from PIL import Image
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QTextDocument
@@ -40,6 +39,7 @@ from svmstudio.gui.pages.tune.map_view import MapView
 from svmstudio.gui.shell.publish.packing import Json, Pool
 from svmstudio.gui.shell.publish.plots import PlotWriter, colour_name, has_only_shapes
 from svmstudio.gui.shell.publish.words import formula_node, markdown_html, rich_html
+from svmstudio.gui.widgets.axes import Axes
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
 from svmstudio.gui.widgets.sliders import NumberSlider
 from svmstudio.gui.widgets.theme import LIGHT
@@ -89,7 +89,7 @@ class TreeWriter:
                 return self.write(widget.widget())
             case QTableView():
                 return {"kind": "table", "cells": self._pool.add(_table(widget))}
-            case pg.PlotWidget() if has_only_shapes(widget):
+            case Axes() if has_only_shapes(widget):
                 return PlotWriter(widget, self._pool).write()
         if isinstance(widget, QAbstractScrollArea) or hasattr(widget.paintEvent, "__func__"):
             return self._picture(widget)
@@ -187,8 +187,8 @@ class TreeWriter:
 def pointer_share(widget: QWidget, pixel: QPointF) -> list[float]:
     """Of the width and the height, from the top left: of the axes where the page draws those."""
     area = widget.rect().toRectF()
-    if isinstance(widget, pg.PlotWidget) and (has_only_shapes(widget) or hasattr(widget, "area")):
-        box = widget.getPlotItem().getViewBox()
+    if isinstance(widget, Axes) and (has_only_shapes(widget) or hasattr(widget, "area")):
+        box = widget.box
         area = box.mapRectToScene(box.rect())
     offset = pixel - area.topLeft()
     return [round(offset.x() / area.width(), 4), round(offset.y() / area.height(), 4)]
