@@ -66,7 +66,7 @@ class Canvas(Plot):
         for side in ("left", "bottom"):
             # Each frame touches the axes, and would lay out their labels again.
             self.axis(side).setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.layers = Layers(self.box, workspace, appearance, slot)
+        self.layers = Layers(self, workspace, appearance, slot)
         self._held_move = QPointF()
         self._move_due = QTimer(self, singleShot=True, interval=_MOVE_MS)
         self._move_due.timeout.connect(lambda: self._move_to(self._held_move))

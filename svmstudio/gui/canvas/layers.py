@@ -5,7 +5,6 @@ from functools import lru_cache
 from operator import is_
 
 import numpy as np
-import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGraphicsItem
@@ -17,6 +16,7 @@ from svmstudio.gui.canvas.markers import Kind, Marker, point_radius
 from svmstudio.gui.canvas.scene_items import ContourItem, ShadingItem, preview_pen
 from svmstudio.gui.canvas.sketch_item import SketchItem
 from svmstudio.gui.canvas.sketch_painting import ABOVE, BENEATH
+from svmstudio.gui.widgets.axes import Axes
 from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.session.aids.sketch import Lines, Segments, Sketch
 from svmstudio.session.change import Change
@@ -67,7 +67,7 @@ class Layers:
     """`places` has those of the Document's visible rows, and `test_places` a second table's."""
 
     def __init__(
-        self, box: pg.ViewBox, workspace: Workspace, appearance: Appearance, slot: ModelSlot
+        self, axes: Axes, workspace: Workspace, appearance: Appearance, slot: ModelSlot
     ) -> None:
         self.slot = slot
         self.is_echo = False
@@ -87,9 +87,9 @@ class Layers:
         self.preview_boundary = ContourItem(preview_pen)
         # A drag moves selected points only, so Qt can keep the picture of all the others.
         self.resting, self.tests, self.test_marks = MarkerItem(), MarkerItem(), MarkerItem()
-        self._repaint = QTimer(box, singleShot=True)
+        self._repaint = QTimer(axes, singleShot=True)
         self._repaint.setTimerType(Qt.TimerType.PreciseTimer)
-        self._repaint.timeout.connect(self.shading.update)
+        self._repaint.timeout.connect(axes.viewport().update)
         self.selected, self.marks, self._rings_beneath = (
             MarkerItem(self.repaint_soon) for _ in range(3)
         )
@@ -104,13 +104,12 @@ class Layers:
         )
         for height, item in enumerate(self.stack):
             item.setZValue(height)
-            box.addItem(item, ignoreBounds=True)
-        self._strokes = SketchItem(_STROKES)
-        fills = SketchItem(tuple(kind for kind in BENEATH if kind not in _STROKES))
-        self._sketches = fills, self._strokes, SketchItem(ABOVE)
+        self._strokes = SketchItem(axes, _STROKES)
+        fills = SketchItem(axes, tuple(kind for kind in BENEATH if kind not in _STROKES))
+        self._sketches = fills, self._strokes, SketchItem(axes, ABOVE)
         for sketch, level in zip(self._sketches, (0.2, 0.3, len(self.stack)), strict=True):
             sketch.setZValue(level)
-            box.addItem(sketch, ignoreBounds=True)
+        axes.add_covering(*self.stack, *self._sketches)
         self._concealed: set[Layer] = set()
         self._sketches_drawn: list[tuple[str, Sketch]] = []
         self._structure_drawn = _NO_SKETCH  # or the same at the cursor

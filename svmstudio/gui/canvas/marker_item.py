@@ -52,6 +52,7 @@ class MarkerItem(ViewItem):
             self.points = points
             (self._on_change or self.update)()
         self.move_markers(points)
+        self.setVisible(len(points) > 0)
 
     def move_markers(self, points: Points) -> None:
         """The same markers at other places."""
@@ -61,8 +62,6 @@ class MarkerItem(ViewItem):
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
-        if not len(self.points):
-            return
         ratio = painter.device().devicePixelRatioF()
         sheet, sources = sprite_sheet(self.markers, self._theme, ratio)
         area = painter.transform().mapRect(self.boundingRect()).adjusted(-20, -20, 20, 20)

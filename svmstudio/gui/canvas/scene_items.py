@@ -54,6 +54,7 @@ class ShadingItem(ViewItem):
         self.shown = scene
         if scene is not None:
             self._tints = tints(scene, classes, theme)
+        self.setVisible(scene is not None)
         self.update()
 
     @guarded
@@ -86,6 +87,7 @@ class ContourItem(ViewItem):
         self, scene: Scene | None, theme: Theme, *, margins: bool, boundary: bool = True
     ) -> None:
         self.shown, self._theme, self._margins, self._boundary = scene, theme, margins, boundary
+        self.setVisible(scene is not None)
         self.update()
 
     @guarded

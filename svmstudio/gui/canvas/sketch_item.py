@@ -1,6 +1,7 @@
 """Draws the teaching aids' sketches on the canvas."""
 
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.canvas.sketch_painting import paint_shapes
 from svmstudio.gui.canvas.view_item import ViewItem, use_pixels
@@ -10,19 +11,19 @@ from svmstudio.session.aids.sketch import Shape
 
 
 class SketchItem(ViewItem):
-    def __init__(self, kinds: tuple[type, ...]) -> None:
+    def __init__(self, view: QWidget, kinds: tuple[type, ...]) -> None:
         super().__init__()
-        self.kinds = kinds
+        self._view, self.kinds = view, kinds
         self.shapes: list[Shape] = []
         self._theme = LIGHT
 
     def show_shapes(self, shapes: list[Shape], theme: Theme) -> None:
         self.shapes, self._theme = shapes, theme
+        self.setVisible(any(type(shape) in self.kinds for shape in shapes))
         self.update()
 
     @guarded
     def paint(self, painter: QPainter, *_: object) -> None:
-        if self.shapes:
-            room = painter.transform().mapRect(self.boundingRect())
-            painter.setFont(self.getViewWidget().font())
-            paint_shapes(painter, self.shapes, self.kinds, use_pixels(painter), room, self._theme)
+        room = painter.transform().mapRect(self.boundingRect())
+        painter.setFont(self._view.font())
+        paint_shapes(painter, self.shapes, self.kinds, use_pixels(painter), room, self._theme)

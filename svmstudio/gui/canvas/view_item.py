@@ -2,32 +2,24 @@
 
 from collections.abc import Callable
 
-import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from svmstudio.session.geometry.view import Points
 
 
-class ViewItem(pg.GraphicsObject):
-    """An item that may draw anywhere in the view, and has no say in its range."""
+class ViewItem(QGraphicsRectItem):
+    """An item that may draw anywhere in the view, whose Axes keep its rectangle.
 
-    # Qt asks for it dozens of times in each frame.
-    _room: QRectF | None = None
+    Qt asks for that dozens of times in a frame. An answer from Python would each time take the GIL
+    from the solver. For the same reason an item is hidden while it has nothing to draw.
+    """
 
-    def boundingRect(self) -> QRectF:
-        if self._room is None and isinstance(box := self.getViewBox(), pg.ViewBox):
-            self._room = QRectF(box.viewRect())
-        return QRectF() if self._room is None else self._room
-
-    def viewRangeChanged(self) -> None:
-        self.prepareGeometryChange()
-        self._room = None
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.viewRangeChanged()
-        self.update()
+    def __init__(self) -> None:
+        super().__init__()
+        self.setPen(Qt.PenStyle.NoPen)
+        self.hide()
 
 
 def use_pixels(painter: QPainter) -> Callable[[Points], Points]:

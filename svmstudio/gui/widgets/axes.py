@@ -3,6 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtWidgets import QGraphicsRectItem
 
 from svmstudio.gui.widgets.theme import Theme
 
@@ -31,6 +32,16 @@ class Axes(pg.GraphicsView):
             axis.setZValue(0.5)
             axis.linkToView(self.box)
             self.grid.addItem(axis, *cell)
+        self._covering: list[QGraphicsRectItem] = []
+        self.box.sigRangeChanged.connect(self._cover_box)
+        self.box.sigTransformChanged.connect(self._cover_box)
+
+    def add_covering(self, *items: QGraphicsRectItem) -> None:
+        """Items whose rectangle is always that of the ranges."""
+        for item in items:
+            item.setParentItem(self.box.childGroup)
+            item.setRect(self.box.viewRect())
+        self._covering += items
 
     def axis(self, side: str) -> Any:
         return self._axis_items[side]
@@ -43,3 +54,8 @@ class Axes(pg.GraphicsView):
             axis.setTickFont(theme.font())
         # The axis leaves room for only four fifths of its title, so large type needs a margin.
         self.axis("left").label.document().setDocumentMargin(4 * theme.scale**2)
+
+    def _cover_box(self) -> None:
+        ranges = self.box.viewRect()
+        for item in self._covering:
+            item.setRect(ranges)

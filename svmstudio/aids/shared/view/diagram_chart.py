@@ -39,12 +39,11 @@ class DiagramChart(Chart):
         self._editor = editor
         self.diagram = Diagram()
         self.marks = _NO_MARKS
-        self._backdrop, self._beneath = SketchItem(BENEATH), SketchItem(BENEATH)
-        self._points, self.halos, self._above = MarkerItem(), MarkerItem(), SketchItem(ABOVE)
+        self._backdrop, self._beneath = SketchItem(self, BENEATH), SketchItem(self, BENEATH)
+        self._points, self.halos, self._above = MarkerItem(), MarkerItem(), SketchItem(self, ABOVE)
         self._backdrop.setOpacity(0.7)
         self._backdrop.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        for item in (self._backdrop, self._beneath, self._points, self._above, self.halos):
-            self.box.addItem(item)
+        self.add_covering(self._backdrop, self._beneath, self._points, self._above, self.halos)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.grid.setContentsMargins(6, 6, 12, 6)

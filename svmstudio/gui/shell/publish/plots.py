@@ -30,8 +30,7 @@ _SHADE_STRIDE, _WASH_LEVELS = 3, 100
 
 
 def has_only_shapes(chart: Axes) -> bool:
-    is_plain, items = "drawForeground" not in vars(type(chart)), chart.box.addedItems
-    return is_plain and all(isinstance(each, SketchItem | MarkerItem) for each in items)
+    return "drawForeground" not in vars(type(chart)) and not chart.box.addedItems
 
 
 class PlotWriter:
