@@ -29,12 +29,12 @@ _PATIENCE_SECONDS = 300
 
 
 def rest(window: MainWindow) -> None:
-    """Until the application has no thread at work, twice running."""
-
+    """Until the application has no thread at work, twice running. SciPy is loaded last."""
     limit, idle = time.perf_counter() + _PATIENCE_SECONDS, 0
     while idle < 2:
         wait(60)
-        idle = 0 if not compiler.is_ready() or window.workspace.busy else idle + 1
+        has_started = compiler.is_ready() and "scipy.linalg" in sys.modules
+        idle = idle + 1 if has_started and not window.workspace.busy else 0
         if time.perf_counter() > limit:
             sys.exit("The window did not come to rest.")
 

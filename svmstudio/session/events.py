@@ -82,6 +82,7 @@ class Events:
             finally:
                 errors = self._tell_those_owed()
                 self._holding = False
+                self.post(worker_pause.hold())  # until the window has laid itself out anew
                 for error in errors:
                     self.report(error)
 

@@ -30,7 +30,7 @@ ToPixels = Callable[[Points], Points]
 # The kinds of shape that lie beneath the points, and those above, from the bottom up.
 BENEATH, ABOVE = (Wash, Area, Halos, Lines, Segments), (Dots, Label)
 _DASHES = {"solid": [], "dashed": [3.5, 2.5], "dotted": [1.0, 1.6]}
-_ARROW_HEAD, _HATCH_PITCH, _DOT_PEN = 11.0, 9.0, 2.0
+_ARROW_HEAD, _HATCH_PITCH, _DOT_PEN, _THIN = 11.0, 9.0, 2.0, 1.2
 # More dots than this are stamped on the screen from pictures, their radii rounded to half pixels.
 _FEW_DOTS = 40
 # Qt's rasteriser misdraws, or takes seconds to dash, lines that end much further off.
@@ -84,10 +84,7 @@ def paint_shapes(
                     path.closeSubpath()
                 painter.fillPath(path, brush_of(shape, theme))
             case Lines():
-                painter.setPen(pen_of(shape, theme))
-                for pixels in map(to_pixels, shape.lines):
-                    if len(pixels) and np.abs(pixels).max() < _FAR:
-                        painter.drawPolyline(polygon_of(pixels))
+                _paint_lines(painter, shape, to_pixels, theme)
             case Segments():
                 _paint_segments(painter, shape, to_pixels, theme)
             case Dots():
@@ -95,6 +92,18 @@ def paint_shapes(
             case Label():
                 _paint_label(painter, shape, to_pixels, room, theme, plates)
         painter.restore()
+
+
+def _paint_lines(painter: QPainter, shape: Lines, to_pixels: ToPixels, theme: Theme) -> None:
+    """A thin line shows no joints, and Qt draws loose strokes several times as fast."""
+    painter.setPen(pen_of(shape, theme))
+    is_thin = shape.dash == "solid" and shape.width <= _THIN
+    for pixels in map(to_pixels, shape.lines):
+        if len(pixels) and np.abs(pixels).max() < _FAR:
+            if is_thin and isinstance(painter.device(), QWidget):
+                _stroke(painter, np.hstack([pixels[:-1], pixels[1:]]))
+            else:
+                painter.drawPolyline(polygon_of(pixels))
 
 
 def _paint_wash(painter: QPainter, wash: Wash, to_pixels: ToPixels, theme: Theme) -> None:

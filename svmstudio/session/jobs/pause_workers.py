@@ -6,7 +6,7 @@ A worker that runs Python takes turns with it at the GIL, which makes the piece 
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 # The owner may be in a dialog, or be waiting for a worker.
@@ -22,22 +22,32 @@ class WorkerPause:
         self._free.set()
         self._ends = 0.0
         self._owner: int | None = None
+        self._latest: object = None
+
+    def hold(self) -> Callable[[], None]:
+        """Gives the call that lets the workers go on, unless a later hold has taken over."""
+        self._latest = mine = object()
+        if not self.waived:
+            self._owner, self._ends = threading.get_ident(), time.perf_counter() + _LONGEST_SECONDS
+            self._free.clear()
+        return lambda: self._free.set() if self._latest is mine else None
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        if self.waived or not self._free.is_set():
-            yield
-            return
-        self._owner, self._ends = threading.get_ident(), time.perf_counter() + _LONGEST_SECONDS
-        self._free.clear()
+        """Within another hold, it leaves the release to that."""
+        is_held = not self._free.is_set() and time.perf_counter() < self._ends
+        release = None if is_held else self.hold()
         try:
             yield
         finally:
-            self._free.set()
+            if release:
+                release()
 
     def wait(self) -> None:
-        if not self._free.is_set() and threading.get_ident() != self._owner:
-            self._free.wait(self._ends - time.perf_counter())
+        while not self._free.is_set() and threading.get_ident() != self._owner:
+            if (left := self._ends - time.perf_counter()) <= 0:
+                return
+            self._free.wait(left)
 
 
 # One for the process, as the GIL is.
