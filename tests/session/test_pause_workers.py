@@ -29,6 +29,18 @@ def test_a_worker_waits_until_the_outermost_piece_has_ended(pause):
     assert not worker.is_alive()
 
 
+def test_a_hold_that_begins_within_a_piece_outlasts_it(pause):
+    with pause.held():
+        release = pause.hold()
+    with pause.held():
+        worker = arriving(pause, 0.05)
+    worker.join(0.05)
+    assert worker.is_alive()
+    release()
+    worker.join(60)
+    assert not worker.is_alive()
+
+
 def test_no_worker_waits_in_a_drag(pause):
     pause.waived = True
     with pause.held():

@@ -1,7 +1,7 @@
 """What the previews of a training table and of a later file share."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -21,7 +21,7 @@ from svmstudio.gui.widgets.basic import column_layout, described, emphasised, pl
 from svmstudio.session.events import Events
 from svmstudio.session.files.opening import Preview, Previewing
 
-_Button = QDialogButtonBox.StandardButton
+_Role = QDialogButtonBox.ButtonRole
 
 
 class PreviewDialog(CentredDialog):
@@ -38,13 +38,13 @@ class PreviewDialog(CentredDialog):
         self.options.setFixedWidth(40 * self.fontMetrics().horizontalAdvance("x") + 16)
         self.options.setContentsMargins(0, 0, 16, 0)
         self.progress = ProgressStrip(events, [previewing.batch])
-        self._buttons = buttons = QDialogButtonBox(_Button.Open | _Button.Cancel)
+        # Qt's standard buttons are slow to find their icons, and a folder would not suit Apply.
+        self._buttons = buttons = QDialogButtonBox()
         buttons.accepted.connect(self._accept)
         buttons.rejected.connect(self.reject)
-        self.open_button = buttons.button(_Button.Open)
-        for button in buttons.buttons():
-            button.setIcon(QIcon())  # A folder would not suit Apply or Predict.
-        described(buttons.button(_Button.Cancel), "Cancel", "Leave the open work as it is.")
+        self.open_button = buttons.addButton("Open", _Role.AcceptRole)
+        cancel = buttons.addButton("Cancel", _Role.RejectRole)
+        described(cancel, "Cancel", "Leave the open work as it is.")
         self.resize((self.screen().availableSize() * 0.86).boundedTo(QSize(1150, 680)))
 
     def reject(self) -> None:

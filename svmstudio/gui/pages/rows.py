@@ -18,7 +18,7 @@ from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.fitting.slot import ModelSlot
 from svmstudio.session.pages.evaluating import Evaluating
-from svmstudio.session.pages.listing import Arrangement, Field, Lister, Listing
+from svmstudio.session.pages.listing import QUICK_ROWS, Arrangement, Field, Lister, Listing
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 100, 12
 _LARGEST_FIRST = ("wrong", "score", "probability", "alpha", "slack")
@@ -159,7 +159,8 @@ class RowsPage(QWidget):
         controls.setStretchFactor(self.count, 1)
         layout.addLayout(controls)
         layout.addWidget(self.sheet)
-        slot.events.watch(Change.DATA | Change.OUTCOME | Change.EVALUATION, self._request)
+        changes = Change.DATA | Change.OUTCOME | Change.EVALUATION | Change.DRAG_END
+        slot.events.watch_throttled(changes, self._follow_work)
         slot.events.watch(Change.SELECTION, self._follow_selection)
 
     @guarded
@@ -179,6 +180,12 @@ class RowsPage(QWidget):
     def _arrange(self, how: Arrangement) -> None:
         self._how = how
         self._request()
+
+    def _follow_work(self) -> None:
+        """Listing many rows would take the time that a drag's boundary needs."""
+        editor = self._slot.editor
+        if not (editor.dragging and len(editor.dataset) > QUICK_ROWS):
+            self._request()
 
     def _request(self) -> None:
         if self.isVisible():

@@ -92,12 +92,17 @@ class Arrangement(QSplitter):
         editing = course is not None and course.editing and not presenting
         wants_all = editing or parts.all_controls.isChecked()
         names = course.step.controls if course and (presenting or not wants_all) else None
-        with_column = course is not None or presenting
-        table = not (with_column or self._workspace.editor.document.is_drawing)
+        table = not (course or presenting or self._workspace.editor.document.is_drawing)
         shown = course and (course, course.position), names, editing, presenting, scale, table
-        if shown == self._shown:
-            return
-        self._shown = shown
+        if shown != self._shown:
+            self._shown = shown
+            with self._middle.laid_out_once():
+                self._arrange(names, editing=editing, table=table)
+
+    def _arrange(self, names: frozenset[str] | None, *, editing: bool, table: bool) -> None:
+        parts, course = self._parts, self._workspace.teaching.course
+        presenting, scale = self._workspace.aids.presenting, self._appearance.theme.scale
+        with_column = course is not None or presenting
         for panel in (parts.model, parts.result, parts.notices):
             panel.restrict(names)
         parts.data.setVisible("data" in names if names is not None else not presenting)
@@ -127,9 +132,10 @@ class Arrangement(QSplitter):
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self._gathered or self.is_for_a_table:
-            self._middle.share_room()
+        with self._middle.laid_out_once():
+            super().resizeEvent(event)
+            if self._gathered or self.is_for_a_table:
+                self._middle.share_room()
 
     def _return_to_score(self) -> None:
         if self.is_for_a_table:

@@ -1,5 +1,8 @@
 """The middle of the window: the canvas, the results and the open page, sharing their room."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -48,6 +51,21 @@ class Middle(QSplitter):
         self.results_lead = leading
         self._turn()
 
+    @contextmanager
+    def laid_out_once(self) -> Iterator[None]:
+        """A splitter resizes its parts at each change, and canvases and charts are slow at that."""
+        every = (part.layout() for part in (self._stage, self._drawer))
+        layouts = [layout for layout in every if layout and layout.isEnabled()]
+        for layout in layouts:
+            layout.setEnabled(False)
+        try:
+            yield
+        finally:
+            for layout in layouts:
+                layout.setEnabled(True)
+                layout.invalidate()
+                layout.activate()
+
     def share_room(self) -> None:
         width, height, narrow = self.width(), self.height(), self._results.minimumWidth()
         if self.is_tall:
@@ -71,13 +89,14 @@ class Middle(QSplitter):
         if wanted == self._arranged:
             return
         self._arranged = wanted
-        self._scene.insertWidget(0, self._results if leading else self._stage)
-        self._stage.setHidden(enlarged and leading)
-        self._scene.setHidden(enlarged and not leading)
-        self.setOrientation(_ACROSS if tall else _DOWN)
-        self._scene.setOrientation(_DOWN if tall else _ACROSS)
-        self.setStretchFactor(1, int(tall))  # Side by side, both give way to a wider column.
-        self.share_room()
+        with self.laid_out_once():
+            self._scene.insertWidget(0, self._results if leading else self._stage)
+            self._stage.setHidden(enlarged and leading)
+            self._scene.setHidden(enlarged and not leading)
+            self.setOrientation(_ACROSS if tall else _DOWN)
+            self._scene.setOrientation(_DOWN if tall else _ACROSS)
+            self.setStretchFactor(1, int(tall))  # Side by side, both give way to a wider column.
+            self.share_room()
         self.turned.emit()
 
 

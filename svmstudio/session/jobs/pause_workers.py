@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 # The owner may be in a dialog, or be waiting for a worker.
-_LONGEST_SECONDS = 0.05
+_LONGEST_SECONDS = 0.1
 
 
 class WorkerPause:

@@ -23,7 +23,7 @@ from svmstudio.session.fitting.slot import ModelSlot
 from svmstudio.session.jobs.lanes import Job
 
 WRONG = "✗"
-_QUICK_ROWS = 8192
+QUICK_ROWS = 8192
 _ROUNDING = 1e-9
 _PREDICTED_TIP = "What the model on the canvas says."
 _WRONG_TIP = "How far a misclassified row's score is from right. Sort by it for the worst mistakes."
@@ -120,7 +120,7 @@ class Lister:
             elif model is None:
                 deliver(None)
             else:
-                if len(dataset) > _QUICK_ROWS:  # Predicting may take a while.
+                if len(dataset) > QUICK_ROWS:  # Predicting may take a while.
                     deliver(None)
                     job.begin_refining()
                 self._predicted = _predict(model, dataset, job)
