@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from svmstudio.data.table.edits import shift_rows
 from svmstudio.learners.registry import LEARNERS
 
 LEFT, KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier
@@ -150,3 +151,15 @@ def test_a_closed_page_does_no_work(user, page):
     user.keys("Ctrl+3")
     user.settle()
     assert len(texts(page, "x1")) == len(user.workspace.editor.dataset)
+
+
+def test_many_rows_are_listed_anew_only_when_a_drag_ends(user, page, monkeypatch):
+    monkeypatch.setattr("svmstudio.gui.pages.rows.QUICK_ROWS", 5)
+    editor, before = user.workspace.editor, page.sheet.listing
+    editor.begin_drag()
+    editor.edit_data(shift_rows(editor.dataset, np.array([0]), {"size": 1.0}), "move points")
+    user.settle()
+    assert page.sheet.listing is before
+    editor.end_drag()
+    user.settle()
+    assert texts(page, "size")[:2] == ["2.5", "2.5"]

@@ -1,6 +1,7 @@
 """A rectangle of cells as typed: what every format is read into."""
 
 import unicodedata
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -45,8 +46,16 @@ class Cells:
 
     def at(self, row: int) -> str:
         piece = bisect_right(self._starts, row) - 1
-        place = row - self._starts[piece]
-        return self.pieces[piece].split(JOINER, place + 1)[place]
+        place, text = row - self._starts[piece], self.pieces[piece]
+        if piece not in self._edges:  # A sheet asks for hundreds of cells in each painting.
+            self._edges[piece] = array("q", accumulate(map(len, text.split(JOINER)), initial=0))
+        edges = self._edges[piece]
+        return text[edges[place] + place : edges[place + 1] + place]
+
+    @cached_property
+    def _edges(self) -> dict[int, Sequence[int]]:
+        """The running total of the cells' lengths, for each piece that has been asked for one."""
+        return {}
 
     @cached_property
     def _starts(self) -> list[int]:
