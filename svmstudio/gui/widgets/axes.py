@@ -10,7 +10,7 @@ from svmstudio.gui.widgets.theme import Theme
 SIDES = ("bottom", "left")
 
 
-class Axes(pg.GraphicsView):
+class Axes(pg.GraphicsView):  # type: ignore[misc]
     """A `box` with fixed ranges and two axes, in the cells of `grid`. Row 0 is for a heading.
 
     pyqtgraph's PlotWidget takes three times as long to make, for menus, buttons and more axes.
