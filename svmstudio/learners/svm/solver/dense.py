@@ -33,7 +33,7 @@ from svmstudio.learners.svm.solver.smo import WORK_SECONDS, padded_state
 _SPARE = 0.25
 _CHUNK_CELLS = 2_000_000
 # With fewer columns, measuring a distance again is quicker than fetching it from memory.
-WORTH_KEEPING_COLUMNS = 16
+WORTH_KEEPING_COLUMNS = 32
 
 
 class Stop(NamedTuple):
