@@ -47,3 +47,22 @@ def test_the_compiled_intercept_is_the_certificates(beta, bias):
     iterate = problem.at(np.array(beta), Task())
     assert certify(problem, iterate).bias == pytest.approx(bias, abs=1e-12)
     assert smo_steps.bias(state_at(problem, iterate)) == pytest.approx(bias, abs=1e-12)
+
+
+@pytest.mark.parametrize("count", [5, 40, 300])
+@pytest.mark.parametrize(("gamma", "cost"), [(0.01, 1e4), (1.0, 1e3), (3.0, 1e5)])
+def test_the_active_set_settles_what_smo_would_crawl_through(count, gamma, cost):
+    """Rows are repeated, some with the other label, so the free rows' matrix can be singular."""
+    points, labels = make_moons(count, noise=0.5, random_state=0)
+    weights = np.resize([1.0, 0.5, 2.0], count)
+    rows = Rows.as_given(RBF(gamma), points.round(1), 2.0 * labels - 1, weights)
+    matrix = DenseMatrix(rows.gram, count, True, Workbench(), None, Task())
+    costs = (cost / 100, cost / 10, cost)
+    path = matrix.hinge_path(np.arange(count), rows.signs, weights, rows.diagonal, costs, Effort())
+    for each, stop in zip(costs, path, strict=True):
+        problem = Problem(rows, "hinge", each)
+        lower, upper = problem.bounds
+        assert stop.converged
+        assert ((lower <= stop.beta) & (stop.beta <= upper)).all()
+        assert abs(stop.beta.sum()) < 1e-10 * each
+        assert certify(problem, problem.at(stop.beta, Task())).violation <= 1.001e-3

@@ -1,7 +1,8 @@
 """The hinge problem along rising C, on a kernel matrix that is small enough to store whole.
 
 A search solves thousands of small problems. Here they share one matrix, SMO's state carries over
-from each C to the next, and the interpreter does next to nothing in between.
+from each C to the next, and the interpreter does next to nothing in between. Where SMO is slow to
+settle a few hundred free rows, an active-set method takes turns with it.
 """
 
 import threading
@@ -13,7 +14,7 @@ import numpy as np
 from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.compiled import compiler
-from svmstudio.learners.svm.compiled.loops import smo_loop, smo_steps, tiles
+from svmstudio.learners.svm.compiled.loops import active_set, smo_loop, smo_steps, tiles
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
     CURVATURE,
@@ -34,6 +35,10 @@ _SPARE = 0.25
 _CHUNK_CELLS = 2_000_000
 # With fewer columns, measuring a distance again is quicker than fetching it from memory.
 WORTH_KEEPING_COLUMNS = 32
+# SMO's first turn at a cost is about this many steps, and each later turn twice the last.
+_FIRST_STEPS = 250
+# The active-set method's work grows with the cube of the free rows, so more must wait for longer.
+_MOST_FREE = (220, 260, 300, 340, 380, 420, 460, 500)
 
 
 class Stop(NamedTuple):
@@ -156,22 +161,25 @@ class DenseMatrix:
         own[BETA], own[GRADIENT], own[RISE_GATE] = 0.0, signs, -np.inf
         own[FALL_GATE], own[SIGNED_COST] = -np.inf, signs * weights
         own[DIAGONAL] = own[CURVATURE] = diagonal
-        limits = (
-            effort.tol,
-            1e-15 * float(diagonal.max()),
-            int(CHUNK_SECONDS / WORK_SECONDS),
-            count + 1,
-        )
+        flat, chunk = 1e-15 * float(diagonal.max()), int(CHUNK_SECONDS / WORK_SECONDS)
         kernel = gram.steps, gram.points, gram.panels, gram.new_stack()
+        # From β = 0, most rows need a step of their own.
+        steps, heaviest = max(count, _FIRST_STEPS), float(weights.max())
         for cost in costs:
             smo_steps.change_cost(state, weights, cost)
-            for _chunk in range(3 + count // 100):
+            # It leaves an error in the gradient of this times the step, which is at most C.
+            ridge = max(0.1 * effort.tol / (cost * heaviest), 1e3 * flat)
+            for turn in range(len(_MOST_FREE) + count // 100):
                 effort.task.check()
+                limits = effort.tol, flat, min(steps * count << turn, chunk), count + 1
                 *_, filled, converged = smo_loop.run(
                     state, cache, slots, filled, False, *limits, *kernel
                 )
                 if converged:
                     break
+                most_free = _MOST_FREE[min(turn, len(_MOST_FREE) - 1)]
+                active_set.settle(state, cache, slots, filled, most_free, effort.tol, ridge)
+            steps = _FIRST_STEPS
             if cache is self._rows:
                 self._filled = filled
             outputs = signs - own[GRADIENT]
