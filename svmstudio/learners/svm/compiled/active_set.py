@@ -14,15 +14,17 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.learners.svm.compiled.compiler import compiled, helper
-from svmstudio.learners.svm.compiled.simd import LANES, load, spread, store
+from svmstudio.learners.svm.compiled.simd import LANES, load, prefetch, spread, store
 from svmstudio.learners.svm.compiled.smo_state import (
     BETA,
+    CRUMB,
     FALL_GATE,
     GRADIENT,
     LOWER,
     RISE_GATE,
     UPPER,
 )
+from svmstudio.learners.svm.compiled.smo_steps import AHEAD
 
 # The factor U is upper triangular, with zeros all around. `lines` has a column for each member:
 # U⁻ᵀ times the gradient, U⁻ᵀ times ones, and two for working.
@@ -141,6 +143,7 @@ def _follow(state: Floats, beta: Floats, cache: Floats, slots: Indices, moved: I
         beta[row] = min(max(beta[row], state[LOWER, row]), state[UPPER, row])
         change, start = beta[row] - state[BETA, row], slots[row] * cache.shape[1]
         for k in range(0, size if change else 0, LANES):
+            prefetch(cache, start + k + AHEAD)
             shifted = load(state, gradients + k) - load(cache, start + k) * change
             store(state, gradients + k, shifted)
         state[BETA, row] = beta[row]
@@ -210,5 +213,12 @@ def settle(
         for k in range(before):
             moved[k] = members[k]
         count = _descend(state, beta, factor, lines, members, before)
+        surplus = cost = 0.0
+        for row in moved[:before]:
+            surplus += beta[row] - state[BETA, row]
+            cost += state[UPPER, row] - state[LOWER, row]
+        # SMO would mend any other harm that rounding did, but it keeps Σβ as it finds it.
+        if not abs(surplus) <= CRUMB * cost:
+            return
         _follow(state, beta, cache, slots, moved[:before])
         joining = _enlist(state, slots, members, count, tolerance / 2, urgency)

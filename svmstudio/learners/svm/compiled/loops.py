@@ -4,7 +4,16 @@ from typing import TYPE_CHECKING, Any
 
 from svmstudio.learners.svm.compiled import compiler
 
-__all__ = ["shapley_loop", "simd", "smo_loop", "smo_sets", "smo_steps", "sparse_loops", "tiles"]
+__all__ = [
+    "active_set",
+    "shapley_loop",
+    "simd",
+    "smo_loop",
+    "smo_sets",
+    "smo_steps",
+    "sparse_loops",
+    "tiles",
+]
 
 
 class _StandIn:
@@ -22,6 +31,7 @@ class _StandIn:
 
 if TYPE_CHECKING:
     from svmstudio.learners.svm.compiled import (
+        active_set,
         shapley_loop,
         simd,
         smo_loop,

@@ -223,7 +223,7 @@ def change_cost(state: Floats, weights: Floats, cost: float) -> None:
     for k in range(len(weights)):
         capped += state[BETA, k] == state[SIGNED_COST, k]
         free += state[RISE_GATE, k] + state[FALL_GATE, k] == 0
-    follows = ratio < 1 or capped > free
+    follows = ratio < 1 or 2 * capped > free
     factor = ratio if follows else 1.0
     for k in range(len(weights)):
         bound = math.copysign(cost * weights[k], state[SIGNED_COST, k])
