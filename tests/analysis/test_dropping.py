@@ -61,7 +61,7 @@ def test_a_cell_that_still_learns_or_cannot_be_judged_is_kept():
 
     on_part = cells(leader=0.9, near=0.89, learning=0.8, stuck=0.8, unfitted=0.8, unsolved=0.5)
     on_part["unsolved"] = replace(on_part["unsolved"], converged=False)
-    on_smaller = cells(near=0.89, learning=0.75, stuck=0.78, unfitted=np.nan, unsolved=0.5)
+    on_smaller = cells(near=0.89, learning=0.7, stuck=0.78, unfitted=np.nan, unsolved=0.5)
     dropped = dropping.hopeless(on_part, on_smaller)
     assert [(cell.setting, cell.part_score) for cell in dropped] == [("stuck", 0.8)]
 

@@ -12,8 +12,6 @@ from svmstudio.analysis.search.study import Study
 LARGE_ROWS = 8_000
 # Shares of each fold's training rows. The smaller shows how quickly a cell is still learning.
 SMALLER_PART, PART = 0.05, 0.2
-# How many times the gain between the parts a cell is trusted to add on all the rows.
-_FURTHER_GAIN = 2
 _STANDARD_ERRORS, _LEAST_SHORTFALL = 2, 0.01
 # Fewer are all beside the winner, or nearly.
 _FEWEST_CELLS = 5
@@ -49,12 +47,19 @@ def behind(on_part: Iterable[Cell]) -> dict[Candidate, float]:
 
 def hopeless(on_part: Mapping[Candidate, Cell], on_smaller: Mapping[Candidate, Cell]) -> list[Cell]:
     """Those behind that learn too slowly to catch up, as dropped cells."""
-    gains = {s: on_part[s].score - cell.score for s, cell in on_smaller.items() if cell.scored}
     return [
         Cell.dropped_with(setting, on_part[setting].score)
         for setting, lack in behind(on_part.values()).items()
-        if _FURTHER_GAIN * gains.get(setting, math.inf) < lack
+        if setting in on_smaller and _gain_to_come(on_part[setting], on_smaller[setting]) < lack
     ]
+
+
+def _gain_to_come(cell: Cell, smaller: Cell) -> float:
+    """Errors fall as a power of the rows. This generously repeats the last fall twice."""
+    if not smaller.scored:
+        return math.inf
+    now, before = 1 - cell.score, 1 - smaller.score
+    return now * (1 - (now / before) ** 2) if now < before else 0.0
 
 
 def beside(centre: Candidate, grid: Grid) -> set[Candidate]:
