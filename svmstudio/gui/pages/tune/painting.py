@@ -89,6 +89,8 @@ def _paint_curve(
 
     def point_of(setting: Candidate) -> QPointF:
         x, cell = layout.point(setting).x(), result.by_setting.get(setting)
+        if cell and cell.dropped:  # Anywhere higher, it would read as a score.
+            return QPointF(x, area.bottom())
         if not cells or (cell and not cell.scored):
             return QPointF(x, area.bottom() - 0.12 * area.height())
         return QPointF(x, height(float(np.interp(x, xs, [each.score for each in cells]))))
