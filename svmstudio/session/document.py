@@ -127,6 +127,11 @@ class Document:
         return self.recipe.features or tuple(self.source.profiles)
 
     @property
+    def splitting_columns(self) -> set[str]:
+        """The group's or the time's, which the model is not given unasked."""
+        return {each.name for each in (self.validation.group, self.validation.time) if each}
+
+    @property
     def is_drawing(self) -> bool:
         return self.source.table is None
 
@@ -288,6 +293,8 @@ def from_table(table: Table, title: str, previous: Document | None = None) -> Do
         document = replace(document, validation=validation)
         if before.time and before.time.name in source.time_columns:
             time = source.timeline(before.time.name)
+            if previous.recipe.features is None and document.features != (time.name,):
+                return document.with_validation(time=time.name)
             return replace(document, validation=replace(validation, time=time))
         if before.group is not previous.source.subjects:  # the user's own choice
             chosen = before.group and before.group.name

@@ -1,5 +1,7 @@
 """The questions about unsaved work, and the keys and clicks that must not edit it."""
 
+import time
+
 import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QLineEdit
@@ -57,6 +59,23 @@ def test_cancel_keeps_the_work_on_screen_and_one_answer_discards_all(user, state
     assert user.workspace.close(180)
     assert not user.window.isVisible()
     assert not list(state.glob("recovery/*"))
+
+
+def test_quitting_asks_about_an_export_that_is_unfinished(user, tmp_path):
+    def make(task):
+        while True:
+            task.check()
+            time.sleep(0.005)
+
+    user.window.exporting.write(tmp_path / "never.csv", make)
+    for choice in (Answer.Cancel, Answer.Abort):
+        assert not user.window.close()
+        assert user.window.exporting.unfinished
+        question = user.window.project.question
+        assert "export is not finished" in question.text()
+        assert question.defaultButton() is question.button(Answer.Cancel)
+        question.button(choice).click()
+    assert not user.window.isVisible()
 
 
 def test_work_that_is_left_at_once_is_copied_and_comes_back_from_the_menu(user, state):

@@ -46,10 +46,10 @@ def assert_picture_is_a_cold_fits(canvas, plane):
     assert np.array_equal(layers.places, plane.locate(document.visible.dataset), equal_nan=True)
     if outcome.fit is None:
         with pytest.raises(SVMStudioError, match=re.escape(outcome.problem)):
-            fit(document.training, document.recipe)
+            fit(document.training, document.recipe, document.validation)
         assert layers.contours.shown is None
         return
-    cold = fit(document.training, document.recipe)
+    cold = fit(document.training, document.recipe, document.validation)
     if "stopped_early" in (cold.status, outcome.fit.status):
         return  # It is marked as no optimum, and where it stops depends on where it began.
     assert outcome.fit.status == cold.status

@@ -178,6 +178,8 @@ def test_the_script_and_the_command_choose_again(frame, tmp_path, with_category)
     table = read_file(data)
     saved = SavedModel.of(fit(table.dataset(), RECIPE), "label", table)
     assert "--select 3" in fit_command(saved, data, table)
+    searched = replace(saved, recipe=replace(RECIPE, select="auto"))
+    assert fit_command(searched, data, table, Validation(2, 7)).endswith("--folds 2 --seed 7")
     (script := tmp_path / "again.py").write_text(sklearn_script(saved, data, table))
     found, model = runpy.run_path(str(script)), saved.model
     assert isinstance(found["model"][1], SelectKBest)

@@ -134,6 +134,16 @@ def test_work_that_is_left_while_it_is_written_counts_as_saved(bench):
     assert bench.unsaved == []
 
 
+def test_every_save_is_written_however_many_follow_it_at_once(bench):
+    sizes = {}
+    for name in "abcd":
+        sizes[path := bench.folder / f"{name}.svmstudio"] = bench.erase_one()
+        bench.work.saving.save(path)
+    bench.settle()
+    assert {path: len(read_project(path).document.dataset) for path in sizes} == sizes
+    assert (bench.work.saving.path, bench.unsaved) == (path, [])
+
+
 def test_a_copy_is_written_once_while_its_work_rests(bench):
     bench.erase_one()
     bench.paste()

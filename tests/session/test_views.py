@@ -217,6 +217,24 @@ def test_a_model_on_just_two_columns_gives_the_others_back(workspace, mailbox, s
     assert workspace.slot.outcome.scene.view.plane.kind == "pca"
 
 
+@pytest.mark.parametrize("role", ["group", "time"])
+def test_giving_columns_back_leaves_out_the_one_that_splits_the_rows(workspace, mailbox, role):
+    X, y = cloud()
+    rows = (f"{p},{q},{r},{s},{'ab'[k]}" for (p, q, r, s, _), k in zip(X, y, strict=True))
+    editor, opening = workspace.editor, workspace.opening
+    opening.open_text("\n".join(["p,q,r,s,label", *rows]))
+    mailbox.settle(workspace)
+    editor.edit_validation({role: "p"}, "split")
+    editor.edit_recipe({"features": ("q", "r")}, "untick")
+    workspace.viewing.choose("pca")
+    assert editor.document.features == ("q", "r", "s")
+    assert opening.review()
+    opening.accept()
+    mailbox.settle(workspace)
+    assert editor.history.undo_label == "open Pasted cells"
+    assert editor.document.features == ("q", "r", "s")
+
+
 @pytest.mark.parametrize("columns", [1, 2, 3])
 def test_a_table_of_categories_opens_with_a_true_picture(workspace, show, columns):
     codes = np.random.default_rng(0).integers(0, 3, (90, columns))

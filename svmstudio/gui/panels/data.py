@@ -161,12 +161,14 @@ class TableControls(QWidget):
         )
         usable, section = document.source.profiles, viewing.slice
         is_stored = table.holding != "columns"
+        barred = document.splitting_columns.difference(document.features)
+        free = [name for name in usable if name not in barred]
         views = list(_VIEWS.items())[: 2 if is_stored else None]
         self.view.offer(views, "narrow" if section.is_whole else viewing.lens.kind)
         self._form.setRowVisible(self.columns, len(usable) > 1)
-        self._form.setRowVisible(self.view, len(usable) > 2 or is_stored)
+        self._form.setRowVisible(self.view, len(free) > 2 or is_stored)
         has_axes = section.is_whole or viewing.lens.kind == "slice"
-        names = [(name, name) for name in (usable if section.is_whole else document.features)]
+        names = [(name, name) for name in (free if section.is_whole else document.features)]
         for choice, axis in zip((self.across, self.up), section.axes, strict=True):
             choice.offer(names, axis.title)
             self._form.setRowVisible(choice, has_axes and bool(axis.title))

@@ -12,6 +12,7 @@ from svmstudio.gui.dialogs.files import ask_where_to_save, suggested_path
 from svmstudio.gui.widgets.actions import add_action, literal
 from svmstudio.gui.widgets.basic import show_title
 from svmstudio.session.change import Change
+from svmstudio.session.exports.exporting import Exporting
 from svmstudio.session.files.saved_file import ChangedOnDisk
 from svmstudio.session.files.unsaved import Unsaved
 from svmstudio.session.lessons.authoring import Authoring
@@ -22,9 +23,10 @@ Answer = QMessageBox.StandardButton
 
 
 class ProjectControl(QObject):
-    def __init__(self, workspace: Workspace, window: QWidget) -> None:
+    def __init__(self, workspace: Workspace, exporting: Exporting, window: QWidget) -> None:
         super().__init__(window)
         self._workspace, self._window, self._saving = workspace, window, workspace.saving
+        self._exporting = exporting
         self.question: QMessageBox | None = None
         self._decided = self._interrupted = self._close_when_written = False
         self.autosave = QTimer(self, singleShot=True)
@@ -119,12 +121,24 @@ class ProjectControl(QObject):
         if not self._decided and saving.writing:
             self._close_when_written = True
             return False
+        if not self._decided and self._exporting.unfinished:
+            self._ask_about_the_export()
+            return False
         if not self._decided and saving.unsaved():
             self._ask_before_closing(frozenset())
             return False
         self.autosave.stop()
         self._workspace.recovery.close(discard=not self._interrupted)
         return True
+
+    def _ask_about_the_export(self) -> None:
+        def follow(answer: int) -> None:
+            if answer == Answer.Abort:
+                self._exporting.give_up()
+                self._window.close()
+
+        text = "An export is not finished. Closing now leaves it unwritten."
+        self._put(text, {Answer.Cancel: "&Wait", Answer.Abort: "&Close anyway"}, follow)
 
     def _ask_before_closing(self, given_up: frozenset[object]) -> None:
         """About each piece of unsaved work in turn, but for those that were `given_up`."""
@@ -181,8 +195,7 @@ class ProjectControl(QObject):
         box.setIcon(QMessageBox.Icon.Question)
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(text)
-        box.addButton(Answer.Cancel)
-        for answer, title in answers.items():
+        for answer, title in {Answer.Cancel: None, **answers}.items():
             button = box.addButton(answer)
             button.setText(title or button.text())
         box.setDefaultButton(next(iter(answers)))

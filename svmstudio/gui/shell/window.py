@@ -76,7 +76,7 @@ class MainWindow(QMainWindow):
         self.aids = AidLoader(workspace, appearance, self.stage, self.drawer)
         self.readout = Readout(workspace)
         self.recovery = RecoveryCard(workspace, self)
-        self.project = ProjectControl(workspace, self)
+        self.project = ProjectControl(workspace, self.exporting, self)
         self.commands = Commands(
             self.menuBar(), workspace, appearance, self.stage, self.drawer, self.project
         )

@@ -40,6 +40,10 @@ class Exporting:
         return all(slot.up_to_date for slot in work.slots) and checked and compared
 
     @property
+    def unfinished(self) -> bool:
+        return bool(self._waiting) or self.batch.running
+
+    @property
     def inputs(self) -> tuple[Path, ...]:
         """The files that the work came from, which no export may replace."""
         paths = self._workspace.opening.path, self._workspace.saving.path
@@ -67,6 +71,11 @@ class Exporting:
             return [wrote(path), *remarks]
 
         self.run(f"Writing {path.name}", work)
+
+    def give_up(self) -> None:
+        self._waiting.clear()
+        self.batch.cancel()
+        self._workspace.events.emit(Change.MESSAGES)
 
     def tell(self, *notices: Notice) -> None:
         self.told = notices

@@ -1,7 +1,9 @@
 """Which project the work belongs to, whether it has changed since, and saving it."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +39,8 @@ class Saving:
         self.courses = Courses()
         self.standings = Standings(editor, self.courses)
         self._shown_source = self._editor.document.source
-        self._writing: Snapshot | None = None
+        # The first is being written. The lane would drop one that waits for a later one.
+        self._saves: deque[Callable[[], None]] = deque()
         self._awaiting_look: Standing | None = None
 
     @property
@@ -70,7 +73,7 @@ class Saving:
 
     @property
     def writing(self) -> bool:
-        return self._writing is not None
+        return bool(self._saves)
 
     def state(self) -> Snapshot:
         """The work and how it is shown."""
@@ -133,7 +136,7 @@ class Saving:
         source = self._source
         course, file = self.courses.current, self._file
         target = file if file and is_same_file(file.path, path) else SavedFile(path)
-        self._writing = snapshot = self.snapshot()
+        snapshot = self.snapshot()
         table_file, responses = self._opening.path, course.responses if course else {}
 
         def write(job: Job) -> None:
@@ -162,11 +165,14 @@ class Saving:
             end()
 
         def end() -> None:
-            if self._writing is snapshot:
-                self._writing = None
+            self._saves.popleft()
+            if self._saves:
+                self._saves[0]()
             self._events.emit(Change.PROJECT)
 
-        self._lane.submit(write, fail)
+        self._saves.append(partial(self._lane.submit, write, fail))
+        if len(self._saves) == 1:
+            self._saves[0]()
         self._events.emit(Change.PROJECT)
 
     # Opening

@@ -133,11 +133,6 @@ class Report:
                 f"the {count_of(count, 'labelled row')} of {test.title}, which the fit has not seen"
             )
         which = count_of(count, "training row" if test else "row")
-        if time := found.validation.time:
-            return (
-                f"the last {which} by {quote(time.name)}, in {len(found.trials)} folds, "
-                "each by a fit on earlier rows"
-            )
         return (
             f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"
         )

@@ -113,8 +113,12 @@ class Viewing:
         if self._keeps_aim:
             self.outdate()
             self.review()
-        if self.is_narrowed:
-            self._editor.edit_recipe({"features": self._wider}, "use the other columns again")
+        document = self._editor.document
+        usable, barred = tuple(document.source.profiles), document.splitting_columns
+        wider = tuple(name for name in self._wider or usable if name not in barred)
+        if self.slice.is_whole and len(wider) > len(document.features):
+            features = None if wider == usable else wider
+            self._editor.edit_recipe({"features": features}, "use the other columns again")
         else:
             self._look()
 

@@ -36,9 +36,10 @@ def fit_command(
     Raises SVMStudioError if the settings cannot be written as flags.
     """
     flags = _flags(saved, table, validation)
-    if saved.recipe.target and validation.folds != USUAL_VALIDATION.folds:
+    is_chosen_on_folds = saved.recipe.target or saved.recipe.select == "auto"
+    if is_chosen_on_folds and validation.folds != USUAL_VALIDATION.folds:
         flags.append(("folds", validation.folds))
-    if validation.seed and (saved.recipe.probability or saved.recipe.target):
+    if validation.seed and (saved.recipe.probability or is_chosen_on_folds):
         flags.append(("seed", validation.seed))
     return _command("fit", path, flags)
 

@@ -274,7 +274,7 @@ class Monkey:
         if saving.writing:
             return
         self.oracle.given_up.clear()
-        if saving.unsaved():
+        if saving.unsaved() or self.window.exporting.unfinished:
             assert not self.window.close()
         else:
             self.oracle.assert_closing_would_lose_nothing()
@@ -317,7 +317,9 @@ class Monkey:
             self.workspace.teaching.course,
             question.text(),
         )
-        if answer == Answer.Yes and "Another window" in text:
+        if answer == Answer.Abort and not saving.unsaved():
+            answer = Answer.Cancel  # The window would close.
+        elif answer == Answer.Yes and "Another window" in text:
             self.oracle.others_files.discard(saving.path)
         elif answer == Answer.Discard and "earlier" in text:
             gone = next(p for p in saving.left_behind if p.owner not in self.oracle.given_up)
