@@ -1,4 +1,5 @@
 import gc
+import time
 
 import numpy as np
 import pytest
@@ -79,6 +80,7 @@ class User:
         """Give the window its next turns, without waiting for any worker."""
         QApplication.processEvents()
         while bridge().has_waiting:
+            time.sleep(0.001)  # The bridge is pausing.
             QApplication.processEvents()
 
     def keys(self, *sequences):

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from svmstudio.core.phrases import quote
-from svmstudio.data.samples.shapes import Sample
+from svmstudio.data.samples.shapes import SHAPES, Sample
 from svmstudio.gui.widgets.basic import Choice
 from svmstudio.gui.widgets.theme import DARK, LIGHT
 from svmstudio.session.document import Source, from_sample
@@ -71,6 +71,7 @@ ACTIONS = {
     "outrun_undo": 1,
     "try_to_close": 2,
     "restyle": 1,
+    "start_afresh": 2,
     "wait": 5,
 }
 
@@ -191,7 +192,15 @@ class Monkey:
         self.window.commands.redo.trigger()
 
     def open_a_sample(self):
-        self.pick(self.window.commands.samples.actions()).trigger()
+        samples = self.window.commands.samples.actions()
+        self.pick(samples[: len(SHAPES)] * 3 + samples).trigger()  # The real ones are larger.
+
+    def start_afresh(self):
+        """Or half of the aids would always be on, over many models and many points."""
+        for action in self.window.teach.actions.values():
+            if action.isChecked():
+                action.trigger()
+        self.workspace.editor.open(self._any_sample())
 
     def open_a_file(self):
         path = self.pick(sorted(self.folder.glob("*.*")))
@@ -308,29 +317,32 @@ class Monkey:
                     dialog.reject()
 
     def _answer(self, question):
-        offered = [
-            a for a in map(question.standardButton, question.buttons()) if a != Answer.NoToAll
-        ]
-        answer = self.pick(offered + [Answer.Discard] * 4 * (Answer.Discard in offered))
-        saving, course, text = (
-            self.workspace.saving,
-            self.workspace.teaching.course,
-            question.text(),
-        )
-        if answer == Answer.Abort and not saving.unsaved():
-            answer = Answer.Cancel  # The window would close.
-        elif answer == Answer.Yes and "Another window" in text:
+        saving, text = self.workspace.saving, question.text()
+        offered = [*map(question.standardButton, question.buttons())]
+        if not saving.unsaved():
+            offered = [each for each in offered if each != Answer.Abort]  # It would close.
+        offered += [Answer.Discard] * 4 * (Answer.Discard in offered)
+        answer = self.pick(each for each in offered if each != Answer.NoToAll)
+        if answer == Answer.Yes and "Another window" in text:
             self.oracle.others_files.discard(saving.path)
-        elif answer == Answer.Discard and "earlier" in text:
-            gone = next(p for p in saving.left_behind if p.owner not in self.oracle.given_up)
-            assert quote(gone.title) in text.splitlines()[0]
-            self.oracle.discard([gone.owner, *gone.sources])
-            self.oracle.given_up |= {gone.owner, *gone.sources}
-        elif answer == Answer.Discard:
-            self.oracle.given_up.add(self.workspace.editor.document.source)
-            if course and (course.modified or course.editing):
-                self.oracle.given_up |= {course, *course.sources}
+        elif answer == Answer.Discard and not self._give_up(text.splitlines()[0]):
+            answer = Answer.Cancel
         question.button(answer).click()
+
+    def _give_up(self, asked):
+        """False if a file has opened under the question, so that it names other work."""
+        saving, oracle = self.workspace.saving, self.oracle
+        if "earlier" in asked:
+            gone = next((p for p in saving.left_behind if p.owner not in oracle.given_up), None)
+            if gone is None or quote(gone.title) not in asked:
+                return False
+            oracle.discard([gone.owner, *gone.sources])
+            oracle.given_up |= {gone.owner, *gone.sources}
+            return True
+        if not saving.modified or quote((shown := saving.unsaved()[0]).title) not in asked:
+            return False
+        oracle.given_up |= {shown.owner, *shown.sources}
+        return True
 
     def _name_a_file(self, dialog):
         """This stands for the dialog's own question too, whether to replace the file."""
