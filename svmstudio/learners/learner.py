@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices, Mask, Scratch
-from svmstudio.core.errors import Notice, Refusal, SVMStudioError
+from svmstudio.core.errors import Fix, Notice, Refusal, SVMStudioError
 from svmstudio.core.settings import check_settings, settings_of
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import USUAL_SPLITTING, Splitting
@@ -20,6 +20,9 @@ from svmstudio.learners.options import Options
 from svmstudio.learners.predictor import Predictor
 from svmstudio.learners.training import Training
 from svmstudio.learners.trial import Fold, Range, Trial
+
+# Ends a learner's `approximation`.
+EXACT = Fix("Fit exactly", {"landmarks": None})
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class Learner(ABC):
     def minds_scale(self) -> bool:
         """Whether a column with small numbers counts for less."""
         return True
+
+    @property
+    def approximation(self) -> str:
+        """A sentence that must go with the model everywhere, if it stands in for a slower one."""
+        return ""
 
     @abstractmethod
     def fit(self, training: Training, options: Options, context: "FitContext") -> "Fit":
@@ -156,6 +164,8 @@ class Status(StrEnum):
     optimal = "optimal"
     # Finished, by a method that gives no proof of an optimum.
     fitted = "fitted"
+    # Finished, but only a stand-in for the model that the other settings define.
+    approximate = "approximate"
     stationary = "stationary"
     stopped_early = "stopped_early"
     not_separable = "not_separable"

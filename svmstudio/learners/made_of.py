@@ -99,4 +99,11 @@ class Members:
     title: str
 
 
-MadeOf = Bells | Voters | Splits | Creases | Members
+@dataclass(frozen=True, eq=False)
+class Landmarks:
+    """The rows on which an approximate kernel model is built."""
+
+    row_ids: Indices
+
+
+MadeOf = Bells | Voters | Splits | Creases | Members | Landmarks

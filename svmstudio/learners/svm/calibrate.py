@@ -1,12 +1,12 @@
 """Platt scaling, on decision values that cross-validation gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from svmstudio.core import parallel
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing
 from svmstudio.core.tasks import Part, Task
@@ -14,8 +14,10 @@ from svmstudio.data.folds import ClassTooSmall, Splitting, independent_rows
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.multiclass import Pair
 from svmstudio.learners.options import Options
 from svmstudio.learners.svm.machine import Machine, decide
+from svmstudio.learners.svm.settings import SVMSettings
 from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.learners.svm.solver.formulations import Formulation
 from svmstudio.learners.svm.solver.logistic import solve_logistic
@@ -30,14 +32,49 @@ FEWEST_ROWS = 3
 _UNPENALISED = 1e10
 
 
-def calibrate(
-    machines: Sequence[tuple[Solution, Indices]],
+Calibration = tuple[Floats | None, tuple[Notice, ...]]
+
+
+def sigmoids_of(
+    held_out: Callable[[int], Floats],
+    pairs: Sequence[Pair],
     training: Training,
+    settings: SVMSettings,
     options: Options,
     effort: Effort,
     splitting: Splitting,
-) -> tuple[Floats | None, tuple[Notice, ...]]:
-    """(A, B) for each machine, given as its solution and the positions of its training rows.
+) -> Calibration:
+    """Those that a fit is to have, if any. With a deadline there is no time to calibrate."""
+    if options.probability and effort.deadline is None:
+        return calibrate(held_out, pairs, training, options, effort.task, splitting)
+    # The logistic f is already the log-odds.
+    return np.tile([-1.0, 0.0], (len(pairs), 1)) if settings.loss == "logistic" else None, ()
+
+
+def by_refitting(
+    machines: Sequence[tuple[Solution, Indices]],
+    training: Training,
+    effort: Effort,
+    splitting: Splitting,
+) -> Callable[[int], Floats]:
+    """`held_out` for exact machines, each given as its solution and its rows' positions."""
+
+    def held_out(position: int) -> Floats:
+        solution, rows = machines[position]
+        return held_out_decisions(solution, training.ids_at(rows), effort, splitting)
+
+    return held_out
+
+
+def calibrate(
+    held_out: Callable[[int], Floats],
+    pairs: Sequence[Pair],
+    training: Training,
+    options: Options,
+    task: Task,
+    splitting: Splitting,
+) -> Calibration:
+    """(A, B) for each pair. `held_out` gives the cross-validated f of the one at a position.
 
     Class weights are left out, so that probabilities describe the data as it is.
     """
@@ -45,16 +82,14 @@ def calibrate(
         return None, (refusal,)
 
     def one(position: int) -> tuple[float, float]:
-        solution, rows = machines[position]
-        if anew is None:
-            held_out = held_out_decisions(solution, training.ids_at(rows), effort, splitting)
-        else:
-            held_out = anew[position, rows]
-        return platt(held_out, solution.problem.rows.signs, training.weights[rows], effort.task)
+        rows = training.positions(pairs[position])
+        signs = np.where(training.labels[rows] == pairs[position][1], 1.0, -1.0)
+        decisions = held_out(position) if anew is None else anew[position, rows]
+        return platt(decisions, signs, training.weights[rows], task)
 
     try:
-        anew = decisions_choosing_anew(training, options, splitting, effort.task)
-        sigmoids = np.array(parallel.share(one, range(len(machines))))
+        anew = decisions_choosing_anew(training, options, splitting, task)
+        sigmoids = np.array(parallel.share(one, range(len(pairs))))
     except ClassTooSmall:
         message = "Too few groups to calibrate probabilities: one fold has all those of a class."
         if splitting.time:
@@ -95,10 +130,9 @@ def held_out_decisions(
     if problem.cost == 0:
         return np.zeros(len(rows))
     decisions = np.full(len(rows), np.nan)
-    sides = Dataset((), (rows.signs > 0).astype(np.intp), ("−1", "+1"), np.ones(len(ids)), ids)
     # A budget or a hard margin has by now become a cost, which suits the folds too.
     formulation = Formulation(problem.loss, problem.cost)
-    for kept, held in splitting.split(sides, FOLDS)[0]:
+    for kept, held in folds_of(rows.signs > 0, ids, splitting):
         part = Rows.of(
             rows.space.kernel, rows.points[kept], rows.signs[kept], rows.weights[kept], problem.cost
         )
@@ -106,6 +140,12 @@ def held_out_decisions(
         assert isinstance(found, Solution), "a finite cost always has a solution"
         decisions[held] = decide([Machine.of(found)], rows.points[held], effort.task)[0]
     return decisions
+
+
+def folds_of(sides: Mask, ids: Indices, splitting: Splitting) -> Sequence[tuple[Indices, Indices]]:
+    """The kept and the held rows of each fold, among one machine's."""
+    rows = Dataset((), sides.astype(np.intp), ("−1", "+1"), np.ones(len(ids)), ids)
+    return splitting.split(rows, FOLDS)[0]
 
 
 def decisions_choosing_anew(

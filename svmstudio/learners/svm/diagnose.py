@@ -9,7 +9,9 @@ import numpy as np
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.stored_rows import KernelRows, SparseRows
+from svmstudio.learners.learner import Fit
 from svmstudio.learners.svm.kernels.kernels import Bump, Kernel, Linear
+from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.svm.settings import SVMSettings
 from svmstudio.learners.training import ENOUGH_ROWS, Training
@@ -19,16 +21,16 @@ _FAR_MORE_COLUMNS = 2
 
 
 def diagnose(
-    training: Training, result: SVMFit, settings: SVMSettings, task: Task
+    training: Training, result: Fit, settings: SVMSettings, task: Task
 ) -> Iterator[Notice]:
-    assert result.model is not None
+    assert isinstance(result.model, SVMModel)
     yield from _with_a_remedy(result, settings)
-    if len(training.labels) >= ENOUGH_ROWS:
+    if len(training.labels) >= ENOUGH_ROWS and isinstance(result, SVMFit):
         yield from _memorising(training, result, result.model.kernel, task)
     yield from _too_wide_to_bend(training, result.model.kernel)
 
 
-def _with_a_remedy(result: SVMFit, settings: SVMSettings) -> Iterator[Notice]:
+def _with_a_remedy(result: Fit, settings: SVMSettings) -> Iterator[Notice]:
     """The fit's own notice of stopping early, where that came without a fix."""
     cost = float(f"{settings.C / 100:.2g}") if math.isfinite(settings.C) else 1.0
     for notice in result.notices:

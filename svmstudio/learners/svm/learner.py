@@ -11,6 +11,7 @@ from svmstudio.learners.options import Options
 from svmstudio.learners.svm.diagnose import diagnose
 from svmstudio.learners.svm.kernels.expression import open_parameters, outline, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS
+from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.ranges import PRESETS, first_ranges
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.svm.settings import SVMSettings
@@ -19,6 +20,7 @@ from svmstudio.learners.training import Training
 from svmstudio.learners.trial import Fold, Range, Trial
 
 _NOT_AN_SVM = "This shows how an SVM works. Choose the SVM as the model to see it."
+_NOT_EXACT = "This shows how an exact SVM works, and the model is approximate."
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,18 @@ class SVM(SVMSettings, Learner):
         effort = Effort(
             self.tol, context.task, deadline, sharpen=deadline is None, scratch=context.scratch
         )
-        warm = context.previous if isinstance(context.previous, SVMFit) else None
-        settings = self._with_gamma_of(warm) if context.held and warm else self
-        return train(training, settings, options, effort, warm, context.splitting)
+        last = context.previous
+        settings = self._with_gamma_of(last) if context.held and last else self
+        if self.landmarks is None:
+            return train(training, settings, options, effort, if_svm(last), context.splitting)
+        from svmstudio.learners.svm.landmarks.train import train_on_landmarks
+
+        return train_on_landmarks(training, settings, options, effort, context.splitting)
 
     @property
     def file_version(self) -> int:
-        return 1 if self.nu is None and outline(self.kernel).is_basic else 2
+        is_basic = self.nu is None and self.landmarks is None and outline(self.kernel).is_basic
+        return 1 if is_basic else 2
 
     @property
     def family(self) -> str:
@@ -57,7 +64,8 @@ class SVM(SVMSettings, Learner):
     def summary(self) -> str:
         named = KERNELS.get(self.kernel)
         kernel = named.title[0].upper() + named.title[1:] if named else self.kernel
-        return ", ".join([f"{kernel} SVM", *self.stated_settings({"C", "degree"}, {"kernel"})])
+        title = f"{kernel} SVM" + " (approximate)" * bool(self.landmarks)
+        return ", ".join([title, *self.stated_settings({"C", "degree"}, {"kernel"})])
 
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         """C, the budget and ν state one thing in three ways, so one that is given ends the rest."""
@@ -76,7 +84,7 @@ class SVM(SVMSettings, Learner):
         return replace(self, C=self.C / share, budget=self.budget and self.budget * share)
 
     def diagnose(self, training: Training, fit: Fit, task: Task) -> Iterator[Notice]:
-        return diagnose(training, svm_fit(fit), self, task)
+        return diagnose(training, fit, self, task)
 
     def search_ranges(self, training: Training, preset: str, task: Task) -> dict[str, Range]:
         return first_ranges(training, self, preset, task)
@@ -84,6 +92,8 @@ class SVM(SVMSettings, Learner):
     def trials(
         self, path: Sequence[Recipe], fold: Fold, kept: dict[str, Any], task: Task
     ) -> Iterator[Trial]:
+        if self.landmarks is not None:
+            return super().trials(path, fold, kept, task)
         from svmstudio.learners.svm.solver.dense import Workbench
         from svmstudio.learners.svm.sweep import sweep
 
@@ -91,17 +101,18 @@ class SVM(SVMSettings, Learner):
         effort = Effort(self.tol, task)
         return sweep(fold.training, fold.held_points, settings, effort, bench, fold.key)
 
-    def _with_gamma_of(self, warm: SVMFit) -> Self:
+    def _with_gamma_of(self, warm: Fit) -> Self:
         """Its parts may differ in their default, so one γ may not give a compound kernel back."""
-        if warm.gamma is None or warm.model is None:
+        gamma = warm.derived.get("gamma")
+        if gamma is None or not isinstance(warm.model, SVMModel):
             return self
         kernel = warm.model.kernel
         if (
             kernel.parts
-            and parse_kernel(self.kernel, warm.gamma, self.degree, self.coef0) != kernel
+            and parse_kernel(self.kernel, gamma, self.degree, self.coef0) != kernel
         ):
             return self
-        return replace(self, gamma=warm.gamma)
+        return replace(self, gamma=gamma)
 
 
 def svm_recipe(**changes: Any) -> Recipe:
@@ -116,11 +127,11 @@ def svm_of(recipe: Recipe) -> SVM:
 
 
 def svm_fit(fit: Fit) -> SVMFit:
-    """The same for a Fit."""
+    """The same for a Fit, which must also be exact."""
     if isinstance(fit, SVMFit):
         return fit
     if fit.model is not None:
-        raise SVMStudioError(_NOT_AN_SVM)
+        raise SVMStudioError(_NOT_EXACT if isinstance(fit.model, SVMModel) else _NOT_AN_SVM)
     return SVMFit.unsolved(fit, None)
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.settings import Setting, Span, choice, number, positive, require, whole
 from svmstudio.learners.multiclass import Multiclass
 from svmstudio.learners.svm.kernels.expression import outline
@@ -11,6 +12,8 @@ from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE
 
 Loss = Literal["hinge", "squared_hinge", "logistic"]
 MarginKind = Literal["cost", "budget", "nu", "hard"]
+# Each step of an approximate fit factorises a square of this size.
+MAX_LANDMARKS = 5000
 
 
 def _read_kernel(text: str) -> str:
@@ -120,6 +123,25 @@ class SVMSettings:
         ),
     ] = "ovo"
     tol: Annotated[float, positive("the largest KKT violation allowed")] = 1e-3
+    landmarks: Annotated[
+        int | None,
+        whole(
+            "fit an approximate model on this many landmark rows, which is quick on a large table",
+            2,
+            MAX_LANDMARKS,
+            {"none": None},
+            label="Landmarks",
+        ),
+    ] = None
+
+    @property
+    def approximation(self) -> str:
+        if self.landmarks is None:
+            return ""
+        return (
+            f"This model is approximate: it is built on at most {self.landmarks:,} landmark rows, "
+            "and is not the exact SVM."
+        )
 
     @property
     def margin(self) -> MarginKind:
@@ -130,6 +152,9 @@ class SVMSettings:
         return "hard" if math.isinf(self.C) else "cost"
 
     def check_together(self) -> None:
+        if self.landmarks is not None and self.margin != "cost":
+            other = {"hard": "a hard margin", "budget": "a slack budget", "nu": "ν"}[self.margin]
+            raise SVMStudioError(f"Landmarks need a finite cost C, and cannot go with {other}.")
         if self.nu is not None:
             require(self, "loss", self.loss == "hinge", "hinge when ν is given")
             require(self, "budget", self.budget is None, "left out when ν is given")

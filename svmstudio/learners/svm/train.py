@@ -17,7 +17,7 @@ from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Fit, Status
 from svmstudio.learners.options import Options
 from svmstudio.learners.svm import explain
-from svmstudio.learners.svm.calibrate import calibrate
+from svmstudio.learners.svm.calibrate import by_refitting, sigmoids_of
 from svmstudio.learners.svm.kernels.expression import PRECOMPUTED, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Kernel
 from svmstudio.learners.svm.machine import Machine
@@ -85,17 +85,13 @@ def train(
             training.classes, training.preparation, pairs, machines, threshold=threshold
         )
         fit = _gather(training, settings, options, model, solved, effort.task)
-        if options.probability and effort.deadline is None:
-            placed = [(each.solution, each.rows) for each in solved]
-            sigmoids, remarks = calibrate(placed, training, options, effort, splitting)
-            fit = replace(fit, notices=fit.notices + remarks)
-        else:
-            # The logistic f is already the log-odds.
-            sigmoids = (
-                np.tile([-1.0, 0.0], (len(pairs), 1)) if settings.loss == "logistic" else None
-            )
+        placed = [(each.solution, each.rows) for each in solved]
+        held_out = by_refitting(placed, training, effort, splitting)
+        sigmoids, remarks = sigmoids_of(
+            held_out, pairs, training, settings, options, effort, splitting
+        )
     model = on_rows(replace(model, sigmoids=sigmoids))
-    return replace(fit, model=model, gamma=gamma, settings=settings)
+    return replace(fit, model=model, notices=fit.notices + remarks, gamma=gamma, settings=settings)
 
 
 def resolve_kernel(
