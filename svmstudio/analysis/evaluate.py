@@ -150,7 +150,7 @@ class _Run:
             replace(Predictions.joined(list(parts)), groups=groups)
             for parts in zip(*self._predictions, strict=True)
         )
-        notices = list(self._notices)
+        notices = [*self._recipe.learner.caveats, *self._notices]
         if self._unfinished:
             message = (
                 f"{self._unfinished} of {self._done} fits stopped early, short of the optimum."

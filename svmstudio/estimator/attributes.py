@@ -6,7 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from svmstudio.core.arrays import Floats
-from svmstudio.learners.learner import Status
+from svmstudio.learners.learner import Fit, Status
+from svmstudio.learners.svm.landmarks.result import LandmarkFit
+from svmstudio.learners.svm.learner import svm_fit
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.svm.solver.stored_kernels import OnSparse
@@ -19,8 +21,36 @@ def sign_of(model: SVMModel) -> float:
     return -1.0 if len(model.pairs) > 1 and model.pairs[0][0] is not None else 1.0
 
 
-def svc_attributes(fit: SVMFit, training: Training) -> dict[str, Any]:
+def svc_attributes(fit: Fit, training: Training) -> dict[str, Any]:
     """All that does not depend on the form of X."""
+    model = fit.model
+    assert isinstance(model, SVMModel)
+    sigmoids = np.empty((0, 2)) if model.sigmoids is None else model.sigmoids
+    intercepts = np.array([machine.intercept for machine in model.machines])
+    own = (
+        _landmarks(fit, training)
+        if isinstance(fit, LandmarkFit)
+        else _support(svm_fit(fit), training)
+    )
+    return own | {
+        "intercept_": sign_of(model) * intercepts + 0.0,
+        "class_weight_": training.class_weights,
+        "probA_": sigmoids[:, 0],
+        "probB_": sigmoids[:, 1] * (1 if model.pairs[0][0] is None else -1),
+        "fit_status_": int(fit.status is Status.stopped_early),
+    }
+
+
+def _landmarks(fit: LandmarkFit, training: Training) -> dict[str, Any]:
+    weights = np.array([machine.coefficients for machine in fit.model.machines])
+    return {
+        "landmarks_": training.used[fit.landmarks].astype(np.int32),
+        "landmark_coef_": sign_of(fit.model) * weights,
+        "n_iter_": np.array(fit.steps, np.int32),
+    }
+
+
+def _support(fit: SVMFit, training: Training) -> dict[str, Any]:
     model = fit.model
     assert model is not None
     assert fit.solutions is not None
@@ -38,18 +68,12 @@ def svc_attributes(fit: SVMFit, training: Training) -> dict[str, Any]:
         # A vector has a line for each other class, in their order.
         lines = second if first is None else np.where(labels[rows] == first, second - 1, first)
         dual[lines, column_of[rows]] = sign * beta[own]
-    sigmoids = np.empty((0, 2)) if model.sigmoids is None else model.sigmoids
     return {
         "support_": training.used[support].astype(np.int32),
         "n_support_": np.bincount(labels[support], minlength=count).astype(np.int32),
         "dual_coef_": dual,
-        "intercept_": sign * np.array([machine.intercept for machine in model.machines]) + 0.0,
-        "class_weight_": training.class_weights,
-        "probA_": sigmoids[:, 0],
-        "probB_": sigmoids[:, 1] * (-1 if by_duels else 1),
         # Newton's method may finish without a step of SMO.
         "n_iter_": np.array([max(each.steps, 1) for each in fit.solutions.values()], np.int32),
-        "fit_status_": int(fit.status is Status.stopped_early),
     }
 
 

@@ -25,9 +25,10 @@ from svmstudio.data.table.stored_rows import KernelRows, SparseRows
 from svmstudio.estimator import inputs
 from svmstudio.estimator.attributes import normals, sign_of, svc_attributes
 from svmstudio.learners.fit import too_few_classes
-from svmstudio.learners.learner import Recipe
+from svmstudio.learners.learner import Fit, Recipe
 from svmstudio.learners.predictor import Rows
-from svmstudio.learners.svm.learner import svm_of, svm_recipe
+from svmstudio.learners.svm.landmarks.train import train_on_landmarks
+from svmstudio.learners.svm.learner import if_svm, svm_of, svm_recipe
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.svm.settings import SVMSettings
@@ -69,6 +70,9 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     class_weight : dict or "balanced", default=None
     tol : float, default=1e-3
         Bounds the KKT violation. The relative duality gap is held to tol / 10, or 1e-6 at finest.
+    landmarks : int, default=None
+        Fit an approximate model on at most this many landmark rows, which is quick on a large
+        table. It needs a finite C and a PSD kernel, and ignores `warm_start` and `max_iter`.
     warm_start : bool, default=False
         Start from the previous fit, whatever has changed since. This keeps a copy of the data.
     probability : bool, default=False
@@ -97,9 +101,13 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         As in SVC. With one-vs-all, the last three have a line for each class.
     class_weight_, probA_, probB_, n_iter_, fit_status_, shape_fit_
         As in SVC.
-    status_ : {"optimal", "stationary", "stopped_early"}
+    landmarks_, landmark_coef_ : ndarray
+        With `landmarks`, in place of the first four above: their positions in X, and a line of
+        weights on them for each machine.
+    status_ : {"optimal", "approximate", "stationary", "stopped_early"}
     duality_gap_ : float or None
-        (primal − dual) / primal of the worst machine; None if the kernel is not PSD on the data.
+        (primal − dual) / primal of the worst machine; None with `landmarks`, or if the kernel is
+        not PSD on the data.
     notices_ : tuple of str
         What the window would say about this fit.
     """
@@ -118,6 +126,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         multiclass: str = "ovo",
         class_weight: Mapping[Any, float] | str | None = None,
         tol: float = 1e-3,
+        landmarks: int | None = None,
         warm_start: bool = False,
         probability: bool = False,
         decision_function_shape: str = "ovr",
@@ -139,6 +148,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.multiclass = multiclass
         self.class_weight = class_weight
         self.tol = tol
+        self.landmarks = landmarks
         self.warm_start = warm_start
         self.probability = probability
         self.decision_function_shape = decision_function_shape
@@ -174,15 +184,20 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             cache_bytes=int(self.cache_size * 2**20),
             most_steps=math.inf if self.max_iter < 0 else self.max_iter,
         )
-        result = train(training, svm_of(recipe), recipe, effort, earlier, self._splitting())
-        if result.model is None:
+        result: Fit
+        if self.landmarks is None:
+            result = train(training, svm_of(recipe), recipe, effort, earlier, self._splitting())
+        else:
+            result = train_on_landmarks(training, svm_of(recipe), recipe, effort, self._splitting())
+        if not isinstance(result.model, SVMModel):
             raise SVMStudioError(result.notices[0].message)
         self._model: SVMModel = result.model
-        self._warm = replace(result, model=None) if self.warm_start else None
+        exact = if_svm(result)
+        self._warm = replace(exact, model=None) if exact and self.warm_start else None
         self.classes_: NDArray[Any] = classes[[names.index(name) for name in training.classes]]
         self.__dict__.update(svc_attributes(result, training))
         self._keep_support(given)
-        self._report(result)
+        self._report(result, recipe)
         return self
 
     def decision_function(self, X: Any) -> Floats:
@@ -233,8 +248,8 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise AttributeError("coef_ exists only for kernel='linear'.")
         check_is_fitted(self)
         found = normals(self._model)
-        if issparse(self.support_vectors_):
-            found = type(self.support_vectors_)(found)
+        if self._sparse_kind:
+            found = self._sparse_kind(found)
         (found.data if issparse(found) else found).flags.writeable = False
         return found
 
@@ -284,7 +299,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             shape = _num_samples(X), self.shape_fit_[0]
             values = inputs.kernel_values(self.kernel(X, self._references), *shape)
             return KernelRows(values, np.zeros(len(values), np.intp))
-        if issparse(X) and not issparse(self.support_vectors_):
+        if issparse(X) and not self._sparse_kind:
             raise SVMStudioError(
                 f"You cannot use sparse input in {type(self).__name__!r} trained on dense data."
             )
@@ -324,20 +339,25 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _keep_support(self, X: Any) -> None:
         self.shape_fit_: tuple[int, ...] = getattr(X, "shape", None) or (len(X),)
         self._references = X if callable(self.kernel) else None
+        self._sparse_kind = type(X) if issparse(X) and not self._is_precomputed else None
+        if self.landmarks is not None:
+            return
         self.support_vectors_: Any = np.empty((0, 0)) if self._is_precomputed else X[self.support_]
-        if issparse(self.support_vectors_):
+        if self._sparse_kind:
             self.dual_coef_: Any = type(X)(self.dual_coef_)
 
-    def _report(self, result: SVMFit) -> None:
-        self.status_, self.duality_gap_ = result.status.value, result.duality_gap
-        messages = {notice.code: notice.message for notice in result.notices}
-        self.notices_ = tuple(notice.message for notice in result.notices)
+    def _report(self, result: Fit, recipe: Recipe) -> None:
+        exact, notices = if_svm(result), recipe.learner.caveats + result.notices
+        self.status_, self.duality_gap_ = result.status.value, exact and exact.duality_gap
+        messages = {notice.code: notice.message for notice in notices}
+        self.notices_ = tuple(notice.message for notice in notices)
         self._why_uncalibrated = messages.get("too_few_to_calibrate")
         if self.verbose:
-            print(
-                f"{self.status_}: {self.n_iter_.sum()} steps, {len(self.support_)} support vectors"
+            rows, kind = (
+                (self.support_, "support vectors") if exact else (self.landmarks_, "landmarks")
             )
-        if "stopped_early" in messages and 0 <= self.max_iter <= self.n_iter_.max():
+            print(f"{self.status_}: {self.n_iter_.sum()} steps, {len(rows)} {kind}")
+        if exact and "stopped_early" in messages and 0 <= self.max_iter <= self.n_iter_.max():
             messages["stopped_early"] = _OUT_OF_STEPS % self.max_iter
         for code, message in messages.items():
             if code in _WARNINGS:

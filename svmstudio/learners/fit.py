@@ -85,7 +85,9 @@ def train(training: Training, recipe: Recipe, context: FitContext | None = None)
         return Fit.without_model(Status.needs_two_classes, too_few_classes(training), training)
     training.require_columns()
     result = recipe.learner.fit(training, recipe, context or FitContext())
-    return replace(result, recipe=recipe) if result.model else result
+    if result.model is None:
+        return result
+    return replace(result, recipe=recipe, notices=recipe.learner.caveats + result.notices)
 
 
 def too_few_classes(training: Training) -> Notice:

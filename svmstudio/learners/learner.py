@@ -64,6 +64,11 @@ class Learner(ABC):
         """A sentence that must go with the model everywhere, if it stands in for a slower one."""
         return ""
 
+    @property
+    def caveats(self) -> tuple[Notice, ...]:
+        """The same as a notice."""
+        return (Notice("approximate", self.approximation, "info"),) if self.approximation else ()
+
     @abstractmethod
     def fit(self, training: Training, options: Options, context: "FitContext") -> "Fit":
         """Learn from rows that have two classes or more. What it cannot do is an SVMStudioError."""

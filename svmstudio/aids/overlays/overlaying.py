@@ -206,6 +206,10 @@ class Overlaying:
     def _plan_probability(self) -> partial[Drawn]:
         fitted, calibration = self._fitted, self._calibration.result
         if not isinstance(fitted, SVMFitted):
+            if fitted.recipe.learner.needs_calibration and not fitted.model.has_probabilities:
+                if fitted.recipe.probability and not fitted.settled:
+                    raise NotYet
+                raise SVMStudioError("This needs “Calibrate probabilities”, which is under More.")
             calibration = None
         elif fitted.model.sigmoids is not None and (fitted.settled or fitted.is_log_odds):
             calibration = Calibration(fitted, fitted.model.sigmoids)

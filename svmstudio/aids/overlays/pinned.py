@@ -13,8 +13,7 @@ from svmstudio.core.tasks import Task
 from svmstudio.learners.fit import fit as fit_model
 from svmstudio.learners.learner import Fit, Recipe, Status
 from svmstudio.learners.svm.kernels.kernels import KERNELS
-from svmstudio.learners.svm.learner import SVM, if_svm, svm_fit
-from svmstudio.learners.svm.result import SVMFit
+from svmstudio.learners.svm.learner import SVM, if_svm
 from svmstudio.session.aids.sketch import Lines
 from svmstudio.session.document import Document
 from svmstudio.session.geometry.scene import build_scene
@@ -61,7 +60,7 @@ def differences(pinned: Recipe, present: Recipe) -> frozenset[str]:
 def _describe(recipe: Recipe, fit: Fit, apart: frozenset[str]) -> str:
     learner, many = recipe.learner, fit.model and len(fit.model.pairs) > 1
     if isinstance(learner, SVM):
-        words = [learner.title] * ("learner" in apart) + _svm_words(learner, svm_fit(fit), apart)
+        words = [learner.title] * ("learner" in apart) + _svm_words(learner, fit, apart)
     else:
         words = [learner.title, *(setting_text(learner, name) for name in sliders_of(learner))]
     if recipe.class_weight is not None:
@@ -81,7 +80,7 @@ def _describe(recipe: Recipe, fit: Fit, apart: frozenset[str]) -> str:
     return ", ".join(words)
 
 
-def _svm_words(svm: SVM, fit: SVMFit, apart: frozenset[str]) -> list[str]:
+def _svm_words(svm: SVM, fit: Fit, apart: frozenset[str]) -> list[str]:
     named = KERNELS.get(svm.kernel)
     kernel = named.title if named else " ".join(svm.kernel.split())
     words = [kernel if len(kernel) <= _LONGEST_KERNEL else f"{kernel[:_LONGEST_KERNEL]}…"]
@@ -93,6 +92,9 @@ def _svm_words(svm: SVM, fit: SVMFit, apart: frozenset[str]) -> list[str]:
         words.append(f"ν = {figure(svm.nu)}")
     else:
         words.append("hard margin" if math.isinf(svm.C) else plain(rf"\cost = {figure(svm.C)}"))
-    values = {"gamma": ("γ", fit.gamma), "degree": ("d", svm.degree), "coef0": ("c", svm.coef0)}
+    if svm.landmarks:
+        words.append(f"approximate on {svm.landmarks:,} landmarks")
+    gamma = fit.derived.get("gamma")
+    values = {"gamma": ("γ", gamma), "degree": ("d", svm.degree), "coef0": ("c", svm.coef0)}
     used = (pair for name, pair in values.items() if not svm.why_idle(name))
     return words + [f"{symbol} = {figure(value)}" for symbol, value in used if value is not None]

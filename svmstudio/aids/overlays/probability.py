@@ -42,7 +42,7 @@ class Calibration:
 
 
 def calibration_of(fitted: SVMFitted, job: Job) -> Calibration:
-    from svmstudio.learners.svm.calibrate import calibrate
+    from svmstudio.learners.svm.calibrate import by_refitting, calibrate
 
     sigmoids, model = fitted.model.sigmoids, fitted.model
     if sigmoids is None:
@@ -50,8 +50,10 @@ def calibration_of(fitted: SVMFitted, job: Job) -> Calibration:
         training, effort = fitted.training, Effort(fitted.svm.tol, job)
         rows = (training.machine_rows(pair)[0] for pair in model.pairs)
         machines = list(zip(fitted.solutions, rows, strict=True))
+        validation = fitted.document.validation
+        held_out = by_refitting(machines, training, effort, validation)
         sigmoids, notices = calibrate(
-            machines, training, fitted.recipe, effort, fitted.document.validation
+            held_out, model.pairs, training, fitted.recipe, job, validation
         )
         if sigmoids is None:
             raise SVMStudioError(notices[0].message)
@@ -61,7 +63,7 @@ def calibration_of(fitted: SVMFitted, job: Job) -> Calibration:
 def draw_probability(
     fitted: Fitted, view: View, calibration: Calibration | None, task: Task
 ) -> Drawn:
-    """Only an SVM has a `calibration`."""
+    """Only an exact SVM has a `calibration`."""
     model, inks, count = fitted.model, fitted.inks, len(fitted.model.classes)
     note, detail, numbers = "P is the model's own", "", {}
     if calibration and isinstance(fitted, SVMFitted):

@@ -14,6 +14,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.table.edits import Ids, rows_of
 from svmstudio.learners.fit import train
 from svmstudio.learners.learner import Fit, FitContext, Status
+from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.training import Training
 from svmstudio.session.aids.sketch import Lines
 from svmstudio.session.geometry.scene import build_scene
@@ -63,7 +64,7 @@ def _refit(fitted: Fitted, ids: Ids, job: Job) -> tuple[Fit, float | None]:
         fitted.dataset,
         fitted.training,
     )
-    if isinstance(fitted, SVMFitted):
+    if isinstance(fitted.model, SVMModel):
         recipe = recipe.changed(kernel=str(fitted.model.kernel))
     fewer = replace(dataset, weights=np.where(rows_of(dataset, ids), 0.0, dataset.weights))
     now = Training.of_dataset(fewer, recipe, before.preparation)

@@ -19,9 +19,10 @@ def _command(subject: str, title: str, tip: str, needs: type = SVM) -> Command:
     def toggle(aids: Aiding) -> None:
         aids.switch(Play(subject), on=_played(aids) != subject)
 
-    return Command(
-        f"play_{subject}", title, tip, lambda aids: _played(aids) == subject, toggle, needs
-    )
+    def is_on(aids: Aiding) -> bool:
+        return _played(aids) == subject
+
+    return Command(f"play_{subject}", title, tip, is_on, toggle, needs, exact=subject == "smo")
 
 
 AID = StripAid(

@@ -115,7 +115,7 @@ def latest_fit(slot: ModelSlot) -> Fitted:
         raise NotYet
     if outcome.fit is None:
         raise SVMStudioError(outcome.problem or "There is no fit.")
-    if isinstance(learner, SVM):
+    if isinstance(learner, SVM) and not learner.approximation:
         return SVMFitted(outcome.document, svm_fit(outcome.fit), outcome.sampled, outcome.settled)
     return Fitted(outcome.document, outcome.fit, outcome.sampled, outcome.settled)
 

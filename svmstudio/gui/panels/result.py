@@ -30,6 +30,7 @@ _ON_A_SAMPLE = "On a sample; solving all rows…"
 _STATUSES = {
     Status.optimal: ("Optimal", "good"),
     Status.fitted: ("Fitted", "good"),
+    Status.approximate: ("Approximate", "warning"),
     Status.stationary: ("Stationary point", "warning"),
     Status.stopped_early: ("Stopped early", "warning"),
     Status.not_separable: ("Not separable", "error"),

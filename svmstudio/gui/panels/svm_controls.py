@@ -16,7 +16,7 @@ from svmstudio.gui.widgets.basic import Choice, described, plain_label
 from svmstudio.gui.widgets.sliders import NumberSlider
 from svmstudio.learners.svm.kernels.expression import PRECOMPUTED
 from svmstudio.learners.svm.kernels.kernels import KERNELS, Named
-from svmstudio.learners.svm.learner import SVM, if_svm
+from svmstudio.learners.svm.learner import SVM
 from svmstudio.learners.svm.settings import MarginKind
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
@@ -57,6 +57,7 @@ def svm_controls(slot: ModelSlot) -> dict[str, Control]:
         "margin": _margin(slot),
         "loss": only_with("cost", declared.pop("loss")),
         "multiclass": when(lambda svm: len(editor.dataset.classes) > 2, declared.pop("multiclass")),
+        "landmarks": only_with("cost", declared.pop("landmarks")),
         **declared,
         "calibration": _calibration(editor),
         "expression": Control("expression", expression, expression.show_kernel, folded=True),
@@ -103,8 +104,8 @@ def _gamma(slot: ModelSlot, declared: Control, auto: QCheckBox) -> Control:
     def in_use(svm: SVM) -> float | None:
         if svm.gamma != "scale":
             return svm.gamma
-        fit = if_svm(slot.fit)
-        return float(f"{fit.gamma:.4g}") if fit and fit.gamma else None
+        gamma = slot.fit.derived.get("gamma") if slot.fit else None
+        return float(f"{gamma:.4g}") if gamma else None
 
     def switch(automatic: bool) -> None:
         if isinstance(svm := editor.recipe.learner, SVM):

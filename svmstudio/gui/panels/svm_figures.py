@@ -49,7 +49,7 @@ SVM_FIGURES = {
 
 def svm_figures(fit: Fit | None, recipe: Recipe) -> dict[str, float | str | None]:
     """Those that apply to this recipe, by name. They have no value until there is a model."""
-    if not isinstance(svm := recipe.learner, SVM) or svm.loss == "logistic":
+    if not isinstance(svm := recipe.learner, SVM) or svm.loss == "logistic" or svm.landmarks:
         return {}
     solved = if_svm(fit) if fit and fit.model else None
     is_soft = svm.margin != "hard"

@@ -4,13 +4,29 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from svmstudio.gui.widgets.basic import column_layout, plain_label, push_button
-from svmstudio.learners.learner import Learner
+from svmstudio.learners.learner import EXACT, Learner
+from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 
 
 def offer_of(kind: type[Learner], editor: Editor) -> QPushButton:
-    tip = f"Make the {kind.title} the model. Undo brings this one back."
-    return push_button(f"Use the {kind.title}", tip, lambda: editor.choose_learner(kind))
+    def accept() -> None:
+        if isinstance(editor.recipe.learner, kind):
+            editor.edit_recipe(EXACT.changes, "fit exactly")
+        else:
+            editor.choose_learner(kind)
+
+    def name() -> None:
+        button.setText(EXACT.label if editor.recipe.learner.approximation else usual)
+
+    usual, tip = (
+        f"Use the {kind.title}",
+        f"Make the {kind.title} the model. Undo brings this one back.",
+    )
+    button = push_button(usual, tip, accept)
+    editor.events.watch(Change.RECIPE, name)
+    name()
+    return button
 
 
 def page_with_offer(reason: str, kind: type[Learner] | None, editor: Editor) -> QWidget:

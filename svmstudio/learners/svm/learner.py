@@ -107,10 +107,7 @@ class SVM(SVMSettings, Learner):
         if gamma is None or not isinstance(warm.model, SVMModel):
             return self
         kernel = warm.model.kernel
-        if (
-            kernel.parts
-            and parse_kernel(self.kernel, gamma, self.degree, self.coef0) != kernel
-        ):
+        if kernel.parts and parse_kernel(self.kernel, gamma, self.degree, self.coef0) != kernel:
             return self
         return replace(self, gamma=gamma)
 

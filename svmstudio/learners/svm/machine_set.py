@@ -53,7 +53,7 @@ class MachineSet:
     @lazy
     def _joint(self) -> tuple[_Sums, int] | None:
         """What gives every f as one product, and how many values it holds for a row."""
-        if len(self.machines) <= _FEW:
+        if len(self.machines) <= _FEW and not _have_the_same_vectors(self.machines):
             return None
         if all(each.normal is not None for each in self.machines):
             return _by_normals(self.machines)
@@ -71,6 +71,12 @@ def shared_vectors(machines: Sequence[Machine]) -> tuple[Floats, list[Indices]]:
     ]
     vectors = np.frombuffer(b"".join(places), np.float64)
     return vectors.reshape(len(places), machines[0].vectors.shape[1]), supports
+
+
+def _have_the_same_vectors(machines: Sequence[Machine]) -> bool:
+    """As those of an approximate model do."""
+    first, *others = machines
+    return bool(others) and all(np.array_equal(first.vectors, each.vectors) for each in others)
 
 
 def _by_normals(machines: Sequence[Machine]) -> tuple[_Sums, int]:
@@ -93,10 +99,11 @@ def _by_shared_vectors(machines: Sequence[Machine]) -> tuple[_Sums, int]:
     starts = np.cumsum([0, *map(len, supports)])
     entries = np.concatenate([each.net_coefficients for each in machines])
     weights = csr_array((entries, np.concatenate(supports), starts), (len(machines), len(vectors)))
+    matrix = weights.toarray() if _have_the_same_vectors(machines) else weights
     biases = np.array([[each.bias] for each in machines])
 
     def sums(points: Floats, task: Task) -> Floats:
-        values: Floats = weights @ space.gram(points).against(sources, task)
+        values: Floats = matrix @ space.gram(points).against(sources, task)
         values += biases
         return values
 

@@ -18,7 +18,10 @@ from svmstudio.session.document import Document
 
 @dataclass(frozen=True)
 class Command:
-    """A switch in the Teach menu. It `needs` a class of Learner. Lessons go by its `name`."""
+    """A switch in the Teach menu. It `needs` a class of Learner. Lessons go by its `name`.
+
+    That learner's model must be `exact`, unless any Learner will do.
+    """
 
     name: str
     title: str
@@ -27,6 +30,7 @@ class Command:
     toggle: Callable[[Aiding], None]
     needs: Any = Learner
     keys: str = ""
+    exact: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +67,7 @@ class PageAid(Aid):
     tall: tuple[str, ...] = ()
     keys: str = ""
     needs: Any = Learner
+    exact: bool = True
 
     def is_tall(self, aids: Aiding) -> bool:
         kind: Any = self.settings
@@ -84,9 +89,12 @@ def why_not(asked: Command | PageAid, document: Document) -> str:
     """Empty if it applies."""
     if reason := document.dataset.why_no_columns(f"“{asked.title}”"):
         return reason
-    if isinstance(document.recipe.learner, asked.needs):
-        return ""
-    return f"“{asked.title}” needs the {asked.needs.title} as the model."
+    learner = document.recipe.learner
+    if not isinstance(learner, asked.needs):
+        return f"“{asked.title}” needs the {asked.needs.title} as the model."
+    if learner.approximation and asked.exact and asked.needs is not Learner:
+        return f"“{asked.title}” needs an exact {asked.needs.title}, and this one is approximate."
+    return ""
 
 
 @cache

@@ -8,7 +8,15 @@ from contourpy import LineType, contour_generator
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.edits import rows_of
 from svmstudio.learners.learner import Fit
-from svmstudio.learners.made_of import MOST_SPLITS, Bells, Creases, Members, Splits, Voters
+from svmstudio.learners.made_of import (
+    MOST_SPLITS,
+    Bells,
+    Creases,
+    Landmarks,
+    Members,
+    Splits,
+    Voters,
+)
 from svmstudio.learners.predictor import Predictor
 from svmstudio.session.aids.sketch import Dots, Ink, Lines, Segments, Shape, Sketch
 from svmstudio.session.document import Document
@@ -22,7 +30,7 @@ _PROBABILITIES = (0.75, 0.95)
 _PROBABILITY_GRID = 64, 48
 # A line's width for a split at each depth, and then for all the deeper ones.
 _SPLIT_WIDTHS = (1.6, 1.2, 0.9, 0.6)
-_RING = 8.5
+_RING, _LANDMARK = 8.5, 6.5
 _FEW_NEIGHBOURS = 30
 
 
@@ -48,6 +56,10 @@ def draw_fit(fit: Fit, document: Document, view: View, cell: float, task: Task) 
         case Members(models, title) if models:
             lines = (line for m in models for line in build_scene(m, view, cell, task).boundaries)
             structure = Sketch((Lines(tuple(lines), "violet", 0.8, title=title),))
+        case Landmarks(ids):
+            places = view.plane.locate(document.dataset.take(rows_of(document.dataset, ids)))
+            places = places[np.isfinite(places).all(axis=1)]
+            structure = Sketch((Dots(places, _LANDMARK, "violet", title="landmark"),))
         case Voters():
             middle = frame.low + frame.size / 2
             structure = draw_neighbours(fit, document, view.plane, middle) or Sketch()

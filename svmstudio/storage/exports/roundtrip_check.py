@@ -53,7 +53,8 @@ class RoundtripCheck:
         most = min(max(rows_in_a_block(widest), _DERIVED_ROWS), MOST_ROWS)
         if rows is None or len(rows) == 0:
             columns = _derived_columns(saved)
-            description = "{} made from the model" + "'s support vectors" * saved.is_svm
+            has_support = saved.is_svm and not saved.recipe.learner.approximation
+            description = "{} made from the model" + "'s support vectors" * has_support
         else:
             chosen = np.linspace(0, len(rows) - 1, min(len(rows), most)).astype(np.intp)
             columns = [rows.column(used.name).take(chosen) for used in saved.inputs]

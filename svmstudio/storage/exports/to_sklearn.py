@@ -19,7 +19,7 @@ from svmstudio.storage.exports.forms.limits import estimator_remarks, why_no_est
 from svmstudio.storage.exports.roundtrip_check import RoundtripCheck
 from svmstudio.storage.exports.svm.expansion import why_not_svc
 from svmstudio.storage.exports.training_file import remarks_for_pandas
-from svmstudio.storage.model.saved import STOPPED_EARLY, SavedModel
+from svmstudio.storage.model.saved import SavedModel
 
 
 def why_not(saved: SavedModel) -> str | None:
@@ -96,5 +96,5 @@ def _pipeline(saved: SavedModel) -> Any:
     steps = (in_svm if saved.is_svm else in_forms).steps(saved.model, saved.recipe.learner)
     pipeline = Pipeline([("prepare", preparation_of(saved)), *steps])
     if saved.notices:
-        pipeline.warning_ = STOPPED_EARLY
+        pipeline.warning_ = " ".join(notice.message for notice in saved.notices)
     return pipeline

@@ -87,7 +87,7 @@ def load_model(path: str | PathLike[str]) -> LoadedModel:
     Warns
     -----
     UserWarning
-        If the model's fit stopped early.
+        If the model is approximate, or its fit stopped early.
     """
     saved = open_model(Path(path))
     for notice in saved.notices:

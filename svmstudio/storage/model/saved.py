@@ -104,7 +104,8 @@ class SavedModel:
     def notices(self) -> tuple[Notice, ...]:
         """To be shown wherever the model is used."""
         stopped = self.status is Status.stopped_early
-        return (Notice("stopped_early", STOPPED_EARLY),) if stopped else ()
+        early = (Notice("stopped_early", STOPPED_EARLY),) if stopped else ()
+        return (*self.recipe.learner.caveats, *early)
 
     def as_written(self, used: NumberInput) -> NumberInput:
         """The same input for the file's own numbers, which differ for a spreadsheet's dates."""

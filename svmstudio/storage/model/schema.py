@@ -83,7 +83,7 @@ class Reading(Struct, frozen=True, omit_defaults=True):
 class ModelFile(Struct):
     format: str
     version: int
-    status: Literal["optimal", "fitted", "stationary", "stopped_early"]
+    status: Literal["optimal", "fitted", "approximate", "stationary", "stopped_early"]
     label: str
     classes: Annotated[list[str], Meta(min_length=2)]
     threshold: float

@@ -206,7 +206,8 @@ class PlayStrip(QFrame):
             field.show_value(end)
         self.subject.offer(subjects.items(), sweeping.subject)
         self.subject.setVisible(is_sweep and len(subjects) > 1 and not aids.presenting)
-        is_svm = isinstance(aids.editor.recipe.learner, SVM)
+        learner = aids.editor.recipe.learner
+        is_svm = isinstance(learner, SVM) and not learner.approximation
         self.offer.setVisible(not (is_sweep or is_svm))
         self.chart.setVisible(is_svm and not is_sweep)
         self.chart.show_step(run.trace if run else None, position)

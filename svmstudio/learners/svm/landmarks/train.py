@@ -73,11 +73,10 @@ def train_on_landmarks(
     misclassified = np.zeros(len(training.row_ids), bool)
     misclassified[training.used] = wrong
     landmarks, converged = drawn[features.span.kept], all(each.converged for each in found)
-    label = Notice(Status.approximate, settings.approximation, "info")
     return LandmarkFit(
         Status.approximate if converged else Status.stopped_early,
         on_rows(replace(model, sigmoids=sigmoids)),
-        (label, *[_STOPPED_EARLY] * (not converged), *training.notices, *remarks),
+        (*[_STOPPED_EARLY] * (not converged), *training.notices, *remarks),
         training.row_ids,
         misclassified,
         landmarks,

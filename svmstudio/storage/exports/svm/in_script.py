@@ -34,6 +34,7 @@ chances /= chances.sum(axis=1, keepdims=True)"""
 def why_not(saved: SavedModel) -> str | None:
     svm, weights = svm_of(saved.recipe), saved.recipe.class_weight
     obstacles = (
+        (svm.landmarks is not None, "scikit-learn's Nystroem would choose other landmarks."),
         (svm.loss != "hinge", f"SVC has only the hinge loss, not {svm.loss}."),
         (svm.budget is not None, "SVC has no slack budget."),
         (svm.margin == "hard", "SVC has no hard margin."),
