@@ -5,8 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from svmstudio.cli.printing import print_error, with_remedy
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.settings import settings_of
+from svmstudio.core.tasks import Task
+from svmstudio.data.folds import Splitting
+from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Learner, Recipe
 from svmstudio.learners.registry import FLAGGED, LEARNERS, USUAL_LEARNER
 
@@ -96,6 +100,12 @@ def idle_options(arguments: Namespace, recipe: Recipe, class_count: int) -> list
         for name, reason in reasons.items()
         if reason
     ]
+
+
+def warn_if_slow(dataset: Dataset, recipe: Recipe, splitting: Splitting) -> None:
+    """On standard error, before the wait."""
+    if slow := recipe.learner.foresee(dataset, recipe, splitting, Task()):
+        print_error(with_remedy(slow))
 
 
 def _given(arguments: Namespace, learner: Learner) -> dict[str, Any]:

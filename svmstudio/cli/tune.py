@@ -24,7 +24,7 @@ from svmstudio.analysis.search.study import Study
 from svmstudio.analysis.search.table import as_csv, cell_row
 from svmstudio.cli.figures import require_qt
 from svmstudio.cli.model_files import save_output
-from svmstudio.cli.model_options import idle_options
+from svmstudio.cli.model_options import idle_options, warn_if_slow
 from svmstudio.cli.printing import (
     as_flags,
     print_aligned,
@@ -61,6 +61,7 @@ def run_tune(arguments: Namespace) -> None:
         if arguments.json:
             print_json(_NOTHING_FOUND, [*table.notices, too_small(error, arguments.recipe)])
         raise
+    warn_if_slow(study.rows, arguments.recipe, validation)
     with connect(arguments.dask) if arguments.dask is not None else nullcontext() as executor:
         start = time.perf_counter()
         result = _search(arguments, study, executor)

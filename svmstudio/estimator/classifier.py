@@ -353,10 +353,8 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.notices_ = tuple(notice.message for notice in notices)
         self._why_uncalibrated = messages.get("too_few_to_calibrate")
         if self.verbose:
-            rows, kind = (
-                (self.support_, "support vectors") if exact else (self.landmarks_, "landmarks")
-            )
-            print(f"{self.status_}: {self.n_iter_.sum()} steps, {len(rows)} {kind}")
+            used = f"{len(self.support_)} support vectors" if exact else "on landmarks"
+            print(f"{self.status_}: {self.n_iter_.sum()} steps, {used}")
         if exact and "stopped_early" in messages and 0 <= self.max_iter <= self.n_iter_.max():
             messages["stopped_early"] = _OUT_OF_STEPS % self.max_iter
         for code, message in messages.items():

@@ -14,6 +14,7 @@ from svmstudio.core.errors import Fix, Notice, Refusal, SVMStudioError
 from svmstudio.core.settings import check_settings, settings_of
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import USUAL_SPLITTING, Splitting
+from svmstudio.data.table.dataset import Dataset
 from svmstudio.data.table.stored_rows import Holding
 from svmstudio.learners.made_of import MadeOf
 from svmstudio.learners.options import Options
@@ -108,6 +109,12 @@ class Learner(ABC):
     def for_fewer_rows(self, share: float) -> Self:
         """The settings that make as flexible a model from this share of the rows."""
         return self
+
+    def foresee(
+        self, dataset: Dataset, recipe: "Recipe", splitting: Splitting, task: Task
+    ) -> Notice | None:
+        """A warning to give before the fit, if that will take long. Finding out takes a second."""
+        return None
 
     def diagnose(self, training: Training, fit: "Fit", task: Task) -> Iterator[Notice]:
         """What is wrong with a fit that has a model, as far as only this classifier can tell."""

@@ -36,6 +36,7 @@ OTHERS = {
     "class_weight": ("A=2", (("A", 2.0),)),
     "probability": (None, True),
     "tol": ("0.01", 0.01),
+    "landmarks": ("30", 30),
     "select": ("1", 1),
     "threshold": ("0.25", 0.25),
 }

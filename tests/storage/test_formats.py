@@ -41,6 +41,15 @@ NUMERIC = {
     "scaled timestamps": {"timestamps": True, "loss": "logistic"},
     "huge C": {"kernel": "linear", "C": 1e10},
     "no vectors": {"budget": 1000.0},
+    "landmarks": {"landmarks": 100, "C": 30.0},
+    "many on landmarks": {"landmarks": 20, "classes": FOUR, "probability": True},
+    "poly on landmarks": {"landmarks": 20, "kernel": "poly", "coef0": 1.0},
+    "linear on landmarks": {
+        "landmarks": 9,
+        "kernel": "linear",
+        "timestamps": True,
+        "scale": "none",
+    },
 }
 STOCK = NUMERIC | {
     "mixed": {"mixed": True, "count": 300},

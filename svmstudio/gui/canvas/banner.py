@@ -8,7 +8,7 @@ from svmstudio.session.change import Change
 from svmstudio.session.fitting.slot import ModelSlot
 from svmstudio.session.views.captions import describe_shortfall
 
-# A shorter wait for another classifier is not worth a flicker.
+# A shorter wait for a fit is not worth a flicker.
 _FITTING_AFTER_MS = 300
 
 
@@ -25,17 +25,18 @@ class Banner(QLabel):
         self._overdue = QTimer(self, singleShot=True, interval=_FITTING_AFTER_MS)
         self._overdue.timeout.connect(self._show)
         slot.watch(slot.outcomes, self._show)
-        slot.watch(Change.RECIPE | Change.SLOTS, self._await_learner)
+        slot.watch(Change.DATA | Change.RECIPE | Change.SLOTS, self._await_fit)
+        self._await_fit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
             self._place()
         return False
 
-    def _await_learner(self) -> None:
-        if self._slot.awaits_learner:
+    def _await_fit(self) -> None:
+        if self._slot.outcome is None or self._slot.awaits_learner:
             self._overdue.start()
-        elif self._slot.outcome:
+        else:
             self._show()
 
     def _show(self) -> None:
@@ -59,7 +60,7 @@ class Banner(QLabel):
         if not slot.live.solver_ready and slot.document.recipe.learner.is_resumable:
             return "Starting the solver. The first time, it takes some seconds to compile."
         if outcome is None:
-            return "Fitting…" if slot.has_company else ""
+            return "Fitting…"
         if outcome.fit is None:
             return f"No boundary. {outcome.problem}"
         if outcome.fit.status == Status.needs_two_classes:

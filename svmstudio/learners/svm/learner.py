@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Task
+from svmstudio.data.folds import Splitting
+from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, FitContext, Learner, Recipe
 from svmstudio.learners.options import Options
 from svmstudio.learners.svm.diagnose import diagnose
@@ -82,6 +84,13 @@ class SVM(SVMSettings, Learner):
 
     def for_fewer_rows(self, share: float) -> Self:
         return replace(self, C=self.C / share, budget=self.budget and self.budget * share)
+
+    def foresee(
+        self, dataset: Dataset, recipe: Recipe, splitting: Splitting, task: Task
+    ) -> Notice | None:
+        from svmstudio.learners.svm.duration import slow_fit_notice
+
+        return slow_fit_notice(dataset, recipe, splitting, task)
 
     def diagnose(self, training: Training, fit: Fit, task: Task) -> Iterator[Notice]:
         return diagnose(training, fit, self, task)

@@ -7,7 +7,7 @@ from functools import partial
 
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Scratch
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.learners.fit import fit as fit_model
 from svmstudio.learners.learner import Fit, Status
 from svmstudio.session.document import Document, Source
@@ -61,6 +61,8 @@ class LiveFit:
     ) -> None:
         self.outcome: Outcome | None = None
         self.solver_ready = False
+        # While all rows are being fitted, a warning if that will take long.
+        self.forecast: Notice | None = None
         # In a drag, a model that is fitted afresh then waits this many times as long as it took.
         self.pauses = 0.0
         self.viewport = Viewport()
@@ -92,7 +94,7 @@ class LiveFit:
 
     def request(self, document: Document, *, dragging: bool) -> None:
         self._completing.cancel()
-        self._being_completed = None
+        self._being_completed = self.forecast = None
         fit = self._fit if document.recipe.learner.is_resumable else self._fit_afresh
         self._fitting.submit(partial(fit, document, dragging), partial(self._fail, document))
         if not dragging:
@@ -111,6 +113,7 @@ class LiveFit:
     def cancel(self, *, keep_picture: bool) -> None:
         for lane in self.lanes:
             lane.cancel()
+        self.forecast = None
         if not keep_picture:
             self.outcome = None
 
@@ -172,6 +175,9 @@ class LiveFit:
             job.deliver(self._show, self._outcome(document, visible, fit, job, settled=True))
 
     def _fit_all(self, document: Document, job: Job) -> None:
+        recipe = document.recipe
+        if slow := recipe.learner.foresee(document.training, recipe, document.validation, job):
+            job.deliver(self._warn, slow)
         fit = fit_model(
             document.training,
             document.recipe,
@@ -216,7 +222,12 @@ class LiveFit:
 
     # On the owner's thread
 
+    def _warn(self, forecast: Notice) -> None:
+        self.forecast = forecast
+        self.on_change()
+
     def _show(self, outcome: Outcome) -> None:
+        self.forecast = None
         scene = self._if_in_view(outcome.scene)
         self.outcome = outcome if scene is outcome.scene else replace(outcome, scene=None)
         self.solver_ready |= not outcome.unfinished

@@ -88,6 +88,8 @@ class ModelSlot:
     def notices(self) -> Iterator[Notice]:
         """Those that stand for as long as their cause does."""
         document, outcome = self.document, self.outcome
+        if self.live.forecast:
+            yield self.live.forecast
         if outcome and outcome.problem:
             yield Notice("fit_failed", outcome.problem, "error")
         if outcome and outcome.fit:

@@ -92,7 +92,7 @@ def _descend(
         step, bias_step, promised = model.step(normal, pulls, rates)
         if not np.isfinite(promised):
             break
-        allowed = gap * (normal @ normal / 2 + loss.total(margins))
+        allowed = gap * float(normal @ normal / 2 + loss.total(margins))
         rounding = loss.smoothing_gap(margins, pulls)
         converged = rounding + 4 * promised <= allowed
         if not converged:
