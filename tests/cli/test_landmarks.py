@@ -51,7 +51,7 @@ def test_every_command_calls_it_approximate(labelled, tmp_path):
         load_model(model)
     assert labelled("evaluate", data, "--landmarks", 20, "--folds", 3)["accuracy"] > 0.85
     grid = ("--C", "0.001,10", "--gamma", "1", "--folds", 3)
-    assert labelled("tune", data, "--landmarks", 20, *grid)["best"]["C"] == 10
+    assert labelled("tune", data, "--landmarks", 20, *grid)["best"]["C"] > 1
 
 
 @pytest.fixture(scope="module")
