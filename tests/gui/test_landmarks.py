@@ -51,7 +51,7 @@ def test_a_slow_fit_offers_landmarks(user, monkeypatch, tmp_path):
         "a,b,class\n"
         + "".join(f"{i % 23 + i % 2 * 9},{i % 37 / 7},{'xy'[i % 2]}\n" for i in range(400))
     )
-    user.workspace.opening.open(path)
+    user.workspace.opening.open_file(path)
     user.wait(lambda: "an hour" in user.messages)
     editor.apply_fix(slow.fix)
     user.wait(lambda: user.workspace.slot.up_to_date)

@@ -18,8 +18,8 @@ from svmstudio.learners.svm.solver.normal_equations import NormalEquations
 # The start comes from one row in this many, if that leaves so many for each feature, and in all.
 _THINNING, _ROWS_A_FEATURE, _FEWEST_ROWS = 6, 4, 500
 _ROUGH_GAP = 3e-3
-# On so few rows it costs little to go this much further than `tol` asks.
-_SMALL_ROWS, _CLOSER = 2000, 1e-4
+# With so few values of features it costs little to go this much further than `tol` asks.
+_FEW_VALUES, _CLOSER = 50_000, 1e-4
 _COLD_SHARPNESS, _WARM_SHARPNESS = 0.5, 4.0
 _MOST_STEPS = 400
 # A row's curvature is brought up to date once it is off by this share.
@@ -49,14 +49,15 @@ def solve(
 ) -> Found:
     """To within a share `gap` of the least objective. A deadline spares the smallest part."""
     if gap is None:
-        gap = effort.gap_target * (_CLOSER if len(signs) <= _SMALL_ROWS else 1.0)
-    if start is None and len(signs) / _THINNING >= max(
-        _ROWS_A_FEATURE * features.width, _FEWEST_ROWS
-    ):
+        gap = effort.gap_target * (
+            _CLOSER if len(signs) * (features.width + 10) <= _FEW_VALUES else 1.0
+        )
+    enough = max(_ROWS_A_FEATURE * features.width, _FEWEST_ROWS)
+    if start is None and len(signs) >= _THINNING * enough:
         rows, thinned_costs = _thinned(signs, costs)
         part = features.take(rows).held_within(effort.cache_bytes // parallel.sharers())
         start = solve(part, signs[rows], thinned_costs, loss, effort, gap=_ROUGH_GAP)
-        del part
+        del part  # Its memory is wanted.
     smooth = smooth_loss(loss, costs, _WARM_SHARPNESS if start else _COLD_SHARPNESS)
     with np.errstate(all="ignore"):
         return _descend(features, signs, smooth, effort, start, gap)
