@@ -16,7 +16,7 @@ from svmstudio.analysis.periods import periods_of
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.analysis.validation import TestRows
 from svmstudio.cli.figures import require_qt
-from svmstudio.cli.model_options import idle_options
+from svmstudio.cli.model_options import idle_options, warn_if_slow
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, print_table, written
 from svmstudio.cli.progress import progress
 from svmstudio.cli.tables import on_columns, read_labelled, read_test, with_validation
@@ -44,6 +44,7 @@ def run_evaluate(arguments: Namespace) -> None:
         document = from_table(table, arguments.data.name)
     document = replace(document, recipe=arguments.recipe, validation=validation)
     request = Request(document, test is not None and not arguments.cross_validate)
+    warn_if_slow(document.training, arguments.recipe, validation)
     with progress("Evaluating") as task:
         report = Report.of(request, request.evaluate(task), task).at_its_threshold()
     if arguments.recipe.select:

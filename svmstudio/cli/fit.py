@@ -14,7 +14,7 @@ from svmstudio.analysis.scoring import (
 )
 from svmstudio.analysis.validation import Validation
 from svmstudio.cli.model_files import save_output
-from svmstudio.cli.model_options import idle_options
+from svmstudio.cli.model_options import idle_options, warn_if_slow
 from svmstudio.cli.printing import print_aligned, print_json, print_notices, written
 from svmstudio.cli.tables import read_labelled, read_test, with_validation
 from svmstudio.data.table.dataset import Dataset
@@ -28,6 +28,7 @@ def run_fit(arguments: Namespace) -> None:
     table, validation = with_validation(arguments, read_labelled(arguments))
     dataset = table.dataset()
     test, test_notices = read_test(arguments, table, validation)
+    warn_if_slow(dataset, arguments.recipe, validation)
     result = fit(dataset, arguments.recipe, validation)
     save_output(arguments, result, table, validation)
     diagnosis = diagnose_fit(dataset, arguments.recipe, result, validation=validation)

@@ -59,6 +59,17 @@ def large(tmp_path_factory):
     return moons(tmp_path_factory.mktemp("large") / "moons.csv", duration.FEWEST_ROWS)
 
 
+def test_a_slow_fit_is_announced(large, capsys, monkeypatch):
+    assert main(["fit", str(large)]) == 0
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(duration, "LONG_SECONDS", 0.0)
+    assert main(["fit", str(large), "--json"]) == 0
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["status"] == "optimal"
+    assert "An exact fit of all 20,000 rows takes roughly" in printed.err
+    assert "Try --landmarks 300." in printed.err
+
+
 def test_the_forecast_knows_how_the_model_grows(large):
     dataset, recipe = read_file(large).dataset(), svm_recipe()
     found = duration.forecast(dataset, recipe, USUAL_SPLITTING, Task())
