@@ -23,6 +23,7 @@ class Recording:
     """`painted` has the outcomes painted while the button was down, and `final` the sharp one.
 
     `beside` counts the new pictures that each other canvas painted meanwhile, by classifier.
+    `looks` has what `look` gave at each of those paintings.
     """
 
     seconds: float
@@ -33,6 +34,7 @@ class Recording:
     gui_seconds: float
     worker_seconds: float
     beside: dict[str, int]
+    looks: list[object]
 
 
 def watch_painting() -> None:
@@ -64,7 +66,13 @@ def settle(window: MainWindow) -> None:
     QApplication.processEvents()
 
 
-def drag(window: MainWindow, widget: QWidget, path: np.ndarray, seconds: float) -> Recording:
+def drag(
+    window: MainWindow,
+    widget: QWidget,
+    path: np.ndarray,
+    seconds: float,
+    look: Callable[[], object] = lambda: None,
+) -> Recording:
     """Press at the path's start and go to and fro along it, one place for each report of the mouse.
 
     The hand does not wait for the window: reports that it is too busy for are merged, as Qt does.
@@ -72,7 +80,7 @@ def drag(window: MainWindow, widget: QWidget, path: np.ndarray, seconds: float) 
     workspace, contours = window.workspace, window.stage.canvas.layers.contours
     stops = [widget.mapTo(window, QPointF(*place)) for place in (*path, *path[-2:0:-1])]
     paints: list[tuple[float, Outcome]] = []
-    moves = [stops[0]]
+    moves, looks = [stops[0]], []
     others = {c.layers.contours: c.slot for c in window.stage.grid.shown if not c.slot.is_chosen}
     seen = {item: {item.shown} for item in others}
 
@@ -82,6 +90,7 @@ def drag(window: MainWindow, widget: QWidget, path: np.ndarray, seconds: float) 
         outcome = workspace.slot.outcome
         if item is contours and outcome and outcome.scene and outcome.scene is item.shown:
             paints.append((time.perf_counter(), outcome))
+            looks.append(look())
 
     def move() -> bool:
         elapsed = time.perf_counter() - start
@@ -107,8 +116,9 @@ def drag(window: MainWindow, widget: QWidget, path: np.ndarray, seconds: float) 
         _after_painting.remove(note)
     sharp_at, final = next(each for each in paints if is_sharp(each[1]))
     wait = max(sharp_at - released, 0.0)
+    lasted, looks = released - start, looks[: len(painted)]
     return Recording(
-        released - start, len(moves) - 1, painted, final, wait, gui, process - gui, beside
+        lasted, len(moves) - 1, painted, final, wait, gui, process - gui, beside, looks
     )
 
 

@@ -3,7 +3,8 @@
     python benchmarks/live.py [--quick] [--json] [--seconds S] [WORK ...]
 
 A boundary counts if it is a new fit for a new place of the mouse, was painted, and lies within two
-pixels of the converged one. docs/performance.md has the method.
+pixels of the converged one. docs/performance.md has the method. `cost_path` drags with the
+path of C open, and also gives the whole paths a second and the time from opening to the first.
 """
 
 import argparse
@@ -53,6 +54,8 @@ def describe(result: dict[str, Any]) -> str:
     rate, baseline = result["boundaries_per_second"], result["baseline_per_second"]
     against = f"baseline {baseline:5.2f}/s, {rate / baseline:4.0f}×" if baseline else ""
     beside = "".join(f"  {name} {each}/s" for name, each in result["beside_per_second"].items())
+    if "paths_per_second" in result:
+        beside += "  paths {paths_per_second}/s, the first in {first_path_ms} ms".format(**result)
     return (
         f"{result['work']:13}{result['points']:7,} points {rate:6.1f}/s  {against:24}"
         f"inexact {result['inexact_per_second']:5.1f}/s, worst {result['worst_pixels']:.1f} px  "

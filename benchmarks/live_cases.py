@@ -1,8 +1,10 @@
 """What `live.py` drags and sweeps, and how it judges the pictures that result."""
 
 import sys
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,6 +15,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from true_boundary import boundary_pixels, pixel_distance
 from usual_way import SVC_KERNELS, fit_svc, frames_per_second, points_of
 
+from svmstudio.aids.loss.cost_path import COSTS, CostPath
+from svmstudio.aids.loss.settings import LossChoices
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.learners.fit import fit
@@ -34,6 +38,7 @@ class Case:
     """A drag of a support vector, or with `slider` a sweep of that control over `span`.
 
     The classifiers named in `beside` have canvases of their own, and follow the drag too.
+    `page` is the view of the Loss page that is open below the canvas.
     """
 
     name: str
@@ -42,6 +47,7 @@ class Case:
     slider: str | None = None
     span: tuple[float, float] = (0.1, 10.0)
     beside: tuple[str, ...] = ()
+    page: str | None = None
 
 
 _MOONS = Sample("moons", 2000)
@@ -55,26 +61,47 @@ CASES = (
     Case("sigmoid", _MOONS, {"kernel": "sigmoid", "gamma": 0.1}),
     Case("five_classes", Sample("blobs", 2000, classes=5)),
     Case("side_by_side", _MOONS, beside=("knn", "tree", "forest")),
+    Case("cost_path", _MOONS, page="path"),
     Case("sweep_C", _MOONS, {"C": 0.1}, "cost", (0.1, 100.0)),
     Case("sweep_gamma", _MOONS, {"gamma": 0.1}, "gamma", (0.1, 10.0)),
 )
 
 
-def perform(window: MainWindow, case: Case, seconds: float) -> Recording:
+def perform(window: MainWindow, case: Case, seconds: float) -> tuple[Recording, dict[str, float]]:
     document = from_sample(case.sample)
     document = replace(document, recipe=document.recipe.changed(**case.settings))
     others = (document.recipe_for(LEARNERS[name]) for name in case.beside)
     window.workspace.editor.open(document.side_by_side([document.recipe, *others]))
+    window.workspace.aids.choose(page=None)
     settle(window)
+    look, opening = lambda: None, time.perf_counter()
+    if case.page:
+        window.workspace.aids.adjust(LossChoices, view=case.page)
+        window.workspace.aids.choose(page="Loss")
+        look = partial(getattr, window.drawer.page("Loss").view.path, "result")
+        settle(window)
+    opening = time.perf_counter() - opening
     widget, path = _along_slider(window, case) if case.slider else _across_margin(window)
     QApplication.sendEvent(window.stage.canvas, QEvent(QEvent.Type.Leave))
-    recording = drag(window, widget, path, seconds)
+    recording = drag(window, widget, path, seconds, look)
     settle(window)
-    return recording
+    return recording, _path_figures(recording, look(), opening) if case.page else {}
+
+
+def _path_figures(recording: Recording, last: CostPath, opening: float) -> dict[str, float]:
+    """A path counts if it is new and whole. The last one's objectives are checked by cold fits."""
+    document = recording.final.document
+    for step in range(0, len(COSTS), 14):
+        cold = fit(document.training, document.recipe.changed(C=COSTS[step])).objective
+        if abs(last.penalties[step] + COSTS[step] * last.losses[step] - cold) > 2e-4 * cold:
+            sys.exit(f"The path is not the optimum at C = {COSTS[step]:.3g}.")
+    whole = {path for path in recording.looks if path.complete} - {recording.looks[0]}
+    rate = round(len(whole) / recording.seconds, 1)
+    return {"paths_per_second": rate, "first_path_ms": round(1000 * opening)}
 
 
 def measure(window: MainWindow, case: Case, seconds: float) -> dict[str, Any]:
-    recording = perform(window, case, seconds)
+    recording, of_the_path = perform(window, case, seconds)
     final, viewport = recording.final, recording.final.scene.view.viewport
     fresh = list(
         _fresh(recording.painted, None if case.slider else window.workspace.editor.selection)
@@ -104,6 +131,7 @@ def measure(window: MainWindow, case: Case, seconds: float) -> dict[str, Any]:
         "beside_per_second": {
             name: round(count / recording.seconds, 1) for name, count in recording.beside.items()
         },
+        **of_the_path,
     }
 
 

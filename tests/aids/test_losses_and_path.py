@@ -18,9 +18,11 @@ from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Cancelled, Task
 from svmstudio.data.samples.shapes import Sample
+from svmstudio.data.table import edits
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit
 from svmstudio.learners.svm.learner import svm_recipe
+from svmstudio.session.aids.sketch import Area
 from svmstudio.session.document import Document, Source, from_sample
 
 CLOUDS = Sample("overlapping", size=80).dataset()
@@ -75,6 +77,35 @@ def test_the_terms_along_the_path_equal_cvxpys_and_trade_off(loss):
     assert (np.diff(path.losses) < 1e-3).all()
 
 
+def test_a_path_from_an_earlier_one_is_the_cold_one_and_greys_what_is_still_old():
+    recipe = svm_recipe(gamma=1.0, tol=1e-6)
+    *_, earlier = cost_path(BLOBS, recipe, 2, Task(), costs=COSTS[::3])
+    last = earlier.ids.max()
+    rows = edits.shift_rows(edits.delete_rows(BLOBS, earlier.ids[:1]), np.array([last]), {"x1": 2})
+    first, second, *_, warm = cost_path(rows, recipe, 2, Task(), earlier)
+    *_, cold = cost_path(rows, recipe, 2, Task())
+    assert warm.complete
+    assert warm.widths == pytest.approx(cold.widths, rel=1e-4)
+    assert warm.alphas / COSTS[:, None] == pytest.approx(cold.alphas / COSTS[:, None], abs=1e-3)
+    assert (first.fresh, second.fresh, second.complete) == (0, 1, False)
+    assert np.array_equal(first.alphas, earlier.alphas[:, 1:])
+    document = replace(from_sample(Sample()), dataset=rows)
+    assert pictures.path_note(earlier, document) == "A draft, with 15 of the 43 fits."
+    assert pictures.path_note(second, document).endswith("grey part is from before the change.")
+    for path, bands in ((second, 1), (warm, 0)):
+        for diagram in pictures.terms_diagram(path, 1), pictures.alpha_diagram(path, 1, (), True):
+            assert sum(isinstance(shape, Area) for shape in diagram.shapes) == bands
+
+
+def test_in_a_drag_among_many_rows_a_whole_draft_comes_before_the_path():
+    shown, document = [], from_sample(Sample("moons", size=600))
+    whole = pictures._trace(document, 0, True, Task(lambda done, path: shown.append((done, path))))
+    (draft,) = (path for done, path in shown if done)
+    assert draft.complete
+    assert np.array_equal(draft.costs, COSTS[::3])
+    assert draft.widths == pytest.approx(whole.widths[::3], rel=1e-3)
+
+
 def test_the_path_grows_and_can_be_cancelled():
     task = Task()
     steps = cost_path(CLOUDS, svm_recipe(kernel="sigmoid", gamma=1.0), 0, task)
@@ -124,7 +155,7 @@ def test_a_slow_path_is_shown_as_it_grows_from_nothing(monkeypatch):
     monkeypatch.setattr(time_sharing, "_REPORT_SECONDS", -1.0)
     shown = []
     whole = pictures._trace(
-        from_sample(Sample(size=40)), 0, Task(lambda _, path: shown.append(path))
+        from_sample(Sample(size=40)), 0, False, Task(lambda _, path: shown.append(path))
     )
     assert [len(path.costs) for path in shown] == list(range(len(COSTS)))
     for path in (*shown[:2], whole):

@@ -1,6 +1,7 @@
 """α, the margin and the two terms along the path of C. The axis of C is in powers of ten."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -13,17 +14,16 @@ from svmstudio.aids.loss.settings import LossChoices
 from svmstudio.aids.shared.diagram import Diagram, Ticks, Words, decade_ticks, padded, upright
 from svmstudio.aids.shared.machines import or_first
 from svmstudio.aids.shared.sampling import by_class
-from svmstudio.aids.shared.time_sharing import YieldingTask
+from svmstudio.aids.shared.time_sharing import YieldingTask, frame_of_a_drag
 from svmstudio.aids.shared.wording import figure
-from svmstudio.core.arrays import Floats, Indices
+from svmstudio.core.arrays import Floats, row_keys
 from svmstudio.core.notation import plain
 from svmstudio.core.phrases import count_of, places
 from svmstudio.core.tasks import Task
-from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.selection import with_count
 from svmstudio.learners.svm.learner import SVM, if_svm
-from svmstudio.session.aids.sketch import Dots, Ink, Label, Lines, Segments, Shape
-from svmstudio.session.document import Document
+from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Lines, Segments, Shape
+from svmstudio.session.document import Document, Source
 from svmstudio.session.editor import Editor
 from svmstudio.session.geometry.view import Range
 from svmstudio.session.workspace import Workspace
@@ -32,35 +32,46 @@ if TYPE_CHECKING:
     from svmstudio.learners.svm.solver.solve import Solution
 
 LOG_COSTS: Range = (math.log10(COSTS[0]), math.log10(COSTS[-1]))
-MOST_PATHS = 160
-_FEW_PATHS, _MOST_STRESSED = 50, 8
+MOST_PATHS, MOST_STRESSED = 160, 8
+_FEW_PATHS = 50
+_MANY_ROWS, _DRAFT_STRIDE = 500, 3
 _X = padded(*LOG_COSTS, 0.015)
 _MOST_DECADES = 8
 _NAME_OFFSETS = (0, -16), (30, 24), (-24, -20)
-# The latest whole path, which two views show.
-_last: WeakKeyDictionary[Dataset, tuple[object, CostPath]] = WeakKeyDictionary()
+# The latest path, which two views show and the next one starts from, with its machine and work.
+_last: WeakKeyDictionary[Source, tuple[int, object, CostPath]] = WeakKeyDictionary()
 
 
 def plan_path(workspace: Workspace) -> partial[CostPath]:
     """Work that stays equal while only C, or what comes after the fit, changes."""
     recipe = workspace.editor.recipe.changed(C=1.0, budget=None, probability=False, threshold=0.0)
     document = replace(workspace.editor.document, recipe=recipe)
-    return partial(_trace, document, workspace.aids.chosen[LossChoices].machine)
+    position = workspace.aids.chosen[LossChoices].machine
+    return partial(_trace, document, position, workspace.editor.dragging)
 
 
-def _trace(document: Document, position: int, task: Task) -> CostPath:
-    """A quick path arrives whole, so that it does not flicker during a drag."""
-    key = document.recipe, document.test, position
-    if (last := _last.get(document.dataset)) and last[0] == key:
-        return last[1]
-    patient = YieldingTask(task)
-    rows = document.visible.training
-    recipe = with_count(rows, document.recipe, document.validation, task)
-    for path in cost_path(rows, recipe, position, patient):
-        patient.meanwhile = path
-    _last.clear()
-    _last[document.dataset] = key, path
-    return path
+def _trace(document: Document, position: int, dragging: bool, task: Task) -> CostPath:
+    """In a drag among many rows a draft comes first, and the rest once the mouse rests."""
+    key, rows = (document.dataset, document.recipe, document.test), document.visible.training
+
+    def climb(costs: Floats) -> CostPath:
+        """A quick path arrives whole, so that it does not flicker during a drag."""
+        machine, traced, earlier = _last.get(document.source, (None, None, None))
+        earlier = earlier if machine == position else None
+        if earlier and traced == key and earlier.complete and earlier.wanted >= len(costs):
+            return earlier
+        patient = YieldingTask(task)
+        recipe = with_count(rows, document.recipe, document.validation, task)
+        for path in cost_path(rows, recipe, position, patient, earlier, costs):
+            patient.meanwhile = path
+            _last.clear()
+            _last[document.source] = position, key, path
+        return path
+
+    if dragging:
+        with frame_of_a_drag(task):
+            task.report(1.0, climb(COSTS[::_DRAFT_STRIDE] if len(rows) > _MANY_ROWS else COSTS))
+    return climb(COSTS)
 
 
 def current_cost(workspace: Workspace) -> float | None:
@@ -79,20 +90,24 @@ def set_cost(editor: Editor, logarithm: float) -> None:
 
 def path_note(path: CostPath | None, document: Document) -> str:
     if path is None or not path.complete:
-        return f"Tracing the path: {len(path.costs) if path else 0} of {len(COSTS)} fits."
+        done, wanted = (path.fresh, path.wanted) if path else (0, len(COSTS))
+        note = f"Tracing the path: {done} of {wanted} fits."
+        return note + " The grey part is from before the change." * bool(path and _outdated(path))
     note = f"The path is of a sample of {len(path.ids):,} rows. " if document.drawn else ""
+    if path.wanted < len(COSTS):
+        note += f"A draft, with {path.wanted} of the {len(COSTS)} fits. "
     if path.stalled_at is not None:
         note += f"It ends at a cost of {figure(path.stalled_at)}, where the solver stopped early."
     return note.strip()
 
 
 def alpha_diagram(
-    path: CostPath, cost: float | None, selection: Indices, as_share: bool
+    path: CostPath, cost: float | None, stressed: Sequence[int], as_share: bool
 ) -> Diagram:
     heights, y, ticks, backdrop = _alpha_paths(path, as_share)
     logs = np.log10(path.costs)
-    shapes: list[Shape] = []
-    for row in np.flatnonzero(np.isin(path.ids, selection[:_MOST_STRESSED])):
+    shapes = _outdated(path, y)
+    for row in np.flatnonzero(np.isin(path.ids, stressed)):
         line = (np.column_stack([logs, heights[:, row]]),)
         shapes += [Lines(line, "ink", 5.5), Lines(line, int(path.labels[row]), 3.0)]
     diagram = _along_cost(plain(r"α / \cost") if as_share else "α", y, ticks, shapes, cost)
@@ -121,7 +136,7 @@ def _alpha_paths(
         nodes = np.stack(np.broadcast_arrays(logs[:, None], own), axis=-1)
         # Most strokes lie on one another, along a bound.
         strokes = np.concatenate([nodes[:-1], nodes[1:]], axis=-1).reshape(-1, 4)
-        strokes = np.unique(strokes.round(3), axis=0)
+        strokes = strokes[np.unique(row_keys(strokes.round(3)), return_index=True)[1]]
         width = 2.0 if len(drawn) <= _FEW_PATHS else 1.0
         backdrop.append(Segments(strokes[:, :2], strokes[:, 2:], label, width))
     return heights, y, ticks, tuple(backdrop)
@@ -152,7 +167,7 @@ def _curves(
     high = float(every.max()) if len(every) else 1.0
     low = max(float(every.min(initial=high)), high - _MOST_DECADES)
     y = padded(math.floor(low), max(high, math.floor(low) + 1.0))
-    shapes: list[Shape] = []
+    shapes = _outdated(path, y)
     for order, (title, ink, values) in enumerate(curves):
         heights = np.log10(np.clip(values, 10.0 ** (y[0] - 1), 10.0 ** (y[1] + 1)))
         shapes.append(Lines((np.column_stack([logs, heights]),), ink, 3.5))
@@ -162,6 +177,15 @@ def _curves(
             step = seen[int(len(seen) * (0.1, 0.2, 0.85)[order])]
             shapes.append(Label((logs[step], heights[step]), title, ink, _NAME_OFFSETS[order]))
     return _along_cost(up, y, decade_ticks(y), shapes, cost)
+
+
+def _outdated(path: CostPath, y: Range = (0.0, 1.0)) -> list[Shape]:
+    """A grey band over the costs that are not yet solved for the rows as they stand."""
+    if path.fresh == len(path.costs):
+        return []
+    left, right = np.log10(path.costs[[max(path.fresh - 1, 0), -1]])
+    corners = np.array([[left, y[0]], [right, y[0]], [right, y[1]], [left, y[1]]])
+    return [Area((corners,), "muted", 0.25)]
 
 
 def _along_cost(
@@ -189,7 +213,7 @@ def path_words(path: CostPath | None, workspace: Workspace) -> Words:
             width = 2 / math.sqrt(found.norm_squared) if found.norm_squared > 0 else math.inf
             heading += f"\nMargin width {figure(width)}"
     if path is not None and len(selection := workspace.editor.selection):
-        followed = selection[:_MOST_STRESSED]
+        followed = selection[:MOST_STRESSED]
         followed = followed[np.isin(followed, path.ids)]
         body = "The selection is not among the rows of this path."
         if len(followed):

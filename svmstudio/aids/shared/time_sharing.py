@@ -1,9 +1,12 @@
 """How an aid's work shares the time of a drag."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from svmstudio.aids.shared.fitted import Fitted
+from svmstudio.core import parallel
 from svmstudio.core.tasks import Task
 from svmstudio.session.jobs.lanes import Job
 
@@ -21,6 +24,20 @@ def deliver_and_rest(result: Result, fitted: Fitted, task: Task) -> Result:
         task.report(1.0, result)
         time.sleep(_REST_SECONDS)
     return result
+
+
+@contextmanager
+def frame_of_a_drag(task: Task) -> Iterator[None]:
+    """It keeps to one core and then rests. What follows it yields to a newer request."""
+    try:
+        with parallel.one_of(2):
+            yield
+    finally:
+        if isinstance(task, Job):
+            task.pause(_REST_SECONDS)
+    if isinstance(task, Job):
+        task.rest(_REST_SECONDS)
+        task.begin_refining()
 
 
 def deadline_for(fitted: Fitted, job: Job) -> float | None:
@@ -45,10 +62,10 @@ class YieldingTask(Task):
 
     def check(self) -> None:
         if time.perf_counter() > self._due:
-            if isinstance(self._task, Job):
-                self._task.begin_refining()
             if self.meanwhile is not None:
                 self._due = time.perf_counter() + _REPORT_SECONDS
                 shown, self.meanwhile = self.meanwhile, None
                 self._task.report(0.0, shown)
+            if isinstance(self._task, Job):
+                self._task.begin_refining()
         self._task.check()

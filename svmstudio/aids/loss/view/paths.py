@@ -1,19 +1,22 @@
 """The views along the path of C, on whose charts the mouse and the arrow keys set C."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from svmstudio.aids.loss import path as paths
+from svmstudio.aids.loss.cost_path import CostPath
 from svmstudio.aids.loss.losses import paid, terms_words
 from svmstudio.aids.loss.settings import LossChoices
-from svmstudio.aids.shared.diagram import Words
+from svmstudio.aids.shared.diagram import Diagram, Words
 from svmstudio.aids.shared.view.base import View
 from svmstudio.aids.shared.view.controls import setting_box
 from svmstudio.aids.shared.view.notes import Notes
 from svmstudio.aids.shared.view.slider_chart import SliderChart
+from svmstudio.core.notation import in_force
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
@@ -27,6 +30,14 @@ class CostChart(SliderChart):
         tip += " Click, drag or use ← → to set the cost."
         super().__init__(workspace.editor, appearance, name, tip)
         self._workspace = workspace
+        self._drawn: object = None
+
+    def show_path(self, draw: Callable[..., Diagram], path: CostPath | None, *more: object) -> None:
+        """Most frames of a drag bring no new path, and must not cost a painting."""
+        cost = paths.current_cost(self._workspace)
+        if (wanted := (path, cost, more, in_force())) != self._drawn:
+            self._drawn = wanted
+            self.show_diagram(draw(path, cost, *more) if path else None)
 
     def move_to(self, x: float) -> None:
         paths.set_cost(self._editor, x)
@@ -51,9 +62,7 @@ class TermsView(View):
 
     def _show(self) -> None:
         path, found = self.path.result, self.worker.result
-        self.chart.show_diagram(
-            paths.terms_diagram(path, paths.current_cost(self.workspace)) if path else None
-        )
+        self.chart.show_path(paths.terms_diagram, path)
         words = terms_words(found) if found else Words(body=self.worker.problem or "")
         note = paths.path_note(path, self.workspace.editor.document)
         self.notes.show_words(replace(words, aside=f"{words.aside} {note}".strip()))
@@ -74,16 +83,15 @@ class PathView(View):
         self.arrange((self.chart, 8), (self.margin, 7), (self.notes, 5))
         plan = partial(paths.plan_path, workspace)
         self.path = self.follow(_PATH_CHANGES, plan, lambda path: self._show())
-        self.watch(Change.RECIPE | Change.AIDS | Change.SELECTION | Change.OUTCOME, self._show)
+        self.watch(Change.RECIPE | Change.AIDS | Change.SELECTION, self._show)
+        workspace.events.watch_throttled(
+            Change.OUTCOME, lambda: self._show() if self.isVisible() else None
+        )
 
     def _show(self) -> None:
         workspace, path = self.workspace, self.path.result
-        as_share, cost = (
-            workspace.aids.chosen[LossChoices].alpha_as_share,
-            paths.current_cost(workspace),
-        )
-        self.chart.show_diagram(
-            paths.alpha_diagram(path, cost, workspace.editor.selection, as_share) if path else None
-        )
-        self.margin.show_diagram(paths.margin_diagram(path, cost) if path else None)
+        as_share = workspace.aids.chosen[LossChoices].alpha_as_share
+        selected = tuple(workspace.editor.selection[: paths.MOST_STRESSED].tolist())
+        self.chart.show_path(paths.alpha_diagram, path, selected, as_share)
+        self.margin.show_path(paths.margin_diagram, path)
         self.notes.show_words(paths.path_words(path, workspace))
