@@ -34,6 +34,7 @@ def read(rows, separator=","):
         [["float", "float", "string"]],
         [["<dbl>", "<dbl>", "<chr>"]],
         [["m", "cm", ""]],
+        [["-", "$", ""]],
         [["metres", "inches", "name"], ["numeric", "numeric", "factor"]],
         [["Response", "Response", "Response"]],
         [QUESTIONS, ["m", "cm", "-"], ["real", "real", "text"]],

@@ -260,7 +260,7 @@ def _belongs_to_header(cells: list[str], header: list[str], body: Body) -> bool:
         return len(words) > 1 and are_units_or_types(words)
     if not words:
         return body.new_categories(cells) > 1 and body.rows.count(cells) == 1
-    return len(words) > 1 or body.is_header(cells)
+    return len(words) > 1 or body.is_header(cells) or (not texts and are_units_or_types(words))
 
 
 def _fit_header(line: int, cells: list[str], body: Body) -> tuple[list[str], list[Notice]]:
