@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import threading
 import time
 import traceback
 from collections.abc import Callable
@@ -12,12 +13,14 @@ from pathlib import Path
 import numpy as np
 from first_paint import after_first_line
 from hand import drag, settle, watch_painting
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from stall_watch import idle, stalls, wait
 
 from svmstudio.aids.play.settings import Play
 from svmstudio.cli import main
 from svmstudio.gui.canvas.scene_items import ContourItem
+from svmstudio.gui.shell.warm_up import WarmUp
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.gui.widgets.theme import DARK, LIGHT
 from svmstudio.learners.svm.compiled import compiler
@@ -29,11 +32,13 @@ _PATIENCE_SECONDS = 300
 
 
 def rest(window: MainWindow) -> None:
-    """Until the application has no thread at work, twice running. SciPy is loaded last."""
+    """Until the application has no thread at work, twice running."""
     limit, idle = time.perf_counter() + _PATIENCE_SECONDS, 0
     while idle < 2:
         wait(60)
-        has_started = compiler.is_ready() and "scipy.linalg" in sys.modules
+        is_importing = window.findChild(WarmUp).findChild(QTimer).isActive()
+        is_importing |= any(thread.name == "scipy" for thread in threading.enumerate())
+        has_started = compiler.is_ready() and not is_importing
         idle = idle + 1 if has_started and not window.workspace.busy else 0
         if time.perf_counter() > limit:
             sys.exit("The window did not come to rest.")
