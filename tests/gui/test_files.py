@@ -78,7 +78,7 @@ def test_pasted_cells_let_the_label_and_the_axes_be_chosen(user):
     assert 1.7e9 - 5 < left < right < 1.7e9 + 30
     assert 140 < bottom < top < 210
 
-    axis = user.canvas.getPlotItem().getAxis("bottom")
+    axis = user.canvas.axis("bottom")
     assert axis.label.toPlainText().strip() == "<b>x"
     tip = QTextDocumentFragment.fromHtml(user.window.stage.caption.view.toolTip())
     assert "<b>x" in tip.toPlainText()
