@@ -28,13 +28,14 @@ def deliver_and_rest(result: Result, fitted: Fitted, task: Task) -> Result:
 
 @contextmanager
 def frame_of_a_drag(task: Task) -> Iterator[None]:
-    """It keeps to one core and then rests. What follows it yields to a newer request."""
+    """It keeps to one core and then rests as long. What follows it yields to a newer request."""
+    started = time.perf_counter()
     try:
         with parallel.one_of(2):
             yield
     finally:
         if isinstance(task, Job):
-            task.pause(_REST_SECONDS)
+            task.pause(min(max(time.perf_counter() - started, _REST_SECONDS), _PATIENCE_SECONDS))
     if isinstance(task, Job):
         task.rest(_REST_SECONDS)
         task.begin_refining()
