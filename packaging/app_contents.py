@@ -1,5 +1,6 @@
 """What goes into the app beyond the imports that PyInstaller can follow, and what stays out."""
 
+import subprocess
 from collections.abc import Iterable
 from fnmatch import fnmatch
 from pathlib import Path
@@ -16,7 +17,8 @@ UNUSED_MODULES = [
     *("IPython", "matplotlib", "pandas", "polars", "pytest", "setuptools", "pkg_resources"),
     *("_curses", "_distutils_hack", "readline", "sqlite3", "tkinter", "pydoc_data"),
     *("PySide6.QtDBus", "PySide6.QtNetwork", "PySide6.QtTest", "PySide6.QtUiTools"),
-    *("PIL._avif", "PIL._imagingcms", "PIL._imagingtk"),
+    *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingmath", "PIL._imagingtk"),
+    "scipy.io._fast_matrix_market._fmm_core",
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),
     # Dask wants the same Python and libraries on every machine, which an app cannot promise.
     *("dask", "distributed"),
@@ -31,6 +33,7 @@ _UNUSED_FILES = (
     *(f"sklearn/datasets/{folder}/*" for folder in ("images", "tests")),
     *(f"sklearn/*.{source}" for source in ("build", "c", "cpp", "h", "px?", "pyi", "pyx", "tp")),
 )
+_WITH_SYMBOLS = ("libllvmlite.so", "libpython*", "lib-dynload/*", "chardet/*", "regex/*")
 
 
 def modules() -> list[str]:
@@ -68,3 +71,10 @@ def used(entries: Iterable[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
         for entry in entries
         if not any(fnmatch(Path(entry[0]).as_posix(), unused) for unused in _UNUSED_FILES)
     ]
+
+
+def strip_symbols(app: Path) -> None:
+    """On Linux. The libraries that wheels bring in folders named `.libs` would no longer load."""
+    libraries = [file for file in app.rglob("*.so*") if not file.is_symlink()]
+    chosen = [file for file in libraries if any(map(file.match, _WITH_SYMBOLS))]
+    subprocess.run(["strip", "--strip-unneeded", *chosen], check=True)

@@ -12,6 +12,7 @@ import ctypes.util
 import hashlib
 import importlib.util
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -25,6 +26,7 @@ TASKS = {
     "test": (".venv", "[test]", ["pytest", "-n", "auto", "--dist", "loadfile"]),
     "app": ("build/environment", "[app]", ["PyInstaller", "-y", "packaging/svmstudio.spec"]),
 }
+UNUSED_QT = re.compile(r"^(lib)?Qt6?(Qml|Quick|Labs|Designer)|^(qml|metatypes|translations)")
 
 
 def missing_system_packages(task: str) -> list[str]:
@@ -51,8 +53,11 @@ def missing_system_packages(task: str) -> list[str]:
 def install_system_packages(task: str) -> None:
     if sys.platform != "linux" or not shutil.which("apt-get"):
         return
-    if not (packages := missing_system_packages(task)):
-        return
+    if packages := missing_system_packages(task):
+        apt_install(packages)
+
+
+def apt_install(packages: list[str]) -> None:
     print(f"Installing system packages: {' '.join(packages)}", flush=True)
     if os.geteuid() != 0 and not shutil.which("sudo"):
         sys.exit(f"Run this as root first: apt-get install {' '.join(packages)}")
@@ -69,11 +74,24 @@ def install_project(environment: Path, extras: str) -> Path:
     marker = environment / f"installed{extras}-{digest[:16]}"
     if marker.exists() and python.exists():
         return python
-    print(f"Installing SVM Studio into {environment}. This takes a few minutes, once.", flush=True)
+    print(f"Installing SVM Studio into {environment}. This happens once.", flush=True)
     subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    subprocess.run([python, "-m", "pip", "install", "-q", "-e", f".{extras}"], check=True, cwd=ROOT)
+    # Most modules are never imported, so Python is left to byte-compile those that are.
+    pip = [str(python), "-m", "pip", "install", "-q", "--no-compile"]
+    subprocess.run([*pip, "-e", f".{extras}"], check=True, cwd=ROOT)
+    remove_unused_qt(environment)
     marker.touch()
     return python
+
+
+def remove_unused_qt(environment: Path) -> None:
+    """Qt's smallest wheel still holds a second toolkit, and the tools that go with it."""
+    qt = next(environment.glob("**/site-packages/PySide6"))
+    for path in [path for path in qt.rglob("*") if UNUSED_QT.search(path.name)]:
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink(missing_ok=True)
 
 
 def main() -> int:
@@ -89,6 +107,7 @@ def main() -> int:
         python = install_project(ROOT / environment, extras)
     except subprocess.CalledProcessError as failure:
         sys.exit(f"Set-up failed at: {' '.join(map(str, failure.cmd))}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each start would byte-compile again.
     try:
         return subprocess.call(
             [python, "-m", *module, *sys.argv[2:]], cwd=None if task == "run" else ROOT

@@ -53,4 +53,5 @@ elif sys.platform == "win32":
     app_desktop.furnish_for_windows(Path(folder.name), papers)
 else:
     folder = COLLECT(executable("svmstudio", console=True), binaries, data, name="svmstudio")
+    app_contents.strip_symbols(Path(folder.name))
     app_desktop.furnish_for_linux(Path(folder.name), papers, icons)

@@ -1,6 +1,5 @@
 """The commands and their arguments."""
 
-import shlex
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -16,6 +15,7 @@ from svmstudio.cli.reading_options import add_reading_options, read_options_from
 from svmstudio.cli.search_options import add_search_options, search_from
 from svmstudio.cli.validation_options import add_validation_options, validation_from
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.shell import shell_words
 from svmstudio.storage.exports.formats import FORMATS
 
 _COMMANDS = {
@@ -42,7 +42,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     command = argv[0]
     parser = _command_parser(command)
     arguments = parser.parse_args(argv[1:])
-    arguments.typed = shlex.join(["svmstudio", *argv])
+    arguments.typed = shell_words("svmstudio", *argv)
     if command == "publish":
         check_publish_arguments(parser, arguments)
     if command in ("mark", "publish"):

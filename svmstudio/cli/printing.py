@@ -4,13 +4,13 @@ import errno
 import json
 import math
 import os
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from svmstudio.core.errors import Fix, Notice, SVMStudioError
+from svmstudio.core.shell import shell_words
 from svmstudio.learners.learner import Learner
 from svmstudio.learners.registry import FLAGGED
 
@@ -87,7 +87,7 @@ def with_remedy(notice: Notice) -> str:
     """Its message, and its fix as flags."""
     if notice.fix and notice.fix.validation:
         given = notice.fix.validation.items()
-        flags = (f"--{name}={shlex.quote('none' if v is None else v)}" for name, v in given)
+        flags = (f"--{name}={shell_words('none' if v is None else v)}" for name, v in given)
         return f"{notice.message} {notice.fix.label}: {' '.join(flags)}"
     advice = notice.fix and _advice(notice.fix)
     return f"{notice.message} Try {advice}." if advice else notice.message
@@ -105,10 +105,10 @@ def _distinct(notices: Iterable[Notice]) -> list[Notice]:
 def _advice(fix: Fix) -> str:
     if fix.column is not None and fix.action == "cut":
         return (
-            f"--target {shlex.quote(fix.column)} --cut median, or --cut V,V,... with your own cuts"
+            f"--target {shell_words(fix.column)} --cut median, or --cut V,V,... with your own cuts"
         )
     if fix.column is not None:
-        return f"--ignore {shlex.quote(fix.column)}"
+        return f"--ignore {shell_words(fix.column)}"
     actions = {
         "search": "svmstudio tune",
         "widen": "a wider range in --C, --gamma or --set",

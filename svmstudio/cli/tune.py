@@ -1,6 +1,5 @@
 """svmstudio tune"""
 
-import shlex
 import time
 from argparse import Namespace
 from collections import deque
@@ -38,6 +37,7 @@ from svmstudio.cli.progress import progress
 from svmstudio.cli.tables import read_labelled, read_test, with_validation
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of, quote
+from svmstudio.core.shell import shell_words
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.table.dataset import Dataset
@@ -192,7 +192,7 @@ def _flags_for_fit(result: SearchResult) -> str:
     learner, values = result.study.recipe.learner, result.winner.setting.values
     for axis in result.first.axes:
         if axis.name not in FLAGGED or not is_number(values[axis.name]):
-            values[axis.name] = shlex.quote(axis.setting.text_of(values[axis.name]))
+            values[axis.name] = shell_words(axis.setting.text_of(values[axis.name]))
     return as_flags(values if learner.name == USUAL_LEARNER.name else values | {"learner": learner})
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from svmstudio.core.shell import shell_words
+
 
 class SVMStudioError(ValueError):
     """The input or the settings cannot be used. The message names the cause."""
@@ -24,7 +26,9 @@ def how_to_get(extra: str) -> str:
     """The advice for a missing optional library. Nothing can be installed into the app."""
     if getattr(sys, "frozen", False):
         return f"This app does not include it. Use SVM Studio from Python, with its {extra} extra."
-    return f"In SVM Studio's source folder, run: pip install '.[{extra}]'"
+    # The `pip` on the user's path is seldom that of the environment that start.py made.
+    command = shell_words(sys.executable, "-m", "pip", "install", f".[{extra}]")
+    return f"In SVM Studio's source folder, run: {command}"
 
 
 @dataclass(frozen=True)

@@ -280,7 +280,7 @@ def test_a_missing_extra_gives_the_command(trained, tmp_path, monkeypatch):
     saved = trained().saved
     monkeypatch.setattr(exported, "find_spec", lambda name: None)
     for name, path in (("onnx", "m.onnx"), ("sklearn", "m.skops")):
-        with pytest.raises(SVMStudioError, match=r"pip install '\.\[export\]'"):
+        with pytest.raises(SVMStudioError, match=r"-m pip install .\.\[export\]"):
             export(name, saved, tmp_path / path)
     assert export("sklearn", saved, tmp_path / "m.joblib").paths == (tmp_path / "m.joblib",)
 

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from svmstudio.cli import main
+from svmstudio.core.shell import shell_words
 from svmstudio.data.read.files import read_file
 from svmstudio.data.read.options import ReadOptions
 from svmstudio.data.table.question import Condition, Question
@@ -92,7 +93,9 @@ def test_other_commands_write_what_they_write_to_csv(frame, line):
 def test_without_the_extra(frame, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert main(["evaluate", "absent.csv", "--predictions", "said.parquet"]) != 0
-    assert "pip install '.[parquet]'" in capsys.readouterr().err
+    assert (
+        shell_words(sys.executable, "-m", "pip", "install", ".[parquet]") in capsys.readouterr().err
+    )
 
 
 def test_the_script_reproduces_the_fit(frame):

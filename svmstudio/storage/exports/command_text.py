@@ -1,7 +1,6 @@
 """The `svmstudio` commands that make a model, or its evaluation, again."""
 
 import re
-import shlex
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ from svmstudio.analysis.scoring import usable_rows
 from svmstudio.analysis.validation import USUAL_VALIDATION, Validation
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.settings import settings_of
+from svmstudio.core.shell import shell_words
 from svmstudio.data.read.cells import missing
 from svmstudio.data.read.grid import ColumnFinder
 from svmstudio.data.read.options import WHITESPACE, ReadOptions
@@ -31,7 +31,7 @@ def fit_command(
     table: Table | None = None,
     validation: Validation = USUAL_VALIDATION,
 ) -> str:
-    """For a POSIX shell. `table` is the file as it was read; without it, all is left to guesses.
+    """`table` is the file as it was read; without it, all is left to guesses.
 
     Raises SVMStudioError if the settings cannot be written as flags.
     """
@@ -96,7 +96,7 @@ def _command(command: str, path: str | Path, flags: list[_Flag]) -> str:
             words.append(f"--{name}={value}")
         else:
             words += [f"--{name}", str(value)]
-    return shlex.join(words)
+    return shell_words(*words)
 
 
 def _label_flags(saved: SavedModel, table: Table | None) -> list[_Flag]:

@@ -126,5 +126,5 @@ def test_clear_errors(stored, monkeypatch):
         read_text("a,b\n1,2", ReadOptions(format="parquet"))
     assert features(read_text("PAR1,class\n1.5,a\n2.5,b")) == ["PAR1"]
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(SVMStudioError, match=r"pip install '\.\[parquet\]'"):
+    with pytest.raises(SVMStudioError, match=r"-m pip install .\.\[parquet\]"):
         read_file(path)
