@@ -1,5 +1,7 @@
 """The command line: arguments and printing. A command is `run_NAME` in the module NAME."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -62,6 +64,8 @@ def _run(argv: Sequence[str]) -> int:
     check_outputs(arguments)
     if arguments.command is None:
         return _open_window(arguments.file)
+    # Python's last searches for garbage would take a fifth of a small command's time.
+    atexit.register(gc.freeze)
     module = import_module(f"{__package__}.{arguments.command}")
     getattr(module, f"run_{arguments.command}")(arguments)
     return 0

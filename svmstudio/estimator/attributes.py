@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from svmstudio.core.arrays import Floats
 from svmstudio.learners.learner import Fit, Status
@@ -80,15 +79,6 @@ def _support(fit: SVMFit, training: Training) -> dict[str, Any]:
 def normals(model: SVMModel) -> Any:
     """Each machine's w under the linear kernel; sparse if the rows were."""
     if isinstance(model, StoredModel) and isinstance(model.kernel, OnSparse):
-        return sign_of(model) * _product(model.coefficients, model.kernel)
+        return sign_of(model) * model.sparse_normals()
     found: Floats = sign_of(model) * np.array([machine.normal for machine in model.machines])
     return found
-
-
-def _product(coefficients: Any, kernel: OnSparse) -> Any:
-    """On the columns in use, as SciPy's product takes memory for every column."""
-    narrow = coefficients @ kernel.matrix
-    if kernel.columns is None:
-        return narrow
-    parts = narrow.data, kernel.columns[narrow.indices], narrow.indptr
-    return csr_array(parts, (narrow.shape[0], kernel.rows.shape[1]))

@@ -61,6 +61,11 @@ class Learner(ABC):
         return True
 
     @property
+    def delay(self) -> str:
+        """A sentence on what its fits are waiting for just now, if anything."""
+        return ""
+
+    @property
     def approximation(self) -> str:
         """A sentence that must go with the model everywhere, if it stands in for a slower one."""
         return ""

@@ -2,10 +2,14 @@ import json
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 
+from svmstudio.data.samples.shapes import Sample
 from svmstudio.gui.shell.system import why_qt_cannot_start
+from svmstudio.learners.svm.compiled import cache, compiler
+from svmstudio.session.document import from_sample
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs these checks")
 
@@ -39,7 +43,6 @@ live.fit_model, live.draw_fit = noted("fit", live.fit_model), noted("field", liv
 
 class Scripted(window.MainWindow):
     def showEvent(self, event):
-        print(self.stage.canvas.banner.text())
         work = self.workspace
         probe = lambda: work.slot.probe(work.viewing.plane, (0.0, 0.0))
         steps = [work.tuning.start, work.followups.test, probe, self.quit_in_mid_fit]
@@ -65,12 +68,24 @@ def test_the_gui_thread_does_no_heavy_work_and_the_process_ends_cleanly(tmp_path
     ended = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert ended.returncode == 0, ended.stderr
     assert "Traceback" not in ended.stderr
-    banner, threads = ended.stdout.splitlines()
-    assert "compile" in banner
-    on_gui_thread = json.loads(threads)
-    assert on_gui_thread == {
-        what: [False] for what in ("llvmlite", "scipy", "sklearn", "read", "fit", "field")
-    }
+    on_gui_thread = json.loads(ended.stdout)
+    assert on_gui_thread == {w: [False] for w in ("llvmlite", "scipy", "read", "fit", "field")}
+
+
+def test_a_large_table_says_that_it_waits_for_the_compiler(user, monkeypatch):
+    loader, loops, done = compiler._Loader(), dict(compiler._loops), threading.Event()
+    monkeypatch.setattr(compiler, "_loader", lambda process: loader)
+    monkeypatch.setattr(compiler, "_loops", {})
+    monkeypatch.setattr(cache, "read", lambda: None)
+    monkeypatch.setattr(cache, "fill_in_child", lambda: done.wait(100) and None)
+    try:
+        user.workspace.editor.open(from_sample(Sample("moons", size=600)))
+        user.wait(lambda: user.canvas.banner.text() == compiler.WAITING)
+    finally:
+        compiler._loops.update(loops)
+        done.set()
+    user.wait(lambda: not user.canvas.banner.isVisible())
+    assert user.workspace.slot.outcome.fit.model
 
 
 @linux_only

@@ -34,14 +34,15 @@ class Banner(QLabel):
         return False
 
     def _await_fit(self) -> None:
-        if self._slot.outcome is None or self._slot.awaits_learner:
-            self._overdue.start()
-        else:
+        self._overdue.start()
+        if self._slot.outcome and not self._slot.awaits_learner:
             self._show()
 
     def _show(self) -> None:
         text = self._text() if self._slot.in_use else ""
         self.setVisible(bool(text))
+        if text and (self._slot.outcome is None or self._slot.document.recipe.learner.delay):
+            self._overdue.start()  # No event tells when a delay begins or ends.
         if text != self.text():
             self.setText(text)
             self._place()
@@ -54,11 +55,11 @@ class Banner(QLabel):
 
     def _text(self) -> str:
         slot, outcome = self._slot, self._slot.outcome
+        if delay := slot.document.recipe.learner.delay:
+            return delay
         if outcome and slot.awaits_learner:
             shown = outcome.document.recipe.learner
             return f"Fitting the new model… The picture is still the last one's ({shown.title})."
-        if not slot.live.solver_ready and slot.document.recipe.learner.is_resumable:
-            return "Starting the solver. The first time, it takes some seconds to compile."
         if outcome is None:
             return "Fitting…"
         if outcome.fit is None:

@@ -10,6 +10,7 @@ from svmstudio.data.folds import Splitting
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, FitContext, Learner, Recipe
 from svmstudio.learners.options import Options
+from svmstudio.learners.svm.compiled import compiler
 from svmstudio.learners.svm.diagnose import diagnose
 from svmstudio.learners.svm.kernels.expression import open_parameters, outline, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS
@@ -57,6 +58,10 @@ class SVM(SVMSettings, Learner):
     def file_version(self) -> int:
         is_basic = self.nu is None and self.landmarks is None and outline(self.kernel).is_basic
         return 1 if is_basic else 2
+
+    @property
+    def delay(self) -> str:
+        return compiler.WAITING if compiler.is_awaited() else ""
 
     @property
     def family(self) -> str:

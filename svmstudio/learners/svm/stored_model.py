@@ -148,7 +148,16 @@ class StoredModel(SVMModel):
         places = np.concatenate([row_numbers(machine.vectors) for machine in self.machines])
         return csr_array((entries, places, starts), (len(self.machines), len(kernel.rows)))
 
+    def sparse_normals(self) -> Any:
+        """A row for each machine, with its w under the linear kernel on sparse rows."""
+        kernel: Any = self.kernel
+        narrow = self._normals.T.tocsr()
+        columns = narrow.indices if kernel.columns is None else kernel.columns[narrow.indices]
+        shape = len(self.machines), kernel.rows.shape[1]
+        return type(narrow)((narrow.data, columns, narrow.indptr), shape)
+
     @lazy
     def _normals(self) -> Any:
+        """On the columns in use, as SciPy's product takes memory for every column."""
         kernel: Any = self.kernel
         return (self.coefficients @ kernel.matrix).T.tocsr()

@@ -60,7 +60,6 @@ class LiveFit:
         on_failure: Callable[[Exception], None],
     ) -> None:
         self.outcome: Outcome | None = None
-        self.solver_ready = False
         # While all rows are being fitted, a warning if that will take long.
         self.forecast: Notice | None = None
         # In a drag, a model that is fitted afresh then waits this many times as long as it took.
@@ -230,7 +229,6 @@ class LiveFit:
         self.forecast = None
         scene = self._if_in_view(outcome.scene)
         self.outcome = outcome if scene is outcome.scene else replace(outcome, scene=None)
-        self.solver_ready |= not outcome.unfinished
         self._drawing.cancel()
         if scene is None or scene.view != self.view or (outcome.settled and not scene.is_sharp):
             self._redraw()

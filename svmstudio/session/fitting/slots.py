@@ -52,10 +52,8 @@ class Slots:
         # A lone canvas keeps its picture until the next is ready, as for any change of settings.
         for live in free if len(ids) > 1 or kept else free[1:]:
             live.cancel(keep_picture=False)
-        solver_ready = any(slot.live.solver_ready for slot in self._all)
         for slot, id in zip(self._all, ids, strict=False):
             slot.hold(id, kept.get(id) or free.pop(0))
-            slot.live.solver_ready = solver_ready
         for slot in self._all[len(ids) :]:
             slot.hold(None, free.pop(0))
         self.beside = self._all[1 : len(ids)]

@@ -129,3 +129,10 @@ def test_cholesky_solves_as_scipy_does(monkeypatch, size, busy):
     assert not cholesky.failed
     np.testing.assert_allclose(cholesky.solve(right), scipy.linalg.solve(matrix, right), rtol=1e-7)
     assert Cholesky(-matrix).failed
+
+
+def test_an_approximate_fit_does_not_wait(uncompiled):
+    expected = SVMClassifier(landmarks=40, tol=1e-6).fit(X, Y).decision_function(X)
+    with uncompiled():
+        found = SVMClassifier(landmarks=40, tol=1e-6).fit(X, Y).decision_function(X)
+    np.testing.assert_allclose(found, expected, atol=1e-3)

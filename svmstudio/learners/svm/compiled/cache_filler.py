@@ -13,7 +13,7 @@ from svmstudio.learners.svm.compiled import cache, compiler, machine_code
 
 def fill() -> None:
     if sys.platform != "win32":
-        os.nice(10)  # The user's work comes first.
+        os.nice(5)  # The user's work comes first, but some of it may be waiting for this.
     with ExitStack() as held:
         if file := cache.writable_file():
             _take_turn(file, held)

@@ -52,6 +52,11 @@ def is_ready() -> bool:
     return bool(_loops) or _loader(os.getpid()).try_loading()
 
 
+def is_awaited() -> bool:
+    """Whether some thread is waiting for the compiler."""
+    return bool(_loader(os.getpid()).waiting)
+
+
 def does_without(rows: int) -> bool:
     """Whether a problem of this size is to be solved with NumPy alone, rather than wait."""
     return not is_ready() and rows <= UNCOMPILED_ROWS
@@ -96,6 +101,7 @@ class _Loader:
         self._has_looked = self._has_told = False
         self._child: threading.Thread | None = None
         self._code: bytes | None = None
+        self.waiting: list[Task] = []
 
     def try_loading(self) -> bool:
         from svmstudio.learners.svm.compiled import cache, machine_code
@@ -117,12 +123,16 @@ class _Loader:
         if not self._has_told:
             self._has_told = True
             logging.getLogger("svmstudio").warning(WAITING)
-        while self._child and self._child.is_alive():
-            task.check()
-            self._child.join(0.02)
-        if not self.try_loading():
-            with self._lock:  # The child has failed. Here the cause can be seen, if it recurs.
-                _loops.update(compile_here(task.check))
+        self.waiting.append(task)
+        try:
+            while self._child and self._child.is_alive():
+                task.check()
+                self._child.join(0.02)
+            if not self.try_loading():
+                with self._lock:  # The child has failed. Here the cause shows, if it recurs.
+                    _loops.update(compile_here(task.check))
+        finally:
+            self.waiting.remove(task)
 
     def _fetch(self) -> None:
         from svmstudio.learners.svm.compiled import cache
