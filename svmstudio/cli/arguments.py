@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from difflib import get_close_matches
-from importlib.metadata import version
 from pathlib import Path
 
 from svmstudio.cli.compare_options import add_compare_options, entrants_from
@@ -72,6 +71,8 @@ def _parse_for_window(argv: Sequence[str]) -> Namespace:
 
 
 def _window_parser() -> ArgumentParser:
+    from importlib.metadata import version  # too slow for every command
+
     commands = "\n".join(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items())
     parser = ArgumentParser(
         prog="svmstudio",
