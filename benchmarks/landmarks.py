@@ -3,7 +3,8 @@
 python benchmarks/landmarks.py [ROWS [THE_PEER'S_ROWS]] [--alone]
 
 Each is a whole process, which reads 20 columns, fits, and scores 20,000 other rows. There are
-300,000 rows unless told otherwise; `1000000 500000` gives the peer half as many. Needs Unix.
+300,000 rows unless told otherwise; `1000000 500000` gives the peer half as many. The script
+takes most of the time, and `--alone` leaves it out. Needs Unix.
 """
 
 import json
@@ -66,13 +67,10 @@ def main(rows=300_000, peer_rows=None, *, alone=False):
         subprocess.run([sys.executable, "-c", TABLES, folder, *counts], check=True)
         train, theirs, test = (Path(folder, f"{name}.csv") for name in (rows, peer_rows, "test"))
         command = "-m", "svmstudio", "fit", train, "--test", test, f"--landmarks={LANDMARKS}"
-        own = {
-            loss: run(f"{loss}, {rows:,} rows", *command, f"--loss={loss}", "--json")
-            for loss in ("hinge", "squared_hinge")
-        }
+        own = run(f"svmstudio, {rows:,} rows", *command, "--json")
         if not alone:
             peer = run(f"the script, {peer_rows:,} rows", "-c", PEER, theirs, test)
-            print(", ".join(f"{loss} {peer / seconds:.1f}x" for loss, seconds in own.items()))
+            print(f"{peer / own:.1f}x")
 
 
 if __name__ == "__main__":

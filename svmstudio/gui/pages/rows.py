@@ -250,7 +250,7 @@ class RowsPage(QWidget):
             rows = total if listing.arrangement.only is None else f"{shown:,} of {total}"
             text = f"{rows}, {len(self._selection):,} selected. "
             if self._slot.editor.document.drawn and not self._slot.up_to_date:
-                text += "Predictions, α and slack are provisional until the full fit ends."
+                text += "The model's columns are provisional until the full fit ends."
             else:
                 text += "Predictions are those of the model on the canvas, not of the folds."
             self.count.setText(text)

@@ -51,7 +51,7 @@ def slow_fit_notice(
     changes: dict[str, float] = {"landmarks": _OFFERED_LANDMARKS}
     if svm.margin != "cost":
         changes["C"] = svm.C if math.isfinite(svm.C) else 1.0
-    message += " An approximate model is far quicker, though often a little less accurate."
+    message += " An approximate model is far quicker, though often less accurate."
     return Notice("slow_fit", message, fix=Fix("Fit approximately", changes))
 
 
