@@ -4,7 +4,7 @@ python benchmarks/landmarks.py [ROWS [THE_PEER'S_ROWS]] [--alone]
 
 Each is a whole process, which reads 20 columns, fits, and scores 20,000 other rows. There are
 300,000 rows unless told otherwise; `1000000 500000` gives the peer half as many. The script
-takes most of the time, and `--alone` leaves it out. Needs Unix.
+takes about a minute, and `--alone` leaves it out. Needs Unix.
 """
 
 import json
