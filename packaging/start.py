@@ -74,8 +74,10 @@ def install_project(environment: Path, extras: str) -> Path:
     marker = environment / f"installed{extras}-{digest[:16]}"
     if marker.exists() and python.exists():
         return python
-    print(f"Installing SVM Studio into {environment}. This happens once.", flush=True)
-    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    print(f"Installing SVM Studio into {environment}. This takes a minute or two.", flush=True)
+    # Not again: Windows cannot replace a Python that is running, as it may be to compile.
+    if not (python.exists() and python.with_stem("pip").exists()):
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
     # Most modules are never imported, so Python is left to byte-compile those that are.
     pip = [str(python), "-m", "pip", "install", "-q", "--no-compile"]
     subprocess.run([*pip, "-e", f".{extras}"], check=True, cwd=ROOT)

@@ -32,7 +32,7 @@ ENVIRONMENT = {
     "WINEPATH": r"C:\Python\Library\bin",
     "LC_ALL": "C.UTF-8",
     "PIP_CONSTRAINT": r"C:\constraints.txt",
-    "QT_QPA_PLATFORM": "offscreen",
+    "WINEQT_QPA_PLATFORM": "offscreen",  # Wine passes Qt's variables on only under this prefix.
 }
 EXAMPLE = """
 from sklearn.datasets import make_moons

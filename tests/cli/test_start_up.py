@@ -9,8 +9,8 @@ SCRIPT = """
 import sys
 from svmstudio.cli import main
 
-def refuse(event, _):
-    assert event != "subprocess.Popen"
+def refuse(event, given):  # Python itself may ask Windows for its version.
+    assert event != "subprocess.Popen" or '/c "ver"' in given[1]
 
 sys.addaudithook(refuse)
 assert main(sys.argv[1:]) == 0
