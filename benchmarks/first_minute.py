@@ -5,6 +5,7 @@
 Each figure is our time over the script's, at the best of a few runs. "First" has an empty cache
 and the compiler at work beside it, and should be at most 2. "Later" should be at most 1. Both sides
 have their bytecode, as after `pip install`. A search's script gets the cells that ours scored.
+The estimator is the exception to "later": it imports scikit-learn too, and then its own code.
 """
 
 import argparse

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from svmstudio.analysis.compare import wording
 from svmstudio.analysis.compare.leaderboard import Leaderboard, Row, compare
 from svmstudio.analysis.metrics import measure
 from svmstudio.analysis.scoring import align_classes, predict_rows, require_model
-from svmstudio.analysis.search.cluster import connect
+from svmstudio.cli.cluster_options import executor_from
 from svmstudio.cli.model_files import save_output
 from svmstudio.cli.printing import (
     as_flags,
@@ -41,7 +40,7 @@ def run_compare(arguments: Namespace) -> None:
     tested: dict[str, float] = {}
     try:
         with (
-            connect(arguments.dask) if arguments.dask is not None else nullcontext() as executor,
+            executor_from(arguments) as executor,
             progress("Comparing", so_far.hear) as task,
         ):
             limit = arguments.max_seconds

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from svmstudio.analysis.compare.folds import MAX_SECONDS, Entrant
+from svmstudio.cli.cluster_options import add_cluster_option
 from svmstudio.cli.model_options import add_flag, recipe_from
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.learners.registry import LEARNERS, learner_named
@@ -28,7 +29,7 @@ def add_compare_options(parser: ArgumentParser) -> None:
         metavar="N",
         help="give up on a model if one fold takes longer (default: %(default)g)",
     )
-    group.add_argument("--dask", metavar="ADDRESS", help="run on this Dask scheduler's workers")
+    add_cluster_option(group)
     parser.set_defaults(set=[])
 
 

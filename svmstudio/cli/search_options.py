@@ -9,6 +9,7 @@ from svmstudio.analysis.search.dropping import LARGE_ROWS
 from svmstudio.analysis.search.kernel_ranking import has_kernels
 from svmstudio.analysis.search.plan import Plan
 from svmstudio.analysis.search.value_lists import read_values
+from svmstudio.cli.cluster_options import add_cluster_option
 from svmstudio.cli.figures import FIGURE_SUFFIXES
 from svmstudio.cli.model_options import recipe_from
 from svmstudio.core.errors import SVMStudioError
@@ -43,7 +44,7 @@ def add_search_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--compare-kernels", action="store_true", help="also tune and rank every named kernel"
     )
-    group.add_argument("--dask", metavar="ADDRESS", help="run on this Dask scheduler's workers")
+    add_cluster_option(group)
     group.add_argument(
         "--save-grid",
         action="append",

@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,13 @@ from svmstudio.analysis.metrics import measure
 from svmstudio.analysis.scoring import align_classes, missed_classes, predict_rows, require_model
 from svmstudio.analysis.search import SearchResult
 from svmstudio.analysis.search.axis import is_number
-from svmstudio.analysis.search.cluster import connect
 from svmstudio.analysis.search.followups import nested, with_logistic
 from svmstudio.analysis.search.kernel_ranking import compare_kernels
 from svmstudio.analysis.search.remarks import describe, remarks, too_small
 from svmstudio.analysis.search.rounds import search_study
 from svmstudio.analysis.search.study import Study
 from svmstudio.analysis.search.table import as_csv, cell_row
+from svmstudio.cli.cluster_options import executor_from
 from svmstudio.cli.figures import require_qt
 from svmstudio.cli.model_files import save_output
 from svmstudio.cli.model_options import idle_options, warn_if_slow
@@ -62,7 +61,7 @@ def run_tune(arguments: Namespace) -> None:
             print_json(_NOTHING_FOUND, [*table.notices, too_small(error, arguments.recipe)])
         raise
     warn_if_slow(study.rows, arguments.recipe, validation)
-    with connect(arguments.dask) if arguments.dask is not None else nullcontext() as executor:
+    with executor_from(arguments) as executor:
         start = time.perf_counter()
         result = _search(arguments, study, executor)
         seconds = time.perf_counter() - start
