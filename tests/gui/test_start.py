@@ -69,7 +69,9 @@ def test_the_gui_thread_does_no_heavy_work_and_the_process_ends_cleanly(tmp_path
     assert ended.returncode == 0, ended.stderr
     assert "Traceback" not in ended.stderr
     on_gui_thread = json.loads(ended.stdout)
-    assert on_gui_thread == {w: [False] for w in ("llvmlite", "scipy", "read", "fit", "field")}
+    # The session may end before SciPy is warmed up.
+    assert on_gui_thread.pop("scipy", [False]) == [False]
+    assert on_gui_thread == {what: [False] for what in ("llvmlite", "read", "fit", "field")}
 
 
 def test_a_large_table_says_that_it_waits_for_the_compiler(user, monkeypatch):
