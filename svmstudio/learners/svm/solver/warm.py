@@ -7,6 +7,8 @@ from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.solver.problem import Iterate, Problem
 from svmstudio.learners.svm.solver.solve import Solution
 
+_FEW_CELLS = 16
+
 
 def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterate | None:
     """A feasible start near `earlier`, whatever has changed since; None if it is of no use."""
@@ -16,6 +18,9 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
     if old.points.shape[1] != new.points.shape[1] or earlier.problem.loss != problem.loss:
         return None
     was = earlier.certificate.iterate
+    reusable = old.space.kernel == new.space.kernel and old.space.origin is new.space.origin is None
+    if reusable and (moved := _moved_rows(earlier.problem, problem)) is not None:
+        return _after_moving(earlier, problem, moved, task)
     # α follows C, unless few rows are held back by it: then it is nearly the hard margin's.
     at_cap = np.abs(was.beta) == earlier.problem.costs
     share_held = 0.5 if problem.cost > earlier.problem.cost else 0.0
@@ -35,7 +40,6 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
     same_cost = earlier.problem.costs[source] == problem.costs
     beta = np.where(same_cost, was.beta[source], alpha * new.signs)
     beta = problem.feasible(np.where((source >= 0) & (old.signs[source] == new.signs), beta, 0.0))
-    reusable = old.space.kernel == new.space.kernel and old.space.origin is new.space.origin is None
     if reusable:
         start = _repaired(earlier, problem, beta, np.where(unmoved, source, -1), factor, task)
     else:
@@ -44,6 +48,29 @@ def warm_start(earlier: Solution | None, problem: Problem, task: Task) -> Iterat
     # After a change of kernel or scale the old α can be far worse than none.
     dual = problem.total_gain(beta) - float((beta * start.outputs).sum()) / 2
     return start if dual > -10 * np.abs(beta).sum() else None
+
+
+def _moved_rows(before: Problem, after: Problem) -> Indices | None:
+    """Which few rows are elsewhere, if nothing else has changed. A drag is like that."""
+    old, new = before.rows, after.rows
+    if old is new or before.cost != after.cost or old.points.shape != new.points.shape:
+        return None
+    width, cells = new.points.shape[1], np.flatnonzero(old.points != new.points)
+    if not 0 < len(cells) <= _FEW_CELLS:
+        return None
+    same = np.array_equal(old.signs, new.signs) and np.array_equal(old.weights, new.weights)
+    return np.unique(cells // width) if same else None
+
+
+def _after_moving(earlier: Solution, problem: Problem, moved: Indices, task: Task) -> Iterate:
+    """The same β. Only those rows of the kernel matrix differ, and the same columns."""
+    was, new = earlier.certificate.iterate, problem.rows
+    places = np.concatenate([new.gram.points[moved], earlier.problem.rows.gram.points[moved]])
+    values, beta = new.gram.against(places, task), was.beta
+    outputs = was.outputs + np.concatenate([beta[moved], -beta[moved]]) @ values
+    outputs[moved] = values[: len(moved)] @ beta
+    new.space.require_finite(outputs)
+    return Iterate(beta, outputs, was.drift + 8 * new.noise(beta))
 
 
 def _sources(old: Floats, new: Floats) -> Indices:
