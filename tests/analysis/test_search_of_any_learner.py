@@ -121,6 +121,15 @@ def test_the_scaling_can_be_an_axis():
     assert both.winner.setting == (5, "standard")
 
 
+def test_the_number_of_columns_can_be_an_axis():
+    fixed = {"n_neighbors": (5,)}
+    both = search(MOONS, recipe("knn"), plan=Plan(fixed | {"select": (1, 2)}))
+    for count in (1, 2):
+        alone = search(MOONS, recipe("knn").changed(select=count), plan=Plan(fixed))
+        assert both.by_setting[5, count].score == alone.winner.score
+    assert both.by_setting[5, 1].score < both.by_setting[5, 2].score
+
+
 def test_more_neighbours_than_rows_cost_only_their_cell_and_are_not_tried_unasked():
     plan = Plan({"n_neighbors": (3, 500)}, refine=False)
     result = search(MOONS, recipe("knn"), plan=plan, validation=THREE)

@@ -86,12 +86,12 @@ class _Cluster(Executor):
             if found != own and not isinstance(found, OSError):
                 raise SVMStudioError(f"Install svmstudio {own} on the Dask worker at {worker}.")
 
-    def _send(self, folds: Walker[Any, Any]) -> Any:
-        if self._sent is None or self._sent[0] is not folds:
+    def _send(self, walker: Walker[Any, Any]) -> Any:
+        if self._sent is None or self._sent[0] is not walker:
             # As a task, not scattered: the scheduler can then make it again if its worker is lost.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                self._sent = folds, self._client.submit(_Whole, folds, pure=False)
+                self._sent = walker, self._client.submit(_Whole, walker, pure=False)
         return self._sent[1]
 
     def _collect(self) -> None:

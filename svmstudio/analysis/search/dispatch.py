@@ -25,27 +25,27 @@ class Walker(ABC, Generic[Path, Score]):
 
 
 def run_paths(
-    folds: Walker[Path, Score],
+    walker: Walker[Path, Score],
     paths: Sequence[Path],
     receive: Receiver[Score],
     task: Task,
     executor: Executor | None,
 ) -> None:
     if executor is None:
-        _run_here(folds, paths, receive, task)
+        _run_here(walker, paths, receive, task)
     else:
-        _run_on(executor, folds, paths, receive, task)
+        _run_on(executor, walker, paths, receive, task)
 
 
 def _run_here(
-    folds: Walker[Path, Score], paths: Sequence[Path], receive: Receiver[Score], task: Task
+    walker: Walker[Path, Score], paths: Sequence[Path], receive: Receiver[Score], task: Task
 ) -> None:
     lock = threading.Lock()
     own = Part(task)
 
     def walk(position: int) -> None:
         try:
-            for step, score in enumerate(folds.walk(paths[position], own)):
+            for step, score in enumerate(walker.walk(paths[position], own)):
                 with lock:
                     receive(position, step, score)
         except KeyboardInterrupt:
@@ -59,7 +59,7 @@ def _run_here(
 
 def _run_on(
     executor: Executor,
-    folds: Walker[Path, Score],
+    walker: Walker[Path, Score],
     paths: Sequence[Path],
     receive: Receiver[Score],
     task: Task,
@@ -68,7 +68,7 @@ def _run_on(
     positions: dict[Future[list[Score]], int] = {}
     try:
         for position, path in enumerate(paths):
-            future = executor.submit(score_path, folds, path)
+            future = executor.submit(score_path, walker, path)
             positions[future] = position
             future.add_done_callback(finished.put)
         while positions:
@@ -85,7 +85,7 @@ def _run_on(
             future.cancel()
 
 
-def score_path(folds: Walker[Path, Score], path: Path) -> list[Score]:
+def score_path(walker: Walker[Path, Score], path: Path) -> list[Score]:
     """An Executor's task. It takes one core, and one core's share of the kernel cache."""
     with parallel.single_threaded_blas(), parallel.one_of(parallel.CORES):
-        return list(folds.walk(path, Task()))
+        return list(walker.walk(path, Task()))

@@ -1,5 +1,6 @@
 """Tune each named kernel on the same folds, and rank them beside the baselines."""
 
+import math
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
@@ -68,9 +69,12 @@ def compare_kernels(
             result = replace(search_study(own, Part(task, report), executor), logistic=logistic)
             entries.append(Entry(name, title, result.winner.score, result.winner.error, result))
         except NoWinner as error:
-            entries.append(Entry(name, title, float("nan"), float("nan"), problem=str(error)))
+            entries.append(Entry(name, title, math.nan, math.nan, problem=str(error)))
     return _ranked(entries)
 
 
 def _ranked(entries: list[Entry]) -> tuple[Entry, ...]:
-    return tuple(sorted(entries, key=lambda e: 2 / TIE if e.problem else -round(e.score / TIE)))
+    def rank(entry: Entry) -> float:
+        return math.inf if math.isnan(entry.score) else -round(entry.score / TIE)
+
+    return tuple(sorted(entries, key=rank))

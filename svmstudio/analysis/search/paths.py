@@ -48,7 +48,7 @@ class Folds(Walker[Path, FoldScore]):
         self._recipe_with = cache(study.recipe.changed)
         self._learners_own: dict[str, Any] = {}
         self._prepared: dict[Hashable, Fold] = {}
-        self._counts: dict[int, int | str | None] = {}
+        self._counts: dict[Hashable, int | str | None] = {}
         self._room = KEPT_BYTES
         self._lock = threading.Lock()
 
@@ -87,16 +87,16 @@ class Folds(Walker[Path, FoldScore]):
             yield from [failure] * (len(path.settings) - done)
 
     def _fold(self, fold: int, recipe: Recipe, task: Task) -> Fold:
-        key = fold, recipe.scale, recipe.class_weight
+        key = fold, recipe.select, recipe.scale, recipe.class_weight
         with self._lock:
             if key in self._prepared:
                 return self._prepared[key]
         kept, held = (self.study.rows.take(rows) for rows in self.study.splits[fold])
-        if fold not in self._counts:  # "auto" is searched for once, with the settings at the start.
-            self._counts[fold] = with_count(
-                kept, self.study.recipe, self.study.validation, task
-            ).select
-        training = Training.of_dataset(kept, recipe.changed(select=self._counts[fold]))
+        if (asked := (fold, recipe.select)) not in self._counts:
+            # "auto" is searched for once, with the settings at the start.
+            start = self._recipe_with(select=recipe.select)
+            self._counts[asked] = with_count(kept, start, self.study.validation, task).select
+        training = Training.of_dataset(kept, recipe.changed(select=self._counts[asked]))
         points = training.preparation.apply(held.columns)
         prepared = Fold(key, training, points, held.labels, held.weights)
         size = training.rows.nbytes + points.nbytes

@@ -1,5 +1,6 @@
 """The rows, folds and metric that all the cells of a search have in common."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -91,9 +92,9 @@ def as_searched(recipe: Recipe) -> Recipe:
 
 def mean_and_error(scores: list[float]) -> tuple[float, float]:
     """The mean of the folds where the score is defined, and its standard error."""
-    defined = [score for score in scores if score == score]
+    defined = [score for score in scores if not math.isnan(score)]
     if not defined:
-        return float("nan"), float("nan")
+        return math.nan, math.nan
     mean = sum(defined) / len(defined)
     variance = sum((score - mean) ** 2 for score in defined) / max(len(defined) - 1, 1)
     return mean, (variance / len(defined)) ** 0.5
