@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.svm import SVC
 
 from svmstudio.aids.loss import path as pictures
+from svmstudio.aids.loss import tracing
 from svmstudio.aids.loss.cost_path import COSTS, cost_path
 from svmstudio.aids.loss.losses import LOSSES
 from svmstudio.aids.loss.platt import platt_curve
@@ -99,7 +100,7 @@ def test_a_path_from_an_earlier_one_is_the_cold_one_and_greys_what_is_still_old(
 
 def test_in_a_drag_among_many_rows_a_whole_draft_comes_before_the_path():
     shown, document = [], from_sample(Sample("moons", size=600))
-    whole = pictures._trace(document, 0, True, Task(lambda done, path: shown.append((done, path))))
+    whole = tracing._trace(document, 0, True, Task(lambda done, path: shown.append((done, path))))
     (draft,) = (path for done, path in shown if done)
     assert draft.complete
     assert np.array_equal(draft.costs, COSTS[::3])
@@ -154,7 +155,7 @@ def test_a_slow_path_is_shown_as_it_grows_from_nothing(monkeypatch):
     monkeypatch.setattr(time_sharing, "_PATIENCE_SECONDS", -1.0)
     monkeypatch.setattr(time_sharing, "_REPORT_SECONDS", -1.0)
     shown = []
-    whole = pictures._trace(
+    whole = tracing._trace(
         from_sample(Sample(size=40)), 0, False, Task(lambda _, path: shown.append(path))
     )
     assert [len(path.costs) for path in shown] == list(range(len(COSTS)))

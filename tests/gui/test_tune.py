@@ -96,7 +96,7 @@ def test_hover_previews_and_a_click_applies_as_one_step(user, page, tuning):
     before, cell = user.workspace.editor.recipe, tuning.result.by_setting[10, 0.01]
     QTest.mouseMove(page.map, pixel(page, 10, 0.01))
     user.settle()
-    assert user.workspace.slot.preview_boundary.scene is not None
+    assert user.workspace.slot.preview_boundary.answer is not None
     assert user.workspace.editor.recipe == before
     assert page.details.setting.text() == "C = 10, γ = 0.01"
     assert page.details.figures["Training"].text() == f"{cell.training_score:.3f}"
@@ -382,7 +382,7 @@ def test_one_axis_is_a_curve_that_previews_applies_and_refines(user, tuning):
     assert "cannot have 500 neighbours" in page.details.standing.text()
     QTest.mouseMove(page.map, pixel(page, 81))
     user.settle()
-    assert user.workspace.slot.preview_boundary.scene is not None
+    assert user.workspace.slot.preview_boundary.answer is not None
     QTest.mouseClick(page.map, LEFT, PLAIN, pixel(page, 81))
     assert (editor.recipe.learner.n_neighbors, tuning.stale) == (81, None)
     page.map.setFocus()

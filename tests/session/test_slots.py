@@ -67,9 +67,9 @@ def test_each_slot_has_its_own_reading_and_preview(workspace, mailbox, slots):
     second.probe(workspace.viewing.plane, (0.5, 0.5))
     first.preview(workspace.editor.recipe.changed(C=100.0))
     mailbox.settle(workspace)
-    assert (first.reading, second.preview_boundary.scene) == (None, None)
+    assert (first.reading, second.preview_boundary.answer) == (None, None)
     assert second.reading.f == pytest.approx(second.fit.model.decide(np.array([[0.5, 0.5]]))[0, 0])
-    assert first.preview_boundary.scene is not None
+    assert first.preview_boundary.answer is not None
 
 
 def test_choosing_and_renaming_refit_nothing(workspace, mailbox, slots):

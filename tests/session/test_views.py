@@ -354,11 +354,11 @@ def test_a_preview_draws_the_other_recipe_and_changes_nothing(workspace, mailbox
         workspace.slot.preview(workspace.editor.recipe.changed(C=cost))
     mailbox.settle(workspace)
     scaler, svc = reference(X[:, :2], y, C=50)
-    line = scaler.transform(np.concatenate(workspace.slot.preview_boundary.scene.boundaries))
+    line = scaler.transform(np.concatenate(workspace.slot.preview_boundary.answer.boundaries))
     assert svc.decision_function(line) == pytest.approx(0, abs=0.05)
     assert workspace.slot.fit is fitted
     workspace.slot.preview(None)
-    assert workspace.slot.preview_boundary.scene is None
+    assert workspace.slot.preview_boundary.answer is None
 
 
 def test_rows_with_no_label_are_mentioned_once(workspace, show):

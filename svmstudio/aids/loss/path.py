@@ -3,27 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from svmstudio.aids.loss.cost_path import COSTS, CostPath, cost_path
+from svmstudio.aids.loss.cost_path import COSTS, CostPath
 from svmstudio.aids.loss.settings import LossChoices
 from svmstudio.aids.shared.diagram import Diagram, Ticks, Words, decade_ticks, padded, upright
 from svmstudio.aids.shared.machines import or_first
 from svmstudio.aids.shared.sampling import by_class
-from svmstudio.aids.shared.time_sharing import YieldingTask, frame_of_a_drag
 from svmstudio.aids.shared.wording import figure
 from svmstudio.core.arrays import Floats, row_keys
 from svmstudio.core.notation import plain
 from svmstudio.core.phrases import count_of, places
-from svmstudio.core.tasks import Task
-from svmstudio.learners.selection import with_count
 from svmstudio.learners.svm.learner import SVM, if_svm
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Lines, Segments, Shape
-from svmstudio.session.document import Document, Source
+from svmstudio.session.document import Document
 from svmstudio.session.editor import Editor
 from svmstudio.session.geometry.view import Range
 from svmstudio.session.workspace import Workspace
@@ -34,44 +30,9 @@ if TYPE_CHECKING:
 LOG_COSTS: Range = (math.log10(COSTS[0]), math.log10(COSTS[-1]))
 MOST_PATHS, MOST_STRESSED = 160, 8
 _FEW_PATHS = 50
-_MANY_ROWS, _DRAFT_STRIDE = 500, 3
 _X = padded(*LOG_COSTS, 0.015)
 _MOST_DECADES = 8
 _NAME_OFFSETS = (0, -16), (30, 24), (-24, -20)
-# The latest path, which two views show and the next one starts from, with its machine and work.
-_last: WeakKeyDictionary[Source, tuple[int, object, CostPath]] = WeakKeyDictionary()
-
-
-def plan_path(workspace: Workspace) -> partial[CostPath]:
-    """Work that stays equal while only C, or what comes after the fit, changes."""
-    recipe = workspace.editor.recipe.changed(C=1.0, budget=None, probability=False, threshold=0.0)
-    document = replace(workspace.editor.document, recipe=recipe)
-    position = workspace.aids.chosen[LossChoices].machine
-    return partial(_trace, document, position, workspace.editor.dragging)
-
-
-def _trace(document: Document, position: int, dragging: bool, task: Task) -> CostPath:
-    """In a drag among many rows a draft comes first, and the rest once the mouse rests."""
-    key, rows = (document.dataset, document.recipe, document.test), document.visible.training
-
-    def climb(costs: Floats) -> CostPath:
-        """A quick path arrives whole, so that it does not flicker during a drag."""
-        machine, traced, earlier = _last.get(document.source, (None, None, None))
-        earlier = earlier if machine == position else None
-        if earlier and traced == key and earlier.complete and earlier.wanted >= len(costs):
-            return earlier
-        patient = YieldingTask(task)
-        recipe = with_count(rows, document.recipe, document.validation, task)
-        for path in cost_path(rows, recipe, position, patient, earlier, costs):
-            patient.meanwhile = path
-            _last.clear()
-            _last[document.source] = position, key, path
-        return path
-
-    if dragging:
-        with frame_of_a_drag(task):
-            task.report(1.0, climb(COSTS[::_DRAFT_STRIDE] if len(rows) > _MANY_ROWS else COSTS))
-    return climb(COSTS)
 
 
 def current_cost(workspace: Workspace) -> float | None:

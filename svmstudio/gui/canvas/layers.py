@@ -203,7 +203,7 @@ class Layers:
 
     def _show_preview(self) -> None:
         self.preview_boundary.show_scene(
-            self.slot.preview_boundary.scene, self._appearance.theme, margins=False
+            self.slot.preview_boundary.answer, self._appearance.theme, margins=False
         )
 
     def _show_points(self) -> None:

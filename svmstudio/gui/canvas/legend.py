@@ -206,7 +206,7 @@ class Legend(QWidget):
             yield Marker("hollow", 5, NO_LABEL), "test row"
 
     def _preview(self) -> Iterator[Entry]:
-        if (preview_boundary := self._slot.preview_boundary.scene) is not None:
+        if (preview_boundary := self._slot.preview_boundary.answer) is not None:
             title = "preview" if preview_boundary.boundaries else "preview: no boundary in sight"
             yield preview_pen(self._appearance.theme), title
 

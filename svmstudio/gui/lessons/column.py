@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.lessons.card import StepCard
 from svmstudio.gui.lessons.commands import LessonCommands
-from svmstudio.gui.lessons.controls import Switches
 from svmstudio.gui.lessons.editor import LessonEditor
 from svmstudio.gui.lessons.exercise_box import ExerciseBox
 from svmstudio.gui.lessons.navigation import Navigation
@@ -16,6 +15,7 @@ from svmstudio.gui.lessons.notes import Notes, NotesWindow, other_screen
 from svmstudio.gui.lessons.pen import Ink
 from svmstudio.gui.lessons.preview import Preview
 from svmstudio.gui.lessons.shared_height import SharedHeight
+from svmstudio.gui.lessons.switches import Switches
 from svmstudio.gui.widgets.basic import SideColumn, TypeSize, column_layout
 from svmstudio.session.workspace import Workspace
 
@@ -30,10 +30,8 @@ class LessonColumn(QWidget):
     ) -> None:
         super().__init__()
         self._build_editor = partial(LessonEditor, workspace, commands.authoring, switches, save)
-        self.card, self.switches = (
-            StepCard(workspace.events, workspace.teaching),
-            Switches(switches),
-        )
+        self.card = StepCard(workspace.events, workspace.teaching)
+        self.switches = Switches(switches)
         self.exercise = ExerciseBox(workspace)
         self.card.rows.addWidget(self.exercise)
         self.navigation = Navigation(workspace, commands)

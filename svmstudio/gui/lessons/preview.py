@@ -47,11 +47,11 @@ class Preview(QFrame):
     def _follow(self, before: QWidget | None, now: QWidget | None) -> None:
         if self._box is not None:
             self._box.textChanged.disconnect(self._show)
-        is_ours = isinstance(now, QPlainTextEdit) and self._editor.isAncestorOf(now)
-        self._box = now if isinstance(now, QPlainTextEdit) and is_ours else None
+        self._box, editor = None, self._editor
         self.hide()
-        if self._box is not None:
-            self._box.textChanged.connect(self._show)
+        if isinstance(now, QPlainTextEdit) and editor.isAncestorOf(now) and now is not editor.demo:
+            self._box = now
+            now.textChanged.connect(self._show)
             self._show()
 
     def _show(self) -> None:

@@ -18,14 +18,12 @@ def offer_of(kind: type[Learner], editor: Editor) -> QPushButton:
 
     def name() -> None:
         button.setText(EXACT.label if editor.recipe.learner.approximation else usual)
+        button.setAccessibleName(button.text())
 
-    usual, tip = (
-        f"Use the {kind.title}",
-        f"Make the {kind.title} the model. Undo brings this one back.",
-    )
+    usual = f"Use the {kind.title}"
+    tip = f"Make the {kind.title} the model. Undo brings this one back."
     button = push_button(usual, tip, accept)
     editor.events.watch(Change.RECIPE, name)
-    name()
     return button
 
 

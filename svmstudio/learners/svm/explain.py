@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import Fix, Notice
-from svmstudio.core.phrases import count_of
+from svmstudio.core.phrases import count_of, quote
 from svmstudio.data.prepare_stored import holding_of
 from svmstudio.learners.learner import Status
 from svmstudio.learners.options import Options
@@ -28,8 +28,8 @@ def obstacle(
     found: Obstacle, name: MachineName, rows: Indices, training: Training, settings: SVMSettings
 ) -> Notice:
     """Why the machine on the training rows at `rows` has no solution."""
-    negative, positive = name
-    classes = f"{positive!r} and the rest" if negative is None else f"{negative!r} and {positive!r}"
+    classes = " and ".join(quote(each) for each in name if each is not None)
+    classes += " and the rest" if name[0] is None else ""
     fix: Fix | None = _SOFT_MARGIN
     if found.kind == "nu_large":
         message = (

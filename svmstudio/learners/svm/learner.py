@@ -116,7 +116,7 @@ class SVM(SVMSettings, Learner):
         return sweep(fold.training, fold.held_points, settings, effort, bench, fold.key)
 
     def _with_gamma_of(self, warm: Fit) -> Self:
-        """Its parts may differ in their default, so one γ may not give a compound kernel back."""
+        """With the γ that `warm` came to, unless its kernel's parts each had their own."""
         gamma = warm.derived.get("gamma")
         if gamma is None or not isinstance(warm.model, SVMModel):
             return self

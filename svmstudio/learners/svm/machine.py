@@ -155,9 +155,9 @@ def decide(machines: Sequence[Machine], points: Floats, task: Task) -> Floats:
 
         def run(index: int, part: slice = part, common: Gram | None = common) -> None:
             task.check()
-            machine = machines[index]
-            shares_space = common is not None and machine.space.origin is None
-            targets = common if common and shares_space else machine.space.gram(points[part])
+            machine, targets = machines[index], common
+            if targets is None or machine.space.origin is not None:
+                targets = machine.space.gram(points[part])
             with np.errstate(all="ignore"):
                 decisions[index, part] = machine.decide(targets, task)
 

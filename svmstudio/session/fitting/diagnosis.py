@@ -14,7 +14,7 @@ class Diagnosis:
 
     def __init__(self, events: Events) -> None:
         self._events = events
-        self._lane = self._events.new_lane("diagnosis")
+        self._lane = events.new_lane("diagnosis")
         self._diagnosed: Fit | None = None
         self.notices: list[Notice] = []
 

@@ -1,19 +1,16 @@
 """What a model says under the cursor: about that place of the plane, or about the row there."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit
 from svmstudio.session.aids.sketch import Sketch
 from svmstudio.session.document import Document
 from svmstudio.session.fitting.structure import draw_neighbours
 from svmstudio.session.geometry.view import Plane
-from svmstudio.session.jobs.lanes import Job, Lane
 
 
 @dataclass(frozen=True)
@@ -79,47 +76,3 @@ def space_of(fit: Fit) -> str:
     if fit.model.normal is None:
         return " in feature space"
     return "" if fit.recipe.scale == "none" else " in scaled units"
-
-
-class Probe:
-    """Asks on a lane of its own. The latest answer is `reading`."""
-
-    def __init__(
-        self, lane: Lane, on_change: Callable[[], None], on_failure: Callable[[Exception], None]
-    ) -> None:
-        self.reading: Reading | None = None
-        self._lane = lane
-        self._on_change = on_change
-        self._on_failure = on_failure
-
-    def ask(
-        self,
-        fit: Fit,
-        document: Document,
-        plane: Plane,
-        place: tuple[float, float],
-        row: Row | None,
-    ) -> None:
-        def read(job: Job) -> None:
-            job.deliver(self._show, read_model(fit, document, plane, place, row))
-
-        self._lane.submit(read, self._fail)
-
-    def clear(self) -> None:
-        self._lane.cancel()
-        self._show(None)
-
-    def forget(self) -> None:
-        """The same, for an owner that tells the listeners itself."""
-        self._lane.cancel()
-        self.reading = None
-
-    def _show(self, reading: Reading | None) -> None:
-        if reading != self.reading:
-            self.reading = reading
-            self._on_change()
-
-    def _fail(self, error: Exception) -> None:
-        self._show(None)
-        if not isinstance(error, SVMStudioError):  # such as an overflow far from the data
-            self._on_failure(error)

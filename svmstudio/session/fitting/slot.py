@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import quote
@@ -14,9 +13,10 @@ from svmstudio.session.change import Change
 from svmstudio.session.document import Document
 from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.diagnosis import Diagnosis
+from svmstudio.session.fitting.inquiry import Inquiry
 from svmstudio.session.fitting.live import LiveFit, Outcome
 from svmstudio.session.fitting.preview_boundary import PreviewBoundary
-from svmstudio.session.fitting.reading import Probe, Reading, Row
+from svmstudio.session.fitting.reading import Reading, Row, read_model
 from svmstudio.session.geometry.view import Plane
 
 
@@ -33,12 +33,8 @@ class ModelSlot:
         self.model_id, self.in_use = editor.models.chosen, is_chosen
         self.outcomes = Change.OUTCOME if is_chosen else Change.BESIDE
         self.live = LiveFit(events.new_lane, self._follow_outcome, events.report)
-        self._probe = Probe(
-            events.new_lane("probing"), partial(events.emit, Change.READING), events.report
-        )
-        self.preview_boundary = PreviewBoundary(
-            events.new_lane("preview"), partial(events.emit, Change.PREVIEW), events.report
-        )
+        self._probe = Inquiry[Reading](events, "probing", Change.READING)
+        self.preview_boundary = PreviewBoundary(events)
         self.diagnosis = Diagnosis(events)
         if is_chosen:
             events.watch(Change.DATA | Change.RECIPE | Change.OUTCOME, self._diagnose)
@@ -60,7 +56,7 @@ class ModelSlot:
 
     @property
     def reading(self) -> Reading | None:
-        return self._probe.reading
+        return self._probe.answer
 
     @property
     def outcome(self) -> Outcome | None:
@@ -115,7 +111,7 @@ class ModelSlot:
     def preview(self, recipe: Recipe | None) -> None:
         """Draw this recipe's boundary over the model's, until None or the next edit removes it."""
         if recipe is None or (view := self.live.view) is None:
-            self.preview_boundary.remove()
+            self.preview_boundary.clear()
         else:
             self.preview_boundary.request(replace(self.document, recipe=recipe), view)
 
@@ -123,10 +119,11 @@ class ModelSlot:
         self, plane: Plane, place: tuple[float, float] | None, row: Row | None = None
     ) -> None:
         """Ask the model about a place, or the row there. The answer arrives as `reading`."""
-        if place is None or self.fit is None or self.fit.model is None:
+        fit, document = self.fit, self.document
+        if place is None or fit is None or fit.model is None:
             self._probe.clear()
         else:
-            self._probe.ask(self.fit, self.document, plane, place, row)
+            self._probe.ask(lambda job: read_model(fit, document, plane, place, row))
 
     def watch(self, changes: Change, listener: Callable[[], None]) -> None:
         """As `Events.watch`, but only while the slot is in use."""
@@ -140,7 +137,7 @@ class ModelSlot:
         self.model_id = self.model_id if model_id is None else model_id
         if is_other:
             self._probe.forget()
-            self.preview_boundary.remove()
+            self.preview_boundary.clear()
             self.diagnosis.notices = []
 
     def clear(self) -> None:
@@ -149,7 +146,7 @@ class ModelSlot:
         self.live.cancel(keep_picture=False)
 
     def refit(self) -> None:
-        self.preview_boundary.remove()
+        self.preview_boundary.clear()
         self.live.request(self.document, dragging=self.editor.dragging)
 
     def _follow_outcome(self) -> None:

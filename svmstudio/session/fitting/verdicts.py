@@ -1,4 +1,4 @@
-"""Which test rows a model gets wrong."""
+"""The test rows on the canvas: which are drawn, and which a model gets wrong."""
 
 from dataclasses import dataclass
 from functools import lru_cache

@@ -309,7 +309,7 @@ class Viewing:
             self.appraisal = None
         self.plane, self.pending = plane, False
         for slot in self._slots:
-            slot.preview_boundary.remove()
+            slot.preview_boundary.clear()
         self.share_plane()
 
     def _show_nearness(self, nearness: tuple[NDArray[np.intp], Points]) -> None:

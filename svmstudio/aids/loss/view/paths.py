@@ -11,6 +11,7 @@ from svmstudio.aids.loss import path as paths
 from svmstudio.aids.loss.cost_path import CostPath
 from svmstudio.aids.loss.losses import paid, terms_words
 from svmstudio.aids.loss.settings import LossChoices
+from svmstudio.aids.loss.tracing import plan_path
 from svmstudio.aids.shared.diagram import Diagram, Words
 from svmstudio.aids.shared.view.base import View
 from svmstudio.aids.shared.view.controls import setting_box
@@ -55,7 +56,7 @@ class TermsView(View):
         tip = "The fit makes penalty + cost × Σ loss as small as it can."
         self.chart = CostChart(workspace, appearance, "Loss and penalty along the cost", tip)
         self.arrange((self.chart, 5), (self.notes, 3))
-        plan = partial(paths.plan_path, workspace)
+        plan = partial(plan_path, workspace)
         self.path = self.follow(_PATH_CHANGES, plan, lambda path: self._show())
         self.worker = self.follow_machine(LossChoices, paid, lambda found: self._show())
         self.watch(Change.RECIPE, self._show)
@@ -81,7 +82,7 @@ class PathView(View):
         tip = "The full width of the margin."
         self.margin = CostChart(workspace, appearance, "Margin along the cost", tip)
         self.arrange((self.chart, 8), (self.margin, 7), (self.notes, 5))
-        plan = partial(paths.plan_path, workspace)
+        plan = partial(plan_path, workspace)
         self.path = self.follow(_PATH_CHANGES, plan, lambda path: self._show())
         self.watch(Change.RECIPE | Change.AIDS | Change.SELECTION, self._show)
         workspace.events.watch_throttled(

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.figures.formats import start_without_display
-from svmstudio.gui.lessons.controls import Switches
+from svmstudio.gui.lessons.switches import Switches
 from svmstudio.gui.pages.compare.page import ComparePage
 from svmstudio.gui.pages.evaluate.page import EvaluatePage
 from svmstudio.gui.pages.tune.page import TunePage
