@@ -21,10 +21,9 @@ class SavedFile:
     digest: bytes | None = None
 
     def write(self, snapshot: Snapshot, *, overwrite: bool) -> None:
-        from svmstudio.session.project.file import decode_project, encode_project
+        from svmstudio.session.project.file import checked_content
 
-        content = encode_project(snapshot)
-        decode_project(content, "Nothing was saved: the work")
+        content = checked_content(snapshot)
         # After the slow part, which leaves another window the least time to come in between.
         if self.digest and not overwrite and digest_of(self.path) not in (None, self.digest):
             raise ChangedOnDisk(

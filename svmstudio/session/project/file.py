@@ -33,9 +33,14 @@ class _Newer(SVMStudioError):
 
 
 def write_project(path: Path, snapshot: Snapshot) -> None:
+    write_atomically(path, checked_content(snapshot))
+
+
+def checked_content(snapshot: Snapshot) -> bytes:
+    """It has been read back, so that no file is replaced with a bad one."""
     content = encode_project(snapshot)
-    decode_project(content, "Nothing was saved: the work")  # Never replace a file with a bad one.
-    write_atomically(path, content)
+    decode_project(content, "Nothing was saved: the work")
+    return content
 
 
 def read_project(path: Path) -> Snapshot:

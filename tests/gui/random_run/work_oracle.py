@@ -39,7 +39,8 @@ def list_mark(document):
 
 def lesson_mark(lesson):
     words = attrgetter("title", "text", "attempt", "notes", "demo", "controls", "exercise")
-    return lesson.title, *((words(s), model_mark(s.state.document)) for s in lesson.steps)
+    steps = tuple((words(step), model_mark(step.state.document)) for step in lesson.steps)
+    return frozenset([(lesson.title, steps)])  # which is hashed only once
 
 
 def answers_mark(lesson, responses):
@@ -66,7 +67,7 @@ class WorkOracle:
         self._user, self._workspace = user, user.workspace
         self.made, self.given_up = {}, set()
         self.others_files = set()  # saved by another window, and nobody has agreed to replace them
-        self._saved = set()
+        self._saved, self._marked = set(), (None, None)
         self._opened = WeakKeyDictionary()
         self._last = user.workspace.editor.document
         write = saved_file.write_atomically
@@ -145,9 +146,12 @@ class WorkOracle:
             self._keep(source, "work", set(map(rows_mark, versions)), unless={opened and opened[0]})
 
     def _follow_lesson(self, course):
-        mark, answers = lesson_mark(course.lesson), self._answers(course)
-        saved = course.saved and lesson_mark(course.saved)
-        opened, answered = self._opened.setdefault(course, (saved, answers))
+        if self._marked[0] is not course.lesson:
+            self._marked = course.lesson, lesson_mark(course.lesson)
+        mark, answers = self._marked[1], self._answers(course)
+        if course not in self._opened:
+            self._opened[course] = course.saved and lesson_mark(course.saved), answers
+        opened, answered = self._opened[course]
         self._keep(course, "answers", {answers}, unless={answered, frozenset()})
         self._keep(course, "steps", {mark}, unless={opened})
         if mark != opened:  # What became a step is the lesson's from then on.
