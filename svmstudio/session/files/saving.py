@@ -145,6 +145,7 @@ class Saving:
             job.deliver(finish)
 
         def finish() -> None:
+            self._start_next_save()
             self.standings.note_save(snapshot, target, with_lesson=course is not None)
             if course:
                 course.note_file(target, snapshot, responses)
@@ -154,26 +155,26 @@ class Saving:
                 self._events.remark(Notice("models_left_out", f"Saved. {left_out}", "warning"))
             elif responses and snapshot.position is None:
                 self._events.remark(Notice("answers_left_out", _WITHOUT_ANSWERS, "info"))
-            end()
+            self._events.emit(Change.PROJECT)
             then()
 
         def fail(error: Exception) -> None:
+            self._start_next_save()
             if on_conflict and isinstance(error, ChangedOnDisk) and source is self._source:
                 on_conflict(error)
             else:
                 self._events.report(error)
-            end()
-
-        def end() -> None:
-            self._saves.popleft()
-            if self._saves:
-                self._saves[0]()
             self._events.emit(Change.PROJECT)
 
         self._saves.append(partial(self._lane.submit, write, fail))
         if len(self._saves) == 1:
             self._saves[0]()
         self._events.emit(Change.PROJECT)
+
+    def _start_next_save(self) -> None:
+        self._saves.popleft()
+        if self._saves:
+            self._saves[0]()
 
     # Opening
 
