@@ -25,6 +25,7 @@ ERRANDS = {
     "study_a_page": 3,
     "try_an_aid": 2,
     "unfold_the_settings": 1,
+    "use_landmarks": 1,
     "export": 1,
 }
 
@@ -157,11 +158,18 @@ class ErrandMonkey(Monkey):
             yield from self._work(self.pick(strips), 2)
 
     def unfold_the_settings(self):
-        """Such as the landmarks, the scaling and the class weights."""
+        """Such as the scaling and the class weights."""
         if not (panel := self.window.model).more.isVisible():
             self.hand.use(panel.unfold)
             yield
         yield from self._work(panel.more, 4)
+
+    def use_landmarks(self):
+        editor = self.workspace.editor
+        editor.choose_learner(LEARNERS["svm"])
+        yield
+        editor.edit_recipe({"landmarks": self.pick((2, 8, 25, 1000))}, "change the landmarks")
+        yield
 
     def export(self):
         """All but a web page, which takes a process and many seconds."""
