@@ -59,7 +59,8 @@ def permutation_importance(
                 else column
                 for column in trial.test.columns
             )
-            parts.append(predict_rows(trial.model, replace(trial.test, columns=columns), task))
+            rows = replace(trial.test, columns=columns)
+            parts.append(predict_rows(trial.model, rows, task, with_probabilities=False))
         return Predictions.joined(parts)
 
     intact = score(evaluation.model)

@@ -13,6 +13,7 @@ from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import NO_LABEL, Dataset
 from svmstudio.data.table.spelling import Known
 from svmstudio.learners.learner import Fit, Recipe
+from svmstudio.learners.multiclass import best_scored
 from svmstudio.learners.predictor import Predictor
 
 BALANCE = Fix("Balance the class weights", {"class_weight": "balanced"})
@@ -90,11 +91,9 @@ def from_scores(
     threshold: float = 0.0,
 ) -> Predictions:
     """`scores` is f, held against `threshold`, or a column for each of the classes `known`."""
+    winners = best_scored(scores, threshold)
     if scores.ndim == 1:
-        winners = (scores > threshold).astype(np.intp)
         scores = np.column_stack([-scores, scores])
-    else:
-        winners = scores.argmax(axis=1)
 
     def widened(values: NDArray[np.float64], absent: float) -> NDArray[np.float64]:
         if np.array_equal(known, np.arange(len(rows.classes))):

@@ -54,10 +54,13 @@ def scores(pairs: Sequence[Pair], decisions: Floats) -> Floats:
     return decisions[0] if len(pairs) == 1 else combine(pairs, decisions).T
 
 
+def best_scored(scores: Floats, threshold: float = 0.0) -> Indices:
+    """Each row's class, from what `scores` gives. Only f is held against the threshold."""
+    return np.asarray(scores > threshold if scores.ndim == 1 else scores.argmax(axis=1), np.intp)
+
+
 def winners(pairs: Sequence[Pair], decisions: Floats) -> Indices:
-    if len(pairs) == 1:
-        return np.asarray(decisions[0] > 0, np.intp)
-    return np.asarray(combine(pairs, decisions).argmax(axis=0))
+    return best_scored(scores(pairs, decisions))
 
 
 def couple(pairs: Sequence[Pair], chances: Floats) -> Floats:

@@ -11,6 +11,7 @@ from svmstudio.data.folds import Splitting
 from svmstudio.data.ranking import ranked_columns
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import FitContext, Recipe
+from svmstudio.learners.multiclass import best_scored
 from svmstudio.learners.predictor import Predictor
 from svmstudio.learners.training import Training, rows_that_count
 
@@ -63,11 +64,12 @@ def with_count(dataset: Dataset, recipe: Recipe, splitting: Splitting, task: Tas
 def _merit(model: Predictor, rows: Dataset, task: Task) -> float:
     """Balanced accuracy, plus for two classes the ROC AUC, which a rare class does not flatten."""
     scores = model.scores(model.preparation.rows_of(rows.columns), task)
-    said = scores > 0 if scores.ndim == 1 else scores.argmax(axis=1)
+    # The rows that it learnt from may lack a class.
+    said = np.array([*map(rows.classes.index, model.classes)])[best_scored(scores)]
     sizes = np.bincount(rows.labels, rows.weights)
     hits = np.bincount(rows.labels, rows.weights * (said == rows.labels))
     merit = float(np.mean(hits[sizes > 0] / sizes[sizes > 0]))
-    if scores.ndim == 1 and np.count_nonzero(sizes) == 2:
+    if len(rows.classes) == 2 and np.count_nonzero(sizes) == 2:
         rank = np.unique(scores, return_inverse=True)[1]
         first, second = (np.bincount(rank, rows.weights * (rows.labels == k)) for k in (0, 1))
         merit += second @ (first.cumsum() - first / 2) / sizes.prod()

@@ -5,10 +5,9 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.lazy import lazy
+from svmstudio.learners.multiclass import best_scored
 from svmstudio.learners.training import Training
 
 
@@ -51,7 +50,7 @@ class Trial:
 
     @lazy
     def held_predictions(self) -> Indices:
-        return _winners(self.held_scores)
+        return best_scored(self.held_scores)
 
     @lazy
     def training_scores(self) -> Floats:
@@ -60,9 +59,5 @@ class Trial:
     @lazy
     def training_predictions(self) -> Indices:
         if self._training_predictions is None:
-            return _winners(self.training_scores)
+            return best_scored(self.training_scores)
         return self._training_predictions()
-
-
-def _winners(scores: Floats) -> Indices:
-    return np.asarray(scores > 0 if scores.ndim == 1 else scores.argmax(axis=1), np.intp)

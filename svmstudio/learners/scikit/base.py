@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Mask
-from svmstudio.core.errors import Fix, Notice, SVMStudioError
+from svmstudio.core.errors import Fix, Notice, Refusal, SVMStudioError
 from svmstudio.core.processes import call_in_process
 from svmstudio.core.settings import settings_of
 from svmstudio.core.tasks import Task
@@ -27,12 +27,8 @@ STANDARDISE = Fix("Standardise the columns", {"scale": "standard"})
 _WORTH_THE_CORES = 100_000
 
 
-class Unsuitable(SVMStudioError):
+class Unsuitable(Refusal):
     """The classifier cannot learn from these rows. It becomes a hint, with the remedy if any."""
-
-    def __init__(self, message: str, fix: Fix | None = None) -> None:
-        super().__init__(message)
-        self.fix = fix
 
 
 @dataclass(frozen=True, eq=False)
