@@ -10,7 +10,7 @@ from svmstudio.analysis.predictions import Predictions
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
-from svmstudio.learners.target import ranked
+from svmstudio.learners.ranking import ranked
 
 RESAMPLES = 200
 _BAND_POINTS = 101

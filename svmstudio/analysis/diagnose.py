@@ -18,7 +18,7 @@ from svmstudio.core.tasks import Task
 from svmstudio.data.folds import independent_rows
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, Recipe, Status
-from svmstudio.learners.training import ENOUGH_ROWS, Training
+from svmstudio.learners.training import ENOUGH_ROWS, Training, rows_that_count
 
 # A smaller lead in balanced accuracy is not worth a warning, however sure it is.
 _LEAD = 0.03
@@ -48,7 +48,7 @@ def diagnose_fit(
     training = Training.of_dataset(
         dataset, recipe, result.model.preparation if recipe.select else None
     )
-    rows = replace(dataset.take(training.used), labels=training.labels, classes=training.classes)
+    rows = rows_that_count(dataset, recipe)
     notices = [*_missed_classes(training, recipe, result)]
     notices += recipe.learner.diagnose(training, result, task)
     if len(rows) >= ENOUGH_ROWS:

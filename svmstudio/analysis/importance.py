@@ -18,6 +18,7 @@ NONE_STANDS_OUT = "No column stands out from chance."
 # From a perfect score to a coin's toss.
 _FULL_BAR = 0.5
 _LEAST_FALL, _LEAST_SPREADS = 0.01, 3
+_SHUFFLES = 5
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def bar_length(each: Importance, found: Sequence[Importance]) -> float:
 
 
 def permutation_importance(
-    evaluation: Evaluation, *, repeats: int = 5, task: Task | None = None
+    evaluation: Evaluation, *, task: Task | None = None
 ) -> tuple[Importance, ...]:
     """Shuffle one column at a time among the held-out rows. Nothing is refitted.
 
@@ -80,7 +81,7 @@ def permutation_importance(
     names = dict.fromkeys(n for trial in trials for n in trial.model.preparation.feature_names)
     found: list[Importance] = []
     for name in names:
-        falls = np.array([intact - score(shuffled(name)) for _ in range(repeats)])
+        falls = np.array([intact - score(shuffled(name)) for _ in range(_SHUFFLES)])
         fall, spread = float(falls.mean()), float(falls.std())
         stands_out = beats_guessing and fall > max(_LEAST_FALL, _LEAST_SPREADS * spread * widening)
         found.append(Importance(name, fall, spread, stands_out))

@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.analysis.predictions import Predictions
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.phrases import quote
+from svmstudio.learners.ranking import roc_auc, weights_by_rank
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,7 @@ class Metric:
 
     def _score_ranking(self, truth: Indices, weights: Floats, scores: Floats) -> float:
         assert self.of_ranking is not None
-        rank, is_positive = np.unique(-scores, return_inverse=True)[1], truth == self.positive
-        positives, negatives = (
-            np.bincount(rank, weights * members).astype(np.float64)
-            for members in (is_positive, ~is_positive)
-        )
+        positives, negatives = weights_by_rank(scores, truth == self.positive, weights)
         if not (positives.any() and negatives.any()):
             return math.nan
         return float(self.of_ranking(positives, negatives))
@@ -98,11 +95,6 @@ def _matthews(counts: Floats) -> float:
     return float((shares.trace() - actual @ called) / math.sqrt(spread)) if spread > 1e-14 else 0.0
 
 
-def _roc_auc(positives: Floats, negatives: Floats) -> float:
-    above = positives.cumsum() - positives / 2
-    return float((above * negatives).sum() / (positives.sum() * negatives.sum()))
-
-
 def _average_precision(positives: Floats, negatives: Floats) -> float:
     precision = positives.cumsum() / (positives + negatives).cumsum()
     return float((precision * positives).sum() / positives.sum())
@@ -127,7 +119,7 @@ METRICS = {
         "balanced accuracy", lambda counts: _recalls(counts)[counts.any(axis=1)].mean()
     ),
     "accuracy": Metric("accuracy", lambda counts: counts.trace() / counts.sum()),
-    "roc_auc": Metric("ROC AUC", of_ranking=_roc_auc),
+    "roc_auc": Metric("ROC AUC", of_ranking=roc_auc),
     "average_precision": Metric(
         "average precision", of_ranking=_average_precision, needs_positive=True
     ),

@@ -56,6 +56,10 @@ class Predictor(ABC):
         return "decision value"
 
     @property
+    def is_one_vs_all(self) -> bool:
+        return self.pairs[0][0] is None
+
+    @property
     def has_probabilities(self) -> bool:
         return False
 

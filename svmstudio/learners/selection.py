@@ -13,7 +13,8 @@ from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import FitContext, Recipe
 from svmstudio.learners.multiclass import best_scored
 from svmstudio.learners.predictor import Predictor
-from svmstudio.learners.training import Training, rows_that_count
+from svmstudio.learners.ranking import roc_auc, weights_by_rank
+from svmstudio.learners.training import Training, in_given_order, rows_that_count
 
 COUNTS = (1, 2, 3, 5, 10, 20, 50, 100, 200)
 
@@ -27,12 +28,10 @@ def models_by_count(
 ) -> Iterator[Predictor | None]:
     """On each number of the columns that are most telling in these rows; None where a fit fails."""
     ranked = ranked_columns(rows, recipe.features)
-    order = recipe.features or [column.name for column in rows.columns]
     plain = replace(recipe, select=None, probability=False, threshold=recipe.fixed_threshold)
     for count in counts:
         task.check()
-        best = set(ranked[:count])
-        own = replace(plain, features=tuple(name for name in order if name in best))
+        own = replace(plain, features=in_given_order(ranked[:count], rows, recipe))
         try:
             training = Training.of_dataset(rows, own)
             training.require_columns()
@@ -70,7 +69,5 @@ def _merit(model: Predictor, rows: Dataset, task: Task) -> float:
     hits = np.bincount(rows.labels, rows.weights * (said == rows.labels))
     merit = float(np.mean(hits[sizes > 0] / sizes[sizes > 0]))
     if len(rows.classes) == 2 and np.count_nonzero(sizes) == 2:
-        rank = np.unique(scores, return_inverse=True)[1]
-        first, second = (np.bincount(rank, rows.weights * (rows.labels == k)) for k in (0, 1))
-        merit += second @ (first.cumsum() - first / 2) / sizes.prod()
+        merit += roc_auc(*weights_by_rank(scores, rows.labels == 1, rows.weights))
     return merit

@@ -9,6 +9,7 @@ import numpy as np
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import Fix, Notice, SVMStudioError
 from svmstudio.core.phrases import quote
+from svmstudio.learners.ranking import ranked
 
 # The kinds of target that take no amount, with the score that each makes as high as it can be.
 BEST_FOR = {"balanced_accuracy": "balanced accuracy", "f1": "F1", "accuracy": "accuracy"}
@@ -117,15 +118,3 @@ class Target:
         message = f"No threshold gives {self.words} for {quote(name)}. {shortfall}"
         notices = (Notice("threshold_unreachable", message),) if shortfall else ()
         return Choice(sign * float(cuts[best]), notices)
-
-
-def ranked(scores: Floats) -> tuple[Indices, Indices, Floats]:
-    """The rows from the highest score down, where each run of equal scores ends, and thresholds.
-
-    No row is above the first threshold. The others lie below each run, halfway to the next.
-    """
-    order = np.argsort(-scores, kind="stable")
-    ends = np.flatnonzero(np.append(scores[order][1:] != scores[order][:-1], True))
-    levels = np.maximum(scores[order][ends], np.finfo(np.float64).min)
-    between = np.minimum(levels[:-1] / 2 + levels[1:] / 2, np.nextafter(levels[:-1], -np.inf))
-    return order, ends, np.concatenate([levels[:1] + 1, between, levels[-1:] - 1])

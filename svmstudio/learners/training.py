@@ -1,5 +1,6 @@
 """The rows that a model learns from, as a matrix."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -148,13 +149,17 @@ def rows_that_count(dataset: Dataset, options: Options) -> Dataset:
     return replace(kept, labels=labels, classes=classes)
 
 
+def in_given_order(names: Iterable[str], rows: Dataset, options: Options) -> tuple[str, ...]:
+    wanted, order = set(names), options.features or [column.name for column in rows.columns]
+    return tuple(name for name in order if name in wanted)
+
+
 def _learn(rows: Dataset, options: Options) -> Preparation:
     count = options.select
     ranked = ranked_columns(rows, options.features) if isinstance(count, int) and len(rows) else []
     if not isinstance(count, int) or len(ranked) <= count:
         return Preparation.learn(rows, options.features, options.scale)
-    best, names = set(ranked[:count]), options.features or [c.name for c in rows.columns]
-    learnt = Preparation.learn(rows, tuple(name for name in names if name in best), options.scale)
+    learnt = Preparation.learn(rows, in_given_order(ranked[:count], rows, options), options.scale)
     message = f"Kept, as the {count:,} most telling of {len(ranked):,}: {listing(ranked[:count])}."
     chosen = Notice("columns_chosen", message.replace("the 1 most", "the most"), "info")
     return replace(learnt, notices=(chosen, *learnt.notices))

@@ -126,3 +126,8 @@ def test_a_model_wins_only_if_a_paired_t_test_says_so(lead):
     assert (fits_words(models).heading == "One wins") == (ttest_rel(one, other).pvalue < 0.05)
     resampled = {name: replace(errors, is_true=False) for name, errors in models.items()}
     assert fits_words(resampled).heading == "One leads"
+
+
+def test_models_that_err_alike_on_every_sample_tie():
+    errors = Errors(np.linspace(0.1, 0.2, DRAWS), 0.1, None, is_true=True)
+    assert fits_words({"A": errors, "B": errors}).heading == "A and B tie"

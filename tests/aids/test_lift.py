@@ -279,3 +279,13 @@ def test_a_logistic_surface_has_no_margins(bench):
     surface = bench(plan_surface)
     assert surface.relief.boundaries
     assert not surface.relief.margins
+
+
+def test_both_columns_are_lifted_where_the_model_keeps_only_one(bench):
+    bench.open("circles", 60)
+    both = bench(plan_lift).plane
+    bench.set(select=1)
+    lifted = bench(plan_lift)
+    assert lifted.plane[0] == pytest.approx(both[0], abs=1e-4)
+    bench.set(**lifted.adoption)
+    assert bench(plan_lift).is_model

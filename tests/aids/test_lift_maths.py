@@ -8,13 +8,12 @@ from sklearn.svm import SVC
 from svmstudio.aids.lift.feature_map import feature_counts, mapped, written_features
 from svmstudio.aids.lift.refits import Refitter
 from svmstudio.aids.lift.series_terms import CutSeries, terms_needed, worst_errors
-from svmstudio.aids.lift.term_text import as_typed, typeset
+from svmstudio.aids.lift.term import as_typed, lifted_kernel, typeset
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.learners.svm.kernels.composed import Powers
 from svmstudio.learners.svm.kernels.kernels import Linear, Polynomial
-from svmstudio.learners.svm.kernels.lifted import lifted_kernel
 from svmstudio.learners.svm.learner import svm_recipe
 from svmstudio.learners.svm.solver.gram import Gram
 

@@ -12,11 +12,12 @@ from svmstudio.aids.overlays.overlaying import Overlaying
 from svmstudio.aids.overlays.settings import Overlays
 from svmstudio.analysis.validation import TestRows
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.data.read.files import read_text
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.data.table import edits
 from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Segments, Wash
 from svmstudio.session.change import Change
-from svmstudio.session.document import empty_drawing, from_sample
+from svmstudio.session.document import empty_drawing, from_sample, from_table
 from svmstudio.session.geometry.view import Viewport
 
 EVERY = ("slack", "normal", "alpha", "probability", "bayes", "machines", "without", "contributions")
@@ -375,3 +376,13 @@ def test_the_pinned_boundary_names_what_sets_it_apart(bench):
         bench.show(**recipe)
         titles.append(bench.shapes("pinned", Lines)[0].title)
     assert titles == ["pinned: linear, hinge, C = 1", "pinned: linear, C = 1, unscaled"]
+
+
+def test_slack_is_shown_by_discs_along_an_axis_of_categories(bench):
+    rows = (f"{'uvw'[n % 3]},{n % 7 / 2},{'AB'[n % 2]}" for n in range(40))
+    table = read_text("\n".join(("kind,size,class", *rows)))
+    bench.workspace.editor.open(from_table(table, "Mixed"))
+    bench.show("slack", kernel="linear")
+    assert any(axis.levels for axis in bench.workspace.viewing.plane.axes)
+    (discs,) = bench.shapes("slack", Dots)
+    assert len(discs.points) == bench.numbers("slack")["count"] > 0

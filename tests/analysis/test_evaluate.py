@@ -175,7 +175,7 @@ def test_a_table_with_categories_and_gaps(shared_data):
     dataset = read_file(shared_data / "untidy" / "Heart.csv").dataset()
     evaluation = cross_validate(dataset, svm_recipe(scale="standard"), Validation(folds=5))
     assert measure(evaluation.model).accuracy.low > measure(evaluation.majority).accuracy.high
-    importances = permutation_importance(evaluation, repeats=1)
+    importances = permutation_importance(evaluation)
     assert {each.column for each in importances} == {column.name for column in dataset.columns}
 
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from svmstudio.gui.lessons.typed_number import number_in
+from svmstudio.gui.widgets.typed_number import number_in
 from svmstudio.session.project.exercise import (
     ChoiceExercise,
     Condition,

@@ -46,7 +46,7 @@ def _forms(
             parts.insert(0, (name, "=", vector(entries) + ","))
         return [Line(tuple(parts))]
 
-    total = r"\sum_i \, s_i \slack_i" if (terms.weights != 1).any() else r"\sum_i \, \slack_i"
+    total = r"\sum_i \, s_i \slack_i" if terms.is_weighted else r"\sum_i \, \slack_i"
     slack = [Line((r"\slack_i \geq 0,", (rf"{total} \leq", live(terms.total_slack))))] * is_soft
     widest = (
         Line((r"\margin", Plain(" with "), r"\| \mathbf{u} \| = 1"), "maximise"),

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from svmstudio.aids.derivation.illustration import Illustration, Subject, rounded, vector
-from svmstudio.aids.points.tex import Line, Piece, Plain, live, signed
+from svmstudio.aids.points.tex import Line, Piece, Plain, live, own_cost, signed
 from svmstudio.aids.shared.machines import normal_of
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.aids.shared.wording import figure, subscript
@@ -57,7 +57,7 @@ def illustrate(subject: Subject) -> Illustration:
     found = Lagrangian.of(subject)
     terms, row = found.terms, found.row
     number = int(terms.ids[row]) + 1
-    cost = r"\cost \, s_i" if (terms.weights != 1).any() else r"\cost"
+    cost = own_cost(terms)
     written: tuple[Piece, ...] = (
         rf"+ \sum_i \, {cost} \, \slack_i",
         r"- \sum_i \, \alpha_i [y_i f(\mathbf{x}_i) - 1 + \slack_i]",

@@ -13,13 +13,13 @@ from svmstudio.aids.points.tex import Line, Plain, live
 from svmstudio.aids.shared.diagram import Diagram, level
 from svmstudio.aids.shared.machines import normal_of
 from svmstudio.aids.shared.polygons import convex_hull, gap_between
+from svmstudio.aids.shared.sampling import GOLDEN
 from svmstudio.aids.shared.terms import ON_MARGIN
 from svmstudio.core.arrays import Floats
 from svmstudio.core.notation import plain
 from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Shape, Sketch
 
 _MANY = 24
-_GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ def _sketch(found: Directions, turn: float, canvas: OnCanvas) -> Sketch:
     many = []
     for count, each in enumerate(np.linspace(*found.limits, _MANY + 2)[1:-1]):
         low, high = found.edges(each)
-        share = 0.05 + 0.9 * (count * _GOLDEN % 1)
+        share = 0.05 + 0.9 * (count * GOLDEN % 1)
         many.append(canvas.line(found.normal(each), low + share * (high - low)))
     normal, (low, high) = found.normal(turn), found.edges(turn)
     shapes: list[Shape] = [Lines(tuple(many), "muted", 1.0, title="separating lines", opacity=0.5)]

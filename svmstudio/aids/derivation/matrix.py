@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.aids.derivation.illustration import Illustration, Subject
-from svmstudio.aids.points.tex import Line, live, signed
+from svmstudio.aids.points.tex import Line, factor, live, signed
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.aids.shared.wording import figure, superscript
@@ -41,8 +41,7 @@ def illustrate(subject: Subject) -> Matrix:
     row, column = cell = marked[0], marked[-1]
     factors = rf"({{{y[row]:+.0f}}}) ({{{y[column]:+.0f}}})", r"\times"
     entry = rf"H_{{{ids[row] + 1},{ids[column] + 1}}} ="
-    kernel = y[row] * y[column] * values[cell]
-    similarity = live(kernel) if kernel >= 0 else f"({live(kernel)})"
+    similarity = factor(y[row] * y[column] * values[cell])
     quadratic = r"\alpha^T H \alpha"
     lines = [
         Line((r"H_{ij} = y_i y_j K(\mathbf{x}_i, \mathbf{x}_j)",)),

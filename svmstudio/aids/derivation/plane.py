@@ -12,6 +12,7 @@ from svmstudio.aids.lift.shown_machine import ShownMachine
 from svmstudio.aids.lift.shown_rows import ShownRows
 from svmstudio.aids.points.tex import Line, live
 from svmstudio.aids.shared.machines import normal_of
+from svmstudio.aids.shared.polygons import closed
 from svmstudio.core.arrays import Floats
 from svmstudio.data.prepare import NumberInput
 from svmstudio.session.geometry.view import Axis
@@ -50,7 +51,7 @@ def illustrate(subject: Subject) -> Space:
     )  # fmt: skip
     assert relief.cut is not None
     rims = [relief.cut.outline(level).clip(-1, 1) for level in (-1, 1) if terms.loss != "logistic"]
-    relief = replace(relief, margins=tuple(np.vstack([rim, rim[:1]]) for rim in rims))
+    relief = replace(relief, margins=tuple(map(closed, rims)))
 
     entries = rounded(normal * np.ptp(points, axis=0)) != 0
     lines = [

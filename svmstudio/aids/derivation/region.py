@@ -8,10 +8,10 @@ import numpy as np
 from svmstudio.aids.derivation.illustration import Illustration, Subject, rounded, vector
 from svmstudio.aids.derivation.matrix import signed_matrix
 from svmstudio.aids.derivation.offers import THREE_POINTS, Unsuited
-from svmstudio.aids.points.tex import Line, Plain, live
+from svmstudio.aids.points.tex import Line, Plain, live, own_cost
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.grids import grid_places, level_lines
-from svmstudio.aids.shared.polygons import clip
+from svmstudio.aids.shared.polygons import clip, closed
 from svmstudio.aids.shared.wording import subscript
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Sketch
@@ -76,7 +76,7 @@ def illustrate(subject: Subject) -> RegionPicture:
     region, terms = Region.of(subject), subject.terms
     trial = region.within(np.minimum(subject.chosen.trial, region.reach))
     first, second, third = (rf"\alpha_{{{id + 1}}}" for id in region.ids)
-    cost = r"\cost \, s_i" if (terms.weights != 1).any() else r"\cost"
+    cost = own_cost(terms)
     bounds = r"\alpha_i \geq 0," if terms.hard else rf"0 \leq \alpha_i \leq {cost},"
 
     def found(place: Floats, label: str) -> Line:
@@ -107,7 +107,7 @@ def _diagram(region: Region, trial: Floats) -> Diagram:
     shapes = (
         Area((outline,), "accent", 0.14),
         Lines(level_lines(nodes, nodes, values, *levels), "muted", 1.0, opacity=0.8),
-        Lines((np.vstack([outline, outline[:1]]),), "accent", 2.0),
+        Lines((closed(outline),), "accent", 2.0),
         Lines(level_lines(nodes, nodes, values, float(region.dual(trial))), "violet", 2.0),
         Dots(region.best[None], 4.0, filled=True),
         Label((x, y), "fit", offset=(16, -12)),

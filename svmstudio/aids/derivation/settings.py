@@ -3,17 +3,12 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from svmstudio.core.settings import Setting, Span, choice, number, require
-from svmstudio.session.aids.settings import AidSettings, Position
+from svmstudio.core.settings import Span, choice, require
+from svmstudio.session.aids.settings import AidSettings, Position, within
 
 ViewName = Literal["lines", "forms", "plane", "constraint", "lagrangian", "matrix", "region"]
 TURN, LIMIT, MULTIPLIER = Span(-90, 90, 180), Span(-2, 2, 40), Span(0, 5, 50)
 NUDGE = Span(-1, 1, 20)
-
-
-def _along(help: str, span: Span) -> Setting:
-    wanted = f"from {span.low:g} to {span.high:g}"
-    return number(help, wanted, lambda value: span.low <= value <= span.high)
 
 
 @dataclass(frozen=True)
@@ -26,12 +21,12 @@ class DerivationChoices(AidSettings):
     key = "derivation"
     view: Annotated[ViewName, choice("the view on show", ViewName)] = "lines"
     machine: Position = 0
-    turn: Annotated[float, _along("degrees anticlockwise from the widest line", TURN)] = 10.0
-    limit: Annotated[float, _along("t in the constraint x ≥ t", LIMIT)] = 1.0
+    turn: Annotated[float, within("degrees anticlockwise from the widest line", TURN)] = 10.0
+    limit: Annotated[float, within("t in the constraint x ≥ t", LIMIT)] = 1.0
     priced: bool = True
-    multiplier: Annotated[float, _along("the constraint's α", MULTIPLIER)] = 1.0
+    multiplier: Annotated[float, within("the constraint's α", MULTIPLIER)] = 1.0
     best_multiplier: bool = False
-    nudge: Annotated[float, _along("added to one α, as a share of the largest", NUDGE)] = 0.0
+    nudge: Annotated[float, within("added to one α, as a share of the largest", NUDGE)] = 0.0
     trial: tuple[float, float] = (0.0, 0.0)
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.aids.draw_again.refits import DRAWS, Errors, Refits
+from svmstudio.aids.draw_again.refits import DRAWS, NO_MODEL, Errors, Refits
 from svmstudio.aids.shared.aid_worker import ready
 from svmstudio.aids.shared.diagram import Diagram, Words, decade_ticks, level, padded, upright
 from svmstudio.aids.shared.wording import short
@@ -16,7 +16,6 @@ from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.notation import plain
 from svmstudio.core.settings import Setting, Span, settings_of
-from svmstudio.core.tasks import Part
 from svmstudio.learners.learner import Recipe
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Lines, Shape
 from svmstudio.session.jobs.lanes import Job
@@ -59,6 +58,8 @@ def fits_words(models: Mapping[str, Errors]) -> Words:
     if len(best.each) != len(second.each):
         return Words(aside=key)
     gains = (gains := second.each - best.each)[np.isfinite(gains)]
+    if not gains.any():
+        return Words(f"{name} and {rival} tie", "They err equally often on every sample.", key)
     body = (
         f"It errs less than {rival} on {(gains > 0).sum()} of {len(gains)} samples, and more on "
         f"{(gains < 0).sum()}. On average: {best.typical:.1%} against {second.typical:.1%}."
@@ -113,13 +114,11 @@ def sweep(tester: Tester, recipe: Recipe, name: str, seed: int, job: Job) -> Swe
     values = sorted({span.value(round(at)) for at in np.linspace(0, span.steps, _VALUES)})
     for done, value in enumerate(values, 1):
         refits = Refits(tester, recipe.changed(**{name: value}), seed)
-        for _ in range(DRAWS):
-            refits.make_next(Part(job))
-        if any(refits.made):
-            found[value] = refits.errors(job)
+        if errors := refits.make_all(job):
+            found[value] = errors
             job.report(done / len(values), Sweep(setting.label, span, dict(found)))
     if not found:
-        raise SVMStudioError("No other sample of these rows gives a model.")
+        raise SVMStudioError(NO_MODEL)
     return Sweep(setting.label, span, found)
 
 

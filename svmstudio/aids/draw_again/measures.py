@@ -1,6 +1,6 @@
 """What an exercise can ask of the fits on other samples."""
 
-from svmstudio.aids.draw_again.refits import DRAWS, Refits
+from svmstudio.aids.draw_again.refits import NO_MODEL, Refits
 from svmstudio.aids.draw_again.settings import DrawAgain
 from svmstudio.analysis.unseen import Tester
 from svmstudio.core.errors import SVMStudioError
@@ -10,12 +10,10 @@ from svmstudio.session.exercises.measure import Measure, Work
 def _typical_error(work: Work) -> float:
     document = work.document
     tester = Tester(document.visible.dataset, document.validation, document.source.sample)
-    refits = Refits(tester, document.recipe, work.aids[DrawAgain].seed)
-    for _ in range(DRAWS):
-        refits.make_next(work.task)
-    if not any(refits.made):
-        raise SVMStudioError("No other sample of these rows gives a model.")
-    return refits.errors(work.task).typical
+    errors = Refits(tester, document.recipe, work.aids[DrawAgain].seed).make_all(work.task)
+    if errors is None:
+        raise SVMStudioError(NO_MODEL)
+    return errors.typical
 
 
 MEASURES = {"draw_again.error": Measure("Error of a typical fit, from 0 to 1", _typical_error)}

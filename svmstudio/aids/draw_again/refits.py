@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from svmstudio.aids.shared.grids import level_lines
+from svmstudio.aids.shared.grids import leads_of, level_lines
 from svmstudio.analysis.unseen import Tester
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
@@ -24,6 +24,7 @@ from svmstudio.session.geometry.view import Points, View
 from svmstudio.session.jobs.lanes import Job
 
 DRAWS = 25
+NO_MODEL = "No other sample of these rows gives a model."
 # Averaging and showing the boundaries costs more than a small fit.
 _REPORT_SECONDS = 0.25
 _CELL, _FAINT, _ROWS_ASKED = 5.0, 0.25, 4000
@@ -101,6 +102,12 @@ class Refits:
             pass  # The words count the samples that have no model.
         self.made.append(refit)
 
+    def make_all(self, task: Task) -> Errors | None:
+        """Their errors, unless none has a model."""
+        while len(self.made) < DRAWS:
+            self.make_next(Part(task))
+        return self.errors(task) if any(self.made) else None
+
     def labels_of(self, classes: tuple[str, ...]) -> Indices:
         """A sample may lack a class, so its model numbers them in its own way."""
         return np.array(list(map(self.tester.dataset.classes.index, classes)))
@@ -169,7 +176,7 @@ def draw_refits(models: Mapping[int, Refits], chosen: int, view: View, job: Job)
             job.report(len(errors) / len(models), so_far())
         if id not in sketches:
             if id == chosen:
-                raise SVMStudioError("No other sample of these rows gives a model.")
+                raise SVMStudioError(NO_MODEL)
         elif np.isfinite((found := models[id].errors(job)).each).any():
             errors[id] = found
     return so_far()
@@ -208,8 +215,7 @@ def _average(refits: Refits, scenes: list[Scene]) -> tuple[Points, ...]:
     votes, viewport = _votes(winners, len(refits.tester.dataset.classes)), scenes[0].view.viewport
     votes = gaussian_filter(votes, (0, 1, 1), mode="nearest")  # Whole counts would give a stair.
     xs, ys = np.linspace(*viewport.x, votes.shape[2]), np.linspace(*viewport.y, votes.shape[1])
-    leads = (votes[k] - np.delete(votes, k, axis=0).max(axis=0) for k in range(1, len(votes)))
-    return tuple(line for lead in leads for line in level_lines(xs, ys, lead, 0.0))
+    return tuple(line for lead in leads_of(votes)[1:] for line in level_lines(xs, ys, lead, 0.0))
 
 
 def _votes(said: Indices, classes: int) -> Floats:

@@ -55,7 +55,6 @@ def _sketch(found: Bump, place: Points, others: Points, view: View, task: Task) 
     peak = float(f"{max(np.abs(found.similarities).max(), abs(found.own)):.1g}") or 1.0
     opacity = 0.55 * np.minimum(np.abs(values) / peak, 1.0)
     shapes: list[Shape] = [Wash(port, ("error", "violet"), (values > 0).astype(np.intp), opacity)]
-    pixels_in_a_unit = (port.width, port.height) / np.ptp([port.x, port.y], axis=1)
     name = f"similarity to row {found.row_id + 1:,}"
     for order, share in enumerate(_LEVELS):
         if lines := grid.lines(values, share * peak):
@@ -63,9 +62,9 @@ def _sketch(found: Bump, place: Points, others: Points, view: View, task: Task) 
             shapes.append(Lines(lines, "violet", 1.5, title=name if first else ""))
             # Each label lies another way round, so that close contours keep theirs apart.
             longest = max(lines, key=len)
-            if (np.ptp(longest, axis=0) * pixels_in_a_unit).max() > _LABELLED_FROM:
+            if (np.ptp(longest, axis=0) / port.pixel).max() > _LABELLED_FROM:
                 spots = np.roll(longest, -(len(longest) * (order % 3 + 1) * 3 // 10), axis=0)
-                x, y = spots[_first_clear(spots * pixels_in_a_unit, others * pixels_in_a_unit)]
+                x, y = spots[_first_clear(spots / port.pixel, others / port.pixel)]
                 shapes.append(Label((x, y), figure(share * peak), "violet"))
     shapes.append(Dots(place, 11.0, "violet"))
     return Sketch(tuple(shapes), frozenset({"shading", "margins", "errors"}))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.aids.points.tex import Line
-from svmstudio.aids.shared.diagram import Diagram, Words
+from svmstudio.aids.shared.diagram import Diagram, Words, lettered
 from svmstudio.aids.shared.fitted import SVMFitted
+from svmstudio.aids.shared.machines import model_of
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
@@ -15,7 +16,7 @@ from svmstudio.data.prepare import Preparation
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.svm.kernels.kernels import Kernel
 from svmstudio.learners.svm.model import SVMModel
-from svmstudio.session.aids.sketch import Dots, Ink, Label, Segments, Shape, Sketch
+from svmstudio.session.aids.sketch import Ink, Segments, Shape, Sketch
 from svmstudio.session.geometry.view import View
 
 
@@ -41,12 +42,11 @@ def values_between(kernel: Kernel, rows: Floats, columns: Floats, task: Task) ->
 def sum_of_bumps(
     kernel: Kernel, preparation: Preparation, centres: Floats, factors: Floats, bias: float = 0.0
 ) -> SVMModel:
-    """A model whose f is bias + Σ factor·K(centre, ·), so that it can be drawn as a fit is."""
+    """A model whose f is bias + Σ factor·K(centre, ·)."""
     from svmstudio.learners.svm.machine import Machine
     from svmstudio.learners.svm.solver.space import Space
 
-    machine = Machine(Space(kernel, False, None), centres, factors, bias, None)
-    return SVMModel(("below 0", "above 0"), preparation, ((0, 1),), (machine,))
+    return model_of(Machine(Space(kernel, False, None), centres, factors, bias, None), preparation)
 
 
 def terms_with_length(fitted: SVMFitted, machine: int) -> Terms:
@@ -69,5 +69,4 @@ def arrow(start: tuple[float, float], end: tuple[float, float], ink: Ink) -> Seg
 def ringed(dataset: Dataset, ids: Indices, names: str, view: View, ink: Ink) -> list[Shape]:
     """These rows on the canvas, each with its letter."""
     places = np.vstack([view.plane.locate(dataset.take(dataset.row_ids == id)) for id in ids])
-    named = zip(names, places.tolist(), strict=True)
-    return [Dots(places, 12.0, ink), *(Label((x, y), n, ink, (22, -16)) for n, (x, y) in named)]
+    return lettered(places, names, ink)

@@ -7,8 +7,7 @@ from svmstudio.session.exercises.measure import Measure, Work
 
 
 def _rows(work: Work) -> KernelOnRows:
-    document = work.document.visible
-    return KernelOnRows.of(document.training, document.recipe, None, work.task)
+    return KernelOnRows.unfitted(work.document.visible, work.task)
 
 
 def _is_psd(work: Work) -> bool:

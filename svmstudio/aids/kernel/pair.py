@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.aids.kernel.explanation import Explanation, ringed, values_between
 from svmstudio.aids.kernel.similarity import KernelOnRows
-from svmstudio.aids.points.tex import Line, live
+from svmstudio.aids.points.tex import Line, factor, live
 from svmstudio.aids.shared.diagram import Diagram, Words, padded, upright
 from svmstudio.aids.shared.sampling import by_class
 from svmstudio.core.arrays import Floats, Indices
@@ -76,16 +76,17 @@ def pair_test(
     document: Document, wanted: tuple[int, ...], view: View | None, task: Task
 ) -> PairTest:
     """It needs no fit, which a false kernel may never give."""
-    rows = KernelOnRows.of(document.visible.training, document.recipe, None, task)
+    rows = KernelOnRows.unfitted(document.visible, task)
     pair, worst = Pair.of(rows, wanted, task), worst_pair(rows, task)
     (xx, xz), (_, zz) = pair.values.tolist()
     sign = ">" if pair.is_broken and xz**2 > xx * zz else r"\leq"
-    if pair.is_broken and xx * zz >= xz**2:  # Both are negative.
-        lines = [Line(((r"K(x, x)", "=", live(xx), "< 0"),))]
+    if pair.is_broken and xx * zz >= xz**2:  # A squared length is negative.
+        least, name = min((xx, "x"), (zz, "z"))
+        lines = [Line(((f"K({name}, {name})", "=", live(least), "< 0"),))]
     else:
         lines = [
             Line((r"K(x, z)^2", sign, r"K(x, x) \cdot K(z, z)")),
-            Line((_factor(xz) + "^2", sign, rf"{_factor(xx)} \cdot {_factor(zz)}")),
+            Line((factor(xz) + "^2", sign, rf"{factor(xx)} \cdot {factor(zz)}")),
             Line((live(xz**2), sign, live(xx * zz))),
         ]
     ink: Ink = "error" if pair.is_broken else "violet"
@@ -94,11 +95,6 @@ def pair_test(
     )
     words = _words(rows, pair, worst)
     return PairTest(_diagram(rows, pair, ink), tuple(lines), words, sketch, pair, worst)
-
-
-def _factor(value: float) -> str:
-    text = live(value)
-    return f"({text})" if value < 0 or "^" in text else f"{{{text}}}"
 
 
 def _diagram(rows: KernelOnRows, pair: Pair, ink: Ink) -> Diagram:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from svmstudio.learners.svm.kernels.composed import Power, Product, Scaled, Sum
-from svmstudio.learners.svm.kernels.expression import ExpressionError, outline, parse_kernel
+from svmstudio.learners.svm.kernels.expression import outline, parse_kernel
+from svmstudio.learners.svm.kernels.tokens import ExpressionError
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ _LEAST_OUTSIDE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
-class Detour(Explanation):
+class WithPerpendicular(Explanation):
     """`model` has w + v in place of w. `change` is the most that any f(xᵢ) differs by."""
 
     model: SVMModel
@@ -73,7 +73,9 @@ def _perpendicular(terms: Terms) -> tuple[Floats, Floats, Floats]:
     )
 
 
-def detour(fitted: SVMFitted, machine: int, share: float, view: View | None, task: Task) -> Detour:
+def with_perpendicular(
+    fitted: SVMFitted, machine: int, share: float, view: View | None, task: Task
+) -> WithPerpendicular:
     """With a perpendicular part v, whose length is `share` times that of w."""
     terms = terms_with_length(fitted, machine)
     if len(terms.ids) > MOST_ROWS:
@@ -91,13 +93,13 @@ def detour(fitted: SVMFitted, machine: int, share: float, view: View | None, tas
         Line(((live(after), "="), (live(before), "+", live(extra)))),
         Line(((Plain("largest change of f at a point:"), live(round(change, 3))),)),
     )
-    words = Words("The shortest is the fit itself", "Drag the violet dot sideways to add v.")
+    heading, body = "The shortest is the fit itself", "Drag the violet dot sideways to add v."
     if share:
+        heading = "Longer, and no better"
         body = "Every point keeps its f, and so its loss. Only the penalty has grown."
-        words = Words("Longer, and no better", body)
-    words = Words(words.heading, words.body, fitted.caveat(terms))
+    words = Words(heading, body, fitted.caveat(terms))
     sketch = _sketch(model, view, fitted.settled, task) if view and share else None
-    return Detour(_diagram(share), lines, words, sketch, model, after, change)
+    return WithPerpendicular(_diagram(share), lines, words, sketch, model, after, change)
 
 
 def _sketch(model: SVMModel, view: View, settled: bool, task: Task) -> Sketch:

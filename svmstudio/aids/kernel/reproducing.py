@@ -15,6 +15,7 @@ from svmstudio.aids.kernel.explanation import (
 from svmstudio.aids.points.tex import Line, live, signed
 from svmstudio.aids.shared.diagram import MOST_MARKS, Diagram, Marks, Words, padded, upright
 from svmstudio.aids.shared.fitted import SVMFitted
+from svmstudio.aids.shared.polygons import closed
 from svmstudio.aids.shared.sampling import by_class
 from svmstudio.core.arrays import Indices
 from svmstudio.core.notation import plain
@@ -89,7 +90,7 @@ def _diagram(marks: Marks, own: int, boundary: float) -> Diagram:
     shapes = (
         upright(boundary, up, "ink"),
         Label((boundary, up[1]), "f = 0", "ink", (0, 12)),
-        Lines((np.vstack([circle, circle[:1]]),), "muted", 1.0, "dotted"),
+        Lines((closed(circle),), "muted", 1.0, "dotted"),
         arrow((0, 0), (1.15 * reach, 0), "ink"),
         Label((1.15 * reach, 0), plain(r"\w"), "ink", (-8, 17)),
         Lines((np.array([[shadow, height], [shadow, 0.0]]),), "violet", 1.5, "dashed"),

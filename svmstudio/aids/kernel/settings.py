@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
-from svmstudio.core.settings import Span, choice, number
-from svmstudio.session.aids.settings import AidSettings, Position
+from svmstudio.core.settings import Span, choice
+from svmstudio.session.aids.settings import AidSettings, Position, within
 
 ViewName = Literal["matrix", "bump", "editor", "reproduce", "pair", "span"]
 PERPENDICULAR = Span(-1.5, 1.5, 30)
@@ -15,7 +15,7 @@ class KernelChoices(AidSettings):
     """`centred` shows the centred matrix's eigenvalues.
 
     `draft` is the editor's text, which need not parse. None stands for the model's kernel.
-    `pair` has the row ids of x and z.
+    `pair` has the row ids of x and z. `perpendicular` is the part v outside the span.
     """
 
     key = "kernel"
@@ -24,14 +24,9 @@ class KernelChoices(AidSettings):
     draft: str | None = None
     machine: Position = 0
     pair: tuple[int, ...] = ()
-    perpendicular: Annotated[
-        float,
-        number(
-            "the length of a part outside the span, in lengths of the normal vector",
-            f"from {PERPENDICULAR.low} to {PERPENDICULAR.high}",
-            lambda value: abs(value) <= PERPENDICULAR.high,
-        ),
-    ] = 0.0
+    perpendicular: Annotated[float, within("v, in lengths of the normal vector", PERPENDICULAR)] = (
+        0.0
+    )
 
     @property
     def file_version(self) -> int:

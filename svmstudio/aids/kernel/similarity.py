@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from svmstudio.aids.kernel.explanation import sum_of_bumps
+from svmstudio.aids.kernel.explanation import sum_of_bumps, values_between
 from svmstudio.aids.shared.sampling import by_class
 from svmstudio.core.arrays import EPSILON, Floats, Indices
 from svmstudio.core.errors import SVMStudioError
@@ -14,11 +14,13 @@ from svmstudio.data.table.dataset import Dataset
 from svmstudio.data.table.edits import rows_of
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Recipe
+from svmstudio.learners.selection import with_count
 from svmstudio.learners.svm.kernels.kernels import Kernel
 from svmstudio.learners.svm.learner import SVM, svm_of
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.training import Training
+from svmstudio.session.document import Document
 
 MATRIX_ROWS = 200
 
@@ -51,6 +53,12 @@ class KernelOnRows:
             raise SVMStudioError("There are no labelled points for the kernel to compare yet.")
         kernel = model.kernel if model else resolve_kernel(training, svm, task)[0]
         return cls(dataset, svm, training, kernel, fit if model else None)
+
+    @classmethod
+    def unfitted(cls, document: Document, task: Task) -> Self:
+        """On the columns that a fit would keep."""
+        recipe = with_count(document.training, document.recipe, document.validation, task)
+        return cls.of(document.training, recipe, None, task)
 
     @property
     def ids(self) -> Indices:
@@ -107,14 +115,11 @@ def kernel_matrix(
 ) -> KernelMatrix:
     """A sample has the rows with the ids `including` too. `thorough` matters without a fit."""
     from svmstudio.learners.svm.solver.convexity import THOROUGH_ROWS
-    from svmstudio.learners.svm.solver.space import Space
 
     points, total = rows.training.points, len(rows.training.labels)
     chosen = _sample(rows, including)
     chosen = chosen[np.lexsort((points[chosen, 0], rows.labels[chosen]))]
-    space = Space(rows.kernel, lifted=False, origin=None)
-    values = space.gram(points[chosen]).rows(np.arange(len(chosen)), task)
-    space.require_finite(values)
+    values = values_between(rows.kernel, points[chosen], points[chosen], task)
     # The solver's own allowance, so that rounding cannot make the two disagree.
     rounding = 32 * min(total, THOROUGH_ROWS) * EPSILON * np.abs(values).max()
     means = values.mean(axis=0)

@@ -77,8 +77,8 @@ def try_kernel(document: Document, text: str, task: Task) -> KernelMatrix | str:
     """The matrix that this text would give, with a fit's verdict, or else why it has none."""
     patient = YieldingTask(task, "It is being worked out…")
     try:
-        recipe = document.recipe.changed(kernel=text)
-        return kernel_matrix(KernelOnRows.of(document.training, recipe, None, patient), patient)
+        tried = replace(document, recipe=document.recipe.changed(kernel=text))
+        return kernel_matrix(KernelOnRows.unfitted(tried, patient), patient)
     except SVMStudioError as error:
         return str(error)
 

@@ -15,7 +15,6 @@ from svmstudio.data.table.dataset import Dataset
 from svmstudio.data.table.edits import Ids, rows_of
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.learners.training import Training
-from svmstudio.session.aids.sketch import Dots, Label, Shape
 from svmstudio.session.document import Document
 from svmstudio.session.geometry.view import Points, View
 
@@ -41,7 +40,7 @@ class Comparison(Finding):
 
 
 @dataclass(frozen=True, eq=False)
-class Entrants:
+class ComparedRows:
     """One machine's training rows, prepared as for the model. `total` counts those left out too."""
 
     shown: ShownMachine
@@ -86,10 +85,3 @@ def trace(
     grid = Grid.over(port, max(_FINEST_CELL, (port.width * port.height / _NODES) ** 0.5))
     values = f(view.plane.embed(preparation, grid.places)) - level
     return grid.lines(values.reshape(len(grid.ys), -1), 0.0)
-
-
-def marked(places: Points, names: str) -> list[Shape]:
-    """Rings around the rows that the page names by these letters."""
-    named = zip(names, places.tolist(), strict=True)
-    labels = (Label((x, y), name, "violet", (22.0, -14.0)) for name, (x, y) in named)
-    return [Dots(places, 12.0, "violet"), *labels]

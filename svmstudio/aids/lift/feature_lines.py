@@ -3,7 +3,8 @@
 import re
 
 from svmstudio.aids.lift.features import Explicit
-from svmstudio.aids.points.tex import Line, Plain, live, term_tex
+from svmstudio.aids.points.tex import Line, Plain, factor, live
+from svmstudio.aids.shared.kernel_tex import term_tex
 from svmstudio.aids.shared.wording import ABOVE, BELOW, DIGITS, many
 from svmstudio.learners.svm.kernels.composed import Features
 from svmstudio.learners.svm.kernels.kernels import Polynomial
@@ -54,14 +55,10 @@ def _vector(values: Points) -> str:
     return "(" + r",\ ".join(entries) + ")"
 
 
-def _factor(value: float) -> str:
-    return f"({live(value, 3)})" if value < 0 else live(value, 3)
-
-
 def _worked_kernel(explicit: Explicit) -> list[tuple[str, ...]]:
     if not isinstance(kernel := explicit.kernel, Polynomial):
         return []
-    inner, power = _factor(explicit.pair[0] @ explicit.pair[1]), f"^{{{kernel.degree}}}"
+    inner, power = factor(explicit.pair[0] @ explicit.pair[1], 3), f"^{{{kernel.degree}}}"
     return [
         ("=", rf"(\gamma \langle {_X}, {_Z} \rangle + c){power}"),
         ("=", rf"({live(kernel.gamma, 3)} \cdot {inner} + {live(kernel.coef0, 3)}){power}"),
@@ -71,5 +68,5 @@ def _worked_kernel(explicit: Explicit) -> list[tuple[str, ...]]:
 def _products(mapped: Points) -> list[tuple[str, ...]]:
     whole = mapped.shape[1] <= _MOST_PRODUCTS
     pairs = (mapped if whole else mapped[:, :_SOME]).T
-    terms = [rf"{_factor(x)} \cdot {_factor(z)}" for x, z in pairs] + [r"\ldots"] * (not whole)
+    terms = [rf"{factor(x, 3)} \cdot {factor(z, 3)}" for x, z in pairs] + [r"\ldots"] * (not whole)
     return [("+" if place else "=", term) for place, term in enumerate(terms)]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations_with_replacement, islice
 
-from svmstudio.aids.lift.term_text import typeset
+from svmstudio.aids.lift.term import typeset
 from svmstudio.aids.shared.wording import subscript, superscript
 from svmstudio.core.arrays import Floats
 from svmstudio.learners.svm.kernels.composed import Features, Powers

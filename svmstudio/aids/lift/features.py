@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from svmstudio.aids.lift.comparing import Comparison, Entrants, Starts, marked, trace
+from svmstudio.aids.lift.comparing import ComparedRows, Comparison, Starts, trace
 from svmstudio.aids.lift.feature_map import feature_counts, mapped, written_features
 from svmstudio.aids.lift.settings import LiftChoices
+from svmstudio.aids.shared.diagram import lettered
 from svmstudio.aids.shared.fitted import latest_svm
 from svmstudio.aids.shared.wording import many
 from svmstudio.core.errors import SVMStudioError
@@ -85,24 +86,24 @@ def explicit(
     from svmstudio.aids.lift.refits import Refitter
 
     kernel, columns = model.kernel, model.preparation.width
-    entrants = Entrants.of(document, model, machine)
+    compared = ComparedRows.of(document, model, machine)
     degree = kernel.degree if isinstance(kernel, Polynomial) else 0
     counts = feature_counts(kernel, columns, range(1, max(degree, 8) + 1))
     width = counts[degree - 1] if degree else int(kernel.lift_width(columns))
-    two = document.dataset.take(rows_of(document.dataset, _two_rows(document, entrants, chosen)))
+    two = document.dataset.take(rows_of(document.dataset, _two_rows(document, compared, chosen)))
     pair = model.preparation.apply(two.columns)
 
     shapes: list[Shape] = []
     decisions, remark = None, f"{many(width)} columns are too many to fit on: only K is practical."
     if width <= MOST_FITTED:
         svm = svm_of(document.recipe)
-        refitter = Refitter(entrants.points, entrants.signs, entrants.weights, svm, starts)
+        refitter = Refitter(compared.points, compared.signs, compared.weights, svm, starts)
         by_matrix = refitter.through_matrix(kernel, task)
         by_features = refitter.on_features(kernel, task)
         remark = "One of the two fits found no solution within float64's precision."
         if by_matrix and by_features:
             fits = by_matrix, by_features
-            decisions = np.array([fit(entrants.points, task) for fit in fits])
+            decisions = np.array([fit(compared.points, task) for fit in fits])
             first, second = (
                 trace(partial(fit, task=task), model.preparation, view, model.threshold)
                 for fit in fits
@@ -113,12 +114,12 @@ def explicit(
             ]
             finished = by_matrix.finished and by_features.finished
             remark = _why_apart(float(np.ptp(decisions, axis=0).max()), finished)
-    sampling = "" if decisions is None else entrants.remark
-    alone = not remark and len(model.pairs) == 1 and not entrants.remark
+    sampling = "" if decisions is None else compared.remark
+    alone = not remark and len(model.pairs) == 1 and not compared.remark
     if view is not None:
-        shapes += marked(view.plane.locate(two), "xz")
+        shapes += lettered(view.plane.locate(two), "xz")
     return Explicit(
-        entrants.shown,
+        compared.shown,
         Sketch(tuple(shapes), frozenset({"boundary"} if alone else ())),
         tuple(filter(None, (remark, sampling, _what_x_is(document, columns)))),
         decisions,
@@ -146,8 +147,8 @@ def _why_apart(difference: float, finished: bool) -> str:
     return f"{cause} Scale the columns, or lower the cost or the degree."
 
 
-def _two_rows(document: Document, entrants: Entrants, chosen: Ids) -> Ids:
+def _two_rows(document: Document, compared: ComparedRows, chosen: Ids) -> Ids:
     """The selected rows, made up to two by the first row of each class."""
     present = document.dataset.row_ids[rows_of(document.dataset, chosen)]
-    firsts = (entrants.ids[entrants.signs == sign][0] for sign in (-1, 1))
+    firsts = (compared.ids[compared.signs == sign][0] for sign in (-1, 1))
     return np.array(list(dict.fromkeys([*present, *firsts]))[:2])

@@ -7,6 +7,7 @@ import numpy as np
 
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.aids.lift.shown_machine import Finding, ShownMachine
+from svmstudio.aids.lift.term import has_terms_of
 from svmstudio.aids.points.tex import Line, live, signed
 from svmstudio.aids.shared.diagram import Diagram, Marks, level, padded
 from svmstudio.aids.shared.fitted import SVMFitted, latest_svm
@@ -37,9 +38,7 @@ class LiftedLine(Finding):
 
 
 def why_no_parabola(model: SVMModel) -> str | None:
-    """The terms count, and not how they were typed."""
-    own, wanted = (getattr(each, "terms", ()) for each in (model.kernel, parse_kernel(PARABOLA)))
-    if [term for _, term in own] == [term for _, term in wanted]:
+    if has_terms_of(model.kernel, parse_kernel(PARABOLA)):
         return None
     return "This view reads only the first column, x, and needs a model on the features x and x²."
 

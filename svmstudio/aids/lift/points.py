@@ -13,7 +13,7 @@ from svmstudio.aids.lift.relief import Box, Relief
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.aids.lift.shown_machine import Finding, ShownMachine
 from svmstudio.aids.lift.shown_rows import ShownRows
-from svmstudio.aids.lift.term_text import typeset
+from svmstudio.aids.lift.term import has_terms_of, lifted_kernel, typeset
 from svmstudio.aids.shared.aid_worker import NotYet, ready
 from svmstudio.aids.shared.machines import why_no_model
 from svmstudio.aids.shared.wording import figure
@@ -26,7 +26,6 @@ from svmstudio.data.table.edits import Ids
 from svmstudio.learners.fit import fit as fit_model
 from svmstudio.learners.svm.kernels.composed import Features
 from svmstudio.learners.svm.kernels.expression import parse_kernel
-from svmstudio.learners.svm.kernels.lifted import lifted_kernel
 from svmstudio.learners.svm.learner import SVM, if_svm, svm_fit, svm_of
 from svmstudio.learners.svm.result import SVMFit
 from svmstudio.session.aids.sketch import Lines, Sketch
@@ -42,7 +41,7 @@ _PATIENCE_SECONDS = 5.0
 
 @dataclass(frozen=True, eq=False)
 class Lifted(Finding):
-    """`plane` is w and b in (x1, x2, term). `fit` is the linear SVM on those coordinates.
+    """`plane` is w and b in (x1, x2, term), drawn where f is `level`. `fit` is its linear SVM.
 
     If `is_model`, that is the window's own fit. Otherwise `adoption` has the changes to the
     recipe that would make it so, if there are any, and `sketch` has its boundary.
@@ -55,6 +54,7 @@ class Lifted(Finding):
     adoption: dict[str, Any] | None
     verdict: str
     term: str
+    level: float
 
 
 class Memory:
@@ -94,6 +94,8 @@ def lift(
     rows = shown_rows.thinned(flat, keep)
     scale = document.recipe.scale if isinstance(canvas, Slice) else "none"
     changes: dict[str, Any] = {"kernel": str(kernel), "threshold": 0.0}
+    if document.recipe.select:  # The term needs both columns.
+        changes["select"] = None
     if own is None:
         recipe = document.recipe.changed(features=_NAMES, scale=scale, probability=False, **changes)
         deadline = time.perf_counter() + _PATIENCE_SECONDS
@@ -140,7 +142,9 @@ def lift(
     )
     adoption = changes if own is None and isinstance(canvas, Slice) else None
     said, verdict = tuple(filter(None, remarks)), _verdict(fit, relief)
-    return Lifted(shown, sketch, said, relief, fit, plane, own is not None, adoption, verdict, term)
+    return Lifted(
+        shown, sketch, said, relief, fit, plane, own is not None, adoption, verdict, term, level
+    )
 
 
 def _is_model(document: Document, canvas: Plane, term: str) -> bool:
@@ -150,8 +154,7 @@ def _is_model(document: Document, canvas: Plane, term: str) -> bool:
         kernel = parse_kernel(svm_of(document.recipe).kernel)
     except SVMStudioError:
         return False
-    wanted = [tree for _, tree in lifted_kernel(term).terms]
-    return isinstance(kernel, Features) and [tree for _, tree in kernel.terms] == wanted
+    return has_terms_of(kernel, lifted_kernel(term))
 
 
 def _flattened(dataset: Dataset, canvas: Plane) -> Dataset:

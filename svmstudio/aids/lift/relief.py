@@ -151,12 +151,6 @@ def height_at(heights: Points, xs: Points, ys: Points) -> Points:
     return np.asarray(lower + up * (c + across * (d - c) - lower))
 
 
-def runs(line: Points, kept: NDArray[np.bool_]) -> list[Points]:
-    """The stretches of a line whose corners are kept."""
-    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
-    return [line[start:end] for start, end in edges.reshape(-1, 2) if end - start > 1]
-
-
 def _cells(nodes: Points) -> tuple[Points, Points]:
     corners = nodes[:-1, :-1], nodes[:-1, 1:], nodes[1:, 1:], nodes[1:, :-1]
     cells = np.stack(corners, axis=2).reshape(-1, 4, 3)

@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from svmstudio.aids.lift.comparing import Comparison, Entrants, Starts, marked, trace
+from svmstudio.aids.lift.comparing import ComparedRows, Comparison, Starts, trace
 from svmstudio.aids.lift.series_terms import CutSeries, terms_needed, worst_errors
 from svmstudio.aids.lift.settings import MOST_TERMS, LiftChoices
+from svmstudio.aids.shared.diagram import lettered
 from svmstudio.aids.shared.fitted import latest_svm
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
@@ -70,11 +71,11 @@ def truncated(
 ) -> Truncated:
     from svmstudio.aids.lift.refits import Refit, Refitter
 
-    kernel, entrants = model.kernel, Entrants.of(document, model, machine)
+    kernel, compared = model.kernel, ComparedRows.of(document, model, machine)
     assert isinstance(kernel, RBF)
-    series, columns = CutSeries(kernel.gamma, terms), entrants.points.shape[1]
-    centre = entrants.points.mean(axis=0)
-    points = entrants.points - centre
+    series, columns = CutSeries(kernel.gamma, terms), compared.points.shape[1]
+    centre = compared.points.mean(axis=0)
+    points = compared.points - centre
     radii = np.linalg.norm(points, axis=1)
     reach = float(radii.max())
     if not kernel.gamma * reach**2 < 1e12:
@@ -83,7 +84,7 @@ def truncated(
     def boundary(fit: Refit) -> tuple[Points, ...]:
         return trace(lambda rows: fit(rows - centre, task), model.preparation, view, level)
 
-    refitter = Refitter(points, entrants.signs, entrants.weights, svm_of(document.recipe), starts)
+    refitter = Refitter(points, compared.signs, compared.weights, svm_of(document.recipe), starts)
     whole, level = refitter.with_kernel(kernel, task), model.threshold
     # With a large γ every feature can be 0 to the last digit, which no solver can work with.
     usable = float(series.between(points, points).max()) > 1e-60
@@ -96,23 +97,23 @@ def truncated(
     if whole and short:
         decisions = np.array([whole(points, task), short(points, task)])
         disagreements = int(np.not_equal(*(decisions > level)).sum())
-        if entrants.remark or len(model.pairs) > 1:
+        if compared.remark or len(model.pairs) > 1:
             shapes.append(Lines(boundary(whole), "good", 3.0, title="RBF on the same rows"))
         shapes.append(Lines(boundary(short), "violet", 3.0, title=f"Series, k = {terms}"))
         remark = "" if whole.finished and short.finished else "A fit stopped early."
 
-    selected = np.flatnonzero(np.isin(entrants.ids, chosen))
+    selected = np.flatnonzero(np.isin(compared.ids, chosen))
     row = selected[0] if len(selected) else np.argsort(radii)[len(radii) // 2]
     if view is not None:
-        shapes += marked(view.plane.locate(entrants.dataset)[[row]], "x")
+        shapes += lettered(view.plane.locate(compared.dataset)[[row]], "x")
     direction = points[row] / radii[row] if radii[row] else np.eye(columns)[0]
     span = 3 / math.sqrt(kernel.gamma)
     along = radii[row] + np.linspace(-span, span, 161)
     line = along[:, None] * direction
     return Truncated(
-        entrants.shown,
+        compared.shown,
         Sketch(tuple(shapes)),
-        tuple(filter(None, (remark, entrants.remark))),
+        tuple(filter(None, (remark, compared.remark))),
         decisions,
         terms,
         columns,

@@ -4,6 +4,7 @@ exp(−γ‖x − z‖²) = exp(−γ‖x‖²)·exp(−γ‖z‖²)·Σ (2γ⟨
 """
 
 import math
+from bisect import bisect_left
 from dataclasses import dataclass
 
 import numpy as np
@@ -73,12 +74,5 @@ def terms_needed(gamma: float, reach: float, error: float) -> int:
     """The least k whose worst error is at most `error`."""
     from scipy.special import gammainc
 
-    mean, too_few, enough = 2 * gamma * reach**2, 0, 1
-    while gammainc(float(enough), mean) > error:
-        too_few, enough = enough, 2 * enough
-    while enough - too_few > 1:
-        middle = (too_few + enough) // 2
-        too_few, enough = (
-            (middle, enough) if gammainc(float(middle), mean) > error else (too_few, middle)
-        )
-    return enough
+    mean, tried = 2 * gamma * reach**2, range(1, 2**50)
+    return tried[bisect_left(tried, True, key=lambda k: gammainc(float(k), mean) <= error)]

@@ -3,17 +3,14 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from svmstudio.core.settings import Setting, choice, number, whole
+from svmstudio.aids.lift.term import lifted_kernel
+from svmstudio.core.settings import Span, choice, whole
 from svmstudio.learners.svm.kernels.expression import outline
-from svmstudio.learners.svm.kernels.lifted import lifted_kernel
-from svmstudio.session.aids.settings import AidSettings, Position
+from svmstudio.session.aids.settings import AidSettings, Position, within
 
 ViewName = Literal["points", "surface", "features", "series", "line"]
 MOST_TERMS = 60
-
-
-def _within(help: str, low: int, high: int) -> Setting:
-    return number(help, f"from {low} to {high}", lambda value: low <= value <= high)
+HEIGHT, _TURN, _TILT = Span(0, 1, 100), Span(-180, 180, 360), Span(-90, 90, 180)
 
 
 @dataclass(frozen=True)
@@ -23,9 +20,9 @@ class LiftChoices(AidSettings):
     key = "lift"
     view: Annotated[ViewName, choice("the view on show", ViewName)] = "points"
     term: str = "x1^2 + x2^2"
-    height: Annotated[float, _within("how far the points have risen", 0, 1)] = 1.0
-    turn: Annotated[float, _within("degrees round the upright axis", -180, 180)] = 30.0
-    tilt: Annotated[float, _within("the eye's degrees above the floor", -90, 90)] = 13.0
+    height: Annotated[float, within("how far the points have risen", HEIGHT)] = 1.0
+    turn: Annotated[float, within("degrees round the upright axis", _TURN)] = 30.0
+    tilt: Annotated[float, within("the eye's degrees above the floor", _TILT)] = 13.0
     edge_on: bool = False
     series_terms: Annotated[int, whole("k, the number of terms", 1, MOST_TERMS)] = 4
     machine: Position = 0

@@ -151,7 +151,7 @@ def terms_words(found: Paid) -> Words:
     )
     if terms.budget is not None:
         aside += "This cost is the one that the budget comes to. "
-    if (terms.weights != 1).any():
+    if terms.is_weighted:
         aside += "Each loss is multiplied by its row's weight. "
     aside = aside or "A larger cost buys less loss with a larger penalty."
     return Words(f"Penalty + loss = {figure(terms.primal, 4)}", body, aside.strip())

@@ -156,13 +156,13 @@ def _scales(svm: SVM, derived: float | None) -> dict[Symbol, Entry]:
         gamma, excuse = getattr(fixed, "gamma", None), "The kernel's expression fixes γ."
     if families == {"rbf"}:
         sigma = Entry(gamma and math.sqrt(0.5 / gamma), excuse)
-        plain = Entry(gamma and math.sqrt(1 / gamma), excuse)
+        second = Entry(gamma and math.sqrt(1 / gamma), excuse)
     elif all(name in KERNELS and KERNELS[name].gamma_is_inverse_length for name in families):
         sigma = Entry(gamma and 1 / gamma, excuse)
-        plain = Entry(excuse="Only RBF has a second convention.")
+        second = Entry(excuse="Only RBF has a second convention.")
     else:
-        sigma = plain = Entry(excuse=excuse or "In this kernel γ stands for no one length.")
-    return {"gamma": Entry(gamma, excuse), "sigma": sigma, "sigma_plain": plain}
+        sigma = second = Entry(excuse=excuse or "In this kernel γ stands for no one length.")
+    return {"gamma": Entry(gamma, excuse), "sigma": sigma, "sigma_plain": second}
 
 
 def _margins(svm: SVM, terms: Terms | None) -> dict[Symbol, Entry]:

@@ -6,7 +6,7 @@ from svmstudio.aids.overlays.placing import label_place
 from svmstudio.aids.overlays.probability import LEVELS
 from svmstudio.aids.overlays.subject import Drawn, Memo
 from svmstudio.aids.shared.fitted import Fitted
-from svmstudio.aids.shared.grids import Grid
+from svmstudio.aids.shared.grids import Grid, leads_of, runs
 from svmstudio.aids.shared.time_sharing import deliver_and_rest
 from svmstudio.core.tasks import Task
 from svmstudio.data.samples.densities import FRESH_POINTS, Truth, finite_log_densities, truth_of
@@ -43,13 +43,11 @@ def _lines(sample: Sample, view: View, chances: bool, task: Task) -> tuple[Shape
     order = slice(None, None, 1 if view.plane.axes[0].title == "x1" else -1)
     densities = finite_log_densities(sample, grid.places[:, order], task).T
     lines: list[Points] = []
-    for label in range(len(densities) - 1):
-        lead = densities[label] - np.delete(densities, label, axis=0).max(axis=0)
+    for label, lead in enumerate(leads_of(densities)[:-1]):
         for line in grid.lines(lead.reshape(len(grid.ys), -1), 0):
             # Each border is drawn once, by the earlier of its two classes.
             rivals = np.delete(finite_log_densities(sample, line[:, order], task), label, axis=1)
-            edges = np.diff(rivals.argmax(axis=1) >= label, prepend=False, append=False)
-            lines += [line[start:end] for start, end in np.flatnonzero(edges).reshape(-1, 2)]
+            lines += runs(line, rivals.argmax(axis=1) >= label)
     shapes: list[Shape] = [Lines(tuple(lines), "violet", 3.0, "dashed", "Bayes boundary")]
     for name, log_odds in LEVELS.items() if chances and len(densities) == 2 else ():
         if level := grid.lines((densities[1] - densities[0]).reshape(len(grid.ys), -1), log_odds):

@@ -15,7 +15,6 @@ from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.session.aids.sketch import Dots, Label, Segments, Shape
 from svmstudio.session.fitting.reading import Row, space_of
-from svmstudio.session.geometry.view import Points
 
 _MOST_TERMS = 5
 _DETAIL = (
@@ -64,7 +63,7 @@ def draw_contributions(subject: Subject, at: tuple[float, float] | Row, task: Ta
     machine = deciding_machine(model, point) if subject.machine is None else subject.machine
     terms = contributions_at(model, fitted.terms(machine), point, _MOST_TERMS)
 
-    pixel: Points = np.ptp([viewport.x, viewport.y], axis=1) / (viewport.width, -viewport.height)
+    pixel = viewport.pixel * (1, -1)
     shapes: list[Shape] = [Dots(place[None], 4.0, "violet", filled=True)]
     dataset = fitted.dataset
     for position, value in zip(terms.rows.tolist(), terms.values.tolist(), strict=True):

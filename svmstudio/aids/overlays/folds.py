@@ -22,11 +22,10 @@ from svmstudio.learners.learner import Status
 from svmstudio.learners.predictor import Predictor
 from svmstudio.session.aids.sketch import Dots, Lines, Wash
 from svmstudio.session.geometry.scene import build_scene
-from svmstudio.session.geometry.view import Layer, View
+from svmstudio.session.geometry.view import ALL_LAYERS, View
 from svmstudio.session.jobs.lanes import Job
 
 _MOST_RINGS, _SHADE = 2000, 0.14
-_OWN_FIT: frozenset[Layer] = frozenset(("shading", "boundary", "margins", "support", "errors"))
 _DETAIL = (
     "These are the folds and the metric that Tune and Evaluate use. The line is the boundary of a "
     "model fitted, scaling included, on that fold's training rows alone."
@@ -106,7 +105,7 @@ def draw_folds(fitted: Fitted, view: View, fold: int, radius: float, memo: Memo,
     boundary = Lines(scene.boundaries, "ink", 2.0, "solid", title)
     inks = tuple(map(fitted.document.dataset.classes.index, one.model.classes))
     wash = Wash(view.viewport, inks, scene.winner, np.where(scene.shade > 0, _SHADE, 0.0))
-    drawn = Drawn(note, (wash, boundary), riders, _OWN_FIT, numbers, _DETAIL)
+    drawn = Drawn(note, (wash, boundary), riders, ALL_LAYERS, numbers, _DETAIL)
     if not fitted.settled:
         return deliver_and_rest(drawn, fitted, job)
     if len(rounds.known) < count:

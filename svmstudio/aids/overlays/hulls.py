@@ -7,7 +7,7 @@ import numpy as np
 
 from svmstudio.aids.overlays.subject import Drawn
 from svmstudio.aids.shared.flat import Flat, flatten
-from svmstudio.aids.shared.polygons import Gap, convex_hull, gap_between, overlap
+from svmstudio.aids.shared.polygons import Gap, closed, convex_hull, gap_between, overlap
 from svmstudio.core.tasks import Task
 from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Segments, Shape
 from svmstudio.session.document import Document
@@ -38,17 +38,13 @@ def draw_hulls(document: Document, plane: Plane, task: Task) -> Drawn:
             overlaps[one, other] = overlap(hulls[one], hulls[other])
     shapes: list[Shape] = []
     for hull, ink in zip(map(flat.to_plane, hulls), flat.inks, strict=True):
-        shapes += [Area((hull,), ink, 0.16), Lines((_closed(hull),), ink)]
+        shapes += [Area((hull,), ink, 0.16), Lines((closed(hull),), ink)]
     shapes += _gap_shapes(flat, list(gaps.values()))
     shapes += _overlap_shapes(flat, [part for part in overlaps.values() if len(part)])
     note = _note(flat, list(gaps.values()), len(overlaps))
     if flat.is_sample:
         note = f"On a sample of {len(flat.points):,} rows, {note[0].lower()}{note[1:]}"
     return HullPicture(note, tuple(shapes), gaps=gaps, overlaps=overlaps)
-
-
-def _closed(polygon: Points) -> Points:
-    return np.vstack([polygon, polygon[:1]])
 
 
 def _gap_shapes(flat: Flat, gaps: list[Gap]) -> list[Shape]:
@@ -73,7 +69,7 @@ def _overlap_shapes(flat: Flat, parts: list[Points]) -> list[Shape]:
     extent = np.ptp(flat.to_plane(flat.points), axis=0).max()
     for part in map(flat.to_plane, parts):
         title = "" if shapes else "in both hulls"
-        shapes += [Area((part,), "error", 0.8, True, title), Lines((_closed(part),), "error")]
+        shapes += [Area((part,), "error", 0.8, True, title), Lines((closed(part),), "error")]
         if np.ptp(part, axis=0).max() <= 1e-9 * extent:  # The hulls touch in one point.
             shapes.append(Dots(part[:1], 10.0, "error"))
     return shapes

@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.aids.overlays.placing import label_place
 from svmstudio.aids.overlays.subject import Drawn, Subject
 from svmstudio.aids.shared.fitted import SVMFitted
-from svmstudio.aids.shared.grids import Grid, cell_for
+from svmstudio.aids.shared.grids import Grid, cell_for, leads_of
 from svmstudio.aids.shared.machines import machine_name, signs_in, tie_depths
 from svmstudio.aids.shared.sampling import by_lot
 from svmstudio.aids.shared.wording import short
@@ -37,7 +37,7 @@ def draw_machines(
         raise SVMStudioError("Two classes need only the one machine shown. Add a third class.")
     grid = Grid.over(view.viewport, cell_for(fitted.settled), count)
     decisions = np.stack([grid.f_of(model, machine, view, task) for machine in range(count)])
-    against_all = model.pairs[0][0] is None
+    against_all = model.is_one_vs_all
     shapes: list[Shape] = []
     numbers = {}
     kinds = _CLAIM_TIES if against_all else _VOTE_TIES
@@ -111,7 +111,7 @@ def _norms(fitted: SVMFitted) -> Floats:
 
 def _by_distance(grid: Grid, decisions: Floats, distances: Floats) -> tuple[Shape, ...]:
     """The borders of the largest distance, and the places that it gives to another class."""
-    by_f, leads = _leads(decisions), _leads(distances)
+    by_f, leads = leads_of(decisions), leads_of(distances)
     borders = tuple(line for lead in leads[1:] for line in grid.lines(lead, 0))
     gained = (grid.outlines_above_zero(each) for each in np.minimum(leads, -by_f))
     return (
@@ -122,12 +122,6 @@ def _by_distance(grid: Grid, decisions: Floats, distances: Floats) -> tuple[Shap
         ),
         Lines(borders, "violet", 2.6, "solid", "borders by distance"),
     )
-
-
-def _leads(scores: Floats) -> Floats:
-    """By how much each class is ahead of the best of the others."""
-    second, first = np.partition(scores, -2, axis=0)[-2:]
-    return np.asarray(scores - np.where(scores == first, second, first))
 
 
 def _tally(subject: Subject, ids: Ids, norms: Floats | None) -> list[Shape]:
@@ -141,7 +135,7 @@ def _tally(subject: Subject, ids: Ids, norms: Floats | None) -> list[Shape]:
     scores = model.combine(decisions)[:, 0]
     lines = ["At the selected point"]
     for label in np.argsort(-scores, kind="stable")[:_MOST_TALLIED].tolist():
-        if model.pairs[0][0] is None:
+        if model.is_one_vs_all:
             said = f"f = {_signed(scores[label])}"
             if norms is not None:
                 said += f", distance {_signed(scores[label] / norms[label])}"

@@ -57,7 +57,7 @@ class Embedding:
         corners = centre + np.vstack([np.zeros(2), np.diag(spans)])
         rows = view.plane.embed(model.preparation, corners)
         axes = (rows[1:] - rows[0]) / spans[:, None]
-        return cls(centre, rows[0], axes, spans / (viewport.width, viewport.height))
+        return cls(centre, rows[0], axes, viewport.pixel)
 
     def shadow(self, direction: Points) -> Points:
         """The move in the plane that comes closest to this one in the model's space."""

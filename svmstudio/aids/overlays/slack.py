@@ -99,6 +99,8 @@ def draw_slack(subject: Subject, radius: float, task: Task) -> Drawn:
 
 def _ends_on_margin(subject: Subject, points: _Breaking) -> Points | None:
     """None unless each point's way to its margin is straight, and lies in the picture."""
+    if any(axis.levels for axis in subject.view.plane.axes):
+        return None
     model = subject.fitted.model
     embedding, ends = Embedding.of(model, subject.view), points.places.copy()
     for machine in np.unique(points.machines).tolist():

@@ -8,7 +8,7 @@ import numpy as np
 
 from svmstudio.aids.own_line.lines import Answer, Attempt, Line, best_line, linear_fit, score_line
 from svmstudio.aids.own_line.settings import OwnLine, Through
-from svmstudio.aids.own_line.sketch import CONCEALED, sketch_attempt
+from svmstudio.aids.own_line.sketch import sketch_attempt
 from svmstudio.aids.shared.aid_worker import AidWorker, NotYet, ready
 from svmstudio.aids.shared.flat import Flat, flatten
 from svmstudio.core.errors import SVMStudioError
@@ -18,7 +18,7 @@ from svmstudio.learners.svm.learner import SVM
 from svmstudio.session.aids.sketch import Sketch
 from svmstudio.session.change import Change
 from svmstudio.session.document import Document
-from svmstudio.session.geometry.view import Plane, Points
+from svmstudio.session.geometry.view import ALL_LAYERS, Plane, Points
 from svmstudio.session.workspace import Workspace
 
 # A new line starts this far from square to the class means, so that there is something to find.
@@ -76,14 +76,6 @@ class OwnLineScoring:
             if len(places) and np.isfinite(places).all():
                 return np.asarray(places[0])
         return self._cursor
-
-    @property
-    def distance(self) -> float | None:
-        """The signed distance of `probed`, in the model's units."""
-        attempt, place = self.attempt, self.probed
-        if attempt is None or place is None:
-            return None
-        return float(attempt.score.line.distances(attempt.flat.from_plane(place)))
 
     def point_at(self, place: Points | None) -> None:
         if place is not self._cursor:
@@ -144,7 +136,7 @@ class OwnLineScoring:
         if attempt:
             sketch = sketch_attempt(attempt, answer, work.slot.live.viewport, self.probed)
         elif self._flat.active and not self.problem:
-            sketch = Sketch(conceals=CONCEALED)
+            sketch = Sketch(conceals=ALL_LAYERS)
         work.aids.draw("own_line", sketch)
         self._on_change()
 

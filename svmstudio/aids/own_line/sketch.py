@@ -1,7 +1,6 @@
 """The picture of the user's own line."""
 
 from collections.abc import Iterator
-from typing import get_args
 
 import numpy as np
 
@@ -13,9 +12,8 @@ from svmstudio.aids.shared.wording import figure
 from svmstudio.core.notation import plain
 from svmstudio.learners.svm.learner import SVM
 from svmstudio.session.aids.sketch import Area, Dots, Halos, Label, Lines, Segments, Shape, Sketch
-from svmstudio.session.geometry.view import Layer, Points, Viewport
+from svmstudio.session.geometry.view import ALL_LAYERS, Points, Viewport
 
-CONCEALED: frozenset[Layer] = frozenset(get_args(Layer))
 HANDLE_RADIUS = 8.0
 _NORMAL_PIXELS = 60.0
 _MOST_RINGS = 300
@@ -26,8 +24,8 @@ _SHIFTS = np.array([0.0, 12, -12, 24, -24])  # that its label may take along the
 def is_the_fit(attempt: Attempt) -> bool:
     """Whether the best line in the picture is the boundary of the model that stands."""
     flat, svm = attempt.flat, attempt.svm
-    plain = svm is not None and svm.kernel == "linear" and not flat.document.recipe.threshold
-    return plain and flat.plane.is_whole and not flat.is_sample
+    is_linear = svm is not None and svm.kernel == "linear" and not flat.document.recipe.threshold
+    return is_linear and flat.plane.is_whole and not flat.is_sample
 
 
 def sketch_attempt(
@@ -45,13 +43,13 @@ def sketch_attempt(
     shapes += _normal(window, score.line)
     shapes.append(Dots(attempt.handles, HANDLE_RADIUS, "violet", filled=True))
     if answer is None:
-        return Sketch(tuple(shapes), CONCEALED)
+        return Sketch(tuple(shapes), ALL_LAYERS)
     if is_the_fit(attempt):
         return Sketch(tuple(shapes), frozenset({"shading", "errors"}))
     if answer.best and answer.best.score:
         best = window.across(answer.best.score.line)
         shapes.append(Lines((best,), "good", 3.0, title="best straight line"))
-    return Sketch(tuple(shapes), CONCEALED - {"boundary"})
+    return Sketch(tuple(shapes), ALL_LAYERS - {"boundary"})
 
 
 def is_in_sight(attempt: Attempt, viewport: Viewport) -> bool:
@@ -67,7 +65,7 @@ class _Window:
         corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
         self._corners = flat.from_plane(corners)
         self.ends = corners[0], corners[2]
-        self.pixel = (corners[2] - corners[0]) / (viewport.width, viewport.height)
+        self.pixel = viewport.pixel
 
     def beyond(self, *lines: Line) -> Points:
         part = self._corners

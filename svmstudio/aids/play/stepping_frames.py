@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmstudio.aids.shared.fitted import SVMFitted
-from svmstudio.aids.shared.machines import or_first
+from svmstudio.aids.shared.machines import model_of, or_first
 from svmstudio.aids.shared.terms import slack_allowed
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
-from svmstudio.learners.svm.model import SVMModel
 from svmstudio.session.aids.sketch import Dots, Ink, Label, Lines, Shape, Sketch, Wash
 from svmstudio.session.geometry.scene import SHADES, build_scene
-from svmstudio.session.geometry.view import Layer, Points, View
+from svmstudio.session.geometry.view import ALL_LAYERS, Points, View
 from svmstudio.session.jobs.lanes import Job
 
 if TYPE_CHECKING:
     from svmstudio.aids.play.smo_trace import SmoTrace
 
-NO_FIT = Sketch(conceals=frozenset(get_args(Layer)))
+NO_FIT = Sketch(conceals=ALL_LAYERS)
 _CELL = 3.5
 # Among more points, the rings would bury the boundary.
 _MOST_RINGED = 800
@@ -73,13 +72,11 @@ def draw_frame(run: Run, step: int, view: View, task: Task) -> Frame:
     if step:
         pair = run.trace.pairs[step - 1]
         shapes += _pair(places(pair), np.abs(run.trace.beta(step - 1)[pair]), alpha[pair])
-    return Frame(run, step, Sketch(tuple(shapes), NO_FIT.conceals))
+    return Frame(run, step, Sketch(tuple(shapes), ALL_LAYERS))
 
 
 def _function(run: Run, step: int, view: View, task: Task) -> Iterator[Shape]:
-    model = SVMModel(
-        ("-", "+"), run.fitted.model.preparation, ((0, 1),), (run.trace.machine(step),)
-    )
+    model = model_of(run.trace.machine(step), run.fitted.model.preparation)
     scene = build_scene(model, view, _CELL, task)
     sides = run.fitted.model.pairs[run.machine]
     inks: tuple[Ink, ...] = tuple("muted" if s is None else run.fitted.inks[s] for s in sides)

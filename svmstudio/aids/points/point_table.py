@@ -110,7 +110,7 @@ def _fields(dataset: Dataset, terms: Terms, cases: Cases) -> tuple[Field, ...]:
         field("class", "y", labels, "y = ±1, and the row's class.", *classes),
         field("alpha", "α", terms.alpha, "The row's multiplier in f. Support vectors have α > 0."),
     ]
-    if not terms.hard and (terms.weights != 1).any():
+    if terms.is_weighted:
         fields.append(field("cost", "Its cost", terms.costs, "Times its row and class weights."))
     tip = "1 on the margin, 0 on the boundary, and negative on the wrong side."
     fields.append(field("margin", "y·f", terms.margins, tip))

@@ -3,7 +3,8 @@
 import numpy as np
 
 from svmstudio.aids.points.point_table import objectives
-from svmstudio.aids.points.tex import Line, Piece, Plain, kernel_tex, live, signed, term_tex
+from svmstudio.aids.points.tex import Line, Piece, Plain, live, own_cost, signed
+from svmstudio.aids.shared.kernel_tex import kernel_tex, term_tex
 from svmstudio.aids.shared.terms import Terms
 from svmstudio.learners.svm.kernels.composed import Features, Powers
 from svmstudio.learners.svm.kernels.kernels import Linear
@@ -20,10 +21,11 @@ _LOSSES = {
     "logistic": rf"\log(1 + \exp({{-{_MARGIN}}}))",
 }
 AND = Plain("  and  ")
+_WEIGHT = ((AND, "s_i", Plain("is its row weight × class weight")),)
 
 
 def primal_lines(terms: Terms, model: SVMModel) -> list[Line]:
-    weight = "s_i" if _is_weighted(terms) else ""
+    weight = "s_i" if terms.is_weighted else ""
     penalty = live(terms.penalty_term, _DIGITS)
     objective: Pieces = (_PENALTY,)
     limits: Pieces = (rf"{_MARGIN} \geq 1 - \slack_i", (AND, r"\slack_i \geq 0"))
@@ -47,7 +49,7 @@ def primal_lines(terms: Terms, model: SVMModel) -> list[Line]:
     if not terms.hard and terms.budget is None:
         where += ((AND, r"\cost", "=", live(terms.cost, 6)),)
     if weight:
-        where += ((AND, "s_i", Plain("is its row weight × class weight")),)
+        where += _WEIGHT
     lines = [
         Line(objective, "minimise"),
         Line(limits, "subject to"),
@@ -58,8 +60,7 @@ def primal_lines(terms: Terms, model: SVMModel) -> list[Line]:
 
 
 def dual_lines(terms: Terms, model: SVMModel) -> list[Line]:
-    weighted = _is_weighted(terms)
-    cost = r"\cost \, s_i" if weighted else r"\cost"
+    weighted, cost = terms.is_weighted, own_cost(terms)
     total = float(terms.alpha.sum())
     objective: Pieces = (r"\sum_i \, \alpha_i", ("-", _QUADRATIC))
     bounds = rf"0 \leq \alpha_i \leq {cost}"
@@ -85,7 +86,7 @@ def dual_lines(terms: Terms, model: SVMModel) -> list[Line]:
     value += (("=", live(objectives(terms)[1], _DIGITS)), *found)
     where = kernel_pieces(terms) + given
     if weighted:
-        where += ((AND, "s_i", Plain("is its row weight × class weight")),)
+        where += _WEIGHT
     lines = [
         Line(objective, "maximise"),
         Line((bounds, (AND, r"\sum_i \, \alpha_i y_i = 0")), "subject to"),
@@ -105,7 +106,3 @@ def kernel_pieces(terms: Terms) -> Pieces:
     if isinstance(kernel, Powers):
         return *pieces, Plain(f"  with all powers up to {kernel.degree} in Φ")
     return pieces
-
-
-def _is_weighted(terms: Terms) -> bool:
-    return not terms.hard and bool((terms.weights != 1).any())

@@ -1,7 +1,6 @@
 """One step of the run: on the canvas, in a chart and in words."""
 
 import math
-from typing import get_args
 
 import numpy as np
 
@@ -13,17 +12,14 @@ from svmstudio.aids.shared.wording import figure, scientific
 from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task
 from svmstudio.session.aids.sketch import Dots, Lines, Sketch, Wash
-from svmstudio.session.geometry.field import evaluate_field
-from svmstudio.session.geometry.view import Layer, View
+from svmstudio.session.geometry.view import ALL_LAYERS, View
 
 _NINE_TO_ONE, _STRONGEST, _SETTLED = math.log(9), 0.4, 1e-6
 
 
 def draw_step(run: Run, step: int, view: View, task: Task) -> Sketch:
     grid = Grid.over(view.viewport, SHARP)
-    decisions = evaluate_field(run.models[step], view, len(grid.xs), len(grid.ys), task).decisions
-    assert decisions is not None, "the grid is small enough to keep them"
-    f = decisions[0].astype(float)
+    f = grid.decisions_of(run.models[step], view, task)[0].astype(float)
     sure = grid.lines(f, -_NINE_TO_ONE, _NINE_TO_ONE)
     shapes = (
         Wash(view.viewport, run.inks, (f > 0).astype(np.intp), _STRONGEST * np.tanh(abs(f) / 2)),
@@ -31,7 +27,7 @@ def draw_step(run: Run, step: int, view: View, task: Task) -> Sketch:
         Lines(sure, "good", 2.7, "dotted", "P = 10% and 90%"),
     )
     words = step_words(run, step)
-    return Sketch(shapes, frozenset(get_args(Layer)), f"{words.heading}. {words.body}")
+    return Sketch(shapes, ALL_LAYERS, f"{words.heading}. {words.body}")
 
 
 def length_diagram(run: Run, step: int) -> Diagram:

@@ -11,12 +11,8 @@ STEPS = 25
 
 @dataclass(frozen=True)
 class Runaway(AidSettings):
-    key, switched = "runaway", True
+    key, switched, replaces_fit = "runaway", True, True
     step: Annotated[int, whole("how many of Newton's steps are taken", 1, STEPS)] = 3
-
-    @property
-    def replaces_fit(self) -> bool:
-        return True
 
     @property
     def conceals(self) -> tuple[Figures, ...]:

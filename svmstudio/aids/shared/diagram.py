@@ -8,7 +8,7 @@ import numpy as np
 from svmstudio.aids.shared.sampling import by_class
 from svmstudio.aids.shared.wording import figure, power_of_ten
 from svmstudio.core.arrays import Indices
-from svmstudio.session.aids.sketch import Ink, Lines, Shape
+from svmstudio.session.aids.sketch import Dots, Ink, Label, Lines, Shape
 from svmstudio.session.geometry.view import Points, Range
 
 Ticks = tuple[tuple[float, str], ...]
@@ -78,6 +78,12 @@ def upright(x: float, span: Range, ink: Ink = "muted", width: float = 1.0) -> Li
 
 def level(y: float, span: Range) -> Lines:
     return Lines((np.array([[span[0], y], [span[1], y]]),), "muted", 1.0, "dotted")
+
+
+def lettered(places: Points, letters: str, ink: Ink = "violet") -> list[Shape]:
+    """Rings around the rows that a page names by these letters."""
+    named = zip(letters, places.tolist(), strict=True)
+    return [Dots(places, 12.0, ink), *(Label((x, y), n, ink, (22, -16)) for n, (x, y) in named)]
 
 
 def thinning_note(count: int) -> str:

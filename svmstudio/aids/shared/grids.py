@@ -7,10 +7,12 @@ from typing import Self, cast
 
 import numpy as np
 from contourpy import FillType, LineType, contour_generator
+from numpy.typing import NDArray
 
 from svmstudio.aids.shared.machines import alone
+from svmstudio.core.arrays import Mask
 from svmstudio.core.tasks import Task
-from svmstudio.learners.predictor import FLAT
+from svmstudio.learners.predictor import FLAT, Predictor
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.session.geometry.field import evaluate_field, undecided_nodes
 from svmstudio.session.geometry.view import Points, View, Viewport
@@ -40,6 +42,12 @@ class Grid:
     def f_of(self, model: SVMModel, machine: int, view: View, task: Task) -> Points:
         field = evaluate_field(alone(model, machine), view, len(self.xs), len(self.ys), task)
         return np.where(field.winner, field.lead, -field.lead).astype(float)
+
+    def decisions_of(self, model: Predictor, view: View, task: Task) -> NDArray[np.floating]:
+        """As (machines, ys, xs), on a grid that was made for that many `layers`."""
+        decisions = evaluate_field(model, view, len(self.xs), len(self.ys), task).decisions
+        assert decisions is not None
+        return decisions
 
     def lines(self, values: Points, *levels: float) -> tuple[Points, ...]:
         return () if np.ptp(values) < FLAT else level_lines(self.xs, self.ys, values, *levels)
@@ -72,3 +80,15 @@ def level_lines(xs: Points, ys: Points, values: Points, *levels: float) -> tuple
         values = np.where(blank, np.nan, values)
     tracer = contour_generator(xs, ys, values, line_type=LineType.Separate)
     return tuple(line for level in levels for line in cast(list[Points], tracer.lines(level)))
+
+
+def runs(line: Points, kept: Mask) -> list[Points]:
+    """The stretches of a line whose corners are kept."""
+    edges = np.flatnonzero(np.diff(kept, prepend=False, append=False))
+    return [line[start:end] for start, end in edges.reshape(-1, 2) if end - start > 1]
+
+
+def leads_of(scores: Points) -> Points:
+    """By how much each class (first axis) is ahead of the best of the others."""
+    second, first = np.partition(scores, -2, axis=0)[-2:]
+    return np.asarray(scores - np.where(scores == first, second, first))

@@ -1,14 +1,19 @@
 """A fit's two-class machines one at a time: their names, their normals and their ties."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from svmstudio.core.arrays import Floats, Indices
+from svmstudio.data.prepare import Preparation
 from svmstudio.learners.learner import Fit
 from svmstudio.learners.predictor import Predictor
 from svmstudio.learners.svm.kernels.kernels import Linear
 from svmstudio.learners.svm.model import SVMModel
+
+if TYPE_CHECKING:
+    from svmstudio.learners.svm.machine import Machine
 
 
 def why_no_model(fit: Fit) -> str:
@@ -36,10 +41,13 @@ def normal_of(model: SVMModel, machine: int) -> Floats | None:
     return model.machines[machine].normal if isinstance(model.kernel, Linear) else None
 
 
+def model_of(machine: "Machine", preparation: Preparation) -> SVMModel:
+    """A model of two classes that has only this machine's f, so that it can be drawn as a fit."""
+    return SVMModel(("−", "+"), preparation, ((0, 1),), (machine,))
+
+
 def alone(model: SVMModel, machine: int) -> SVMModel:
-    """A model of two classes that has only this machine's f."""
-    machines = (model.machines[machine],)
-    return SVMModel(("−", "+"), model.preparation, ((0, 1),), machines)
+    return model_of(model.machines[machine], model.preparation)
 
 
 def signs_in(model: SVMModel, labels: Indices) -> Floats:
@@ -56,7 +64,7 @@ def tie_depths(model: SVMModel, decisions: Floats) -> tuple[Floats, ...]:
 
     One-vs-one has one, for tied votes. One-vs-all has two: claimed by none, and by several.
     """
-    if model.pairs[0][0] is None:
+    if model.is_one_vs_all:
         second, first = np.partition(decisions, -2, axis=0)[-2:]
         return -first, second
     # What is added to the votes to break their ties is less than a third of one.
@@ -68,7 +76,7 @@ def deciding_machine(model: SVMModel, point: Floats) -> int:
     """The predicted class's own machine: under one-vs-one, that of its closest duel."""
     decisions = model.decide(point[None])
     winner = model.combine(decisions).argmax()
-    if model.pairs[0][0] is None:
+    if model.is_one_vs_all:
         return int(winner)
     signs = signs_in(model, np.array([winner]))
     return int(np.where(signs != 0, signs * decisions, np.inf).argmin())

@@ -34,6 +34,11 @@ def convex_hull(points: Floats) -> Floats:
         return np.asarray(points[np.unique([along.argmin(), along.argmax()])])
 
 
+def closed(polygon: Floats) -> Floats:
+    """As a line that returns to its start."""
+    return np.vstack([polygon, polygon[:1]])
+
+
 def clip(polygon: Floats, place: Floats, normal: Floats, allowance: float = 0.0) -> Floats:
     """The part on the side of the line through `place` that `normal` points to."""
     heights = (polygon - place) @ normal + allowance

@@ -4,14 +4,15 @@ import numpy as np
 
 from svmstudio.core.arrays import Indices
 
-_GOLDEN = 0.6180339887498949
+# Its multiples spread evenly between whole numbers.
+GOLDEN = 0.6180339887498949
 
 
 def by_lot(ids: Indices, most: int) -> Indices:
     """The ascending positions of no more than `most` of them."""
     if len(ids) <= most:
         return np.arange(len(ids))
-    lots = ids * _GOLDEN % 1.0
+    lots = ids * GOLDEN % 1.0
     return np.sort(np.argpartition(lots, most - 1)[:most])
 
 

@@ -71,6 +71,11 @@ class Terms:
         return self.cost * self.weights
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether the rows have costs of their own."""
+        return not self.hard and bool((self.weights != 1).any())
+
+    @property
     def margins(self) -> Floats:
         """y·f."""
         return self.y * self.f

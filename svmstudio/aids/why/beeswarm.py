@@ -7,11 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from svmstudio.aids.shared.wording import short
-from svmstudio.aids.why.subject import Subject
+from svmstudio.aids.why.subject import Subject, until_superseded
 from svmstudio.aids.why.waterfall import MOST_LINES
 from svmstudio.analysis.explanation.explainer import Explainer, Reasons, shuffled
 from svmstudio.core.arrays import Floats, Indices
-from svmstudio.core.tasks import Cancelled
 from svmstudio.data.table.dataset import Column
 from svmstudio.session.jobs.lanes import Job
 
@@ -59,17 +58,13 @@ def _pieces(subject: Subject) -> list[Reasons]:
 
 
 def beeswarm(subject: Subject, most: int, job: Job) -> Beeswarm:
-    job.yield_after(_SECONDS_A_PICTURE / 2)
-    explainer, dataset, pieces = (
-        subject.explainer(),
-        subject.fitted.document.dataset,
-        _pieces(subject),
-    )
+    dataset, pieces = subject.fitted.document.dataset, _pieces(subject)
     order = shuffled(len(dataset))[:most]
-    if len(left := order[sum(len(piece.scores) for piece in pieces) :]):
-        points = explainer.model.preparation.rows_of([c.take(left) for c in dataset.columns])
-        due = time.perf_counter() + _SECONDS_A_PICTURE / 4
-        try:
+    with until_superseded(job, _SECONDS_A_PICTURE / 2):
+        explainer = subject.explainer()
+        if len(left := order[sum(len(piece.scores) for piece in pieces) :]):
+            points = explainer.model.preparation.rows_of([c.take(left) for c in dataset.columns])
+            due = time.perf_counter() + _SECONDS_A_PICTURE / 4
             if pieces:
                 job.report(0.5, _arranged(subject, pieces, order))
             for piece in explainer.in_pieces(points, job):
@@ -77,9 +72,6 @@ def beeswarm(subject: Subject, most: int, job: Job) -> Beeswarm:
                 if time.perf_counter() > due:
                     job.report(0.5, _arranged(subject, pieces, order))
                     due = time.perf_counter() + _SECONDS_A_PICTURE
-        except Cancelled:
-            job.cancel()  # A report that is still waiting must not cover the next picture.
-            raise
     return _arranged(subject, pieces, order)
 
 

@@ -1,21 +1,25 @@
 """What the page's views are about: the fit with its background, and the selected row."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from svmstudio.aids.shared.fitted import STOPPED_EARLY, Fitted
+from svmstudio.aids.shared.wording import figure
 from svmstudio.aids.why.settings import Edits, RowKey
 from svmstudio.analysis.explanation.background import Background
 from svmstudio.analysis.explanation.explainer import Explainer, usual_label
 from svmstudio.core.arrays import Floats
-from svmstudio.core.tasks import Task
+from svmstudio.core.tasks import Cancelled, Task
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.learners.learner import Status
 from svmstudio.session.document import Document
 from svmstudio.session.editor import Editor
 from svmstudio.session.geometry.view import Axis
+from svmstudio.session.jobs.lanes import Job
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,22 @@ class Subject:
 def _explainer(fitted: Fitted, size: int, label: int) -> Explainer:
     background = Background.of_training(fitted.model.preparation, fitted.dataset, size)
     return Explainer(fitted.model, background, label, Task())
+
+
+@contextmanager
+def until_superseded(job: Job, patience: float) -> Iterator[None]:
+    """After so many seconds a newer question ends the work, and its waiting reports with it."""
+    job.yield_after(patience)
+    try:
+        yield
+    except Cancelled:
+        job.cancel()
+        raise
+
+
+def score_title(explainer: Explainer) -> str:
+    title, threshold = f"Score: {explainer.score_words}", explainer.threshold
+    return title if threshold is None else f"{title} (threshold {figure(threshold)})"
 
 
 def selected_row(editor: Editor, document: Document) -> RowKey | None:

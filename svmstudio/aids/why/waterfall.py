@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from svmstudio.aids.shared.diagram import Words
 from svmstudio.aids.shared.wording import figure
 from svmstudio.aids.why.settings import Edits, RowKey
-from svmstudio.aids.why.subject import Row, Subject
+from svmstudio.aids.why.subject import Row, Subject, until_superseded
 from svmstudio.analysis.explanation.explainer import Explainer, Reasons
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import quote
-from svmstudio.core.tasks import Cancelled
 from svmstudio.data.table.dataset import NO_LABEL, Column
 from svmstudio.session.geometry.profile import cell_text
 from svmstudio.session.jobs.lanes import Job
@@ -45,8 +44,7 @@ class Waterfall:
 
 
 def waterfall(subject: Subject, key: RowKey, edits: Edits, job: Job) -> Waterfall:
-    job.yield_after(_PATIENCE)
-    try:
+    with until_superseded(job, _PATIENCE):
         try:
             return _waterfall(subject, key, edits, job)
         except SVMStudioError:
@@ -54,9 +52,6 @@ def waterfall(subject: Subject, key: RowKey, edits: Edits, job: Job) -> Waterfal
             shown = _waterfall(subject, key, (), job)
             body = "The model has no score for the values tried. This is the row as it is."
             return replace(shown, words=replace(shown.words, body=body, tone="warning"))
-    except Cancelled:
-        job.cancel()  # A report that is still waiting must not cover the next row.
-        raise
 
 
 def _waterfall(subject: Subject, key: RowKey, edits: Edits, job: Job) -> Waterfall:

@@ -8,7 +8,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
 from svmstudio.core.notation import plain
-from svmstudio.gui.lessons.typed_number import number_in, number_text
 from svmstudio.gui.widgets.actions import add_action
 from svmstudio.gui.widgets.basic import (
     Choice,
@@ -19,6 +18,7 @@ from svmstudio.gui.widgets.basic import (
     push_button,
     tool_button,
 )
+from svmstudio.gui.widgets.typed_number import number_in, number_text
 from svmstudio.session.exercises.changes import ANY_SETTING, EDITS
 from svmstudio.session.exercises.measure import Measure
 from svmstudio.session.exercises.measures import MODEL, declared_measures, model_settings

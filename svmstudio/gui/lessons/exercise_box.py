@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QRadioButton, QWidget
 
-from svmstudio.gui.lessons.typed_number import number_in, number_text
 from svmstudio.gui.widgets.basic import (
     TextField,
     column_layout,
@@ -18,6 +17,7 @@ from svmstudio.gui.widgets.basic import (
     set_tone,
 )
 from svmstudio.gui.widgets.markdown_label import MarkdownLabel
+from svmstudio.gui.widgets.typed_number import number_in, number_text
 from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.project.exercise import ChoiceExercise, Exercise, NumberExercise

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.lessons.condition_form import ConditionForm
-from svmstudio.gui.lessons.typed_number import number_in, number_text
 from svmstudio.gui.lessons.words_box import WordsBox
 from svmstudio.gui.widgets.basic import (
     Choice,
@@ -20,6 +19,7 @@ from svmstudio.gui.widgets.basic import (
     say,
     set_tone,
 )
+from svmstudio.gui.widgets.typed_number import number_in, number_text
 from svmstudio.session.change import Change
 from svmstudio.session.exercises.checking import fault_of
 from svmstudio.session.lessons.authoring import Authoring

@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.widgets.basic import TextField, column_layout, described, plain_label, set_tone
-from svmstudio.learners.svm.kernels.expression import ExpressionError, outline
+from svmstudio.learners.svm.kernels.expression import outline
 from svmstudio.learners.svm.kernels.kernels import KERNELS
+from svmstudio.learners.svm.kernels.tokens import ExpressionError
 from svmstudio.learners.svm.learner import SVM, svm_of
 from svmstudio.session.editor import Editor
 

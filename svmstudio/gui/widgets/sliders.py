@@ -1,5 +1,6 @@
 """Controls for numbers: a typed field, and a slider with one."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -19,13 +20,14 @@ from svmstudio.gui.widgets.basic import (
     described,
     plain_label,
 )
+from svmstudio.gui.widgets.typed_number import as_float
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.events import Events
 
 
 class NumberField(TextField):
-    """Takes 0.5, 0,5 and 5e-1 alike. What is refused is explained, and the old value returns.
+    """Takes 0.5, 0,5, 5e-1 and 1/2 alike. What is refused is explained, and the old value returns.
 
     For a declared `setting` it takes whatever that reads, such as its words.
     """
@@ -73,10 +75,9 @@ class NumberField(TextField):
         if self._setting:
             with suppress(SVMStudioError):
                 return self._setting.value_of(typed)
-        try:
-            return float(typed.replace(",", ".").replace("−", "-"))
-        except ValueError:
-            raise SVMStudioError(f"{quote(typed)} is not a number.") from None
+        if math.isnan(number := as_float(typed)):
+            raise SVMStudioError(f"{quote(typed)} is not a number.")
+        return number
 
 
 class Slider(QSlider):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
-from svmstudio.core.settings import Setting, check_settings, whole
+from svmstudio.core.settings import Setting, Span, check_settings, number, whole
 
 Figures = Literal["readout", "results"]
 # A place in a list, such as the model's two-class machines. One that is gone means the first.
@@ -15,6 +15,11 @@ def some_of(help: str, literal: Any) -> Setting:
     """For a frozenset of words."""
     words = get_args(literal)
     return Setting(help, f"some of {', '.join(words)}", set(words).issuperset, None)
+
+
+def within(help: str, span: Span) -> Setting:
+    wanted = f"from {span.low:g} to {span.high:g}"
+    return number(help, wanted, lambda value: span.low <= value <= span.high)
 
 
 @dataclass(frozen=True)

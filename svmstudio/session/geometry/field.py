@@ -112,7 +112,7 @@ def reduce(model: Predictor, decisions: Grid) -> tuple[NDArray[np.intp], Grid, G
     if len(model.pairs) == 1:
         size = np.abs(decisions[0] - model.threshold)
         return (decisions[0] > model.threshold).astype(np.intp), size, size
-    if model.pairs[0][0] is None:
+    if model.is_one_vs_all:
         winner, gap = _best_and_gap(model.combine(decisions))
         return winner, decisions.max(axis=0) if model.has_margin else gap, gap
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ Points = NDArray[np.float64]
 Range = tuple[float, float]
 PlaneKind = Literal["slice", "direction", "pca"]
 Layer = Literal["shading", "boundary", "margins", "support", "errors"]
+ALL_LAYERS: frozenset[Layer] = frozenset(get_args(Layer))
 _STRAY_SHARE = 0.005
 
 
@@ -74,6 +75,11 @@ class Viewport:
     y: Range = (-3.0, 3.0)
     width: int = 800
     height: int = 600
+
+    @property
+    def pixel(self) -> Points:
+        """The size of one in the plane, across and up."""
+        return np.asarray(np.ptp([self.x, self.y], axis=1) / (self.width, self.height))
 
 
 @dataclass(frozen=True)

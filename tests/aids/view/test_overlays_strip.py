@@ -36,7 +36,7 @@ def test_the_strip_pins_again_and_unpins(user):
     aids.pin(user.workspace.editor.document)
     user.workspace.editor.edit_recipe({"C": 20.0}, "change C")
     strip = switch_on(user)
-    assert "RBF, C = 1, γ = 1" in strip.text()
+    assert "RBF, C = 1, γ = 1" in " ".join(strip.notes.values())
     user.press(strip.pin_again)
     user.settle()
     assert "pinned: RBF, C = 20, γ = 1" in [text for _, text in user.window.stage.legend.rows[0]]
@@ -51,7 +51,7 @@ def test_a_machine_is_chosen_in_the_strip(user):
     user.choose(strip.machine, "D against A")
     user.settle()
     assert user.workspace.aids.chosen[Overlays].machine == 1
-    assert "f > 0 for D" in strip.text()
+    assert "f > 0 for D" in " ".join(strip.notes.values())
     assert not user.canvas.layers.shows("boundary")
 
 
@@ -67,7 +67,7 @@ def test_many_overlays_keep_the_strips_entries_and_height_through_a_drag(user):
     note_area()
     user.drag(user.points[0], (0.5, -1.5), each_step=note_area)
     assert all(area == areas[0] for area in areas)
-    assert "Without this point" in strip.text()
+    assert "Without this point" in " ".join(strip.notes.values())
     legend.resize(950, legend.height())
     titles = {getattr(shape, "title", "") for shape in user.workspace.aids.shapes} - {""}
     assert titles <= {text for row in legend.arranged() for _, text in row}

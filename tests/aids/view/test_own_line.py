@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from svmstudio.aids.own_line.settings import OwnLine
+from tests.lessons.claims.linear import distance_shown
 
 UPRIGHT = ((0.0, -1.5), (0.0, 1.5))
 
@@ -58,11 +59,11 @@ def test_the_fit_is_concealed_until_it_is_revealed(user, recipe):
 
 
 def test_the_distance_is_the_selected_points_or_else_the_cursors(user):
-    strip = begin(user)
+    begin(user)
     user.hover((-1.25, 0.5))
-    assert strip.scoring.distance == pytest.approx(-1.25, abs=0.02)
+    assert distance_shown(user) == pytest.approx(-1.25, abs=0.02)
     user.workspace.editor.select(user.workspace.editor.dataset.row_ids[3:4])
-    assert strip.scoring.distance == pytest.approx(user.points[3, 0])
+    assert distance_shown(user) == pytest.approx(user.points[3, 0])
 
 
 def test_it_says_what_it_cannot_show(user):

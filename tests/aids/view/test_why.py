@@ -66,7 +66,7 @@ def test_a_what_if_moves_the_score_and_is_saved_but_leaves_the_data(user, row, t
     assert sum(s.value for s in shown.steps) == pytest.approx(shown.score - shown.explainer.base)
     assert {step.column: step.cell for step in shown.steps}["kind"] == "p"
     click(user, row.picture, 200, 45)
-    assert row.choices.column in {step.column for step in shown.steps[:2]}
+    assert row.chosen.column in {step.column for step in shown.steps[:2]}
     user.choose(row.column, "<b>size")
     user.settle()
     user.type(row.what_if.field, "-2,5")
@@ -83,7 +83,7 @@ def test_a_what_if_moves_the_score_and_is_saved_but_leaves_the_data(user, row, t
     user.keys("Ctrl+S")
     user.name_file(tmp_path / "mine")
     saved = read_project(tmp_path / "mine.svmstudio").aids
-    assert (saved.page, saved[WhyChoices]) == ("Why", row.choices)
+    assert (saved.page, saved[WhyChoices]) == ("Why", row.chosen)
     user.type(row.number, "9")
     user.settle()
     assert user.workspace.editor.selection.tolist() == [8]

@@ -14,9 +14,10 @@ from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Status
-from svmstudio.learners.svm.kernels.expression import ExpressionError, outline, parse_kernel
+from svmstudio.learners.svm.kernels.expression import outline, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import RBF, Laplace, Linear, Polynomial, Sigmoid
 from svmstudio.learners.svm.kernels.saved_form import kernel_from_json, kernel_to_json
+from svmstudio.learners.svm.kernels.tokens import ExpressionError
 from svmstudio.learners.svm.learner import svm_recipe
 from svmstudio.learners.svm.solver.gram import Gram
 

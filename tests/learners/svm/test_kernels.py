@@ -9,9 +9,10 @@ from scipy.special import xlogy
 from sklearn.metrics import pairwise
 
 from svmstudio.core.tasks import Task
-from svmstudio.learners.svm.kernels.expression import ExpressionError, open_parameters, parse_kernel
+from svmstudio.learners.svm.kernels.expression import open_parameters, parse_kernel
 from svmstudio.learners.svm.kernels.kernels import KERNELS
 from svmstudio.learners.svm.kernels.program import interpret
+from svmstudio.learners.svm.kernels.tokens import ExpressionError
 from svmstudio.learners.svm.solver.gram import Gram
 
 X = np.random.default_rng(0).normal(size=(147, 3))

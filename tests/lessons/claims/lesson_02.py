@@ -5,6 +5,7 @@ from sklearn.svm import SVC
 
 from tests.lessons.claims.derivation import written
 from tests.lessons.claims.linear import (
+    distance_shown,
     fitted,
     formula,
     lay_line,
@@ -76,12 +77,12 @@ def distance(user):
     assert user.points[selected(user)] == pytest.approx([7, 4])
     along = np.linspace(*scoring.through, 2001)
     assert np.linalg.norm(along - (7, 4), axis=1).min() == pytest.approx(2, abs=1e-4)
-    assert [line.f((7, 4)), scoring.distance] == pytest.approx([2, 2])
+    assert [line.f((7, 4)), distance_shown(user)] == pytest.approx([2, 2])
     move(user, (7, 4), (5.4, 2.8))
-    assert scoring.distance == pytest.approx(0, abs=0.03)
+    assert distance_shown(user) == pytest.approx(0, abs=0.03)
     move(user, (5.4, 2.8), (4.4, 2.4))
-    assert scoring.distance == pytest.approx(line.f((4.4, 2.4)), abs=0.05)
-    assert scoring.distance < 0
+    assert distance_shown(user) == pytest.approx(line.f((4.4, 2.4)), abs=0.05)
+    assert distance_shown(user) < 0
 
 
 def divided(user):
@@ -119,7 +120,7 @@ def in_space(user):
     assert (view.orbit.camera.turn != before, thinness() > 10) == (True, True)
     user.press(view.edge_on)
     assert thinness() < 1e-6
-    slider, row = view.height_of.slider, selected(user)
+    slider, row = view.height_of, selected(user)
     user.drag_on(slider, *(QPoint(round(at * slider.width()), 8) for at in (0.65, 0.5)))
     points[row, 2] = user.workspace.editor.dataset.columns[2].values[row]
     assert points[row, 2] == pytest.approx(3, abs=0.2)

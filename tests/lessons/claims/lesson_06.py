@@ -81,7 +81,7 @@ def vanish(user):
     alpha, y, (*_, along_w, along_b) = multipliers(user)[0], signs(user), written(user)
     assert along_w == pytest.approx([*fitted(user).w, *(alpha * y) @ user.points, 0, 0], abs=1e-3)
     assert along_b == pytest.approx([alpha[y < 0].sum(), -alpha[y > 0].sum(), 0], abs=1e-3)
-    slider = page(user).view.nudge.slider
+    slider = page(user).view.nudge
     assert selected(user) + 1 == 5
     for step in (0, 9, 11, slider.maximum()):
         slider.setValue(step)

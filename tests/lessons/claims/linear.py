@@ -149,3 +149,14 @@ def play_to_the_end(user):
         user.wait(lambda: not player.is_playing)
     user.settle()
     assert player.playing.playback.position == player.playing.playback.last
+
+
+def distance_shown(user):
+    """The length of the dotted way to the user's own line, which its label must agree with."""
+    shapes = user.workspace.aids.sketches["own_line"].shapes
+    (way,) = (each.lines[0] for each in shapes if getattr(each, "dash", "") == "dotted")
+    (text,) = (each.text for each in shapes if getattr(each, "text", "").startswith("distance"))
+    said = float(text.split()[1].replace("−", "-"))
+    length = np.copysign(np.linalg.norm(way[1] - way[0]), said)
+    assert said == pytest.approx(length, rel=5e-3, abs=1e-9)
+    return length

@@ -1,7 +1,6 @@
 """What the views of the Derivation page share: pictures, formulas, a remark and controls."""
 
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -14,7 +13,8 @@ from svmstudio.aids.derivation.settings import DerivationChoices
 from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.aid_worker import ready
 from svmstudio.aids.shared.fitted import latest_svm
-from svmstudio.aids.shared.view.base import View, in_a_row
+from svmstudio.aids.shared.view.base import FIT_AND_CANVAS, SettingsView, in_a_row
+from svmstudio.aids.shared.view.controls import SpanSlider
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
@@ -25,16 +25,15 @@ from svmstudio.gui.widgets.basic import (
     set_tone,
 )
 from svmstudio.gui.widgets.theme import Appearance
-from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 Found = tuple[Illustration, str] | Unsuited
-_CHANGES = Change.OUTCOME | Change.AIDS | Change.SELECTION | Change.VIEW | Change.VIEWPORT
 
 
-class DerivationView(View):
+class DerivationView(SettingsView[DerivationChoices]):
     """A subclass adds its `charts` and controls. `shown` is the Illustration on screen."""
 
+    kind = DerivationChoices
     # In a page whose height is more than this share of its width, the formulas go underneath.
     tall = 0.55
 
@@ -55,13 +54,6 @@ class DerivationView(View):
         layout.addLayout(self.controls)
         layout.addLayout(self.body, 1)
 
-    @property
-    def chosen(self) -> DerivationChoices:
-        return self.workspace.aids.chosen[DerivationChoices]
-
-    def adjust(self, **changes: Any) -> None:
-        self.workspace.aids.adjust(DerivationChoices, **changes)
-
     def add_picture(self, picture: QWidget, share: int = 1) -> None:
         """The formulas have one share of the room."""
         self.pictures.addWidget(picture, 1)
@@ -71,6 +63,14 @@ class DerivationView(View):
 
     def add_control(self, control: QWidget) -> None:
         self.controls.insertWidget(self.controls.indexOf(self.remark), control)
+
+    def add_slider(self, slider: SpanSlider) -> QWidget:
+        """After its name. What is returned holds both."""
+        slider.setFixedWidth(20 * self.fontMetrics().horizontalAdvance("x"))
+        both, title = QWidget(), plain_label(slider.accessibleName())
+        in_a_row(title, slider, parent=both).setContentsMargins(0, 0, 10, 0)
+        self.add_control(both)
+        return both
 
     def show_illustration(self, shown: Illustration | None, caveat: str = "") -> None:
         self.shown = shown
@@ -108,7 +108,7 @@ class FitView(DerivationView):
         column.addWidget(self.offer, alignment=Qt.AlignmentFlag.AlignHCenter)
         column.addStretch()
         self._stack.addWidget(self._refusal)
-        self.follow(_CHANGES, partial(self._plan, illustrate, example), self._show)
+        self.follow(FIT_AND_CANVAS, partial(self._plan, illustrate, example), self._show)
 
     def _plan(self, illustrate: Illustrate, example: Offer) -> partial[Found]:
         slot = self.workspace.slot

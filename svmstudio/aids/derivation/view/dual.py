@@ -5,7 +5,7 @@ import numpy as np
 from svmstudio.aids.derivation import matrix, region
 from svmstudio.aids.derivation.offers import SEPARABLE, THREE_POINTS
 from svmstudio.aids.derivation.view.base import FitView
-from svmstudio.aids.derivation.view.handles import DragChart
+from svmstudio.aids.shared.view.drag_chart import DragChart
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.workspace import Workspace
 
@@ -16,7 +16,8 @@ class MatrixView(FitView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, "An entry of H, and the dual")
         tip = "Click or drag, or use the arrow keys, to select an entry's two points."
-        self.add_picture(DragChart(self, "Matrix H", tip, self._select, self._step), 2)
+        chart = DragChart(workspace.editor, appearance, "Matrix H", tip, self._select, self._step)
+        self.add_picture(chart, 2)
         self.follow_fit(matrix.illustrate, SEPARABLE)
 
     def _select(self, x: float, y: float) -> None:
@@ -34,7 +35,8 @@ class RegionView(FitView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, "The dual problem of three points")
         tip = "Drag, or use the arrow keys, to try other multipliers."
-        self.add_picture(DragChart(self, "Feasible region", tip, self._try, self._step), 2)
+        moves = self._try, self._step
+        self.add_picture(DragChart(workspace.editor, appearance, "Feasible region", tip, *moves), 2)
         self.follow_fit(region.illustrate, THREE_POINTS)
 
     def _try(self, x: float, y: float) -> None:

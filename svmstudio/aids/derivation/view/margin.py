@@ -4,9 +4,8 @@ from svmstudio.aids.derivation import forms, lines
 from svmstudio.aids.derivation.offers import SEPARABLE
 from svmstudio.aids.derivation.settings import TURN
 from svmstudio.aids.derivation.view.base import FitView
-from svmstudio.aids.derivation.view.handles import SpanSlider
+from svmstudio.aids.shared.view.drag_chart import chart_of_slider
 from svmstudio.gui.widgets.theme import Appearance
-from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 
@@ -14,13 +13,12 @@ class LinesView(FitView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance, "The margin of each line")
         tip = "Turn the violet line away from the widest."
-        self.turn = SpanSlider("Turn", tip, TURN, lambda turn: self.adjust(turn=turn))
-        self.add_control(self.turn)
+        self.turn = self.slider_for("turn", "Turn", tip, TURN)
+        self.add_slider(self.turn)
         tip = (
             "The margin that each direction leaves. Drag, or use the arrow keys, to turn the line."
         )
-        self.add_picture(self.turn.chart(self, "Margin against turn", tip))
-        self.watch(Change.AIDS, lambda: self.turn.show_value(self.chosen.turn))
+        self.add_picture(chart_of_slider(self, self.turn, "Margin against turn", tip))
         self.follow_fit(lines.illustrate, SEPARABLE)
 
 

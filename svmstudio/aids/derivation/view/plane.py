@@ -8,10 +8,10 @@ from svmstudio.aids.derivation import plane
 from svmstudio.aids.derivation.illustration import Illustration
 from svmstudio.aids.derivation.offers import IN_SPACE
 from svmstudio.aids.derivation.view.base import FitView
-from svmstudio.aids.derivation.view.handles import SpanSlider
 from svmstudio.aids.lift.relief import Box
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.aids.lift.view.orbit_view import OrbitView
+from svmstudio.aids.shared.view.controls import SpanSlider
 from svmstudio.core.settings import Span
 from svmstudio.data.table.edits import rows_of, shift_rows
 from svmstudio.gui.widgets.basic import push_button
@@ -35,21 +35,21 @@ class PlaneView(FitView):
         )
         tip = "Move the selected points along the upright axis. Click a point to select it."
         self.height_of = SpanSlider("Height", tip, _WITHIN_BOX, self._raise)
-        self.height_of.slider.sliderPressed.connect(workspace.editor.begin_drag)
-        self.height_of.slider.sliderReleased.connect(workspace.editor.end_drag)
+        self.height_of.sliderPressed.connect(workspace.editor.begin_drag)
+        self.height_of.sliderReleased.connect(workspace.editor.end_drag)
         self._box: Box | None = None
         self.add_control(self.edge_on)
-        self.add_control(self.height_of)
+        self._titled_height = self.add_slider(self.height_of)
         self.follow_fit(plane.illustrate, IN_SPACE)
 
     def show_illustration(self, shown: Illustration | None, caveat: str = "") -> None:
         super().show_illustration(shown, caveat)
         relief = shown.relief if isinstance(shown, plane.Space) else None
         self.orbit.show_relief(relief, "f = 0")
-        if relief and not self.height_of.slider.isSliderDown():
+        if relief and not self.height_of.isSliderDown():
             self._box = relief.box  # The slider's scale holds still while it is dragged.
             heights = relief.places[np.isin(relief.marked.ids, self.workspace.editor.selection), 2]
-            self.height_of.setEnabled(len(heights) > 0)
+            self._titled_height.setEnabled(len(heights) > 0)
             self.height_of.show_value(heights[0] if len(heights) else 0)
 
     def _raise(self, height: float) -> None:

@@ -1,1 +1,1 @@
-"""Its widgets."""
+"""The widgets of Draw again and the learning curve."""

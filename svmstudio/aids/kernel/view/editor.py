@@ -14,7 +14,7 @@ from svmstudio.aids.kernel.spectrum import try_kernel, verdict_words
 from svmstudio.aids.kernel.view.spectrum import SpectrumChart
 from svmstudio.aids.shared.aid_worker import NotYet
 from svmstudio.aids.shared.diagram import Words
-from svmstudio.aids.shared.view.base import View, in_a_row
+from svmstudio.aids.shared.view.base import SettingsView, in_a_row
 from svmstudio.aids.shared.view.notes import Notes
 from svmstudio.gui.panels.svm_expression import EXPRESSION_TIP, pointing_at
 from svmstudio.gui.widgets.basic import (
@@ -25,12 +25,15 @@ from svmstudio.gui.widgets.basic import (
     push_button,
 )
 from svmstudio.gui.widgets.theme import Appearance
-from svmstudio.learners.svm.kernels.expression import ExpressionError, outline
+from svmstudio.learners.svm.kernels.expression import outline
+from svmstudio.learners.svm.kernels.tokens import ExpressionError
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 
-class EditorView(View):
+class EditorView(SettingsView[KernelChoices]):
+    kind = KernelChoices
+
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
         self.field = described(TextField(), "Kernel expression", EXPRESSION_TIP)
@@ -40,19 +43,19 @@ class EditorView(View):
         self.chart = SpectrumChart(workspace.aids, appearance)
         self.notes = Notes()
         self.buttons: dict[str, QPushButton] = {}
-        desk, spectrum = QWidget(), QWidget()
-        column = column_layout(desk, spacing=4)
+        writing, spectrum = QWidget(), QWidget()
+        column = column_layout(writing, spacing=4)
         column.setContentsMargins(6, 6, 6, 0)
         column.addLayout(in_a_row(plain_label("K ="), self.field, self.use))
-        column.addLayout(self._shelves())
+        column.addLayout(self._piece_buttons())
         column.addWidget(self.notes, 1)
-        desk.setAutoFillBackground(True)
-        desk.setBackgroundRole(QPalette.ColorRole.Window)
+        writing.setAutoFillBackground(True)
+        writing.setBackgroundRole(QPalette.ColorRole.Window)
         column = column_layout(spectrum, spacing=0)
         column.addWidget(self.chart, 1)
         column.addWidget(self.chart.centred, 0, Qt.AlignmentFlag.AlignHCenter)
-        desk.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.arrange((desk, 5), (spectrum, 3))
+        writing.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.arrange((writing, 5), (spectrum, 3))
         changes = Change.AIDS | Change.RECIPE | Change.DATA
         self.worker = self.follow(changes, self._plan, lambda found: self._show())
         self.watch(Change.AIDS | Change.RECIPE, self._show)
@@ -63,8 +66,7 @@ class EditorView(View):
 
     @property
     def text(self) -> str:
-        draft = self.workspace.aids.chosen[KernelChoices].draft
-        return self._in_use if draft is None else draft
+        return self._in_use if self.chosen.draft is None else self.chosen.draft
 
     @property
     def error(self) -> ExpressionError | None:
@@ -74,15 +76,15 @@ class EditorView(View):
             return error
         return None
 
-    def _shelves(self) -> QGridLayout:
+    def _piece_buttons(self) -> QGridLayout:
         grid = QGridLayout()
         grid.setSpacing(3)
-        shelves: tuple[tuple[str, tuple[parts.Piece, ...], Callable[[parts.Piece], None]], ...] = (
+        groups: tuple[tuple[str, tuple[parts.Piece, ...], Callable[[parts.Piece], None]], ...] = (
             ("Parts", parts.PARTS, self._add_part),
             ("Keep PSD", parts.RULES, self._apply_rule),
             ("Break it", parts.BREAKERS, lambda piece: self._write(piece.text)),
         )
-        for row, (title, pieces, act) in enumerate(shelves):
+        for row, (title, pieces, act) in enumerate(groups):
             grid.addWidget(plain_label(title, tone="muted"), row, 0)
             for column, piece in enumerate(pieces, 1):
                 button = described(QPushButton(piece.title), f"{title}: {piece.title}", piece.tip)
@@ -111,8 +113,7 @@ class EditorView(View):
             self.field.cursorBackward(True, len("linear"))
 
     def _write(self, text: str) -> None:
-        draft = None if text == self._in_use else text
-        self.workspace.aids.adjust(KernelChoices, draft=draft)
+        self.adjust(draft=None if text == self._in_use else text)
 
     def _apply(self) -> None:
         if error := self.error:
@@ -121,7 +122,7 @@ class EditorView(View):
             self.field.cursorForward(True, 1)
         else:
             self.workspace.editor.edit_recipe({"kernel": self.text.strip()}, "change the kernel")
-            self.workspace.aids.adjust(KernelChoices, draft=None)
+            self.adjust(draft=None)
             self.field.setModified(False)
 
     def _plan(self) -> partial[KernelMatrix | str]:

@@ -3,34 +3,28 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.aids.kernel.explanation import Explanation
 from svmstudio.aids.kernel.pair import PairTest, pair_test
-from svmstudio.aids.kernel.representer import Detour, detour
+from svmstudio.aids.kernel.representer import WithPerpendicular, with_perpendicular
 from svmstudio.aids.kernel.reproducing import Reproduction, reproduction
 from svmstudio.aids.kernel.settings import PERPENDICULAR, KernelChoices
 from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.aid_worker import Plan
 from svmstudio.aids.shared.fitted import fitted_svm
-from svmstudio.aids.shared.view.base import View, in_a_row
+from svmstudio.aids.shared.view.base import FIT_AND_CANVAS, SettingsView, in_a_row
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
+from svmstudio.aids.shared.view.drag_chart import chart_of_slider
 from svmstudio.aids.shared.view.notes import Notes
-from svmstudio.aids.shared.view.slider_chart import SliderChart
-from svmstudio.gui.widgets.basic import column_layout, described, plain_label, push_button
-from svmstudio.gui.widgets.sliders import Slider
+from svmstudio.gui.widgets.basic import column_layout, plain_label, push_button
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
-_CHANGES = Change.OUTCOME | Change.AIDS | Change.SELECTION | Change.VIEW | Change.VIEWPORT
 
-
-class _ExplainingView(View):
-    @property
-    def chosen(self) -> KernelChoices:
-        return self.workspace.aids.chosen[KernelChoices]
+class _ExplainingView(SettingsView[KernelChoices]):
+    kind = KernelChoices
 
     def explain(self, plan: Plan[Any], chart: DiagramChart, *controls: QWidget) -> None:
         self.chart, self.notes = chart, Notes()
@@ -42,7 +36,7 @@ class _ExplainingView(View):
         column.addWidget(self.notes, 4)
         column.addLayout(in_a_row(*controls))
         self.arrange((chart, 1), (side, 1))
-        self.worker = self.follow(_CHANGES | Change.DATA | Change.RECIPE, plan, self._show)
+        self.worker = self.follow(FIT_AND_CANVAS | Change.DATA | Change.RECIPE, plan, self._show)
 
     def _show(self, shown: Explanation | None) -> None:
         self.chart.show_diagram(shown.diagram if shown else None)
@@ -81,46 +75,28 @@ class PairView(_ExplainingView):
     def _choose_worst(self) -> None:
         if shown := self.worker.result:
             self.workspace.editor.select(shown.worst.ids[:0])
-            self.workspace.aids.adjust(KernelChoices, pair=tuple(shown.worst.ids.tolist()))
+            self.adjust(pair=tuple(shown.worst.ids.tolist()))
 
     def _follow_selection(self) -> None:
         """The pair is kept apart from the selection, since a drag moves all that is selected."""
         selected, shown = self.workspace.editor.selection[:3].tolist(), self.worker.result
         if shown and len(selected) <= 2 and set(selected) - set(pair := shown.pair.ids.tolist()):
-            self.workspace.aids.adjust(KernelChoices, pair=(pair[0], *selected)[-2:])
-
-
-class _SpanChart(SliderChart):
-    slider: Slider
-
-    def move_to(self, x: float) -> None:
-        self.slider.setValue(PERPENDICULAR.step(x))
-
-    def move_by(self, steps: int) -> None:
-        self.slider.setValue(self.slider.value() + steps)
+            self.adjust(pair=(pair[0], *selected)[-2:])
 
 
 class SpanView(_ExplainingView):
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        tip = "Drag sideways, or use the arrow keys, to add a part that no point can see."
-        chart = _SpanChart(workspace.editor, appearance, "The span and a perpendicular", tip)
         tip = "The length of the perpendicular part v, as a share of the normal vector's."
-        self.slider = chart.slider = described(Slider(Qt.Orientation.Horizontal), "Part v", tip)
-        self.slider.setRange(0, PERPENDICULAR.steps)
-        self.slider.valueChanged.connect(self._set)
+        self.slider = self.slider_for("perpendicular", "Part v", tip, PERPENDICULAR)
+        tip = "Drag sideways, or use the arrow keys, to add a part that no point can see."
+        chart = chart_of_slider(self, self.slider, "The span and a perpendicular", tip)
         machine = self.machine_choice(KernelChoices)
         self.explain(self._plan, chart, machine, plain_label("Part v"), self.slider)
-        self.watch(Change.AIDS, self._show_setting)
 
-    def _plan(self) -> partial[Detour]:
+    def _plan(self) -> partial[WithPerpendicular]:
         slot, chosen = self.workspace.slot, self.chosen
         fitted = fitted_svm(slot)
-        return partial(detour, fitted, chosen.machine, chosen.perpendicular, slot.live.view)
-
-    def _set(self, step: int) -> None:
-        self.workspace.aids.adjust(KernelChoices, perpendicular=PERPENDICULAR.value(step))
-
-    def _show_setting(self) -> None:
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(PERPENDICULAR.step(self.chosen.perpendicular))
+        return partial(
+            with_perpendicular, fitted, chosen.machine, chosen.perpendicular, slot.live.view
+        )

@@ -1,43 +1,37 @@
 """What the views of Feature space share: a picture, and controls with words at its side."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QWidget
 
-from svmstudio.aids.lift.settings import LiftChoices
+from svmstudio.aids.lift.settings import HEIGHT, LiftChoices
 from svmstudio.aids.lift.shown_machine import Finding
 from svmstudio.aids.shared.aid_worker import AidWorker, Plan
-from svmstudio.aids.shared.view.base import View, in_a_row
-from svmstudio.aids.shared.view.controls import MachineChoice
-from svmstudio.core.errors import SVMStudioError
+from svmstudio.aids.shared.view.base import FIT_AND_CANVAS, SettingsView, in_a_row
+from svmstudio.aids.shared.view.controls import MachineChoice, SpanSlider
 from svmstudio.gui.runtime.error_guard import guarded
-from svmstudio.gui.widgets.basic import (
-    column_layout,
-    plain_label,
-    push_button,
-    say,
-    scrolling,
-)
+from svmstudio.gui.widgets.basic import column_layout, plain_label, push_button, say, scrolling
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.learners.svm.learner import if_svm
 from svmstudio.learners.svm.model import SVMModel
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
-_CHANGES = Change.OUTCOME | Change.VIEW | Change.VIEWPORT | Change.AIDS | Change.SELECTION
 _TALL_SHAPE = 1.45
 Found = TypeVar("Found", bound=Finding)
 
 
-class LiftView(View):
+class LiftView(SettingsView[LiftChoices]):
     """A subclass fills `picture` and `controls`.
 
     An excuse replaces the picture alone, as the remedy may be among the controls.
     """
 
+    kind = LiftChoices
     side_width = 300
     side_lines = 0  # of text, that the controls need below the picture. With 0 they never go there.
     # A chart at the side takes its spare height, and lies on paper.
@@ -45,9 +39,9 @@ class LiftView(View):
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
-        self.picture, self._apology = QWidget(), QWidget()
+        self.picture, self._excuse_page = QWidget(), QWidget()
         self._stack.removeWidget(self.excuse)
-        self.remedies = column_layout(self._apology)
+        self.remedies = column_layout(self._excuse_page)
         self.remedies.addStretch()
         self.remedies.addWidget(self.excuse)
         self.remedies.addStretch()
@@ -71,23 +65,21 @@ class LiftView(View):
         self._row = self.arrange((self._main, 1), self.side)
         # Any sooner, and the picture would flash up as a window and take the keyboard.
         self._main.addWidget(self.picture)
-        self._main.addWidget(self._apology)
+        self._main.addWidget(self._excuse_page)
         self.first_row = in_a_row()  # At the side, its parts lie one below the other.
         self.controls.addLayout(self.first_row)
         appearance.watch(lambda theme: self._fit_side())
 
-    @property
-    def chosen(self) -> LiftChoices:
-        return self.workspace.aids.chosen[LiftChoices]
-
-    def adjust(self, **changes: Any) -> None:
-        try:
-            self.workspace.aids.adjust(LiftChoices, **changes)
-        except SVMStudioError as error:
-            self.workspace.events.report(error)
+    def add_lifting(self, layout: QBoxLayout, tip: str, steps: int) -> SpanSlider:
+        """The slider that raises the points."""
+        tip, span = f"{tip} The fit stays the same.", replace(HEIGHT, steps=steps)
+        slider = self.slider_for("height", "Lifting", tip, span)
+        slider.setSingleStep(steps // 20)
+        layout.addLayout(in_a_row(plain_label("Flat"), slider, plain_label("Lifted")))
+        return slider
 
     def show_excuse(self, shown: bool) -> None:
-        self._main.setCurrentWidget(self._apology if shown else self.picture)
+        self._main.setCurrentWidget(self._excuse_page if shown else self.picture)
 
     def follow_finding(
         self, plan: Plan[Found], show: Callable[[Found | None], None]
@@ -98,7 +90,7 @@ class LiftView(View):
             say(self.remarks, " ".join(found.remarks) if found else "")
             show(found)
 
-        return self.follow(_CHANGES, plan, show_all)
+        return self.follow(FIT_AND_CANVAS, plan, show_all)
 
     def offer_kernel(
         self,

@@ -9,9 +9,10 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from svmstudio.aids.lift.relief import Relief, runs
+from svmstudio.aids.lift.relief import Relief
 from svmstudio.aids.lift.view.point_cloud import PointCloud
 from svmstudio.aids.lift.view.screen import Screen
+from svmstudio.aids.shared.grids import runs
 from svmstudio.core.arrays import Mask
 from svmstudio.data.table.edits import Ids
 from svmstudio.gui.canvas.scene_items import boundary_pen, margin_pen, polygon_of

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox
 
 from svmstudio.aids.lift.points import Lifted, Memory, plan_lift
-from svmstudio.aids.lift.settings import LiftChoices
+from svmstudio.aids.lift.settings import HEIGHT, LiftChoices
 from svmstudio.aids.lift.surface import Surface, plan_surface
-from svmstudio.aids.lift.term_text import as_typed, typeset
+from svmstudio.aids.lift.term import as_typed, lifted_kernel, typeset
 from svmstudio.aids.lift.view.base import LiftView
 from svmstudio.aids.lift.view.orbit_view import OrbitView
-from svmstudio.aids.points.tex import Line, signed, term_tex
+from svmstudio.aids.points.tex import Line, signed
 from svmstudio.aids.points.view.formula import Formula
+from svmstudio.aids.shared.kernel_tex import term_tex
 from svmstudio.aids.shared.view.base import in_a_row
 from svmstudio.aids.shared.wording import figure
 from svmstudio.gui.widgets.basic import (
@@ -24,15 +24,12 @@ from svmstudio.gui.widgets.basic import (
     push_button,
     say,
 )
-from svmstudio.gui.widgets.sliders import Slider
 from svmstudio.gui.widgets.theme import Appearance
-from svmstudio.learners.svm.kernels.lifted import lifted_kernel
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 _TERMS = ("x1^2 + x2^2", "x1^2", "x2^2", "x1*x2", "x1^2*x2^2", "x1^3", "sin(x1)")
-_STEPS = 100
-_CRUMB = 1e-4
+_LEAST_SWAY = 1e-4
 
 
 class _ReliefView(LiftView):
@@ -83,14 +80,6 @@ class PointsView(_ReliefView):
         self.term.addItems([typeset(term) for term in _TERMS])
         self.term.activated.connect(lambda index: self._choose(_TERMS[index]))
         self._field.editingFinished.connect(self._commit)
-        self.rise = described(
-            Slider(Qt.Orientation.Horizontal),
-            "Lifting",
-            "Raise the points from the flat canvas to their heights. The fit stays the same.",
-        )
-        self.rise.setRange(0, _STEPS)
-        self.rise.setSingleStep(5)
-        self.rise.valueChanged.connect(lambda step: self.adjust(height=step / _STEPS))
         self.adopt = push_button(
             "Make this plane the model",
             "Use these three coordinates as the kernel's features. Undo brings the model back.",
@@ -98,7 +87,8 @@ class PointsView(_ReliefView):
         )
         self.adopt.hide()
         self.first_row.addLayout(in_a_row(labelled("Height", self.term)[0], (self.term, 1)))
-        self.first_row.addLayout(in_a_row(plain_label("Flat"), self.rise, plain_label("Lifted")))
+        tip = "Raise the points from the flat canvas to their heights."
+        self.rise = self.add_lifting(self.first_row, tip, HEIGHT.steps)
         self.controls.addWidget(self.adopt)
         self.equation = Formula(workspace.events, appearance, "The plane's equation")
         self.equation.setContentsMargins(12, 0, 12, 0)
@@ -106,7 +96,7 @@ class PointsView(_ReliefView):
         appearance.watch(lambda theme: self.equation.setFixedHeight(round(28 * theme.scale)))
         self._shown_term = ""
         self.worker = self.follow_finding(partial(plan_lift, workspace, Memory()), self._show)
-        workspace.events.watch(Change.AIDS, self._show_choices)
+        workspace.events.watch(Change.AIDS, self._show_term)
 
     def _commit(self) -> None:
         if self._field.isModified():
@@ -117,26 +107,24 @@ class PointsView(_ReliefView):
         self.workspace.events.withdraw_remark("refused")
         self.adjust(term=term)
         self._shown_term = ""  # A term that was refused gives way to the one that stands.
-        self._show_choices()
+        self._show_term()
 
     def _adopt(self) -> None:
         if (lifted := self.worker.result) and lifted.adoption:
             self.workspace.editor.edit_recipe(lifted.adoption, "make the lifted plane the model")
 
-    def _show_choices(self) -> None:
+    def _show_term(self) -> None:
         term = self.chosen.term
         if term != self._shown_term:
             self._shown_term = term
             self.term.setCurrentIndex(_TERMS.index(term) if term in _TERMS else -1)
             self._field.setText(typeset(term))
-        with QSignalBlocker(self.rise):
-            self.rise.setValue(round(self.chosen.height * _STEPS))
 
     def _show(self, lifted: Lifted | None) -> None:
         if lifted is None:
             self.orbit.show_relief(None)
         else:
-            key = "the plane f = 0" if lifted.plane else ""
+            key = f"the plane f = {figure(lifted.level)}" if lifted.plane else ""
             self.orbit.show_relief(lifted.relief, key, aside=not lifted.is_model)
         self.equation.show_lines(_equation(lifted) if lifted else ())
         self.adopt.setVisible(bool(lifted and lifted.plane and lifted.adoption))
@@ -173,12 +161,12 @@ def _equation(lifted: Lifted) -> list[Line]:
         return []
     (normal, intercept), box = lifted.plane, lifted.relief.box
     names = *((term_tex(term, as_factor=True),) for _, term in lifted_kernel(lifted.term).terms), ()
-    # How far each term moves f within the picture. Rounding leaves crumbs where 0 belongs.
+    # How far each term moves f within the picture. Rounding leaves a little where 0 belongs.
     sways = (*(abs(normal) * (box.high - box.low)), abs(intercept))
     parts = [
         (*signed(factor, 2), *name)
         for factor, name, sway in zip((*normal, intercept), names, sways, strict=True)
-        if sway > _CRUMB
+        if sway > _LEAST_SWAY
     ] or [("0",)]
     first = parts[0][1:] if parts[0][0] == "+" else parts[0]
     return [Line((("f", "=", *first), *parts[1:]))]

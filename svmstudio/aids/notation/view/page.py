@@ -40,7 +40,7 @@ from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.workspace import Workspace
 
-_MORAL = "A larger budget is a smaller cost: more slack, a larger λ and a wider margin."
+_USUAL_REMARK = "A larger budget is a smaller cost: more slack, a larger λ and a wider margin."
 _STRETCHES = (10, 7, 6)
 _KERNEL_COLUMN = list(GROUPS).index("Kernel")
 # The room that the page needs, without and with the kernel's column.
@@ -191,4 +191,4 @@ class NotationPage(View):
         if self.machine.count() > 1:
             shared = {"budget": "budget", "nu": "same ν"}.get(svm.margin, "cost")
             return f"All machines share the {shared}; shown here is", ""
-        return _MORAL, ""
+        return _USUAL_REMARK, ""

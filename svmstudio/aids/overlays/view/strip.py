@@ -68,9 +68,6 @@ class OverlaysStrip(QWidget):
     def notes(self) -> dict[str, str]:
         return {name: self.overlaying.note(name) for name in self.overlaying.active}
 
-    def text(self) -> str:
-        return " ".join(self.notes.values())
-
     def _show_notes(self) -> None:
         notes = self.notes
         self.setVisible(bool(notes))
@@ -104,7 +101,7 @@ class OverlaysStrip(QWidget):
         self.offer.setVisible(bool(aside))
         self.machine.setVisible("machines" in aids.chosen[Overlays].shown - aside)
         self.machine.setEnabled(count > 1)
-        against_all = model is not None and model.pairs[0][0] is None
+        against_all = model is not None and model.is_one_vs_all
         self.by_distance.setVisible(against_all and not self.machine.isHidden())
         if not self.machine.isHidden():
             titles = machine_names(model) if model and count > 1 else ()

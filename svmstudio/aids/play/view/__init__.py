@@ -1,1 +1,1 @@
-"""Its widgets."""
+"""The widgets of the player."""

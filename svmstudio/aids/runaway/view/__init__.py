@@ -1,1 +1,1 @@
-"""Its widgets."""
+"""The widgets of a run without a penalty."""

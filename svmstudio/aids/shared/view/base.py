@@ -2,28 +2,28 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QPalette, QShowEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QLayout,
-    QStackedLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QHBoxLayout, QLayout, QStackedLayout, QWidget
 
 from svmstudio.aids.shared.aid_worker import AidWorker, Plan
 from svmstudio.aids.shared.fitted import SVMFitted, fitted_svm
-from svmstudio.aids.shared.view.controls import MachineChoice
+from svmstudio.aids.shared.view.controls import MachineChoice, SpanSlider
+from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.settings import Span
 from svmstudio.core.tasks import Task
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import plain_label
 from svmstudio.gui.widgets.theme import Appearance
+from svmstudio.session.aids.settings import Kind
 from svmstudio.session.change import Change
 from svmstudio.session.workspace import Workspace
 
 Result = TypeVar("Result")
+# What a view follows if it also draws on the canvas.
+FIT_AND_CANVAS = Change.OUTCOME | Change.AIDS | Change.SELECTION | Change.VIEW | Change.VIEWPORT
 
 
 class View(QWidget):
@@ -110,6 +110,27 @@ class View(QWidget):
         if not event.spontaneous():  # as when the window is minimised
             for worker in self._workers:
                 worker.set_active(False)
+
+
+class SettingsView(View, Generic[Kind]):
+    """One whose controls are kept in the settings of this `kind`."""
+
+    kind: type[Kind]
+
+    @property
+    def chosen(self) -> Kind:
+        return self.workspace.aids.chosen[self.kind]
+
+    def adjust(self, **changes: Any) -> None:
+        try:
+            self.workspace.aids.adjust(self.kind, **changes)
+        except SVMStudioError as error:
+            self.workspace.events.report(error)
+
+    def slider_for(self, name: str, title: str, tip: str, span: Span) -> SpanSlider:
+        slider = SpanSlider(title, tip, span, lambda value: self.adjust(**{name: value}))
+        self.watch(Change.AIDS, lambda: slider.show_value(getattr(self.chosen, name)))
+        return slider
 
 
 def in_a_row(

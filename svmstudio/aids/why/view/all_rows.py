@@ -36,7 +36,7 @@ class RowsView(WhyView):
         self.watch(Change.AIDS, self._offer_rows)
         self.stop.hide()
         self.worker = self.keep_up(
-            lambda: partial(beeswarm, self.subject(), self.choices.rows), self._show
+            lambda: partial(beeswarm, self.subject(), self.chosen.rows), self._show
         )
 
     def follow_click(self, column: str | None, row_id: int | None) -> None:
@@ -51,7 +51,7 @@ class RowsView(WhyView):
             self.adjust(rows=shown.done)
 
     def _offer_rows(self) -> None:
-        most = self.choices.rows
+        most = self.chosen.rows
         counts = sorted({200, 1000, most} - {ALL_ROWS})
         self.rows.offer([*((each, f"up to {each:,}") for each in counts), (ALL_ROWS, "all")], most)
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.aids.shared.aid_worker import AidWorker, Plan
 from svmstudio.aids.shared.fitted import latest_fit
-from svmstudio.aids.shared.view.base import View, in_a_row
+from svmstudio.aids.shared.view.base import SettingsView, in_a_row
 from svmstudio.aids.shared.view.notes import Notes
 from svmstudio.aids.why.settings import WhyChoices
 from svmstudio.aids.why.subject import Subject
@@ -40,9 +40,10 @@ def titled(title: str, control: QWidget, *after: QWidget | tuple[QWidget, int]) 
     return side_by_side(label, (control, 1), *after)
 
 
-class WhyView(View):
+class WhyView(SettingsView[WhyChoices]):
     """`title` names its chart among the figures to export."""
 
+    kind = WhyChoices
     title: str
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
@@ -53,13 +54,6 @@ class WhyView(View):
         self._asked: tuple[object, ...] = ()
         self._class_line = titled("Class", self.explained)
         self.picture = Picture(appearance, self.title, self.follow_click)
-
-    @property
-    def choices(self) -> WhyChoices:
-        return self.workspace.aids.chosen[WhyChoices]
-
-    def adjust(self, **changes: Any) -> None:
-        self.workspace.aids.adjust(WhyChoices, **changes)
 
     def choice(self, field: str, name: str, tip: str) -> Choice:
         return described(Choice(lambda value: self.adjust(**{field: value})), name, tip)
@@ -80,7 +74,7 @@ class WhyView(View):
         """As `follow`, but the picture fades while it answers an earlier question."""
 
         def ask() -> partial[Result]:
-            work, size = plan(), self.choices.background
+            work, size = plan(), self.chosen.background
             sizes = sorted({*_BACKGROUNDS, size})
             self.background.offer(((each, f"up to {each} rows") for each in sizes), size)
             if work.args != self._asked:
@@ -98,7 +92,7 @@ class WhyView(View):
             raise SVMStudioError("The model is being fitted.")
         fitted = latest_fit(slot)
         require_columns(fitted.model)
-        return Subject(fitted, self.choices.background, self.choices.explained)
+        return Subject(fitted, self.chosen.background, self.chosen.explained)
 
     def follow_click(self, column: str | None, row_id: int | None) -> None:
         pass
@@ -108,7 +102,7 @@ class WhyView(View):
         classes = explainer.model.classes
         options: list[tuple[object, str]] = [*zip(classes, classes, strict=True)]
         if otherwise:
-            asked = self.choices.explained if self.choices.explained in classes else None
+            asked = self.chosen.explained if self.chosen.explained in classes else None
             self.explained.offer([(None, otherwise), *options], asked)
         else:
             self.explained.offer(options, classes[explainer.label])

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPen
 from svmstudio.aids.shared.diagram import Words
 from svmstudio.aids.shared.wording import figure, short
 from svmstudio.aids.why.dependence import Dependence, dependence
-from svmstudio.aids.why.subject import selected_row
+from svmstudio.aids.why.subject import score_title, selected_row
 from svmstudio.aids.why.view.base import WhyView, titled
 from svmstudio.aids.why.view.painting import GAP, Plot, Scale
 from svmstudio.core.arrays import Floats
@@ -34,8 +34,8 @@ class ColumnView(WhyView):
     def _plan(self) -> partial[Dependence]:
         subject = self.subject()
         row = selected_row(self.workspace.editor, subject.fitted.document)
-        edits = self.choices.edits_of(row) if row else ()
-        return partial(dependence, subject, self.choices.column, row, edits)
+        edits = self.chosen.edits_of(row) if row else ()
+        return partial(dependence, subject, self.chosen.column, row, edits)
 
     def _show(self, shown: Dependence | None) -> None:
         if shown is None:
@@ -82,11 +82,9 @@ def paint_dependence(shown: Dependence, plot: Plot) -> None:
     plot.rule(QLineF(left, up.end, left, plot.floor), theme.rule)
     for x in across.of(shown.seen[~np.isnan(shown.seen)]).tolist():
         plot.rule(QLineF(x, plot.floor - 4, x, plot.floor), theme.muted)
-    title = f"Score: {shown.explainer.score_words}"
+    title = score_title(shown.explainer)
     if threshold is not None and up.low <= threshold <= up.high:
         plot.rule(QLineF(left, up(threshold), across.end, up(threshold)), theme.muted, dashed=True)
-    if threshold is not None:
-        title += f" (threshold {figure(threshold)})"
 
     def trace(scores: Floats, ink: QColor, width: float) -> None:
         points = list(map(QPointF, across.of(places).tolist(), up.of(scores).tolist()))

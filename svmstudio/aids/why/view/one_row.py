@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSpinBox
 
 from svmstudio.aids.shared.wording import figure, short
 from svmstudio.aids.why.settings import RowKey
-from svmstudio.aids.why.subject import rows_in, selected_row, with_value
+from svmstudio.aids.why.subject import rows_in, score_title, selected_row, with_value
 from svmstudio.aids.why.view.base import WhyView, titled
 from svmstudio.aids.why.view.painting import GAP, Finder, Plot, Scale
 from svmstudio.aids.why.view.what_if import WhatIf
@@ -68,7 +68,7 @@ class RowView(WhyView):
             places.append(f"first of {count:,} selected" if count else "or select any row")
         self.whereabouts.setText(", ".join(places))
         self._show_what_if(self.worker.result)
-        return partial(waterfall, subject, self._key, self.choices.edits_of(self._key))
+        return partial(waterfall, subject, self._key, self.chosen.edits_of(self._key))
 
     def _select(self, number: int) -> None:
         """A number that no row has leads on to the next that way."""
@@ -80,7 +80,7 @@ class RowView(WhyView):
         editor.select(NO_ROWS if in_test else chosen)
 
     def _try(self, value: float | str) -> None:
-        edits = dict(self.choices.edits_of(self._key)) | {self._column: value}
+        edits = dict(self.chosen.edits_of(self._key)) | {self._column: value}
         self.adjust(column=self._column, edited_row=self._key, what_if=tuple(edits.items()))
 
     def _reset(self) -> None:
@@ -106,11 +106,11 @@ class RowView(WhyView):
     def _show_what_if(self, shown: Waterfall | None) -> None:
         if shown is None:
             return
-        names, name = shown.explainer.columns, self.choices.column
+        names, name = shown.explainer.columns, self.chosen.column
         if name is None or name not in names:
             name = shown.steps[0].column if shown.steps else names[0]
         # The choices may be ahead of the result, as when a key is held on the slider.
-        edits, cell = dict(self.choices.edits_of(self._key)), shown.row.own.column(name)
+        edits, cell = dict(self.chosen.edits_of(self._key)), shown.row.own.column(name)
         self._column, cell = name, with_value(cell, edits[name]) if name in edits else cell
         self.column.offer(zip(names, names, strict=True), name)
         whole = shown.subject.fitted.document.dataset.column(name)
@@ -147,15 +147,12 @@ def paint_waterfall(shown: Waterfall, plot: Plot) -> Finder:
     amounts = _amounts(shown, steps)
     left = area.left() + min(plot.width_of(*names), 0.42 * area.width())
     right = area.right() - plot.width_of(*amounts, "−0.0000")
-    held, title = [*ends, shown.before], f"Score: {explainer.score_words}"
-    if threshold is not None:
-        title += f" (threshold {figure(threshold)})"
-    scale = Scale.holding(held, left + GAP, right - GAP, threshold)
+    scale = Scale.holding([*ends, shown.before], left + GAP, right - GAP, threshold)
     middles = [area.top() + (line + 0.5) * height for line in range(len(names))]
     if threshold is not None and scale.low <= threshold <= scale.high:
         x = scale(threshold)
         plot.rule(QLineF(x, area.top(), x, plot.floor), theme.muted, dashed=True)
-    plot.axis(scale, title)
+    plot.axis(scale, score_title(explainer))
     for line, end in enumerate(map(scale, ends)):
         plot.rule(QLineF(end, middles[line], end, middles[line + 1]), theme.muted)
     inks = shown.subject.fitted.inks

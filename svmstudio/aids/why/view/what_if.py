@@ -12,14 +12,9 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import quote
 from svmstudio.data.read.cells.dates import parse_date
 from svmstudio.data.table.dataset import Column
-from svmstudio.gui.widgets.basic import (
-    Choice,
-    TextField,
-    column_layout,
-    described,
-    tool_button,
-)
+from svmstudio.gui.widgets.basic import Choice, TextField, column_layout, described, tool_button
 from svmstudio.gui.widgets.sliders import Slider
+from svmstudio.gui.widgets.typed_number import as_float
 from svmstudio.session.events import Events
 from svmstudio.session.geometry.profile import cell_text
 from svmstudio.session.geometry.view import Axis
@@ -78,8 +73,7 @@ class WhatIf(QWidget):
         typed = self.field.text().strip()
         self.field.setText(self._shown)
         try:
-            number = typed.replace(",", ".").replace("−", "-")
-            value = parse_date(typed, False) if self._axis.is_date else float(number)
+            value = parse_date(typed, False) if self._axis.is_date else as_float(typed)
         except ValueError:
             value = math.nan
         if abs(value) < 1e100:

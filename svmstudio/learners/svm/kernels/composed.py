@@ -131,14 +131,13 @@ class Unary(Kernel):
         return (self.inner,)
 
 
-@dataclass(frozen=True)
-class Scaled(Unary):
-    """factor·K + offset, neither of them negative."""
+class Rescaled(Unary):
+    """factor·K + offset."""
 
-    factor: NotNegative
-    offset: NotNegative = 0.0
+    factor: float
+    offset: float
 
-    name, needs_brackets = "scaled", True
+    needs_brackets = True
 
     def formula(self) -> Formula:
         return self.factor * self.inner.formula() + self.offset
@@ -149,12 +148,24 @@ class Scaled(Unary):
 
     @property
     def conditionally_psd(self) -> bool:
+        if self.factor < 0:
+            return self.inner.least_as_distance is not None
         return self.inner.conditionally_psd
 
     @property
     def least_as_distance(self) -> float | None:
         least = self.inner.least_as_distance
-        return None if least is None else self.factor * least + self.offset
+        return None if least is None or self.factor < 0 else self.factor * least + self.offset
+
+
+@dataclass(frozen=True)
+class Scaled(Rescaled):
+    """Neither number is negative."""
+
+    factor: NotNegative
+    offset: NotNegative = 0.0
+
+    name = "scaled"
 
     @property
     def vanishes(self) -> bool:

@@ -12,15 +12,7 @@ from svmstudio.learners.svm.kernels.arithmetic import Meaningless, Value, Vector
 from svmstudio.learners.svm.kernels.kernels import KERNELS, MAX_DEGREE, MAX_PARTS, Kernel, Linear
 from svmstudio.learners.svm.kernels.simplify import simplified
 from svmstudio.learners.svm.kernels.term_parser import VARIABLE, parse_features
-from svmstudio.learners.svm.kernels.tokens import (
-    MAX_NESTING,
-    TOO_LONG,
-    ExpressionError,
-    Token,
-    Tokens,
-)
-
-__all__ = ["MAX_DEGREE", "ExpressionError", "open_parameters", "outline", "parse_kernel"]
+from svmstudio.learners.svm.kernels.tokens import MAX_NESTING, TOO_LONG, Token, Tokens
 
 Result = TypeVar("Result")
 

@@ -11,7 +11,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from svmstudio.learners.svm.kernels import program
-from svmstudio.learners.svm.kernels.composed import Power, Scaled, Unary, bracketed
+from svmstudio.learners.svm.kernels.composed import Power, Rescaled, Scaled, Unary, bracketed
 from svmstudio.learners.svm.kernels.kernels import MAX_DEGREE, Kernel
 from svmstudio.learners.svm.kernels.program import Formula
 
@@ -50,31 +50,13 @@ class Distance(FreeForm):
 
 
 @dataclass(frozen=True)
-class Affine(Unary, FreeForm):
-    """factor·K + offset, where one of them is negative."""
+class Affine(Rescaled, FreeForm):
+    """One of the two numbers is negative."""
 
     factor: float
     offset: float = 0.0
 
     name = "affine"
-
-    def formula(self) -> Formula:
-        return self.factor * self.inner.formula() + self.offset
-
-    @property
-    def may_be_centred(self) -> bool:
-        return self.inner.may_be_centred
-
-    @property
-    def conditionally_psd(self) -> bool:
-        if self.factor < 0:
-            return self.inner.least_as_distance is not None
-        return self.inner.conditionally_psd
-
-    @property
-    def least_as_distance(self) -> float | None:
-        least = self.inner.least_as_distance
-        return None if least is None or self.factor < 0 else self.factor * least + self.offset
 
     def __str__(self) -> str:
         factor = {1.0: "", -1.0: "-"}.get(self.factor, f"{self.factor!r}*")

@@ -3,8 +3,8 @@
 import math
 from dataclasses import fields, replace
 
-from svmstudio.learners.svm.kernels.composed import Exponential, Power, Product, Scaled
-from svmstudio.learners.svm.kernels.free_forms import Affine, Distance, RealPower, Tanh, affine
+from svmstudio.learners.svm.kernels.composed import Exponential, Power, Product, Rescaled
+from svmstudio.learners.svm.kernels.free_forms import Distance, RealPower, Tanh, affine
 from svmstudio.learners.svm.kernels.kernels import (
     MAX_DEGREE,
     RBF,
@@ -23,7 +23,7 @@ def simplified(kernel: Kernel) -> Kernel:
         if isinstance(part := getattr(kernel, field.name), Kernel):
             parts[field.name] = simplified(part)
     match kernel := replace(kernel, **parts):
-        case Scaled(inner, factor, offset) | Affine(inner, factor, offset):
+        case Rescaled(inner=inner, factor=factor, offset=offset):
             return _affine(inner, factor, offset)
         case Product(left, right):
             return _product(left, right)
@@ -39,7 +39,7 @@ def simplified(kernel: Kernel) -> Kernel:
 
 def _split(kernel: Kernel) -> tuple[Kernel, float, float]:
     """As factor·core + offset."""
-    if isinstance(kernel, Scaled | Affine):
+    if isinstance(kernel, Rescaled):
         return kernel.inner, kernel.factor, kernel.offset
     return kernel, 1.0, 0.0
 

@@ -44,7 +44,7 @@ def probabilities(graph: Graph, model: SVMModel, decisions: str) -> str:
     if len(model.classes) == 2:
         return graph.join(graph.affine(chances, -1, 1), chances)
     chances = graph.clip(chances, LEAST_CHANCE, 1 - LEAST_CHANCE)
-    is_one_vs_all = model.pairs[0][0] is None
+    is_one_vs_all = model.is_one_vs_all
     return graph.shares(chances if is_one_vs_all else _coupled(graph, chances, len(model.classes)))
 
 

@@ -35,7 +35,7 @@ def steps(model: SVMModel, svm: SVM) -> list[tuple[str, Any]]:
 
 def _classifier(model: SVMModel, cost: float, centre: Floats) -> Any:
     classes = np.array(model.classes)
-    if model.pairs[0][0] is not None:
+    if not model.is_one_vs_all:
         expansion = Expansion.of(model.machines, len(classes), centre, model.threshold)
         return _svc(model.kernel, cost, expansion, classes)
     expansions = [Expansion.of([machine], 2, centre, 0.0) for machine in model.machines]

@@ -23,7 +23,7 @@ def calibration(model: SVMModel, classifier: Any) -> Any:
     """A pipeline whose `transform` gives them for the rows that `classifier` takes."""
     assert model.sigmoids is not None
     count, (slopes, shifts) = len(model.classes), model.sigmoids.T
-    machines, has_duels = copy(classifier), count > 2 and model.pairs[0][0] is not None
+    machines, has_duels = copy(classifier), count > 2 and not model.is_one_vs_all
     if has_duels:
         machines.decision_function_shape = "ovo"
     values = StackingClassifier([("svm", machines)], stack_method="decision_function")
