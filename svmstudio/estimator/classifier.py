@@ -212,7 +212,7 @@ class SVMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if self.break_ties and self.decision_function_shape == "ovo":
             raise SVMStudioError("break_ties must be False or None with the shape 'ovo'.")
         rows = self._rows(X)
-        if self.break_ties is None or self.break_ties or self._model.pairs[0][0] is None:
+        if self.break_ties is None or self.break_ties or self._model.is_one_vs_all:
             return self.classes_[self._model.predict(rows)]
         # Votes alone, as LIBSVM counts them: f = 0 is one for the second class.
         duels = self._model.decide_in_blocks(rows)

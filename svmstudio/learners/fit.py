@@ -12,7 +12,7 @@ from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, FitContext, Recipe, Status
 from svmstudio.learners.selection import with_count
 from svmstudio.learners.target import RESET, Choice
-from svmstudio.learners.training import Training
+from svmstudio.learners.training import Training, rows_that_count
 
 _FIRST_DRAFT_COLUMNS = 10
 
@@ -50,8 +50,7 @@ def fit(
     if deadline is not None:  # There is no time to choose, and a fit without one will follow.
         choice = Choice(warm.model.threshold if warm and warm.model else 0.0)
     else:
-        rows = dataset.take(training.used)
-        rows = replace(rows, labels=training.labels, classes=training.classes)
+        rows = rows_that_count(dataset, recipe)
         try:
             choice = _choose_threshold(rows, recipe, splitting, Part(context.task))
         except SVMStudioError as error:

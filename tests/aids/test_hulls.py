@@ -38,7 +38,7 @@ def test_hulls_meet_when_a_linear_programme_says_so():
 @pytest.fixture
 def hulls(workspace):
     declared_commands()["hulls"].toggle(workspace.aids)
-    return Overlaying(workspace)
+    return Overlaying(workspace, lambda count: 5.0)
 
 
 @pytest.mark.parametrize("scale", ["none", "standard", "range"])

@@ -28,7 +28,7 @@ CLOUDS, BLOBS = Sample("overlapping", size=60), Sample("blobs", size=60, noise=0
 class Bench:
     def __init__(self, workspace, mailbox):
         self.workspace, self.mailbox = workspace, mailbox
-        self.overlaying = Overlaying(workspace)
+        self.overlaying = Overlaying(workspace, lambda count: 5.0)
 
     def show(self, *names, sample=None, machine=None, **recipe):
         if sample:

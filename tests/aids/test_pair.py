@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 
 from svmstudio.aids.kernel.pair import pair_test
-from svmstudio.aids.points.tex import live
+from svmstudio.aids.shared.tex import live
 from svmstudio.core.tasks import Task
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.session.document import DRAWING_RECIPE, Document, Source

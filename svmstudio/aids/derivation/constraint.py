@@ -7,8 +7,8 @@ import numpy as np
 
 from svmstudio.aids.derivation.illustration import Illustration
 from svmstudio.aids.derivation.settings import MULTIPLIER, DerivationChoices
-from svmstudio.aids.points.tex import Line, live
 from svmstudio.aids.shared.diagram import Diagram, level, upright
+from svmstudio.aids.shared.tex import Line, live
 from svmstudio.aids.shared.wording import figure
 from svmstudio.core.arrays import Floats
 from svmstudio.session.aids.sketch import Area, Dots, Ink, Label, Lines, Shape

@@ -5,9 +5,9 @@ import numpy as np
 from svmstudio.aids.derivation.illustration import Illustration, Subject, rounded, vector
 from svmstudio.aids.derivation.offers import LINEAR, SEPARABLE, Unsuited
 from svmstudio.aids.derivation.on_canvas import OnCanvas
-from svmstudio.aids.points.tex import Line, Piece, Plain, live
 from svmstudio.aids.shared.machines import normal_of
 from svmstudio.aids.shared.terms import ON_MARGIN, Terms
+from svmstudio.aids.shared.tex import Line, Piece, Plain, live
 from svmstudio.aids.shared.wording import figure
 from svmstudio.core.arrays import Floats
 from svmstudio.core.notation import plain

@@ -8,10 +8,10 @@ import numpy as np
 
 from svmstudio.aids.derivation.offers import HINGE, LINEAR, Offer, Unsuited
 from svmstudio.aids.derivation.settings import DerivationChoices
-from svmstudio.aids.points.tex import Line, live
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line, live
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task

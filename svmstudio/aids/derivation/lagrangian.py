@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 
 from svmstudio.aids.derivation.illustration import Illustration, Subject, rounded, vector
-from svmstudio.aids.points.tex import Line, Piece, Plain, live, own_cost, signed
 from svmstudio.aids.shared.machines import normal_of
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line, Piece, Plain, live, own_cost, signed
 from svmstudio.aids.shared.wording import figure, subscript
 from svmstudio.core.arrays import Floats
 from svmstudio.session.aids.sketch import Sketch

@@ -9,12 +9,12 @@ import numpy as np
 from svmstudio.aids.derivation.illustration import Illustration, Subject
 from svmstudio.aids.derivation.offers import HARD_LINE, SEPARABLE, Unsuited
 from svmstudio.aids.derivation.on_canvas import OnCanvas
-from svmstudio.aids.points.tex import Line, Plain, live
 from svmstudio.aids.shared.diagram import Diagram, level
 from svmstudio.aids.shared.machines import normal_of
 from svmstudio.aids.shared.polygons import convex_hull, gap_between
 from svmstudio.aids.shared.sampling import GOLDEN
 from svmstudio.aids.shared.terms import ON_MARGIN
+from svmstudio.aids.shared.tex import Line, Plain, live
 from svmstudio.core.arrays import Floats
 from svmstudio.core.notation import plain
 from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Shape, Sketch

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from svmstudio.aids.derivation.illustration import Illustration, Subject
-from svmstudio.aids.points.tex import Line, factor, live, signed
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line, factor, live, signed
 from svmstudio.aids.shared.wording import figure, superscript
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.learners.svm.kernels.kernels import Kernel

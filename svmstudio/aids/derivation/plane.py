@@ -10,9 +10,9 @@ from svmstudio.aids.lift import shown_rows
 from svmstudio.aids.lift.relief import NODES, Box, Relief
 from svmstudio.aids.lift.shown_machine import ShownMachine
 from svmstudio.aids.lift.shown_rows import ShownRows
-from svmstudio.aids.points.tex import Line, live
 from svmstudio.aids.shared.machines import normal_of
 from svmstudio.aids.shared.polygons import closed
+from svmstudio.aids.shared.tex import Line, live
 from svmstudio.core.arrays import Floats
 from svmstudio.data.prepare import NumberInput
 from svmstudio.session.geometry.view import Axis

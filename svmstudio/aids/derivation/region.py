@@ -8,10 +8,10 @@ import numpy as np
 from svmstudio.aids.derivation.illustration import Illustration, Subject, rounded, vector
 from svmstudio.aids.derivation.matrix import signed_matrix
 from svmstudio.aids.derivation.offers import THREE_POINTS, Unsuited
-from svmstudio.aids.points.tex import Line, Plain, live, own_cost
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.grids import grid_places, level_lines
 from svmstudio.aids.shared.polygons import clip, closed
+from svmstudio.aids.shared.tex import Line, Plain, live, own_cost
 from svmstudio.aids.shared.wording import subscript
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.session.aids.sketch import Area, Dots, Label, Lines, Sketch

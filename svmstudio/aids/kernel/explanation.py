@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from svmstudio.aids.points.tex import Line
 from svmstudio.aids.shared.diagram import Diagram, Words, lettered
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.machines import model_of
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task

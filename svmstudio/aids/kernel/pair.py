@@ -7,9 +7,9 @@ import numpy as np
 
 from svmstudio.aids.kernel.explanation import Explanation, ringed, values_between
 from svmstudio.aids.kernel.similarity import KernelOnRows
-from svmstudio.aids.points.tex import Line, factor, live
 from svmstudio.aids.shared.diagram import Diagram, Words, padded, upright
 from svmstudio.aids.shared.sampling import by_class
+from svmstudio.aids.shared.tex import Line, factor, live
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task

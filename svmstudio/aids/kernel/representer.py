@@ -14,11 +14,11 @@ from svmstudio.aids.kernel.explanation import (
     values_between,
 )
 from svmstudio.aids.kernel.settings import PERPENDICULAR
-from svmstudio.aids.points.tex import Line, Plain, live
 from svmstudio.aids.shared.diagram import Diagram, Words
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.grids import Grid, cell_for
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line, Plain, live
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.notation import plain

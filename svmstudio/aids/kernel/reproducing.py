@@ -12,11 +12,11 @@ from svmstudio.aids.kernel.explanation import (
     terms_with_length,
     values_between,
 )
-from svmstudio.aids.points.tex import Line, live, signed
 from svmstudio.aids.shared.diagram import MOST_MARKS, Diagram, Marks, Words, padded, upright
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.polygons import closed
 from svmstudio.aids.shared.sampling import by_class
+from svmstudio.aids.shared.tex import Line, live, signed
 from svmstudio.core.arrays import Indices
 from svmstudio.core.notation import plain
 from svmstudio.core.tasks import Task

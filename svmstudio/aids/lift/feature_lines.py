@@ -3,8 +3,8 @@
 import re
 
 from svmstudio.aids.lift.features import Explicit
-from svmstudio.aids.points.tex import Line, Plain, factor, live
 from svmstudio.aids.shared.kernel_tex import term_tex
+from svmstudio.aids.shared.tex import Line, Plain, factor, live
 from svmstudio.aids.shared.wording import ABOVE, BELOW, DIGITS, many
 from svmstudio.learners.svm.kernels.composed import Features
 from svmstudio.learners.svm.kernels.kernels import Polynomial

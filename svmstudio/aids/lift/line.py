@@ -8,9 +8,9 @@ import numpy as np
 from svmstudio.aids.lift.settings import LiftChoices
 from svmstudio.aids.lift.shown_machine import Finding, ShownMachine
 from svmstudio.aids.lift.term import has_terms_of
-from svmstudio.aids.points.tex import Line, live, signed
 from svmstudio.aids.shared.diagram import Diagram, Marks, level, padded
 from svmstudio.aids.shared.fitted import SVMFitted, latest_svm
+from svmstudio.aids.shared.tex import Line, live, signed
 from svmstudio.aids.shared.wording import figure, short
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError

@@ -32,10 +32,10 @@ def draw_alpha(subject: Subject, radius: float, task: Task) -> Drawn:
     if len(shown) > _MOST_DOTS:
         shown = shown[by_lot(visible.row_ids[shown], _MOST_DOTS)]
         note += f" A sample of {_MOST_DOTS:,} is drawn so."
-    riders, growth = [], _GROWTH if len(shown) <= _MANY else _GROWTH_AMONG_MANY
+    on_rows, growth = [], _GROWTH if len(shown) <= _MANY else _GROWTH_AMONG_MANY
     for label in np.unique(visible.labels[shown]).tolist():
         own = shown[visible.labels[shown] == label]
         radii = radius * np.sqrt(1 + (growth**2 - 1) * shares[own])
         dots = Halos(np.empty((0, 2)), radii, label, True, "size: α", opacity=0.5)
-        riders.append((visible.row_ids[own], dots))
-    return Drawn(note, (), tuple(riders), frozenset({"support"}), {"largest": largest})
+        on_rows.append((visible.row_ids[own], dots))
+    return Drawn(note, (), tuple(on_rows), frozenset({"support"}), {"largest": largest})

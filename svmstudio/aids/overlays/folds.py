@@ -88,7 +88,7 @@ def draw_folds(fitted: Fitted, view: View, fold: int, radius: float, memo: Memo,
     seen = one.held[np.isin(one.held, fitted.document.visible.dataset.row_ids)]
     ringed = seen[by_lot(seen, _MOST_RINGS)]
     missed, nowhere = np.intersect1d(ringed, one.held[~one.right]), np.empty((0, 2))
-    riders = (
+    on_rows = (
         (np.setdiff1d(ringed, missed), Dots(nowhere, 2.2 * radius, "violet", title="held back")),
         (missed, Dots(nowhere, 2.2 * radius, "error", title="held back, wrong")),
         (missed, Dots(nowhere, 3.0 * radius, "error")),  # One ring would pass for the selection.
@@ -105,7 +105,7 @@ def draw_folds(fitted: Fitted, view: View, fold: int, radius: float, memo: Memo,
     boundary = Lines(scene.boundaries, "ink", 2.0, "solid", title)
     inks = tuple(map(fitted.document.dataset.classes.index, one.model.classes))
     wash = Wash(view.viewport, inks, scene.winner, np.where(scene.shade > 0, _SHADE, 0.0))
-    drawn = Drawn(note, (wash, boundary), riders, ALL_LAYERS, numbers, _DETAIL)
+    drawn = Drawn(note, (wash, boundary), on_rows, ALL_LAYERS, numbers, _DETAIL)
     if not fitted.settled:
         return deliver_and_rest(drawn, fitted, job)
     if len(rounds.known) < count:

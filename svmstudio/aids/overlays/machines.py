@@ -84,7 +84,7 @@ def draw_machines(
     title = machine_name(model, chosen, short)
     shapes += boundary(chosen, 3.2, title)
     positive = short(model.classes[model.pairs[chosen][1]])
-    note, riders = f"{title}: f > 0 for {positive}", []
+    note, on_rows = f"{title}: f > 0 for {positive}", []
     if fitted.svm.loss != "logistic":
         terms = fitted.terms(chosen)
         ids = terms.ids[terms.alpha > 0]
@@ -96,9 +96,9 @@ def draw_machines(
         shapes.append(
             Lines(grid.lines(decisions[chosen], -1, 1), "ink", 1.2, "dashed", "its margin")
         )
-        riders.append((ids, Dots(np.empty((0, 2)), 1.8 * radius, title="its support vectors")))
+        on_rows.append((ids, Dots(np.empty((0, 2)), 1.8 * radius, title="its support vectors")))
     hidden: frozenset[Layer] = frozenset(("boundary", "margins", "support"))
-    return Drawn(f"{note}. {ties}", tuple(shapes), tuple(riders), hidden, numbers)
+    return Drawn(f"{note}. {ties}", tuple(shapes), tuple(on_rows), hidden, numbers)
 
 
 def _norms(fitted: SVMFitted) -> Floats:

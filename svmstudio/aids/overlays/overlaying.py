@@ -45,9 +45,7 @@ class Overlaying:
     point among so many.
     """
 
-    def __init__(
-        self, workspace: Workspace, radius: Callable[[int], float] = lambda count: 5.0
-    ) -> None:
+    def __init__(self, workspace: Workspace, radius: Callable[[int], float]) -> None:
         self._workspace, self._radius_among = workspace, radius
         self._slot, self._editor, self._aids = workspace.slot, workspace.editor, workspace.aids
         self._plane, self._selection = workspace.viewing.plane, workspace.editor.selection
@@ -79,7 +77,7 @@ class Overlaying:
             changes = _CHANGES | Change.READING if name == "contributions" else _CHANGES
             checked, show = partial(self._plan, name, plan), partial(self._show, name)
             self._workers[name] = AidWorker(events, name, changes, checked, show)
-        events.watch(Change.DATA | Change.VIEW, self._move_riders)
+        events.watch(Change.DATA | Change.VIEW, self._follow_rows)
         self._follow()
 
     @property
@@ -143,12 +141,12 @@ class Overlaying:
             self._editor.events.emit(Change.SKETCH)
             return
         plane = self._workspace.viewing.plane
-        places = plane.locate(rows) if drawn and drawn.riders else np.empty((0, 2))
+        places = plane.locate(rows) if drawn and drawn.on_rows else np.empty((0, 2))
         self._aids.draw(name, drawn.sketch(rows.row_ids, places) if drawn else None)
 
-    def _move_riders(self) -> None:
+    def _follow_rows(self) -> None:
         for name, worker in self._workers.items():
-            if worker.result and worker.result.riders:
+            if worker.result and worker.result.on_rows:
                 self._show(name)
 
     def _calibrated(self) -> None:

@@ -15,7 +15,6 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.solver.effort import Effort
 from svmstudio.session.aids.sketch import Ink, Label, Lines, Shape, Wash
-from svmstudio.session.geometry.field import evaluate_field
 from svmstudio.session.geometry.view import View
 from svmstudio.session.jobs.lanes import Job
 
@@ -74,8 +73,7 @@ def draw_probability(
         elif calibration.fitted.fit is not fitted.fit:
             note = "P by the last settled fit's sigmoid"
     grid = Grid.over(view.viewport, cell_for(fitted.settled), 2 * count**2)
-    decisions = evaluate_field(fitted.model, view, len(grid.xs), len(grid.ys), task).decisions
-    assert decisions is not None, "the grid is small enough to keep them"
+    decisions = grid.decisions_of(fitted.model, view, task)
     chances = model.couple(decisions.reshape(len(decisions), -1)).T.reshape(count, len(grid.ys), -1)
     steps = np.linspace(0, _STRONGEST, 8).tolist()
     ramp: list[tuple[Ink, float]]

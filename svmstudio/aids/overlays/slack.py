@@ -93,8 +93,8 @@ def draw_slack(subject: Subject, radius: float, task: Task) -> Drawn:
         normal = normal_of(fitted.model, subject.machine or 0)
         if normal is not None and not Embedding.of(fitted.model, view).looks_perpendicular(normal):
             note += " These axes distort its right angle."
-    riders = ((ids[shown], shape),) if len(shown) else ()
-    return Drawn(plain(note), labels, riders, numbers=numbers, detail=plain(_DETAIL))
+    on_rows = ((ids[shown], shape),) if len(shown) else ()
+    return Drawn(plain(note), labels, on_rows, numbers=numbers, detail=plain(_DETAIL))
 
 
 def _ends_on_margin(subject: Subject, points: _Breaking) -> Points | None:

@@ -27,19 +27,19 @@ class Subject:
 class Drawn:
     """`note` is a short line for the strip, `detail` says more, and `numbers` has its figures.
 
-    Each of `riders` has a dot, or the start of a segment, on each of its rows wherever they move.
+    The shapes `on_rows` have a dot, or a segment's start, on each of those rows as they move.
     """
 
     note: str
     shapes: tuple[Shape, ...] = ()
-    riders: tuple[tuple[Ids, Dots | Segments], ...] = ()
+    on_rows: tuple[tuple[Ids, Dots | Segments], ...] = ()
     conceals: frozenset[Layer] = frozenset()
     numbers: Mapping[str, float] = field(default_factory=dict)
     detail: str = ""
 
     def sketch(self, row_ids: Ids, places: Points) -> Sketch:
         shapes = list(self.shapes)
-        for ids, shape in self.riders:
+        for ids, shape in self.on_rows:
             now = look_up(row_ids, places, ids, np.nan)
             shapes.append(
                 replace(shape, points=now)

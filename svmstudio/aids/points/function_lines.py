@@ -6,9 +6,9 @@ from collections import defaultdict
 import numpy as np
 
 from svmstudio.aids.points.problem_lines import AND, Pieces, kernel_pieces
-from svmstudio.aids.points.tex import Line, Piece, Plain, live, number, signed
 from svmstudio.aids.shared.kernel_tex import term_tex
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line, Piece, Plain, live, number, signed
 from svmstudio.aids.shared.wording import short
 from svmstudio.core.arrays import Floats
 from svmstudio.data.prepare import NumberInput

@@ -3,9 +3,9 @@
 import numpy as np
 
 from svmstudio.aids.points.point_table import objectives
-from svmstudio.aids.points.tex import Line, Piece, Plain, live, own_cost, signed
 from svmstudio.aids.shared.kernel_tex import kernel_tex, term_tex
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line, Piece, Plain, live, own_cost, signed
 from svmstudio.learners.svm.kernels.composed import Features, Powers
 from svmstudio.learners.svm.kernels.kernels import Linear
 from svmstudio.learners.svm.model import SVMModel

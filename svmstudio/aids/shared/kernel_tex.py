@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from svmstudio.aids.points.tex import live, number, signed
+from svmstudio.aids.shared.tex import live, number, signed
 from svmstudio.learners.svm.kernels import kernels, program, terms
 
 # A quotient is bracketed as a factor, or what follows it would seem to divide too.

@@ -59,7 +59,7 @@ class SavedModel:
 
     @property
     def is_one_vs_all(self) -> bool:
-        return self.model.pairs[0][0] is None
+        return self.model.is_one_vs_all
 
     @property
     def inputs(self) -> tuple[NumberInput | CategoryInput, ...]:

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial import Delaunay
 from sklearn.svm import SVC
 
-from svmstudio.aids.points.tex import live
+from svmstudio.aids.shared.tex import live
 from tests.lessons.claims.linear import signs
 from tests.lessons.claims.second_opinion import (
     drag_across,

@@ -10,12 +10,12 @@ from svmstudio.aids.derivation.illustration import Illustrate, Illustration, Sub
 from svmstudio.aids.derivation.matrix import MOST_ROWS
 from svmstudio.aids.derivation.offers import Offer, Unsuited
 from svmstudio.aids.derivation.settings import DerivationChoices
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.aid_worker import ready
 from svmstudio.aids.shared.fitted import latest_svm
 from svmstudio.aids.shared.view.base import FIT_AND_CANVAS, SettingsView, in_a_row
 from svmstudio.aids.shared.view.controls import SpanSlider
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
+from svmstudio.aids.shared.view.formula import Formula
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
     column_layout,

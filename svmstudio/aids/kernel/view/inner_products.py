@@ -10,12 +10,12 @@ from svmstudio.aids.kernel.pair import PairTest, pair_test
 from svmstudio.aids.kernel.representer import WithPerpendicular, with_perpendicular
 from svmstudio.aids.kernel.reproducing import Reproduction, reproduction
 from svmstudio.aids.kernel.settings import PERPENDICULAR, KernelChoices
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.aid_worker import Plan
 from svmstudio.aids.shared.fitted import fitted_svm
 from svmstudio.aids.shared.view.base import FIT_AND_CANVAS, SettingsView, in_a_row
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
 from svmstudio.aids.shared.view.drag_chart import chart_of_slider
+from svmstudio.aids.shared.view.formula import Formula
 from svmstudio.aids.shared.view.notes import Notes
 from svmstudio.gui.widgets.basic import column_layout, plain_label, push_button
 from svmstudio.gui.widgets.theme import Appearance

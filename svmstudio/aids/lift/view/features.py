@@ -9,19 +9,11 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.aids.lift.feature_lines import feature_lines
 from svmstudio.aids.lift.features import POLYNOMIAL, Explicit, plan_features, why_no_map
 from svmstudio.aids.lift.view.base import LiftView
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.diagram import Diagram
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
-from svmstudio.aids.shared.wording import (
-    power_of_ten,
-    scientific,
-)
-from svmstudio.gui.widgets.basic import (
-    column_layout,
-    plain_label,
-    plain_tip,
-    say,
-)
+from svmstudio.aids.shared.view.formula import Formula
+from svmstudio.aids.shared.wording import power_of_ten, scientific
+from svmstudio.gui.widgets.basic import column_layout, plain_label, plain_tip, say
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.learners.svm.kernels.kernels import Polynomial
 from svmstudio.session.aids.sketch import Area

@@ -4,8 +4,8 @@ from functools import partial
 
 from svmstudio.aids.lift.line import PARABOLA, LiftedLine, plan_line, why_no_parabola
 from svmstudio.aids.lift.view.base import LiftView
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
+from svmstudio.aids.shared.view.formula import Formula
 from svmstudio.gui.widgets.basic import column_layout, plain_label
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.workspace import Workspace

@@ -10,10 +10,10 @@ from svmstudio.aids.lift.surface import Surface, plan_surface
 from svmstudio.aids.lift.term import as_typed, lifted_kernel, typeset
 from svmstudio.aids.lift.view.base import LiftView
 from svmstudio.aids.lift.view.orbit_view import OrbitView
-from svmstudio.aids.points.tex import Line, signed
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.kernel_tex import term_tex
+from svmstudio.aids.shared.tex import Line, signed
 from svmstudio.aids.shared.view.base import in_a_row
+from svmstudio.aids.shared.view.formula import Formula
 from svmstudio.aids.shared.wording import figure
 from svmstudio.gui.widgets.basic import (
     TextField,

@@ -7,11 +7,11 @@ import numpy as np
 from svmstudio.aids.lift.series import CLOSE_ENOUGH, Truncated, plan_series, why_no_series
 from svmstudio.aids.lift.settings import MOST_TERMS
 from svmstudio.aids.lift.view.base import LiftView
-from svmstudio.aids.points.tex import Line, live
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.diagram import Diagram
+from svmstudio.aids.shared.tex import Line, live
 from svmstudio.aids.shared.view.base import in_a_row
 from svmstudio.aids.shared.view.diagram_chart import DiagramChart
+from svmstudio.aids.shared.view.formula import Formula
 from svmstudio.aids.shared.wording import many, scientific
 from svmstudio.core.phrases import count_of
 from svmstudio.core.settings import Span

@@ -6,11 +6,11 @@ from functools import partial
 from svmstudio.aids.points.function_lines import function_lines
 from svmstudio.aids.points.problem_lines import dual_lines, primal_lines
 from svmstudio.aids.points.settings import PointsChoices
-from svmstudio.aids.points.tex import Line
-from svmstudio.aids.points.view.formula import Formula
 from svmstudio.aids.shared.fitted import SVMFitted
 from svmstudio.aids.shared.terms import Terms
+from svmstudio.aids.shared.tex import Line
 from svmstudio.aids.shared.view.base import View
+from svmstudio.aids.shared.view.formula import Formula
 from svmstudio.core.tasks import Task
 from svmstudio.gui.widgets.basic import ElidedLabel, column_layout, control_row, set_tone
 from svmstudio.gui.widgets.theme import Appearance

@@ -34,7 +34,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from svmstudio.aids.points.tex import Line
+from svmstudio.aids.shared.tex import Line
 from svmstudio.gui.pages.tune.map_view import MapView
 from svmstudio.gui.shell.publish.packing import Json, Pool
 from svmstudio.gui.shell.publish.plots import PlotWriter, colour_name, has_only_shapes

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from PySide6.QtGui import QTextCharFormat, QTextDocument
 
-from svmstudio.aids.points.tex import ACCENT, Line, Piece, Plain
+from svmstudio.aids.shared.tex import ACCENT, Line, Piece, Plain
 from svmstudio.core.notation import tex
 from svmstudio.gui.shell.publish.packing import Json, Pool
 from svmstudio.session.project.exercise import ChoiceExercise, Exercise, NumberExercise

@@ -7,19 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontInfo,
-    QFontMetricsF,
-    QImage,
-    QPainter,
-    QPaintEvent,
-)
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from svmstudio.aids.points.tex import ACCENT, Line, Piece, Plain
+from svmstudio.aids.shared.tex import ACCENT, Line, Piece, Plain
 from svmstudio.core.notation import Notation, in_force, tex
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.theme import Appearance, Theme
