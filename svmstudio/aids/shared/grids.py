@@ -7,7 +7,6 @@ from typing import Self, cast
 
 import numpy as np
 from contourpy import FillType, LineType, contour_generator
-from numpy.typing import NDArray
 
 from svmstudio.aids.shared.machines import alone
 from svmstudio.core.arrays import Mask
@@ -43,7 +42,7 @@ class Grid:
         field = evaluate_field(alone(model, machine), view, len(self.xs), len(self.ys), task)
         return np.where(field.winner, field.lead, -field.lead).astype(float)
 
-    def decisions_of(self, model: Predictor, view: View, task: Task) -> NDArray[np.floating]:
+    def decisions_of(self, model: Predictor, view: View, task: Task) -> Points:
         """As (machines, ys, xs), on a grid that was made for that many `layers`."""
         decisions = evaluate_field(model, view, len(self.xs), len(self.ys), task).decisions
         assert decisions is not None
