@@ -17,7 +17,7 @@ from svmstudio.learners.training import Training
 
 def sign_of(model: SVMModel) -> float:
     """With several duels LIBSVM's f favours the first class of each, and ours the second."""
-    return -1.0 if len(model.pairs) > 1 and model.pairs[0][0] is not None else 1.0
+    return -1.0 if len(model.pairs) > 1 and not model.is_one_vs_all else 1.0
 
 
 def svc_attributes(fit: Fit, training: Training) -> dict[str, Any]:
@@ -35,7 +35,7 @@ def svc_attributes(fit: Fit, training: Training) -> dict[str, Any]:
         "intercept_": sign_of(model) * intercepts + 0.0,
         "class_weight_": training.class_weights,
         "probA_": sigmoids[:, 0],
-        "probB_": sigmoids[:, 1] * (1 if model.pairs[0][0] is None else -1),
+        "probB_": sigmoids[:, 1] * (1 if model.is_one_vs_all else -1),
         "fit_status_": int(fit.status is Status.stopped_early),
     }
 
@@ -58,7 +58,7 @@ def _support(fit: SVMFit, training: Training) -> dict[str, Any]:
     support = support[np.argsort(labels[support], kind="stable")]
     column_of = np.zeros(len(labels), np.intp)
     column_of[support] = np.arange(len(support))
-    by_duels = model.pairs[0][0] is not None
+    by_duels = not model.is_one_vs_all
     dual = np.zeros((count - by_duels, len(support)))
     for (first, second), solution in zip(model.pairs, fit.solutions.values(), strict=True):
         beta = solution.certificate.iterate.beta

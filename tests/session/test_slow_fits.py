@@ -5,9 +5,12 @@ from dataclasses import dataclass, replace
 
 import pytest
 
+from svmstudio.data.samples.shapes import Sample
+from svmstudio.learners.fit import fit
 from svmstudio.learners.learner import Recipe, Status
 from svmstudio.learners.scikit.knn import KNN
 from svmstudio.learners.scikit.mlp import MLP
+from svmstudio.session.document import from_sample
 from svmstudio.session.fitting import live
 
 began, may_end, fitted = threading.Semaphore(0), threading.Event(), []
@@ -80,3 +83,18 @@ def test_a_network_that_stops_early_is_not_shown_as_still_solving(workspace, mai
     mailbox.run_until(lambda: workspace.slot.fit.status is Status.stopped_early)
     assert not workspace.slot.outcome.settled
     assert not workspace.slot.outcome.unfinished
+
+
+def test_a_thresholds_target_is_met_anew_only_once_the_mouse_rests(workspace, mailbox, choose):
+    request, recipe = workspace.slot.live.request, Recipe(Held(9), threshold="recall:0.9")
+    document = replace(from_sample(Sample("overlapping", 60)), recipe=recipe)
+    request(replace(document, recipe=recipe.changed(threshold=0.05)), dragging=False)
+    mailbox.settle(workspace)
+    fitted.clear()
+    seen = []
+    workspace.slot.live.on_change = lambda: seen.append(workspace.slot.fit.model.threshold)
+    request(document, dragging=True)
+    mailbox.settle(workspace)
+    assert len(fitted) == 1 + document.validation.folds + 1
+    assert seen[0] == 0.05 != seen[-1]
+    assert seen[-1] == fit(document.training, recipe, document.validation).model.threshold

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -73,6 +74,15 @@ def shared_vectors(machines: Sequence[Machine]) -> tuple[Floats, list[Indices]]:
     return vectors.reshape(len(places), machines[0].vectors.shape[1]), supports
 
 
+def coefficient_matrix(machines: Sequence[Machine], supports: list[Indices], vectors: int) -> Any:
+    """A sparse row for each machine, with its coefficients in the columns of its `supports`."""
+    from scipy.sparse import csr_array
+
+    starts = np.cumsum([0, *map(len, supports)])
+    entries = np.concatenate([each.net_coefficients for each in machines])
+    return csr_array((entries, np.concatenate(supports), starts), (len(machines), vectors))
+
+
 def _have_the_same_vectors(machines: Sequence[Machine]) -> bool:
     """As those of an approximate model do."""
     first, *others = machines
@@ -92,13 +102,9 @@ def _by_normals(machines: Sequence[Machine]) -> tuple[_Sums, int]:
 
 def _by_shared_vectors(machines: Sequence[Machine]) -> tuple[_Sums, int]:
     """A support vector serves many machines, and its kernel values are computed once."""
-    from scipy.sparse import csr_array
-
     space, (vectors, supports) = machines[0].space, shared_vectors(machines)
     sources = space.gram(vectors).points
-    starts = np.cumsum([0, *map(len, supports)])
-    entries = np.concatenate([each.net_coefficients for each in machines])
-    weights = csr_array((entries, np.concatenate(supports), starts), (len(machines), len(vectors)))
+    weights = coefficient_matrix(machines, supports, len(vectors))
     matrix = weights.toarray() if _have_the_same_vectors(machines) else weights
     biases = np.array([[each.bias] for each in machines])
 

@@ -12,16 +12,12 @@ from svmstudio.core.tasks import Task
 from svmstudio.data.prepare_stored import KernelPreparation
 from svmstudio.data.table.stored_rows import KernelRows, SparseRows
 from svmstudio.learners.predictor import OnPlane
-from svmstudio.learners.svm.kernels.kernels import Kernel, Linear
-from svmstudio.learners.svm.machine import Machine, resolved
+from svmstudio.learners.svm.kernels.kernels import Kernel
+from svmstudio.learners.svm.machine import resolved
+from svmstudio.learners.svm.machine_set import coefficient_matrix
 from svmstudio.learners.svm.model import SVMModel
-from svmstudio.learners.svm.solver.space import Space
-from svmstudio.learners.svm.solver.stored_kernels import (
-    OnSparse,
-    Stored,
-    as_points,
-    row_numbers,
-)
+from svmstudio.learners.svm.plane_machines import curved_machines, flat_machines
+from svmstudio.learners.svm.solver.stored_kernels import OnSparse, Stored, as_points, row_numbers
 from svmstudio.learners.training import Training
 
 
@@ -107,46 +103,20 @@ class StoredModel(SVMModel):
     def on_plane(self, spanning: Floats, height: float) -> SVMModel:
         kernel: Any = self.kernel
         if isinstance(kernel, OnSparse) and not kernel.is_linear:
-            spanning, machines = self._curved_on(kernel, spanning, height)
+            spanning, machines = curved_machines(self.machines, kernel, spanning, height)
         else:
-            is_sparse = isinstance(kernel, OnSparse)
-            dots = kernel.rows.matrix @ spanning.T if is_sparse else spanning.T[kernel.rows.own]
-            flat, none = Space(Linear(), True, None), np.empty((0, 2))
-            machines = tuple(
-                Machine(flat, none, np.empty(0), machine.bias + sums[0], sums[1:])
-                for machine, sums in zip(self.machines, self.coefficients @ dots, strict=True)
-            )
-            spanning = np.eye(3, 2, -1)
+            spanning, machines = flat_machines(self.machines, kernel, spanning, self.coefficients)
         on_plane = OnPlane((), spanning=spanning)
         return SVMModel(
             self.classes, on_plane, self.pairs, machines, self.sigmoids, threshold=self.threshold
         )
 
-    def _curved_on(
-        self, kernel: OnSparse, spanning: Floats, height: float
-    ) -> tuple[Floats, tuple[Machine, ...]]:
-        """A vector's part in the plane's span and the length of the rest keep every distance."""
-        axes = np.linalg.qr(spanning.T)[0]
-        inside = kernel.rows.matrix @ axes
-        rest = np.maximum(kernel.rows.squared_lengths - np.square(inside).sum(axis=1), 0) ** 0.5
-        vectors = np.column_stack([inside, rest, np.zeros(len(rest))])
-        space = Space(kernel.base, False, None)
-        machines = tuple(
-            Machine(space, vectors[row_numbers(m.vectors)], m.net_coefficients, m.bias, None)
-            for m in self.machines
-        )
-        return np.column_stack([spanning @ axes, np.zeros(3), [height, 0, 0]]), machines
-
     @lazy
     def coefficients(self) -> Any:
         """A sparse row for each machine, with a column for each of the kernel's rows."""
-        from scipy.sparse import csr_array
-
         kernel: Any = self.kernel
-        starts = np.cumsum([0, *(len(machine.vectors) for machine in self.machines)])
-        entries = np.concatenate([machine.net_coefficients for machine in self.machines])
-        places = np.concatenate([row_numbers(machine.vectors) for machine in self.machines])
-        return csr_array((entries, places, starts), (len(self.machines), len(kernel.rows)))
+        supports = [row_numbers(machine.vectors) for machine in self.machines]
+        return coefficient_matrix(self.machines, supports, len(kernel.rows))
 
     def sparse_normals(self) -> Any:
         """A row for each machine, with its w under the linear kernel on sparse rows."""

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from math import inf
 
 from svmstudio.core import parallel
 from svmstudio.core.arrays import Scratch
@@ -79,6 +80,7 @@ class LiveFit:
         self._warm: Fit | None = None
         self._warm_source: Source | None = None
         self._warm_on_all: Fit | None = None
+        self._last_afresh: Fit | None = None
         self._frame_seconds = 0.0
 
     @property
@@ -156,10 +158,15 @@ class LiveFit:
     def _fit_afresh(self, document: Document, dragging: bool, job: Job) -> None:
         """A newer job ends it: at once, or in a drag only when it has been unusually slow."""
         job.yield_after(PATIENCE_SECONDS + 2 * self._frame_seconds)
-        started, visible = time.perf_counter(), document.visible
+        started, visible, recipe = time.perf_counter(), document.visible, document.recipe
+        solve = partial(fit_model, visible.training, recipe, document.validation, task=job)
+        # What takes cross-validation to choose stays as it was, until the mouse rests.
+        last = self._last_afresh
+        is_alike = last and last.recipe and last.recipe.learner.name == recipe.learner.name
+        is_draft = dragging and is_alike and (recipe.target or recipe.select == "auto")
         with parallel.single_threaded_blas():
             try:
-                fit = fit_model(visible.training, document.recipe, document.validation, task=job)
+                self._last_afresh = fit = solve(warm=last, deadline=inf) if is_draft else solve()
                 if dragging:
                     self._budget.note_fit(time.perf_counter() - started)
                 outcome = self._outcome(document, visible, fit, job, settled=not dragging)
@@ -171,6 +178,9 @@ class LiveFit:
             job.pause(min(self.pauses * self._frame_seconds, _LONGEST_PAUSE))
             job.rest(REST_SECONDS)
             job.begin_refining()
+            if is_draft:
+                with parallel.single_threaded_blas():
+                    self._last_afresh = fit = solve()
             job.deliver(self._show, self._outcome(document, visible, fit, job, settled=True))
 
     def _fit_all(self, document: Document, job: Job) -> None:

@@ -12,6 +12,7 @@ from tests.lessons.claims.linear import (
     least_slack,
     margins,
     move,
+    overlays_say,
     own_line,
     selected,
     signs,
@@ -71,7 +72,7 @@ def most_room(user):
 def width(user):
     line, overlays = fitted(user), strip(user, "Overlays")
     assert (line.norm, margins(user, line).min()) == pytest.approx((1.25, 1))
-    assert "‖w‖ = 1.25, margin width 2/‖w‖ = 1.6" in overlays.text()
+    assert "‖w‖ = 1.25, margin width 2/‖w‖ = 1.6" in overlays_say(user)
     move(user, RINGED_B, (5.1, 3.7))
     after = fitted(user)
     assert after.width == pytest.approx(1.6 - 0.5, abs=0.05)

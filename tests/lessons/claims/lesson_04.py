@@ -11,11 +11,11 @@ from tests.lessons.claims.linear import (
     fitted,
     margins,
     move,
+    overlays_say,
     page,
     reference,
     selected,
     signs,
-    strip,
 )
 
 CLEAN = Line(np.array([1, 0.75]), -7.5)
@@ -43,7 +43,7 @@ def three_points(user):
 
 def others_go(user):
     assert len(user.workspace.editor.selection) == 13
-    assert "f is unchanged" in strip(user, "Overlays").text()
+    assert "f is unchanged" in overlays_say(user)
     assert CLEAN.f(dotted_line(user)) == pytest.approx(0, abs=0.01)
     assert delete(user).support_count == len(user.points) == 3
     assert is_clean(user)

@@ -12,6 +12,7 @@ from tests.lessons.claims.linear import (
     least_slack,
     margins,
     move,
+    overlays_say,
     page,
     play_to_the_end,
     reference,
@@ -27,7 +28,7 @@ def shortfall(user):
     assert least_slack(user) > 1
     assert fit.slack == pytest.approx(slack(user, line), abs=1e-3)
     assert ((fit.slack > 1) == fit.misclassified).all()
-    assert "4 points, Σξ = 4." in strip(user, "Overlays").text()
+    assert "4 points, Σξ = 4." in overlays_say(user)
     row = np.flatnonzero(fit.misclassified)[-1]
     move(user, user.points[row], (7.0, 2.0))
     assert slack(user, fitted(user))[row] == pytest.approx(0, abs=1e-3)

@@ -11,6 +11,7 @@ from svmstudio.gui.pages.tune.scales import ColourScale
 from svmstudio.session.aids.sketch import Dots
 from tests.gui.conftest import LEFT, PLAIN
 from tests.lessons.claims.comparing import line, move, numbers, rows, set_slider, shapes, strip, svc
+from tests.lessons.claims.linear import overlays_say
 
 FOLDS = StratifiedKFold(10, shuffle=True, random_state=0)
 
@@ -59,11 +60,11 @@ def hold_one_fold_back(user):
         assert np.array_equal(good.points, X[held[right]])
         assert np.array_equal(bad.points, X[held[~right]])
         assert np.abs(model.decision_function(line(user, "folds", "fit on"))).max() < 0.05
-        assert f"Fold {fold + 1} of 10: {right.sum()} of 8 right." in strip(user).text()
+        assert f"Fold {fold + 1} of 10: {right.sum()} of 8 right." in overlays_say(user)
     before = numbers(user, "folds")["mean"]
     assert before == pytest.approx(validated(user))
     set_slider(user, "gamma", 0.3)
-    assert f"Mean accuracy: {validated(user):.3f}" in strip(user).text()
+    assert f"Mean accuracy: {validated(user):.3f}" in overlays_say(user)
     assert numbers(user, "folds")["mean"] > before + 0.2
 
 
@@ -151,22 +152,22 @@ def learn_nothing_from_the_fold(user):
     X, y = rows(user)
     kept, held = next(FOLDS.split(X, y))
     scaling = f"(x1 − {X[kept, 0].mean():.3g})/{X[kept, 0].std():.3g}"
-    assert scaling in strip(user).text()
+    assert scaling in overlays_say(user)
     scores = cross_val_score(make_pipeline(StandardScaler(), svc(user)), X, y, cv=FOLDS)
     assert numbers(user, "folds")["mean"] == pytest.approx(scores.mean())
     before = line(user, "folds", "fit on")
     move(user, held[X[held, 0].argmin()], (4.0, 2.5))
-    assert scaling in strip(user).text()
+    assert scaling in overlays_say(user)
     assert line(user, "folds", "fit on") == pytest.approx(before, abs=1e-6)
     move(user, kept[X[kept, 0].argmax()], (-3.0, 2.5))
-    assert scaling not in strip(user).text()
+    assert scaling not in overlays_say(user)
     assert not np.array_equal(line(user, "folds", "fit on"), before)
 
 
 def find_the_peak(user):
     set_slider(user, "gamma", 2)
     assert validated(user) >= 0.96
-    assert f"Mean accuracy: {validated(user):.3f}" in strip(user).text()
+    assert f"Mean accuracy: {validated(user):.3f}" in overlays_say(user)
 
 
 def take_the_moons_peak(user):

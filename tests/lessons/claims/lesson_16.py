@@ -6,6 +6,7 @@ import pytest
 from sklearn.multiclass import OneVsRestClassifier
 
 from tests.lessons.claims.comparing import choose, labels, line, move, numbers, rows, strip, svc
+from tests.lessons.claims.linear import overlays_say
 
 PROBE = 18
 
@@ -153,7 +154,7 @@ def many_small_or_a_few_large(user):
     near = np.repeat(X, 20, axis=0) + rng.normal(0, 0.3, (20 * len(X), 2))
     anywhere = rng.uniform(-4, 4, (2000, 2))
     assert len(user.workspace.slot.fit.model.pairs) == len(set(y)) == 5
-    assert "one-vs-one" in strip(user).text()
+    assert "one-vs-one" in overlays_say(user)
     before = [predicted(user, places) for places in (near, anywhere)]
     assert (before[0] == OneVsRestClassifier(svc(user)).fit(X, y).predict(near)).mean() > 0.995
     assert len(choose(user, "multiclass", "One-vs-one").model.pairs) == 10

@@ -20,9 +20,9 @@ from tests.lessons.claims.comparing import (
     set_slider,
     shapes,
     shown,
-    strip,
     svc,
 )
+from tests.lessons.claims.linear import overlays_say
 
 
 def regression(user, kept=slice(None)):
@@ -87,7 +87,7 @@ def far_points_still_pull(user):
     choose(user, "loss", "Hinge")
     assert margins(user)[far].min() > 1
     assert f_at(user, line(user, "without", "without")) == pytest.approx(0, abs=0.01)
-    assert "f is unchanged" in strip(user).text()
+    assert "f is unchanged" in overlays_say(user)
 
 
 def far_mistakes_pull_both_alike(user):

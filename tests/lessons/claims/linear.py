@@ -160,3 +160,7 @@ def distance_shown(user):
     length = np.copysign(np.linalg.norm(way[1] - way[0]), said)
     assert said == pytest.approx(length, rel=5e-3, abs=1e-9)
     return length
+
+
+def overlays_say(user):
+    return " ".join(strip(user, "Overlays").notes.values())
