@@ -8,8 +8,8 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices, row_keys
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.solver.interior import solve_hinge
+from svmstudio.learners.svm.solver.newton import MAX_RANK
 from svmstudio.learners.svm.solver.problem import Rows
-from svmstudio.learners.svm.solver.solve import MAX_RANK
 
 # On features of unit spread, this cost leaves the penalty ‖w‖² no say beside the slack.
 _OVERWHELMING_COST = 1e12

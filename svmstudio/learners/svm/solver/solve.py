@@ -3,30 +3,20 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from svmstudio.core import parallel
-from svmstudio.core.arrays import EPSILON, Floats
-from svmstudio.core.tasks import Task
 from svmstudio.learners.learner import Status
 from svmstudio.learners.svm.compiled import compiler
+from svmstudio.learners.svm.solver import newton
 from svmstudio.learners.svm.solver.certificate import Certificate, certify
-from svmstudio.learners.svm.solver.cholesky import Cholesky
 from svmstudio.learners.svm.solver.coordinates import Coordinates
 from svmstudio.learners.svm.solver.effort import Effort
-from svmstudio.learners.svm.solver.factor import Factor, principal_axes
-from svmstudio.learners.svm.solver.interior import solve_hinge
-from svmstudio.learners.svm.solver.logistic import solve_logistic
+from svmstudio.learners.svm.solver.factor import Factor
 from svmstudio.learners.svm.solver.plain_smo import PlainSmo, kernel_rows
 from svmstudio.learners.svm.solver.problem import Iterate, Problem, Rows
 from svmstudio.learners.svm.solver.row_cache import RowCache
 from svmstudio.learners.svm.solver.smo import Smo
-from svmstudio.learners.svm.solver.squared_hinge import solve_squared_hinge
 from svmstudio.learners.svm.solver.stored_gram import StoredGram
 
-# One Cholesky factorisation of this size cannot be interrupted, and takes some 40 ms.
-MAX_RANK = 1500
-_MAX_ROTATED_WIDTH = 300
 _TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.002
 _LOOSE_COST, _CLOSER = 5.0, 30
 _LIVE_NEWTON_SECONDS = 0.15
@@ -55,11 +45,6 @@ class Solver:
         return _Run(problem, effort, self).solve(start or problem.cold_start(effort.task))
 
 
-def largest_rank(count: int, effort: Effort) -> int:
-    """The widest factor of this many rows that the memory budget allows."""
-    return min(MAX_RANK, effort.cache_bytes // parallel.sharers() // (8 * count))
-
-
 class _Run:
     """Switches by ski rental: Newton gets a budget in proportion to what SMO has used up."""
 
@@ -80,52 +65,38 @@ class _Run:
         self._most_seconds = 20 + 200 * count * count * problem.rows.gram.seconds_per_value
 
     def solve(self, start: Iterate) -> Solution:
-        best = None
-        if self._suits_coordinates:
-            best = self._by_coordinates(start)
-        elif self._suits_primal:
-            best = self._on_primal()
-        elif self._is_uncompiled and self._effort.sharpen and self._effort.most_steps == math.inf:
-            best = self._newton(last_resort=True)
-        elif len(self._problem.rows) <= _TINY_ROWS and self._effort.sharpen:
-            seconds = min(_TINY_SECONDS, self._first_seconds)
-            best = self._certified(self._smo.run(start, _TINY_TOLERANCE, seconds)[0])
-        elif self._wants_closer_look:
-            close = self._tolerance / _CLOSER
-            best = self._certified(self._smo.run(start, close, self._first_seconds / 4)[0])
+        best = self._first_attempt(start)
         if best is None or not self._is_finished(best):
             best = self._converge(best.iterate if best and best.iterate.normal is None else start)
         status = Status.optimal if self._convex else Status.stationary
         status = status if self._is_finished(best) else Status.stopped_early
         return Solution(self._problem, best, status, self._convex, self._smo.steps + self._passes)
 
-    @property
-    def _suits_primal(self) -> bool:
-        count, width = self._problem.rows.gram.points.shape
-        is_tall = self._problem.rows.space.lifted and width <= min(count, MAX_RANK)
-        return self._problem.loss == "squared_hinge" and is_tall
+    def _first_attempt(self, start: Iterate) -> Certificate | None:
+        """By the method that suits the problem, if that is not `_converge`, which suits all."""
+        problem, effort, gram = self._problem, self._effort, self._problem.rows.gram
+        count, width = gram.points.shape
+        counts_steps = math.isfinite(effort.most_steps)
+        needs_pairs = problem.loss == "logistic" or counts_steps or self._is_uncompiled
+        if isinstance(gram, StoredGram) and gram.linear and not needs_pairs:
+            return self._by_coordinates(gram, start)
+        is_tall = problem.rows.space.lifted and width <= min(count, newton.MAX_RANK)
+        if problem.loss == "squared_hinge" and is_tall:
+            return newton.on_primal(problem, effort.task)
+        if self._is_uncompiled and effort.sharpen and not counts_steps:
+            return self._newton(last_resort=True)
+        if count <= _TINY_ROWS and effort.sharpen:
+            seconds = min(_TINY_SECONDS, self._first_seconds)
+            return self._certified(self._smo.run(start, _TINY_TOLERANCE, seconds)[0])
+        # With a large α or kernel, `tol` leaves the boundary pixels of play away from the data.
+        # In a drag that would show as a tremble, so a frame spends a little on going further.
+        is_loose = problem.cost * problem.rows.magnitude > _LOOSE_COST
+        if effort.deadline is not None and self._convex and is_loose:
+            close = self._tolerance / _CLOSER
+            return self._certified(self._smo.run(start, close, self._first_seconds / 4)[0])
+        return None
 
-    def _on_primal(self) -> Certificate | None:
-        problem, task = self._problem, self._effort.task
-        features = problem.rows.gram.points
-        with parallel.single_threaded_blas(), np.errstate(all="ignore"):
-            found = solve_squared_hinge(features, problem.rows.signs, problem.costs, task)
-        if not np.isfinite(found.beta).all():
-            return None
-        beta = problem.feasible(found.beta)
-        return certify(problem, Iterate(beta, features @ found.normal, normal=found.normal))
-
-    @property
-    def _suits_coordinates(self) -> bool:
-        problem, gram = self._problem, self._problem.rows.gram
-        by_pairs = problem.loss == "logistic" or math.isfinite(self._effort.most_steps)
-        return (
-            isinstance(gram, StoredGram) and gram.linear and not (by_pairs or self._is_uncompiled)
-        )
-
-    def _by_coordinates(self, start: Iterate) -> Certificate:
-        gram = self._problem.rows.gram
-        assert isinstance(gram, StoredGram)
+    def _by_coordinates(self, gram: StoredGram, start: Iterate) -> Certificate:
         compiler.require(self._effort.task)
         descent = Coordinates(self._problem, gram.features, start, self._effort)
         tolerance = self._tolerance
@@ -137,21 +108,11 @@ class _Run:
             tolerance /= 3
 
     @property
-    def _wants_closer_look(self) -> bool:
-        """With a large α or kernel, `tol` leaves the boundary pixels of play away from the data.
-
-        In a drag that would show as a tremble, so a frame spends a little on going further.
-        """
-        problem = self._problem
-        loose = problem.cost * problem.rows.magnitude > _LOOSE_COST
-        return self._effort.deadline is not None and self._convex and loose
-
-    @property
     def _first_seconds(self) -> float:
         """How long SMO has before Newton's method is first considered."""
         rows = self._problem.rows
         if rows.space.lifted:
-            return 0.6 * _newton_seconds(len(rows), rows.gram.points.shape[1])
+            return 0.6 * newton.expected_seconds(len(rows), rows.gram.points.shape[1])
         # No sooner than SMO could have taken enough steps to count as crawling.
         return 0.003 + 5e-9 * len(rows) * min(len(rows), 1000)
 
@@ -221,78 +182,14 @@ class _Run:
         problem, task = self._problem, self._effort.task
         rows = problem.rows
         seconds = _LIVE_NEWTON_SECONDS if self._effort.overdue else 2 * self._smo.spent
-        rank = largest_rank(len(rows), self._effort)
-        if rows.space.lifted and rows.gram.points.shape[1] <= MAX_RANK:
+        room = self._effort.cache_bytes // parallel.sharers()
+        rank = min(newton.MAX_RANK, room // (8 * len(rows)))
+        if rows.space.lifted and rows.gram.points.shape[1] <= newton.MAX_RANK:
             rank = max(rank, rows.gram.points.shape[1])
         if self._effort.overdue or not last_resort:
-            rank = min(rank, _affordable_rank(len(rows), seconds))
+            rank = min(rank, newton.affordable_rank(len(rows), seconds))
         features = self._factor.within(rank, task)
         if features is None:
             return None
         self._tried_newton = True
-        found = self._newton_on(features, None)
-        explicit = features is rows.gram.points and features.shape[1] <= _MAX_ROTATED_WIDTH
-        if explicit and (found is None or not self._is_finished(found)):
-            # Powers of a column with a large offset are nearly collinear, which Cholesky resents.
-            again = self._newton_on(features, principal_axes(features, task))
-            if found is None or (again is not None and again.gap < found.gap):
-                return again
-        return found
-
-    def _newton_on(self, features: Floats, axes: Floats | None) -> Certificate | None:
-        problem, task = self._problem, self._effort.task
-        signs = problem.rows.signs
-        rotated = features if axes is None else features @ axes
-        with parallel.single_threaded_blas(), np.errstate(all="ignore"):
-            if problem.loss == "logistic":
-                primal = solve_logistic(rotated, signs, problem.costs, task)
-            else:
-                primal = solve_hinge(rotated, signs, problem.largest_alpha, problem.ridge, task)
-            if not np.isfinite(primal.beta).all():
-                return None
-            beta = problem.feasible(primal.beta)
-            if features is not problem.rows.gram.points:
-                found = certify(problem, problem.at(beta, task))
-                if self._is_finished(found):
-                    return found
-                better = certify(problem, polished(problem, found.iterate, task))
-                return better if better.gap < found.gap else found
-            normal = primal.normal if axes is None else axes @ primal.normal
-            return certify(problem, Iterate(beta, features @ normal, normal=normal))
-
-
-_NEWTON_STEPS, _STEP_SECONDS, _ROW_SECONDS, _PRODUCT_SECONDS = 20, 1e-4, 4e-8, 3e-11
-
-
-def _newton_seconds(count: int, rank: int) -> float:
-    return _NEWTON_STEPS * (_STEP_SECONDS + count * (_ROW_SECONDS + rank * rank * _PRODUCT_SECONDS))
-
-
-def _affordable_rank(count: int, seconds: float) -> int:
-    spare = max(seconds - _newton_seconds(count, 0), 0.0)
-    return int(math.sqrt(spare / (_NEWTON_STEPS * count * _PRODUCT_SECONDS)))
-
-
-_MOST_FREE_ROWS = 1000
-
-
-def polished(problem: Problem, iterate: Iterate, task: Task) -> Iterate:
-    """One Newton step on the free rows of a hinge problem, or `iterate` if it cannot be taken.
-
-    With α in the millions, the error of a low-rank factor or of snapping α to 0 shows in f.
-    """
-    rows = problem.rows
-    free = np.flatnonzero(problem.free(iterate.beta))
-    if problem.loss == "logistic" or not 2 <= len(free) <= _MOST_FREE_ROWS:
-        return iterate
-    matrix = rows.gram.take(free).rows(np.arange(len(free)), task)
-    matrix[np.diag_indices(len(free))] += problem.ridge[free] + 32 * EPSILON * rows.magnitude
-    # The first free row moves against all the others, which keeps Σβ.
-    reduced = matrix[1:, 1:] - matrix[1:, :1] - matrix[:1, 1:] + matrix[0, 0]
-    gradient = problem.gradient(iterate)[free]
-    if (cholesky := Cholesky(reduced)).failed:
-        return iterate
-    step = cholesky.solve(gradient[1:] - gradient[0])
-    beta = iterate.beta.copy()
-    beta[free] += np.concatenate([[-step.sum()], step])
-    return problem.at(problem.feasible(beta), task)
+        return newton.on_features(problem, features, self._is_finished, task)
