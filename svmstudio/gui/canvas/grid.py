@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRect, Qt
+from PySide6.QtCore import QPointF, QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -32,12 +32,14 @@ def equal_cells(count: int, room: QRect) -> list[QRect]:
 
 
 class Grid(QWidget):
-    """There is a canvas for each slot, built when first needed and kept.
+    """There is a canvas for each slot, built soon after it is first needed and kept.
 
     Choosing another model makes canvases change cells as their slots change models, so that
     each model stays where it is, and `canvas` is always the chosen one's. Where a table's page
     leaves too little room for all, it alone is shown.
     """
+
+    changed = Signal()  # in the canvases that are shown
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__()
@@ -83,13 +85,22 @@ class Grid(QWidget):
                 canvas.echo(pixel)
 
     def _follow_models(self) -> None:
+        for _ in range(len(self.canvases), len(self._workspace.slots)):
+            self._workspace.events.soon(self._add_next)  # Several are too slow for one turn.
+        self._show_if_built()
+
+    def _add_next(self) -> None:
         workspace, appearance, slots = self._workspace, self._appearance, [*self._workspace.slots]
-        for slot in slots[len(self.canvases) :]:
-            self._add(SideCanvas(workspace, appearance, slot, self.canvas))
-        if len(slots) > 1:
-            untitled = slots[len(self.titles) :]
+        if missing := slots[len(self.canvases) :]:
+            self._add(SideCanvas(workspace, appearance, missing[0], self.canvas))
+            untitled = slots[len(self.titles) : len(self.canvases)]
             self.titles += [Title(workspace, appearance, slot, self) for slot in untitled]
-        self._place()
+            self._show_if_built()
+
+    def _show_if_built(self) -> None:
+        if len(self.canvases) >= len(self._workspace.slots):
+            self._place()
+            self.changed.emit()
 
     def _place(self) -> None:
         shown, line, work = self.shown, self.fontMetrics().height(), self._workspace

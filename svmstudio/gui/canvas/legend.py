@@ -67,8 +67,9 @@ class Legend(QWidget):
         self._narrow = False
         self.set_upright(False)
         described(self, "Legend", _TIP)
-        edits = Change.DATA | Change.RECIPE | Change.SLOTS | Change.OUTCOME | Change.BESIDE
-        workspace.events.watch(Change.SLOTS, self.updateGeometry)
+        edits = Change.DATA | Change.RECIPE | Change.OUTCOME | Change.BESIDE
+        grid.changed.connect(self.updateGeometry)
+        grid.changed.connect(self.refresh)
         workspace.events.watch_throttled(
             edits | Change.PREVIEW | Change.LOOK | Change.SKETCH | Change.NOTATION, self.refresh
         )

@@ -58,11 +58,14 @@ class Presenting:
             action.setVisible(not presenting)
         window.menuBar().setVisible(not presenting)
         window.setAcceptDrops(not presenting)
-        # Together with moving the panels, this would hold the window for over 50 ms.
+        # These two, and moving the panels, each lay the whole window out: too much for one turn.
         self._events.soon(partial(self._appearance.magnify, self._scale() if presenting else 1.0))
-        if presenting:
-            self._state = window.windowState()
-        window.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state)
+        self._events.soon(partial(self._fill_screen, presenting))
+
+    def _fill_screen(self, filling: bool) -> None:
+        if filling:
+            self._state = self._window.windowState()
+        self._window.setWindowState(Qt.WindowState.WindowFullScreen if filling else self._state)
 
     def _scale(self) -> float:
         size = self._window.screen().size()

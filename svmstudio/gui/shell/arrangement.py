@@ -77,6 +77,7 @@ class Arrangement(QSplitter):
     def lesson(self) -> "LessonColumn":
         if self._lesson is None:
             self._lesson = self._parts.new_lesson_column()
+            self._lesson.hide()  # or all would be laid out before it has its panels and its width
             self.insertWidget(0, self._lesson)
             self.setCollapsible(0, False)
         return self._lesson
