@@ -77,6 +77,7 @@ class DrawAgainStrip(QFrame):
         if not self.errors.isHidden():  # The chart has the errors.
             said = said.partition(" True error")[0]
         self.note.setText(said or lines.problem or _WAITING)
-        found = learning.result
-        self.verdict.setText((found and found.words) or learning.problem or _WAITING)
-        self.chart.show_curve(found.curve if found else {}, found.study if found else None)
+        if chosen.curve:
+            found = learning.result
+            self.verdict.setText((found and found.words) or learning.problem or _WAITING)
+            self.chart.show_curve(found.curve if found else {}, found.study if found else None)
