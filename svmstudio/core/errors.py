@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from svmstudio.core.shell import shell_words
@@ -27,7 +28,7 @@ def how_to_get(extra: str) -> str:
     if getattr(sys, "frozen", False):
         return f"This app does not include it. Use SVM Studio from Python, with its {extra} extra."
     # The `pip` on the user's path is seldom that of the environment that start.py made.
-    command = shell_words(sys.executable, "-m", "pip", "install", f".[{extra}]")
+    command = shell_words(Path(sys.executable).as_posix(), "-m", "pip", "install", f".[{extra}]")
     return f"In SVM Studio's source folder, run: {command}"
 
 

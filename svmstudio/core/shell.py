@@ -11,7 +11,7 @@ def shell_words(*words: str) -> str:
 
 
 def _for_windows(word: str) -> str:
-    """cmd.exe knows only double quotes. Backslashes count twice before one."""
-    if re.fullmatch(r"[\w+=:./\\-]+", word):
+    """Double quotes serve cmd.exe, PowerShell and Git Bash. Backslashes count twice before one."""
+    if re.fullmatch(r"[\w+=:./-]+", word):
         return word
     return '"' + re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""') + '"'

@@ -16,4 +16,4 @@ def test_this_systems_shell_gives_the_words_back(tmp_path):
 
 def test_windows_gets_double_quotes_where_needed(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert shell_words("--ignore", "my id", "C:\\a.csv") == '--ignore "my id" C:\\a.csv'
+    assert shell_words("--ignore", "my id", "C:\\a.csv") == '--ignore "my id" "C:\\a.csv"'

@@ -93,9 +93,7 @@ def test_other_commands_write_what_they_write_to_csv(frame, line):
 def test_without_the_extra(frame, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     assert main(["evaluate", "absent.csv", "--predictions", "said.parquet"]) != 0
-    assert (
-        shell_words(sys.executable, "-m", "pip", "install", ".[parquet]") in capsys.readouterr().err
-    )
+    assert f"-m pip install {shell_words('.[parquet]')}" in capsys.readouterr().err
 
 
 def test_the_script_reproduces_the_fit(frame):
