@@ -61,7 +61,7 @@ def _read(path: Path) -> str:
 
 def _python() -> Section:
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
-        if (file := Path(folder, "LICENSE.txt")).is_file():
+        for file in Path(folder).glob("LICENSE*.txt"):  # conda's is LICENSE_PYTHON.txt.
             return f"Python {platform.python_version()}", _read(file)
     raise FileNotFoundError(f"The Python in {sys.base_prefix} has no LICENSE.txt to pass on.")
 

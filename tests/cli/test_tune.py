@@ -20,6 +20,7 @@ from sklearn.svm import SVC
 from svmstudio.analysis.search import dropping
 from svmstudio.cli import main
 from svmstudio.cli.arguments import parse_arguments
+from svmstudio.core.shell import shell_words
 
 QUICK = ("--C", "1,10", "--gamma", "0.1,1", "--folds", "3", "--no-refine")
 TUNE = (sys.executable, "-m", "svmstudio", "tune")
@@ -220,7 +221,7 @@ def test_fit_gives_its_diagnosis_with_flags_to_try(run, save):
     ]
     out = run("fit", save(rows, "x,pay,paid back,class"), "--scale", "none")[1]
     assert "Try --scale standard." in out
-    assert "Try --ignore 'paid back'." in out
+    assert f"Try --ignore {shell_words('paid back')}." in out
 
 
 def test_lists_are_the_axes_of_another_model_and_single_values_stay_fixed(tune, run, rings):

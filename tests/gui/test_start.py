@@ -79,7 +79,8 @@ def test_a_large_table_says_that_it_waits_for_the_compiler(user, monkeypatch):
     monkeypatch.setattr(compiler, "_loader", lambda process: loader)
     monkeypatch.setattr(compiler, "_loops", {})
     monkeypatch.setattr(cache, "read", lambda: None)
-    monkeypatch.setattr(cache, "fill_in_child", lambda: done.wait(100) and None)
+    monkeypatch.setattr(cache, "start_child", lambda: None)
+    monkeypatch.setattr(cache, "code_from", lambda child: done.wait(100) and None)
     try:
         user.workspace.editor.open(from_sample(Sample("moons", size=600)))
         user.wait(lambda: user.canvas.banner.text() == compiler.WAITING)

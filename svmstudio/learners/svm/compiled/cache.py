@@ -98,15 +98,15 @@ def write(file: Path, code: bytes) -> None:
             old.unlink()
 
 
-def fill_in_child() -> bytes | None:
-    """The machine code, unless the child fails. The child finishes even if this process ends."""
+def start_child() -> subprocess.Popen[bytes] | None:
+    """It fills the cache, even if this process ends first."""
     command, environment = python_module(f"{__package__}.cache_filler", APP_ARGUMENT)
     if "NUMBA_CACHE_DIR" in environment:
         environment["NUMBA_CACHE_DIR"] = environment["NUMBA_CACHE_DIR"] and str(next(_folders()))
     flags = ("CREATE_NO_WINDOW", "BELOW_NORMAL_PRIORITY_CLASS")
     with suppress(OSError):
         # It holds none of the user's streams or folders, and Ctrl-C does not reach it.
-        said = subprocess.run(
+        return subprocess.Popen(
             command,
             env=environment,
             cwd=_HERE.anchor,
@@ -116,7 +116,10 @@ def fill_in_child() -> bytes | None:
             bufsize=0,
             creationflags=sum(getattr(subprocess, flag, 0) for flag in flags),
             process_group=0,
-            check=False,
-        ).stdout
-        return _unsealed(said.partition(b"\0")[2])
+        )
     return None
+
+
+def code_from(child: subprocess.Popen[bytes] | None) -> bytes | None:
+    """The machine code, once the child has ended, unless it failed."""
+    return _unsealed(child.communicate()[0].partition(b"\0")[2]) if child else None

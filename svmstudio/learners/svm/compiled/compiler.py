@@ -8,7 +8,7 @@ import os
 import pkgutil
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
@@ -110,7 +110,9 @@ class _Loader:
             if not self._has_looked:
                 self._has_looked, self._code = True, cache.read()
                 if self._code is None:
-                    self._child = threading.Thread(target=self._fetch, name="compiler", daemon=True)
+                    # Not on the thread, which a short command may not give the time.
+                    fetch = partial(self._fetch, cache.start_child())
+                    self._child = threading.Thread(target=fetch, name="compiler", daemon=True)
                     self._child.start()
             if code := self._code:
                 self._code = None
@@ -134,10 +136,10 @@ class _Loader:
         finally:
             self.waiting.remove(task)
 
-    def _fetch(self) -> None:
+    def _fetch(self, child: Any) -> None:
         from svmstudio.learners.svm.compiled import cache
 
-        self._code = cache.fill_in_child()
+        self._code = cache.code_from(child)
 
 
 @cache
