@@ -22,7 +22,7 @@ UNUSED_MODULES = [
     *("numba.np.ufunc.omppool", "numba.np.ufunc.tbbpool"),
     # Dask wants the same Python and libraries on every machine, which an app cannot promise.
     *("dask", "distributed"),
-    "pyarrow",  # It would add some 150 MB.
+    "pyarrow",  # Its three main libraries alone would add 70 MiB.
 ]
 _UNUSED_FILES = (
     "*.dist-info/direct_url.json",  # It names the folder of the build.
@@ -74,7 +74,7 @@ def used(entries: Iterable[tuple[str, str, str]]) -> list[tuple[str, str, str]]:
 
 
 def strip_symbols(app: Path) -> None:
-    """On Linux. The libraries that wheels bring in folders named `.libs` would no longer load."""
+    """On Linux. Not all, because `strip` can break a library that was patched for its wheel."""
     libraries = [file for file in app.rglob("*.so*") if not file.is_symlink()]
     chosen = [file for file in libraries if any(map(file.match, _WITH_SYMBOLS))]
     subprocess.run(["strip", "--strip-unneeded", *chosen], check=True)

@@ -40,6 +40,8 @@ def missing_system_packages(task: str) -> list[str]:
         packages.append("fonts-dejavu-core")
     if task == "test" and not shutil.which("chromium"):  # for the web pages
         packages.append("chromium")
+    if task == "test" and not ctypes.util.find_library("atomic"):  # for Playwright's driver
+        packages.append("libatomic1")
     if task == "app":
         if not shutil.which("objdump"):
             packages.append("binutils")
