@@ -28,14 +28,15 @@ def deliver_and_rest(result: Result, fitted: Fitted, task: Task) -> Result:
 
 @contextmanager
 def frame_of_a_drag(task: Task) -> Iterator[None]:
-    """It keeps to one core and then rests as long. What follows it yields to a newer request."""
+    """It keeps to one core and rests twice as long. What follows yields to a newer request."""
     started = time.perf_counter()
     try:
         with parallel.one_of(2):
             yield
     finally:
         if isinstance(task, Job):
-            task.pause(min(max(time.perf_counter() - started, _REST_SECONDS), _PATIENCE_SECONDS))
+            worked = time.perf_counter() - started
+            task.pause(min(max(2 * worked, _REST_SECONDS), _PATIENCE_SECONDS))
     if isinstance(task, Job):
         task.rest(_REST_SECONDS)
         task.begin_refining()
