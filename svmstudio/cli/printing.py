@@ -119,4 +119,6 @@ def _advice(fix: Fix) -> str:
 
 def _printable(text: str) -> str:
     """One line, on which a cell's control characters cannot act on the terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)

@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from functools import partial
-from importlib.metadata import version
 from typing import Any, TypeVar
 
 from svmstudio.analysis.search.dispatch import Walker
@@ -81,6 +80,8 @@ class _Cluster(Executor):
                 f"The Dask scheduler at {self._address} has no workers. "
                 f"Start one with `dask worker {self._address}`."
             ) from None
+        from importlib.metadata import version  # too slow for every command
+
         own = version("svmstudio")
         for worker, found in self._client.run(version, "svmstudio", on_error="return").items():
             if found != own and not isinstance(found, OSError):

@@ -50,6 +50,7 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
     spelling = Spelling(
         usual, missing.folded(among_numbers), missing.folded(among_text), options.day_first
     )
+    by_mark = {mark: replace(spelling, mark=mark) for mark in numerals.OTHER_MARK}
     typed = []
     for position, (name, cells) in enumerate(zip(names, grid.columns, strict=True)):
         progress(position / len(names))
@@ -57,7 +58,7 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
             rows = np.arange(len(grid.lines), dtype=np.float64)
             typed.append(Typed(Column(name, rows, "text", stored=grid.stored)))
             continue
-        own = replace(spelling, mark=proven[position] or usual)
+        own = by_mark[proven[position] or usual]
         typed.append(ColumnReader(name, cells, grid.lines, own, task).read(kinds.get(position)))
     numeric = [i for i, one in enumerate(typed) if one.column.kind == "number" and not one.is_date]
     marks = {mark for i in numeric if (mark := proven[i])}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -32,6 +32,12 @@ class Spelling:
     missing: frozenset[str]
     text_missing: frozenset[str]
     day_first: bool | None
+
+    @cached_property
+    def missing_numbers(self) -> dict[str, float]:
+        """The missing spellings such as -99, each with its value."""
+        digits = (text for text in self.missing if text[-1:].isdigit())
+        return {text: numerals.parse_number(text, self.mark) for text in digits}
 
 
 @dataclass(frozen=True)
@@ -163,11 +169,8 @@ class ColumnReader:
     def _as_numbers(self, parsed: _Parsed, sample: list[str], unit: str) -> Typed:
         values, mark = parsed.values, self._spelling.mark
         spellings = set(parsed.spellings)
-        for spelling in self._spelling.missing:
-            if (
-                spelling[-1:].isdigit()
-                and (hit := values == numerals.parse_number(spelling, mark)).any()
-            ):
+        for spelling, number in self._spelling.missing_numbers.items():
+            if (hit := values == number).any():
                 values[hit] = math.nan
                 spellings.add(spelling)
         notices = self._unreadable(parsed, "a number") + self._placeholders(values)

@@ -151,8 +151,11 @@ def _has_groups(piece: str, mark: Mark) -> bool:
     if mark not in piece:
         return False
     codes = np.frombuffer(piece.encode("ascii", "replace"), np.uint8)
-    marks, inside = codes == ord(mark), codes != 0
-    return bool((marks[:-4] & inside[1:-3] & inside[2:-2] & inside[3:-1] & marks[4:]).any())
+    marks = codes == ord(mark)
+    if not (twice := marks[:-4] & marks[4:]).any():
+        return False
+    inside = codes != 0
+    return bool((twice & inside[1:-3] & inside[2:-2] & inside[3:-1]).any())
 
 
 def first_ambiguous(cells: Cells, mark: Mark) -> int | None:
