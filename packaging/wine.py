@@ -99,7 +99,8 @@ def set_up() -> None:
     subprocess.run(["micromamba", "create", "-qyp", PYTHON, *channel, "python=3.12"], check=True)
     shutil.rmtree(PYTHON / "lib")  # Windows cannot have it beside Lib.
     make_up_for_wine()
-    constraints.write_text("PySide6-Essentials==6.8.3\n")  # Later ones need more than Wine has.
+    # A later Qt needs more than Wine has, and NumPy 2.5's BLAS can crash: see docs/install.md.
+    constraints.write_text("PySide6-Essentials==6.8.3\nnumpy<2.5\n")
 
 
 def make_up_for_wine() -> None:

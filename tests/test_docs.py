@@ -26,7 +26,7 @@ FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```\n(?:\n```text\n(.*?)^```\n)?", re
 SHARED = {"Heart.csv": "untidy", "svmguide1": "published", "svmguide1.t": "published"}
 # The only shell lines of other programs that are not run.
 CANNOT_RUN = {
-    "it installs": r"pip install |python3 packaging/start\.py (run|test|app)\b",
+    "it installs": r"pip install |python3 packaging/(start|wine)\.py (run|test|app|readme)\b",
     "it needs a cluster": r"dask (scheduler|worker) ",
     "it sets up another environment and runs these tests": r"uv (venv|pip) |build/lowest/",
 }

@@ -1,4 +1,5 @@
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.session.project.file import read_project
 
+NAME = "&amp;work.svmstudio" if sys.platform == "win32" else "<b>work.svmstudio"  # Windows bars <.
 VERSION_1 = Path(__file__).parents[1] / "session" / "projects" / "version-1.svmstudio"
 Answer = QMessageBox.StandardButton
 
@@ -39,7 +41,7 @@ def another(user, qtbot):
 
 @pytest.fixture
 def project(user, tmp_path):
-    path = Path(shutil.copy(VERSION_1, tmp_path / "<b>work.svmstudio"))
+    path = Path(shutil.copy(VERSION_1, tmp_path / NAME))
     user.workspace.opening.open_file(path)
     user.settle()
     return path
@@ -86,7 +88,7 @@ def test_a_project_brings_its_view_its_map_and_its_cells(user, project):
     user.choose(user.window.data.table.label, "kind")
     user.settle()
     assert work.editor.dataset.classes == ("a", "b", "c")
-    assert user.window.windowTitle() == "<b>work.svmstudio • – SVM Studio"
+    assert user.window.windowTitle() == f"{NAME} • – SVM Studio"
 
 
 def test_the_zoom_of_a_projection_is_kept(user, project, another):

@@ -89,7 +89,7 @@ def test_notices_have_the_licences_of_what_is_bundled_and_no_others(checkout, tm
     for expected in (
         "GNU LESSER GENERAL PUBLIC LICENSE",
         "PYTHON SOFTWARE FOUNDATION LICENSE",
-        next(package.parents[1].glob("ziafont-*/**/LICENSE*")).read_text().strip(),
+        next(package.parents[1].glob("ziafont-*/licenses/*")).read_text().strip(),
         "Bitstream Vera Fonts Copyright",
         "libstray.so.1",
     ):
