@@ -33,6 +33,10 @@ class Importance:
     spread: float
     stands_out: bool
 
+    @property
+    def in_percent(self) -> str:
+        return f"{100 * self.fall:z.1f} ± {100 * self.spread:.1f}".replace("-", "−")
+
 
 def bar_length(each: Importance, found: Sequence[Importance]) -> float:
     """From 0 to 1, on a scale that small falls do not stretch. `found` has the largest first."""

@@ -128,3 +128,12 @@ METRICS = {
     **_averaged("precision", "precision", _precisions),
     **_averaged("recall", "recall", _recalls),
 }
+
+
+def metric_choices(classes: int, chosen: str) -> list[tuple[str, str]]:
+    """The name and heading of each that suits so many classes, and of the one that is chosen."""
+    return [
+        (name, metric.heading)
+        for name, metric in METRICS.items()
+        if classes <= 2 or not metric.two_classes_only or name == chosen
+    ]

@@ -163,7 +163,7 @@ def _print(report: Report, importances: tuple[Importance, ...] | None) -> None:
         )
     if periods := _periods(shown):
         form = ("{start}", "{end}", "{rows:,}", "{score:.3f}", "{logistic:.3f}", "{majority:.3f}")
-        heading = ["from", "to", "rows", shown.metric.title, "logistic", "majority"]
+        heading = ["from", "to", "rows", shown.metric.title, "logistic", "guessing"]
         print_table([heading, *([cell.format(**each) for cell in form] for each in periods)])
     if curve := report.column_curve:
         scores = (f"{s:.3f} ± {e:.3f}" for s, e in zip(curve.scores, curve.errors, strict=True))

@@ -75,7 +75,7 @@ def test_cross_validated_figures_are_those_of_scikit_learn(user):
         "Precision of 'yes'": metrics.precision_score(y, f > 0),
         "Recall of 'yes'": metrics.recall_score(y, f > 0),
         "F1 of 'yes'": metrics.f1_score(y, f > 0),
-        "ROC area": metrics.roc_auc_score(y, f),
+        "ROC AUC": metrics.roc_auc_score(y, f),
         "Avg. precision of 'yes'": metrics.average_precision_score(y, f),
     }
     shown = {name: float(text) / 100 for name, text in figures(page).items()}

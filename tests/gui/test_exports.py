@@ -130,7 +130,7 @@ def test_a_charts_key_lies_below_its_plot(user):
     figures = user.window.exports.figures()
     for title, entry, axis in (
         ("Scores along γ", "validation", "γ ("),
-        ("ROC curve", "Majority", "False-positive rate"),
+        ("ROC curve", "Guessing", "False-positive rate"),
     ):
         drawing = ElementTree.fromstring(figures[title](formats.Page(".svg"))(Task()))
         heights = {

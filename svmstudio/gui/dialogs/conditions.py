@@ -15,6 +15,7 @@ from svmstudio.gui.widgets.basic import (
     control_row,
     described,
     labelled,
+    order_tabs,
     push_button,
 )
 
@@ -68,11 +69,9 @@ class Conditions(QWidget):
             button.hide()
             button.deleteLater()
         self.buttons = [self._button(condition) for condition in where]
-        last: QWidget = self.adding
         for place, button in enumerate(self.buttons):
             self._added.addWidget(button, *divmod(place, _IN_A_ROW))
-            self.setTabOrder(last, button)
-            last = button
+        order_tabs([self.adding, *self.buttons])
 
     def add(self) -> None:
         if text := self.value.text().strip():

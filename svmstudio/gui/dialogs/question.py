@@ -20,6 +20,7 @@ from svmstudio.gui.widgets.basic import (
     labelled,
     plain_label,
     push_button,
+    retitle,
 )
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.files.opening import Opening, Preview
@@ -154,8 +155,7 @@ class ClassList(QWidget):
     def _show_chosen(self) -> None:
         chosen = self._chosen()
         self.name.setText(" or ".join(chosen))
-        self.merge.setText("Rename" if len(chosen) == 1 else "Merge")
-        self.merge.setAccessibleName(self.merge.text())
+        retitle(self.merge, "Rename" if len(chosen) == 1 else "Merge")
         for widget in (self.name, self.merge):
             widget.setEnabled(bool(chosen))
 

@@ -28,7 +28,7 @@ from svmstudio.gui.widgets.theme import LIGHT
 
 KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 _FONT_PIXELS = 14
-_WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
+WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 # Qt writes a group for each change of pen, and lets through characters that XML forbids.
 _EMPTY_GROUP = re.compile(rb"<g [^>]*>\s*</g>\s*")
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
@@ -77,7 +77,7 @@ def with_footer(figure: Figure, footer: str) -> Figure:
 def _footer_place(page: Page) -> QRect:
     place = QRect(8, page.height, page.width - 16, 0)
     if page.footer:
-        text = QFontMetrics(small_font()).boundingRect(place, _WRAPPED, page.footer)
+        text = QFontMetrics(small_font()).boundingRect(place, WRAPPED, page.footer)
         place.setHeight(text.height() + 6)
     return place
 
@@ -141,6 +141,6 @@ def _paint_on(
             painter.save()
             painter.setFont(small_font())
             painter.setPen(QColor(LIGHT.muted))
-            painter.drawText(_footer_place(page), _WRAPPED, page.footer)
+            painter.drawText(_footer_place(page), WRAPPED, page.footer)
             painter.restore()
         paint(painter)

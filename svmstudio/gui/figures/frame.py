@@ -8,12 +8,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen
 
 from svmstudio.gui.canvas.axis import AxisItem
-from svmstudio.gui.figures.formats import Page, small_font
+from svmstudio.gui.figures.formats import WRAPPED, Page, small_font
 from svmstudio.gui.widgets.theme import LIGHT
 from svmstudio.session.geometry.view import Axis, Plane, Points, Range, Viewport
 
 _MARGIN, _TICK, _LEAST_SIDE = 12, 4, 40
-_WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 class Frame:
@@ -85,8 +84,8 @@ class Frame:
         place.moveTop(area.top() - heading_height(heading, self._cell.width()) - 4)
         for index, text in enumerate(heading):
             painter.setFont(small_font(bold=not index))
-            painter.drawText(place, _WRAPPED, text)
-            place.setTop(painter.boundingRect(place, _WRAPPED, text).bottom())
+            painter.drawText(place, WRAPPED, text)
+            place.setTop(painter.boundingRect(place, WRAPPED, text).bottom())
 
     def _crop(self, within: Viewport) -> None:
         mine = np.array([self.viewport.x, self.viewport.y])
@@ -118,7 +117,7 @@ def heading_height(heading: Sequence[str], width: float) -> float:
     """Its first line is bold, and none is cut off."""
     room = QRectF(0, 0, width - _MARGIN, 1e4)
     return sum(
-        QFontMetricsF(small_font(bold=not index)).boundingRect(room, _WRAPPED, text).height()
+        QFontMetricsF(small_font(bold=not index)).boundingRect(room, WRAPPED, text).height()
         for index, text in enumerate(heading)
     )
 

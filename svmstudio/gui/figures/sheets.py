@@ -58,8 +58,7 @@ def importance_figure(found: Sequence[Importance], metric: str, page: Page) -> E
             _write(painter, QRectF(_MARGIN, top, left - _MARGIN - 8, height), each.column, _RIGHT)
             bar = QRectF(left, top + 3, (right - left) * bar_length(each, found), height - 6)
             painter.fillRect(bar, QColor(LIGHT.accent if each.stands_out else LIGHT.muted))
-            text = f"{100 * each.fall:z.1f} ± {100 * each.spread:.1f}".replace("-", "−")
-            _write(painter, QRectF(right, top, 100, height), text, _RIGHT)
+            _write(painter, QRectF(right, top, 100, height), each.in_percent, _RIGHT)
 
     return lambda task: encode(page, paint)
 

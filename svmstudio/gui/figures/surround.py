@@ -7,13 +7,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmstudio.gui.canvas.legend import Entry, and_more, entry_width, paint_entry
-from svmstudio.gui.figures.formats import Page, small_font
+from svmstudio.gui.figures.formats import WRAPPED, Page, small_font
 from svmstudio.gui.figures.frame import Frame
 from svmstudio.gui.widgets.theme import LIGHT
 from svmstudio.session.geometry.view import Axis
 
 _MARGIN = 12
-_WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -33,14 +32,14 @@ class Surround:
         self._key = _wrap_evenly(
             key, metrics, inner.width(), most_rows=max(3, int(page.height / 5 / line))
         )
-        above = metrics.boundingRect(inner, _WRAPPED, caption).height() + 6 if caption else 0
+        above = metrics.boundingRect(inner, WRAPPED, caption).height() + 6 if caption else 0
         self.room = inner.adjusted(line, above, 0, -(1.3 + len(self._key)) * line)
 
     def paint(self, painter: QPainter, frames: Sequence[Frame]) -> None:
         metrics = QFontMetricsF(self._font)
         painter.setFont(self._font)
         painter.setPen(QColor(LIGHT.ink))
-        painter.drawText(self._inner, _WRAPPED, self._caption)
+        painter.drawText(self._inner, WRAPPED, self._caption)
         area = reduce(QRectF.united, (frame.area for frame in frames))
         below = QPointF(area.center().x(), area.bottom() + 1.7 * self._line)
         _title(painter, self._axes[0], below, area.width(), 0)

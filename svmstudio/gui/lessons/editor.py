@@ -140,6 +140,7 @@ class LessonEditor(QWidget):
         words.addWidget(self.attempt, 2)
         words.addWidget(self.markdown)
         self.tabs.setDocumentMode(True)
+        self.tabs.tabBar().setAccessibleName(self.tabs.accessibleName())
         self.tabs.addTab(page, "Words")
         self.tabs.addTab(scrolling(self.exercise), "Exercise")
         notes = column_layout(page := QWidget(), spacing=5)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
+from svmstudio.core.phrases import count_of
 from svmstudio.data.samples.real import REAL_SAMPLES
 from svmstudio.gui.panels.columns import ColumnsButton
 from svmstudio.gui.panels.held import HeldColumns
@@ -46,7 +47,7 @@ class DataPanel(Panel):
     def _show(self) -> None:
         dataset, source = self._workspace.editor.dataset, self._workspace.editor.document.source
         self.heading.setText(source.title)
-        rows = f"{len(dataset):,} {'row' if source.table else 'point'}{'s' * (len(dataset) != 1)}"
+        rows = count_of(len(dataset), "row" if source.table else "point")
         if source.table and not source.table.kept.all():
             rows = f"{len(dataset):,} of {len(source.table):,} rows"
         classes = f"{len(dataset.classes)} class{'es' * (len(dataset.classes) != 1)}"

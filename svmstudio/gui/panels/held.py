@@ -14,6 +14,7 @@ from svmstudio.gui.widgets.basic import (
     ElidedLabel,
     column_layout,
     described,
+    order_tabs,
     plain_tip,
     scrolling,
     tool_button,
@@ -62,6 +63,7 @@ class HeldColumn(QWidget):
         if profile.axis.levels:
             self.choice = described(Choice(self._hold), name, tip)
             layout.addWidget(self.choice, 8)
+            self.controls: tuple[QWidget, ...] = (self.choice,)
             return
         span = profile.high - profile.low
         self._steps = int(span) if profile.whole_numbers and 0 < span <= _STEPS else _STEPS
@@ -78,6 +80,7 @@ class HeldColumn(QWidget):
         self.field.setReadOnly(profile.axis.is_date)
         layout.addWidget(self.slider, 4)
         layout.addWidget(self.field)
+        self.controls = self.slider, self.field
 
     def show_value(self, value: float) -> None:
         profile = self._profile
@@ -172,17 +175,10 @@ class HeldColumns(QWidget):
         self.rows = {
             name: HeldColumn(self._editor.events, self._viewing, profiles[name]) for name in names
         }
-        previous: QWidget = self.reset
         for row in self.rows.values():
             layout.addWidget(row)
         self._area.setWidget(content)
-        for row in self.rows.values():
-            for control in row.findChildren(
-                QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly
-            ):
-                if control.focusPolicy() != Qt.FocusPolicy.NoFocus:
-                    self.setTabOrder(previous, control)
-                    previous = control
+        order_tabs([self.reset, *(each for row in self.rows.values() for each in row.controls)])
         content.installEventFilter(self)
         self._fit_height()
 

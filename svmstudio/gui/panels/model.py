@@ -1,7 +1,6 @@
 """Chooses the classifier, and shows the controls that apply to it."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
@@ -17,6 +16,7 @@ from svmstudio.gui.widgets.basic import (
     column_layout,
     described,
     form_layout,
+    order_tabs,
     plain_label,
 )
 from svmstudio.gui.widgets.icons import icon
@@ -143,21 +143,14 @@ class ModelPanel(Panel):
         self._order_tabs()
 
     def _order_tabs(self) -> None:
-        """As they are laid out, and not as they were made."""
         form = self.more.form
         items = [self.body.itemAt(place) for place in range(self.body.indexOf(self.more))]
         for row in range(form.rowCount()):
             items.append(form.itemAt(row, form.ItemRole.FieldRole))
         parts = [self.list, self.learner, self.add]
         parts += [part for item in items[1:] if item and (part := item.widget())]
-        stops = (
-            each
-            for part in parts
-            for each in (part, *part.findChildren(QWidget))
-            if each.focusPolicy() & Qt.FocusPolicy.TabFocus and each.window() is self.window()
-        )
-        for first, second in pairwise(stops):
-            self.setTabOrder(first, second)
+        every = (each for part in parts for each in (part, *part.findChildren(QWidget)))
+        order_tabs(each for each in every if each.window() is self.window())
 
     def _show_list(self) -> None:
         """A lone model that has no name of its own needs no list."""

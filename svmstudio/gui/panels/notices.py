@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QResizeEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QBoxLayout, QFrame, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
-from svmstudio.core.errors import Notice
+from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
@@ -17,6 +17,7 @@ from svmstudio.gui.widgets.basic import (
     described,
     plain_label,
     push_button,
+    retitle,
     set_tone,
 )
 from svmstudio.session.change import Change
@@ -26,6 +27,12 @@ from svmstudio.session.pages.tuning import Tuning
 
 _REARRANGING = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.LayoutRequest, QEvent.Type.Hide)
 _WIDE = 26  # in heights of a line
+
+
+def show_fix(button: QPushButton, fix: Fix | None) -> None:
+    button.setVisible(fix is not None)
+    if fix is not None:
+        retitle(described(button, "", f"{fix.label}. This can be undone."), fix.label)
 
 
 class Card(QFrame):
@@ -55,7 +62,7 @@ class NoticeCard(Card):
         self._editor, self._tuning = editor, tuning
         self._reveal = reveal
         self.notice: Notice | None = None
-        self.fix = self.add_button("Fix", "", self._apply_fix)
+        self.fix = self.add_button("", "", self._apply_fix)
         self.rows = self.add_button("Show the points", "Select the points concerned.", self._select)
         self._buttons = QBoxLayout(QBoxLayout.Direction.TopToBottom)
         self.body.addLayout(self._buttons)
@@ -73,11 +80,8 @@ class NoticeCard(Card):
         if notice is not None and notice != self.notice:
             self.message.setText(notice.message)
             set_tone(self, notice.level)
-            self.fix.setVisible(notice.fix is not None)
+            show_fix(self.fix, notice.fix)
             self.rows.setVisible(bool(notice.rows))
-            if notice.fix is not None:
-                self.fix.setText(notice.fix.label.replace("&", "&&"))
-                described(self.fix, notice.fix.label, f"{notice.fix.label}. This can be undone.")
         self.notice = notice
 
     def _apply_fix(self) -> None:

@@ -1,4 +1,4 @@
-"""The progress of work in the batch lane, with its Cancel button."""
+"""The progress of work in the batch lane, with its Stop button."""
 
 from typing import Any
 
@@ -8,6 +8,10 @@ from svmstudio.gui.widgets.basic import ElidedLabel, described, push_button
 from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.jobs.batch import Batch
+
+
+def progress_bar() -> QProgressBar:
+    return described(QProgressBar(textVisible=False), "Progress", "How much of the work is done.")
 
 
 def show_fraction(bar: QProgressBar, fraction: float) -> None:
@@ -25,9 +29,8 @@ class Progress(QWidget):
         super().__init__(parent)
         self._batch = batch
         self.title = ElidedLabel()
-        self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
-        self.bar.setTextVisible(False)
-        self.cancel = push_button("Cancel", "Stop this. Nothing is changed.", batch.cancel)
+        self.bar = progress_bar()
+        self.cancel = push_button("Stop", "Stop this. Nothing is changed.", batch.cancel)
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.title, 0, 0, 1, 2)

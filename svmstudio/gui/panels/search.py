@@ -1,12 +1,12 @@
 """Starts the search and follows it."""
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.search.axis import Axis, tried_settings
 from svmstudio.analysis.search.study import as_searched
 from svmstudio.core.notation import plain
 from svmstudio.gui.panels.progress import Progress
-from svmstudio.gui.widgets.basic import ElidedLabel, column_layout, described
+from svmstudio.gui.widgets.basic import ElidedLabel, column_layout, push_button, retitle
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.pages.tuning import Tuning
@@ -16,13 +16,12 @@ class SearchPanel(QWidget):
     def __init__(self, editor: Editor, tuning: Tuning) -> None:
         super().__init__()
         self._editor, self._tuning = editor, tuning
-        self.start = described(
-            QPushButton(),
-            "Search",
-            "Try many settings by cross-validation and apply the best. "
+        self.start = push_button(
+            "",
+            "Tune the model: try many settings by cross-validation and apply the best. "
             "You can go on working meanwhile.",
+            tuning.start,
         )
-        self.start.clicked.connect(lambda: tuning.start())
         self.progress = Progress(editor.events, tuning.batch, self)
         self.leader = ElidedLabel("muted")
         layout = column_layout(self)
@@ -37,7 +36,7 @@ class SearchPanel(QWidget):
         titles = [axis.title for axis in axes if axis.stepped and not learner.why_idle(axis.name)]
         # Only symbols are short enough for the button.
         are_symbols = titles and all(len(each) == 1 or each == plain(r"\cost") for each in titles)
-        self.start.setText(f"Find the best {' and '.join(titles) if are_symbols else 'settings'}")
+        retitle(self.start, f"Find the best {' and '.join(titles) if are_symbols else 'settings'}")
         self.start.setVisible(bool(axes))
 
     def _show_progress(self) -> None:

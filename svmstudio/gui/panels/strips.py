@@ -5,11 +5,18 @@ from itertools import zip_longest
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
 from svmstudio.core.errors import Fix, Notice, gravest_first
-from svmstudio.gui.panels.progress import show_fraction
-from svmstudio.gui.widgets.basic import ElidedLabel, column_layout, described, plain_label, set_tone
+from svmstudio.gui.panels.notices import show_fix
+from svmstudio.gui.panels.progress import progress_bar, show_fraction
+from svmstudio.gui.widgets.basic import (
+    ElidedLabel,
+    column_layout,
+    plain_label,
+    push_button,
+    set_tone,
+)
 from svmstudio.session.change import Change
 from svmstudio.session.events import Events
 from svmstudio.session.jobs.batch import Batch
@@ -23,8 +30,7 @@ class NoticeStrip(QFrame):
         self._on_fix = on_fix
         self.message = plain_label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.fix = QPushButton()
-        self.fix.clicked.connect(self._apply_fix)
+        self.fix = push_button("", "", self._apply_fix)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 3, 4, 3)
         layout.addWidget(self.message, 1)
@@ -36,10 +42,7 @@ class NoticeStrip(QFrame):
         if notice is not None:
             self.message.setText(notice.message)
             set_tone(self, notice.level)
-            self.fix.setVisible(bool(notice.fix and self._on_fix))
-            if notice.fix is not None:
-                self.fix.setText(notice.fix.label.replace("&", "&&"))
-                described(self.fix, notice.fix.label, f"{notice.fix.label}. This can be undone.")
+            show_fix(self.fix, notice.fix if self._on_fix else None)
 
     def _apply_fix(self) -> None:
         if self._on_fix and self.notice and self.notice.fix:
@@ -73,12 +76,9 @@ class ProgressStrip(QWidget):
         self._batches = batches
         self.title = ElidedLabel("muted")
         self.title.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
-        self.bar.setTextVisible(False)
+        self.bar = progress_bar()
         self.bar.setFixedWidth(70)
-        self.cancel = described(QPushButton("Stop"), "Stop", "Stop this. Nothing is changed.")
-        self.cancel.setAutoDefault(False)
-        self.cancel.clicked.connect(self._cancel)
+        self.cancel = push_button("Stop", "Stop this. Nothing is changed.", self._cancel)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.title, 1)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from svmstudio.data.table.edits import rows_of, weigh_rows
-from svmstudio.gui.widgets.basic import Choice, ElidedLabel, column_layout, described
+from svmstudio.gui.widgets.basic import Choice, ElidedLabel, column_layout, described, order_tabs
 from svmstudio.gui.widgets.sliders import NumberField
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
@@ -70,14 +70,12 @@ class ClassWeights(QWidget):
             row.hide()
             row.deleteLater()
         self.rows = {}
-        previous: QWidget = self.mode
         for name in names:
             field = NumberField(self._editor.events, partial(self._type_weight, name))
             described(field, f"Weight of class {name}", f"How much a point of {name} counts.")
             self.rows[name] = _WeightRow(f"Class {name}", field)
             self._layout.addWidget(self.rows[name])
-            self.setTabOrder(previous, field)
-            previous = field
+        order_tabs([self.mode, *(row.field for row in self.rows.values())])
 
 
 class RowWeight(_WeightRow):

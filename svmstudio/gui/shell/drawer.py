@@ -1,4 +1,4 @@
-"""The panels under the canvas. They are closed at first, and built when first opened."""
+"""The pages under the canvas. They are closed at first, and built when first opened."""
 
 from collections.abc import Callable
 
@@ -96,6 +96,9 @@ class Drawer(QWidget):
             self._pages[title] = self._builders[title]()
             self._stack.addWidget(self._pages[title])
         return self._pages[title]
+
+    def is_page(self, widget: QWidget | None) -> bool:
+        return widget in self._pages.values()
 
     def open(self, title: str | None) -> None:
         """Show this page, or with None close the drawer."""

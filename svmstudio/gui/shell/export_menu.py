@@ -4,10 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from svmstudio.gui.widgets.basic import plain_tip
+from svmstudio.gui.widgets.actions import add_action
 
 if TYPE_CHECKING:
     from svmstudio.gui.shell.exports import Exports
@@ -56,14 +55,11 @@ _SECTIONS: tuple[tuple[tuple[str, str, str, Command], ...], ...] = (
 
 
 def fill_export_menu(menu: QMenu, exports: Callable[[], "Exports"]) -> None:
-    def run(command: Command, checked: bool = False) -> None:
+    def run(command: Command) -> None:
         command(exports())
 
     menu.setToolTipsVisible(True)
     for section in _SECTIONS:
         menu.addSeparator()
         for title, keys, tip, command in section:
-            action = menu.addAction(title)
-            action.setShortcut(QKeySequence(keys))
-            action.setToolTip(plain_tip(tip))
-            action.triggered.connect(partial(run, command))
+            add_action(menu, title, partial(run, command), keys, tip=tip)

@@ -70,12 +70,8 @@ class Contents:
 
 def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictures]) -> bytes:
     """`pictures` has the PNGs of the canvas, the scores, the search and the board."""
-    document, fit, notices, report = (
-        contents.document,
-        contents.fit,
-        contents.notices,
-        contents.report,
-    )
+    document, fit = contents.document, contents.fit
+    notices, report = contents.notices, contents.report
     title, ranking, search = escape(document.source.title), contents.ranking, pictures["search"]
     if isinstance(report, Report):
         notices = [*notices, *report.evaluation.notices]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from svmstudio.gui.canvas.stage import Stage
 from svmstudio.gui.shell.drawer import Drawer
 from svmstudio.session.aids.declaration import PageAid, declared_aids
 from svmstudio.session.change import Change
@@ -28,7 +29,7 @@ class Middle(QSplitter):
     turned = Signal()
 
     def __init__(
-        self, workspace: Workspace, stage: QWidget, results: QWidget, drawer: Drawer
+        self, workspace: Workspace, stage: Stage, results: QWidget, drawer: Drawer
     ) -> None:
         super().__init__(_DOWN)
         self._aids, self._stage = workspace.aids, stage
@@ -89,6 +90,7 @@ class Middle(QSplitter):
         if wanted == self._arranged:
             return
         self._arranged = wanted
+        self._pass_focus(enlarged)
         with self.laid_out_once():
             self._scene.insertWidget(0, self._results if leading else self._stage)
             self._stage.setHidden(enlarged and leading)
@@ -98,6 +100,14 @@ class Middle(QSplitter):
             self.setStretchFactor(1, int(tall))  # Side by side, both give way to a wider column.
             self.share_room()
         self.turned.emit()
+
+    def _pass_focus(self, enlarged: bool) -> None:
+        """Between the canvas and a page that covers it. Qt would leave it on a tab."""
+        focus, drawer = self.window().focusWidget(), self._drawer
+        if enlarged and drawer.current and focus and self._scene.isAncestorOf(focus):
+            drawer.page(drawer.current).setFocus()
+        elif not enlarged and drawer.is_page(focus):
+            self._stage.canvas.setFocus()
 
 
 def _give(splitter: QSplitter, part: QWidget, size: float, room: int) -> None:

@@ -1,8 +1,11 @@
 """The Teach menu, of the commands that the aids declare. They only change the settings."""
 
-from PySide6.QtGui import QAction, QKeySequence
+from functools import partial
+
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
+from svmstudio.gui.widgets.actions import add_action
 from svmstudio.gui.widgets.basic import plain_tip
 from svmstudio.session.aids.aiding import Aiding
 from svmstudio.session.aids.declaration import Command, declared_aids, declared_commands, why_not
@@ -26,11 +29,11 @@ class TeachMenu:
         editor.events.watch(Change.AIDS | Change.RECIPE | Change.PLANE, self._show)
 
     def _add(self, command: Command) -> None:
-        self.actions[command.name] = action = self.menu.addAction(command.title)
+        toggle = partial(command.toggle, self._aids)
+        action = add_action(self.menu, command.title, toggle, command.keys)
         action.setCheckable(True)
         action.setToolTip(plain_tip(command.tip))
-        action.setShortcut(QKeySequence(command.keys))
-        action.triggered.connect(lambda: command.toggle(self._aids))
+        self.actions[command.name] = action
 
     def _show(self) -> None:
         """One that does not apply stays only while it is on, so that it can be switched off."""

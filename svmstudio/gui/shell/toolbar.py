@@ -1,7 +1,5 @@
 """The toolbar: sources, tools, the class to draw with, and undo."""
 
-from itertools import pairwise
-
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
@@ -12,7 +10,7 @@ from svmstudio.gui.canvas.tools import SELECT
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.shell.commands import Commands
 from svmstudio.gui.widgets.actions import add_action
-from svmstudio.gui.widgets.basic import Choice, described, plain_tip
+from svmstudio.gui.widgets.basic import Choice, described, order_tabs, plain_tip
 from svmstudio.gui.widgets.icons import icon
 from svmstudio.gui.widgets.theme import Appearance, Theme
 from svmstudio.session.change import Change
@@ -163,7 +161,7 @@ class Toolbar(QToolBar):
         self._show_buttons([self._add_class], self._after_classes, unfolded)
         self._class_list_action.setVisible(unfolded and not as_buttons)
         self._before_classes.setVisible(unfolded)
-        self._order_tab_stops()
+        order_tabs(map(self.widgetForAction, self.actions()))
         if unfolded and as_buttons:
             for action, name in zip(self.classes.actions(), names, strict=False):
                 self.button(action).setAccessibleName(f"Class {name}")
@@ -176,11 +174,6 @@ class Toolbar(QToolBar):
                 self.removeAction(action)
             elif action not in self.actions():
                 self._add_button(action, before)
-
-    def _order_tab_stops(self) -> None:
-        widgets = map(self.widgetForAction, self.actions())
-        for first, second in pairwise(w for w in widgets if w.focusPolicy().value):
-            self.setTabOrder(first, second)
 
     def _fit_width(self) -> None:
         layout = self.layout()

@@ -21,6 +21,7 @@ def add_action(
     sequences = {
         sequence.toString(): sequence
         for key in keys
+        if key != ""
         for sequence in (
             [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
         )

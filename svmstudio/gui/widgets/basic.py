@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt
@@ -82,6 +83,12 @@ def push_button(title: str, tip: str, on_press: Callable[[], object]) -> QPushBu
     return button
 
 
+def retitle(button: QPushButton, title: str) -> None:
+    """A screen reader says what the button now shows. `title` may hold a user's text."""
+    button.setText(title.replace("&", "&&"))
+    button.setAccessibleName(title.rstrip("…"))
+
+
 def say(label: QLabel, text: str) -> None:
     """A label with nothing to say takes no room."""
     label.setText(text)
@@ -150,6 +157,13 @@ def labelled(text: str, control: QWidget) -> tuple[QLabel, QWidget]:
     label = plain_label(text)
     label.setBuddy(control)
     return label, control
+
+
+def order_tabs(widgets: Iterable[QWidget]) -> None:
+    """Tab goes through those that take the focus in this order, and not as they were made."""
+    stops = (each for each in widgets if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    for first, second in pairwise(stops):
+        QWidget.setTabOrder(first, second)
 
 
 def show_title(window: QWidget, title: str) -> None:

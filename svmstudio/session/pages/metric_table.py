@@ -9,12 +9,12 @@ from svmstudio.session.pages.report import Report, Traces
 
 Headings = tuple[tuple[str, str], ...]
 CLASSIFIERS = (
-    ("This model", "The settings on the left, fitted without the rows that they are tested on."),
+    ("This model", "The present settings, fitted without the rows that they are tested on."),
     ("Logistic", "Baseline: plain logistic regression on the same columns and rows."),
-    ("Majority", "Baseline: always guessing the commonest class."),
+    ("Guessing", "Baseline: always guessing the commonest class."),
 )
 _MINORITY = (
-    "Minority",
+    "Guessing",
     "Baseline: always guessing the rarer class, as this threshold's rule does.",
 )
 METRICS = (
@@ -23,7 +23,7 @@ METRICS = (
     ("Precision of {}", "Of the rows called {}, the share that are."),
     ("Recall of {}", "Of the rows that are {}, the share that are found."),
     ("F1 of {}", "The harmonic mean of precision and recall for {}."),
-    ("ROC area", "How often a row of {} scores above another row, whatever the threshold."),
+    ("ROC AUC", "How often a row of {} scores above another row, whatever the threshold."),
     ("Avg. precision of {}", "The area under the precision–recall curve of {}."),
 )
 _MEANS = (
@@ -60,7 +60,7 @@ def tabulate(shown: Evaluation, report: Report) -> tuple[Headings, list[list[Est
     rows: Headings = METRICS
     positive = report.positive_name
     if len(shown.classes) > 2:
-        rows = tuple((f"{n} of {{}}" if n == "ROC area" else n, meaning) for n, meaning in rows)
+        rows = tuple((f"{n} of {{}}" if n == "ROC AUC" else n, meaning) for n, meaning in rows)
         rows += _MEANS
     return tuple((name.format(positive), tip.format(positive)) for name, tip in rows), columns
 

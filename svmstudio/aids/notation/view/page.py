@@ -98,7 +98,7 @@ class NotationPage(View):
         self.machine = self.machine_choice(PointsChoices)
         self.note = plain_label(wrap=True)
         tip = "Stop searching. The cost stays as it is."
-        self.cancel = push_button("Cancel", tip, self.notating.search.cancel)
+        self.cancel = push_button("Stop", tip, self.notating.search.cancel)
         tip = "Whose symbols the whole window shows. The two use one letter for opposite things."
         self.switch = described(Choice(workspace.choose_notation), "Notation", tip)
         self.switch.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)

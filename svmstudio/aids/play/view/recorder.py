@@ -54,7 +54,7 @@ class Recorder(QObject):
             work.events.report(error)
             return
         self._path = path
-        self.progress = QProgressDialog("Recording the frames…", "Cancel", 0, 100, self._stage)
+        self.progress = QProgressDialog("Recording the frames…", "Stop", 0, 100, self._stage)
         self.progress.setWindowTitle("Save as GIF")
         self.progress.setWindowModality(Qt.WindowModality.WindowModal)
         self.progress.canceled.connect(self.cancel)

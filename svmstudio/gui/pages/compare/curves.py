@@ -4,13 +4,12 @@ import html
 from collections.abc import Sequence
 from itertools import cycle, product
 
-import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
 from svmstudio.analysis.compare.leaderboard import Leaderboard, Row
 from svmstudio.core.phrases import quote
-from svmstudio.gui.pages.evaluate.curves import TICKS, thinned
+from svmstudio.gui.pages.evaluate.curves import TICKS, in_steps, thinned
 from svmstudio.gui.widgets.charts import Chart, dress_legend, pen
 from svmstudio.gui.widgets.theme import Appearance, Theme
 
@@ -48,9 +47,7 @@ class CurvesChart(Chart):
         for row, (colour, style) in zip(rows, line_looks(len(rows), self.theme), strict=True):
             assert row.rates is not None
             false, recall, precision = row.rates
-            # In steps, as average precision counts it: a slope would flatter.
-            steps = np.repeat(recall, 2)[1:-1], np.repeat(precision[1:], 2)
-            points = thinned(false, recall) if kind == ROC else thinned(*steps)
+            points = thinned(false, recall) if kind == ROC else in_steps(recall, precision)
             stroke = pen(colour, 1.5 * self.theme.scale, style)
             self.lines.append(pg.PlotCurveItem(*points, pen=stroke, antialias=True))
             self.box.addItem(self.lines[-1])

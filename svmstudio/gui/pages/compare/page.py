@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from svmstudio.analysis.compare import wording
 from svmstudio.analysis.compare.leaderboard import Row
-from svmstudio.analysis.scorers import METRICS
+from svmstudio.analysis.scorers import metric_choices
 from svmstudio.core.errors import Fix
 from svmstudio.gui.pages.compare.curves import PRECISION_RECALL, ROC, CurvesChart
 from svmstudio.gui.pages.compare.table import BoardSheet
@@ -20,6 +20,7 @@ from svmstudio.gui.widgets.basic import (
     plain_label,
     plain_tip,
     push_button,
+    retitle,
     set_tone,
 )
 from svmstudio.gui.widgets.lazy_widget import LazyWidget
@@ -120,12 +121,10 @@ class ComparePage(QWidget):
             return
         comparing, metric, wanted = self._comparing, self._editor.validation.metric, self._wanted
         board, stale, traced, kind = comparing.board, comparing.stale, comparing.traced, self._kind
-        two = len(self._editor.dataset.classes) <= 2
-        usable = (n for n, m in METRICS.items() if two or not m.two_classes_only or n == metric)
-        self.scorer.offer([(name, METRICS[name].heading) for name in usable], metric)
+        self.scorer.offer(metric_choices(len(self._editor.dataset.classes), metric), metric)
         self.kind.offer([(ROC, "ROC"), (PRECISION_RECALL, "Precision–recall")], kind)
         use = "Use the best" if board and wanted in board.rows[:1] else "Use this model"
-        self.use.setText("Use with its remedy" if wanted and wanted.fix else use)
+        retitle(self.use, "Use with its remedy" if wanted and wanted.fix else use)
         self.use.setEnabled(bool(wanted and (wanted.fix or not comparing.is_current(wanted))))
         for widget in (self.use, self.kind, self.results):
             widget.setVisible(board is not None)

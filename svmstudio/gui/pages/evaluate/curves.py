@@ -13,9 +13,10 @@ from svmstudio.analysis.evaluation import Evaluation
 from svmstudio.core.arrays import Floats
 from svmstudio.gui.widgets.charts import Chart, dress_legend, pen, translucent
 from svmstudio.gui.widgets.theme import Appearance, Theme
+from svmstudio.session.pages.metric_table import CLASSIFIERS
 from svmstudio.session.pages.report import Report
 
-NAMES = ("This model", "Logistic", "Majority")
+NAMES = tuple(name for name, _ in CLASSIFIERS)
 _STYLES = (Qt.PenStyle.SolidLine, Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine)
 TICKS = [[(tick, f"{tick:g}") for tick in (0, 0.5, 1)]]
 # Qt draws a smooth line slowly, and a chart this small shows no more than so many steps.
@@ -30,6 +31,11 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     step = np.floor(travelled * _STEPS)
     kept = np.flatnonzero((np.diff(step, prepend=-1) > 0) | (np.diff(step, append=np.inf) > 0))
     return x[kept], y[kept]
+
+
+def in_steps(recall: Floats, precision: Floats) -> tuple[Floats, Floats]:
+    """As average precision counts it: a slope would flatter."""
+    return thinned(np.repeat(recall, 2)[1:-1], np.repeat(precision[1:], 2))
 
 
 class Comparison(Chart):
@@ -109,9 +115,8 @@ class CurveChart(Comparison):
                 line.setData([], [])
             elif self._roc:
                 line.setData(*thinned(curve.x, curve.y))
-            else:  # In steps, as average precision counts it: a slope would flatter.
-                steps = np.repeat(curve.x, 2)[1:-1], np.repeat(curve.y[1:], 2)
-                line.setData(*thinned(*steps))
+            else:
+                line.setData(*in_steps(curve.x, curve.y))
         self._band.setVisible(curves[0] is not None)
         if own := curves[0]:
             # At a recall of 0 nothing is called positive, so there is no precision to bound.

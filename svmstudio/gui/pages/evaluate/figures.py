@@ -42,7 +42,7 @@ class MetricSheet(Sheet):
     def measure(self) -> None:
         figure = self.width_for(_WIDEST_FIGURE) - 6
         names = min(self.width_for(*(n for n, _ in self._rows)), self.width_for(_WIDEST_NAME)) - 6
-        widths = (names, figure, figure, self.width_for("Majority"))
+        widths = (names, figure, figure, self.width_for(CLASSIFIERS[-1][0]))
         self.setFixedWidth(sum(widths) + 4)
         for column, width in enumerate((*widths[:-1], 10)):  # The last takes the rest.
             self.setColumnWidth(column, width)

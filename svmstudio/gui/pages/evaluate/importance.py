@@ -40,8 +40,8 @@ class ImportanceSheet(Sheet):
         each = self._found[row]
         if column == 0:
             return Cell(each.column)
-        text = f"{100 * each.fall:z.1f} ± {100 * each.spread:.1f}".replace("-", "−")
-        return Cell(text, RIGHT, None if each.stands_out else self.theme.muted, tip=_MEANING)
+        ink = None if each.stands_out else self.theme.muted
+        return Cell(each.in_percent, RIGHT, ink, tip=_MEANING)
 
     def column_heading(self, column: int) -> Cell:
         if column == 0:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from svmstudio.analysis.counts import Counts
 from svmstudio.core.errors import Fix
@@ -18,9 +18,10 @@ from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.basic import (
     column_layout,
     control_row,
-    described,
     emphasised,
     plain_label,
+    push_button,
+    retitle,
     scrolling,
     set_tone,
 )
@@ -61,8 +62,7 @@ class EvaluatePage(QWidget):
         self.notices = NoticeStrips(self._apply_fix)
         self.metrics = MetricSheet(appearance)
         self.confusion = ConfusionSheet(appearance, evaluating.select_cell)
-        self.list_selected = described(QPushButton(), "List", "Show them on the Rows page.")
-        self.list_selected.clicked.connect(lambda: list_selected())
+        self.list_selected = push_button("", "Show them on the Rows page.", list_selected)
         self.details = Details(editor, evaluating, appearance)
         self.figures = self._arrange_figures()
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -183,6 +183,5 @@ class EvaluatePage(QWidget):
     def _show_selected(self) -> None:
         count = len(self._editor.selection) or len(self._evaluating.test_selection)
         self.list_selected.setEnabled(count > 0)
-        self.list_selected.setText(
-            f"List {count:,} selected" if count else "Click a cell to select"
-        )
+        title = f"List {count:,} selected" if count else "Click a cell to select"
+        retitle(self.list_selected, title)

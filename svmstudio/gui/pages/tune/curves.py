@@ -16,7 +16,7 @@ from svmstudio.gui.widgets.theme import Appearance, Theme
 _MOST_TICKS = 4
 
 
-class ScoreChart(Chart):
+class ValidationChart(Chart):
     """Validation scores with a band of one standard error, and training scores dashed."""
 
     def __init__(self, appearance: Appearance, name: str, tip: str) -> None:
@@ -82,7 +82,7 @@ class ScoreChart(Chart):
         dress_legend(self._legend, theme, theme.muted)
 
 
-class SectionChart(ScoreChart):
+class SectionChart(ValidationChart):
     """A cut through one cell of the map, along its first or second axis.
 
     A finer grid's line is short, so the nearest line of the coarse grid shows faintly behind it.
@@ -149,7 +149,7 @@ class SectionChart(ScoreChart):
         self.nearby[1].setData(places, [cell.training_score for cell in cells])
 
 
-class LearningChart(ScoreChart):
+class LearningChart(ValidationChart):
     def __init__(self, appearance: Appearance) -> None:
         tip = "If the validation score still rises at the right, more rows would help."
         super().__init__(appearance, "Learning curve", tip)

@@ -190,7 +190,7 @@ class MapView(QWidget):
     def _veil(self, painter: QPainter, area: QRectF) -> None:
         theme = self._appearance.theme
         painter.fillRect(area, translucent(theme.canvas, 0.35))
-        text = f"Stale: the {self._tuning.stale} has changed"
+        text = f"Out of date: the {self._tuning.stale} has changed"
         if self._tuning.other_owner is not None:
             text = "Of another model. A click returns to it"
         label = QFontMetricsF(self.font()).boundingRect(text).adjusted(-9, -4, 9, 4)

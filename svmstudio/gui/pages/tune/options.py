@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFrame, QSpinBox, QWidget
 
-from svmstudio.analysis.scorers import METRICS
+from svmstudio.analysis.scorers import METRICS, metric_choices
 from svmstudio.analysis.search.axis import Axis, tried_settings
 from svmstudio.analysis.search.dropping import LARGE_ROWS, PART
 from svmstudio.analysis.search.study import as_searched
@@ -16,7 +15,14 @@ from svmstudio.analysis.search.value_lists import read_values, write_values
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.settings import Setting
 from svmstudio.data.folds import MAX_SEED
-from svmstudio.gui.widgets.basic import Choice, TextField, described, form_layout, plain_label
+from svmstudio.gui.widgets.basic import (
+    Choice,
+    TextField,
+    described,
+    form_layout,
+    order_tabs,
+    plain_label,
+)
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.pages.tuning import Tuning
@@ -51,8 +57,8 @@ class Options(QFrame):
         self.time = Choice(lambda name: self._validate(time=name))
         self._add("Time order", self.time, "Train on the past, and test on the rows that follow.")
         self.refine = QCheckBox("Widen and refine")
-        described(self.refine, "Widen and refine", "Go past an edge, and look closer at the best.")
-        self._form.addRow("", self.refine)
+        tip = "Go past an edge, and look closer at the best."
+        self._form.addRow("", described(self.refine, self.refine.text(), tip))
         self.drop = QCheckBox("Drop hopeless cells early")
         tip = f"Try each cell on {PART:.0%} of the rows first, and leave out those far behind."
         self._form.addRow("", described(self.drop, self.drop.text(), tip))
@@ -91,8 +97,7 @@ class Options(QFrame):
             field.editingFinished.connect(lambda name=name: self._read_list(name))
             tip = "The values to try, or a range such as 1 to 10. A single value stays fixed."
             self._form.insertRow(row, title, described(field, f"{title} of the search", tip))
-        for before, after in pairwise([self.preset, *self.lists.values(), self.scorer]):
-            self.setTabOrder(before, after)
+        order_tabs([self.preset, *self.lists.values(), self.scorer])
         self.preset.offer(learner.presets.items(), plan.preset)
         self._form.setRowVisible(self.preset, bool(learner.presets))
         self._show_choices()
@@ -111,12 +116,7 @@ class Options(QFrame):
     def _show_choices(self) -> None:
         document, classes = self._editor.document, self._editor.dataset.classes
         validation = document.validation
-        metrics = [
-            (name, metric.heading)
-            for name, metric in METRICS.items()
-            if len(classes) <= 2 or not metric.two_classes_only or name == validation.metric
-        ]
-        self.scorer.offer(metrics, validation.metric)
+        self.scorer.offer(metric_choices(len(classes), validation.metric), validation.metric)
         has_positive = METRICS[validation.metric].needs_positive and len(classes) > 1
         self._form.setRowVisible(self.positive, has_positive)
         if has_positive:
@@ -124,11 +124,9 @@ class Options(QFrame):
                 zip(classes, classes, strict=True), classes[validation.positive_in(classes)]
             )
         columns = [(name, name) for name in document.source.group_columns]
-        self.group.offer(
-            [(None, "No groups"), *columns], validation.group and validation.group.name
-        )
+        self.group.offer([(None, "None"), *columns], validation.group and validation.group.name)
         times = [(name, name) for name in document.source.time_columns]
-        self.time.offer([(None, "Shuffled"), *times], validation.time and validation.time.name)
+        self.time.offer([(None, "None"), *times], validation.time and validation.time.name)
         self._form.setRowVisible(self.seed, validation.time is None)
 
     def _validate(self, **changes: Any) -> None:

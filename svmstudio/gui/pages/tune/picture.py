@@ -2,19 +2,18 @@
 
 import math
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
 from svmstudio.analysis.search import SearchResult
 from svmstudio.analysis.search.remarks import describe
-from svmstudio.gui.figures.formats import Page, encode
+from svmstudio.gui.figures.formats import WRAPPED, Page, encode
 from svmstudio.gui.pages.tune.layout import MapLayout, sheet_of, sheets
 from svmstudio.gui.pages.tune.painting import paint_map, plot_area
 from svmstudio.gui.widgets.theme import LIGHT
 
 _PANEL_WIDTH, _HEIGHT, _MARGIN, _TITLE_HEIGHT = 640, 480, 12, 26
 _LEAST_WIDTH, _PANELS_IN_A_ROW = 560, 4
-_WRAPPED = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWordWrap
 
 
 def map_picture(result: SearchResult, suffix: str) -> bytes:
@@ -44,7 +43,7 @@ def encode_map(result: SearchResult, page: Page) -> bytes:
                 title = (
                     f"Best{'' if result.finished else ' so far'}: {describe(result.best, result)}"
                 )
-            painter.drawText(panel, _WRAPPED, title)
+            painter.drawText(panel, WRAPPED, title)
             panel.adjust(0, _TITLE_HEIGHT, 0, 0)
             area = plot_area(panel, QFontMetricsF(painter.font()), result)
             paint_map(painter, MapLayout(result, sheet, area), LIGHT)

@@ -57,7 +57,7 @@ class Ranking(QTreeWidget):
             return
         self._entries, self._shown = entries, (entries, stale, theme, in_force())
         (model, score, at), *rows = ranking_table(entries, self._tuning.compared)
-        self.setHeaderLabels([model, f"{score} (stale)" if stale else score, at])
+        self.setHeaderLabels([model, f"{score} (out of date)" if stale else score, at])
         self.clear()
         if not entries:
             hint = QTreeWidgetItem(self, ["Press Compare kernels to tune and rank them all."])

@@ -1,10 +1,11 @@
 """One line on the search: its progress, or what to do next."""
 
-from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from svmstudio.core.errors import Fix
-from svmstudio.gui.panels.progress import show_fraction
-from svmstudio.gui.widgets.basic import ElidedLabel, described, plain_tip, push_button, set_tone
+from svmstudio.gui.panels.notices import show_fix
+from svmstudio.gui.panels.progress import progress_bar, show_fraction
+from svmstudio.gui.widgets.basic import ElidedLabel, plain_tip, push_button, set_tone
 from svmstudio.session.editor import Editor
 from svmstudio.session.pages.tuning import Tuning
 
@@ -17,10 +18,9 @@ class Status(QWidget):
         self._editor, self._tuning = editor, tuning
         self._offered: Fix | None = None
         self.line = ElidedLabel("muted")
-        self.bar = described(QProgressBar(), "Progress", "How much of the work is done.")
-        self.bar.setTextVisible(False)
+        self.bar = progress_bar()
         self.bar.setFixedWidth(110)
-        self.cancel = push_button("Cancel", "Stop, and keep what is found.", tuning.cancel)
+        self.cancel = push_button("Stop", "Stop, and keep what is found.", tuning.cancel)
         self.fix = QPushButton()
         self.fix.clicked.connect(lambda: self._offered and tuning.remedy(self._offered))
         layout = QHBoxLayout(self)
@@ -40,10 +40,8 @@ class Status(QWidget):
             self.line.setText(text)
             self.line.setToolTip(plain_tip(text))
             set_tone(self.line, tone)
-        if fix is not None and fix != self._offered:
-            described(self.fix, fix.label, f"{fix.label}. This can be undone.").setText(fix.label)
         self._offered = fix
-        self.fix.setVisible(fix is not None)
+        show_fix(self.fix, fix)
 
     def _news(self) -> tuple[str, str, Fix | None]:
         tuning, result = self._tuning, self._tuning.result
