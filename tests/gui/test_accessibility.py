@@ -114,6 +114,9 @@ class Inspector:
 
     def _inspect(self, place, top):
         self.user.settle()
+        self.look_at_once(place, top)
+
+    def look_at_once(self, place, top):
         for lazy in top.findChildren(LazyWidget):
             assert not lazy.isVisible() or lazy.content
         self.user.let_it_follow()
@@ -189,7 +192,7 @@ def test_the_panels_pages_and_dialogs_of_a_table(user, more, inspector, tmp_path
     work.editor.add_model(work.editor.recipe)
     for kind in LEARNERS.values():
         work.editor.choose_learner(kind)
-        inspector.look(kind.name)
+        inspector.look_at_once(kind.name, window)
     assert not inspector.report, inspector.report
     assert len(inspector.seen) > 100
 

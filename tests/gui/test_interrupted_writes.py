@@ -90,7 +90,7 @@ def test_what_the_export_menu_writes_survives(user, refused, tmp_path, monkeypat
     export(user, "Points", tmp_path / "new.csv")
     for title, name in {
         "Report": "report.html",
-        "Web page": "page.html",
+        "Publish as a web page": "page.html",
         "Points": "points.csv",
         "Results": "results.csv",
         "Leaderboard": "board.csv",

@@ -41,7 +41,7 @@ class LessonCommands:
         self.leave = self._add("&Leave the lesson", "Leave", tip, self._leave)
         menu.addSeparator()
         tip = "Start a lesson of your own, with what is on screen as its first step."
-        self.new = self._add("Ne&w lesson", "New", tip, self.authoring.begin)
+        self.new = self._add("New less&on", "New", tip, self.authoring.begin)
         tip = "Add, reword and reorder steps."
         self.edit = self._add("&Edit the lesson", "Edit", tip, self._switch_editing)
         tip = "Check a folder of students' files against the open lesson, into one CSV."

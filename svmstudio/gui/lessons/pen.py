@@ -104,14 +104,14 @@ class Ink(QWidget):
         if not pointing:
             QGuiApplication.restoreOverrideCursor()
             return
-        radius, ratio, colour = 5 * self._thickness(), self.devicePixelRatioF(), QColor(_MAGENTA)
+        radius, ratio, colour = 8 * self._thickness(), self.devicePixelRatioF(), QColor(_MAGENTA)
         dot = QPixmap(round(2 * radius * ratio), round(2 * radius * ratio))
         dot.setDevicePixelRatio(ratio)
         dot.fill(Qt.GlobalColor.transparent)
         with QPainter(dot) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            for share, alpha in ((1.0, 70), (0.3, 255)):
+            for share, alpha in ((1.0, 80), (0.4, 255)):
                 colour.setAlpha(alpha)
                 painter.setBrush(colour)
                 painter.drawEllipse(QPointF(radius, radius), share * radius, share * radius)

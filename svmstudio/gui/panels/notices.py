@@ -23,6 +23,7 @@ from svmstudio.gui.widgets.basic import (
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.events import Events
+from svmstudio.session.exports.exporting import EXPORTED
 from svmstudio.session.pages.tuning import Tuning
 
 _REARRANGING = (QEvent.Type.Resize, QEvent.Type.Move, QEvent.Type.LayoutRequest, QEvent.Type.Hide)
@@ -170,7 +171,7 @@ class NoticesPanel(QWidget):
         self._editor, self._tuning = editor, tuning
         self._reveal = reveal
         self._cards: list[NoticeCard] = []
-        self._errors_only = False
+        self._restricted = False
         self._layout = column_layout(self)
         self.failure = FailureCard(editor.events, self)
         self._layout.addWidget(self.failure)
@@ -190,13 +191,15 @@ class NoticesPanel(QWidget):
             MoreNotices(self, column)
 
     def restrict(self, names: frozenset[str] | None) -> None:
-        """A lesson's step shows only errors, unless it asks for the notices."""
-        self._errors_only = names is not None and "notices" not in names
+        """A lesson's step shows only errors and what was exported, unless it asks for all."""
+        self._restricted = names is not None and "notices" not in names
         self._show()
 
     def _show(self) -> None:
         notices = [
-            n for n in self._editor.events.notices if n.level == "error" or not self._errors_only
+            notice
+            for notice in self._editor.events.notices
+            if not self._restricted or notice.level == "error" or notice.code == EXPORTED
         ]
         while len(self._cards) < len(notices):
             self._cards.append(NoticeCard(self._editor, self._tuning, self._reveal, self))

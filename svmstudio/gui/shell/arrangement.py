@@ -97,8 +97,11 @@ class Arrangement(QSplitter):
         shown = course and (course, course.position), names, editing, presenting, scale, table
         if shown != self._shown:
             self._shown = shown
+            focus = self.window().focusWidget()
             with self._middle.laid_out_once():
                 self._arrange(names, editing=editing, table=table)
+            if focus and not focus.isVisible() and parts.stage.isVisible():
+                parts.stage.canvas.setFocus()  # Qt has passed it to whatever came next.
 
     def _arrange(self, names: frozenset[str] | None, *, editing: bool, table: bool) -> None:
         parts, course = self._parts, self._workspace.teaching.course
@@ -114,7 +117,7 @@ class Arrangement(QSplitter):
         parts.status_bar.setVisible(not bare or names is None or "readout" in names)
         parts.drawer.show_tabs(not bare or names is None)
         parts.stage.use_everyday_words(everyday)
-        parts.stage.allow_hint(names is None)
+        parts.stage.allow_hint(course is None)
         parts.result.heading.setVisible(names is None and not table)
         parts.toolbar.fold_tools(table)
         self._middle.lead_with_results(table)

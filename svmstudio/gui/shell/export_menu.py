@@ -11,15 +11,16 @@ from svmstudio.gui.widgets.actions import add_action
 if TYPE_CHECKING:
     from svmstudio.gui.shell.exports import Exports
 
+PUBLISH = "Publish as a &web page…"
 Command = Callable[["Exports"], None]
 # Title, shortcut, tooltip and command, in sections.
 _SECTIONS: tuple[tuple[tuple[str, str, str, Command], ...], ...] = (
     (
         ("&Figure…", "Ctrl+E", "Any plot as PNG, SVG or PDF.", lambda e: e.figure_dialog.open()),
         ("&Copy the picture", "Ctrl+Shift+C", "The canvas and its key.", lambda e: e.copy_figure()),
-        ("&Report…", "", "One web page with plots, scores and notices.", lambda e: e.save_report()),
+        ("&Report…", "", "One HTML file with plots, scores and notices.", lambda e: e.save_report()),
         (
-            "&Web page…",
+            PUBLISH,
             "",
             "The lesson, or else this scene, as one file that works in any browser.",
             lambda e: e.publish(),

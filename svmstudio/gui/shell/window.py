@@ -28,7 +28,7 @@ from svmstudio.gui.shell.aid_loader import AidLoader
 from svmstudio.gui.shell.arrangement import Arrangement, Parts
 from svmstudio.gui.shell.commands import Commands, open_offered, remembered_theme
 from svmstudio.gui.shell.drawer import Drawer
-from svmstudio.gui.shell.export_menu import fill_export_menu
+from svmstudio.gui.shell.export_menu import PUBLISH, fill_export_menu
 from svmstudio.gui.shell.project import ProjectControl
 from svmstudio.gui.shell.teach_menu import TeachMenu
 from svmstudio.gui.shell.toolbar import Toolbar
@@ -165,6 +165,8 @@ class MainWindow(QMainWindow):
 
     def _add_teaching(self) -> None:
         teach, lessons, present = self.teach.menu, self.lessons.menu, self.lessons.present
+        publish = next(each for each in self.export_menu.actions() if each.text() == PUBLISH)
+        lessons.insertAction(self.lessons.mark, publish)
         teach.menuAction().setToolTip("Draw more of the mathematics.")
         lessons.menuAction().setToolTip("Learn step by step.")
         self.toolbar.add_at_far_end(

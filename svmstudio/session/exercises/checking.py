@@ -17,7 +17,7 @@ from svmstudio.session.exercises.changes import (
     forbidden_change,
     on_the_steps_terms,
 )
-from svmstudio.session.exercises.measure import Work
+from svmstudio.session.exercises.measure import Measure, Work
 from svmstudio.session.exercises.measures import declared_measures, model_settings
 from svmstudio.session.project.exercise import (
     ChoiceExercise,
@@ -111,7 +111,7 @@ def _check_task(exercise: TaskExercise, given: Snapshot, theirs: Snapshot, task:
         except SVMStudioError as error:
             return Result(False, str(error))
         if not _holds(bool(value) if measure.kind is bool else value, condition):
-            unmet[title] = f"{title}: {_text(value, measure.kind)}."
+            unmet[title] = f"{title}: {_text(value, measure)}."
     return Result(not unmet, " ".join(unmet.values()))
 
 
@@ -125,8 +125,10 @@ def _holds(value: Any, condition: Condition) -> bool:
     return bool(_RELATIONS[condition.relation](value, wanted))
 
 
-def _text(value: object, kind: type) -> str:
-    if kind is bool:
+def _text(value: object, measure: Measure) -> str:
+    if measure.is_share:
+        return f"{value:.1%}"
+    if measure.kind is bool:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.4g}".replace("inf", "∞").replace("-", "−")

@@ -48,13 +48,15 @@ class Work:
 class Measure:
     """`read` gives a value of this `kind`, or raises SVMStudioError to say why there is none.
 
-    `choices` are all the words that it can give, if they are few.
+    `choices` are all the words that it can give, if they are few. One that `is_share` is told
+    to the student in per cent, as the Result panel has it.
     """
 
     title: str
     read: Callable[[Work], object]
     kind: type = float
     choices: tuple[str, ...] = ()
+    is_share: bool = False
 
     @property
     def is_number(self) -> bool:

@@ -112,8 +112,8 @@ _OF_THE_FIT = {
     "bound_vectors": Measure("Bound support vectors", lambda w: _margin(w).bound.sum(), int),
     "margin_width": Measure("Margin width", _margin_width),
     "training_errors": Measure("Misclassified", lambda w: w.fit.misclassified.sum(), int),
-    "unseen_score": Measure("Unseen score (0 to 1)", _unseen_score),
-    "test_error": Measure("Test error (0 to 1)", _test_error),
+    "unseen_score": Measure("Score on unseen points", _unseen_score, is_share=True),
+    "test_error": Measure("Test error", _test_error, is_share=True),
     "points": Measure("Points", lambda w: len(w.document.dataset), int),
     "selected": Measure("Selected points", lambda w: len(w.state.selection), int),
 }

@@ -1,4 +1,4 @@
-"""Export ▸ Web page."""
+"""Export ▸ Publish as a web page."""
 
 from PySide6.QtWidgets import QMessageBox
 
@@ -9,7 +9,7 @@ __all__ = ["table"]
 
 def test_cancelling_leaves_the_older_file(user, tmp_path):
     path = tmp_path / "page.html"
-    pick(user, "Web page")
+    pick(user, "Publish as a web page")
     user.name_file(path, settle=False)
     path.write_text("older")
     user.wait(lambda: user.window.exporting.batch.fraction > 0)
@@ -22,7 +22,7 @@ def test_cancelling_leaves_the_older_file(user, tmp_path):
 
 def test_a_table_is_published_only_after_the_user_has_been_told(user, table, tmp_path):
     user.workspace.editor.choose_learner(user.workspace.editor.document.learner_kinds["lda"])
-    pick(user, "Web page")
+    pick(user, "Publish as a web page")
     box = user.window.findChild(QMessageBox)
     assert "50 rows of 'table.csv'" in box.text()
     assert box.defaultButton() is box.button(QMessageBox.StandardButton.Cancel)

@@ -47,7 +47,8 @@ class Details(QTabWidget):
         self._importance_tab = _above(self.importance, self.no_importance, self.shuffle)
         self.setDocumentMode(True)
         self.tabBar().setDrawBase(False)
-        self.tabBar().setAccessibleName("Charts")
+        for part in (self, self.tabBar()):
+            part.setAccessibleName("Charts")
         for view, title, tip in (
             (self.over_time, "Time", "The score of each period, from the earliest to the latest."),
             (self.columns, "Columns", "The score by number of columns, and which are chosen."),

@@ -1,4 +1,4 @@
-"""Export ▸ Web page."""
+"""Export ▸ Publish as a web page."""
 
 from pathlib import Path
 
