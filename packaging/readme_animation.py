@@ -1,18 +1,16 @@
 """Record the README's animation from the real window: python packaging/readme_animation.py"""
 
-import os
-import tempfile
 from pathlib import Path
 from typing import cast
 
 import numpy as np
+from fresh_window import fresh_window, settle
 from PIL import Image, ImageQt
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygon
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
-from svmstudio.gui.shell.process import create_application, guard_process
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.gui.widgets.sliders import NumberSlider
 from svmstudio.session.files.catalogue import shipped_lessons
@@ -29,11 +27,6 @@ class Film:
         self.frames: list[Image.Image] = []
         self.durations: list[int] = []
 
-    def settle(self) -> None:
-        QTest.qWait(50)
-        while self._window.workspace.busy:
-            QTest.qWait(50)
-
     def drag(
         self, widget: QWidget, start: QPoint, moves: list[tuple[int, int]], steps: int
     ) -> None:
@@ -49,7 +42,7 @@ class Film:
         self.durations[-1] = _PAUSE_MS
 
     def _shoot(self, pointer: QPoint) -> None:
-        self.settle()
+        settle(self._window)
         picture = self._window.grab()
         with QPainter(picture) as painter:
             painter.setPen(QPen(Qt.GlobalColor.white, 1.5))
@@ -69,7 +62,7 @@ class Film:
 
 def record(window: MainWindow) -> None:
     film, workspace, canvas = Film(window), window.workspace, window.stage.canvas
-    film.settle()
+    settle(window)
     places = canvas.layers.places
     point = canvas.to_pixels(places[np.hypot(*(places - (1.27, 0.15)).T).argmin()])
     film.drag(canvas.viewport(), QPoint(*map(round, point)), [(10, 60), (60, -30), (0, 0)], 7)
@@ -77,9 +70,9 @@ def record(window: MainWindow) -> None:
     slider = cast(NumberSlider, window.model.controls["gamma"]).slider
     film.drag(slider, slider.rect().center(), [(40, 0), (-45, 0)], 12)
     workspace.opening.open_file(next(path for path in shipped_lessons() if "lifting" in path.name))
-    film.settle()
+    settle(window)
     workspace.teaching.go(1)
-    film.settle()
+    settle(window)
     page = window.drawer.page("Feature space")
     start = QPoint(page.width() // 4, page.height() // 2)
     picture = page.childAt(start) or page
@@ -88,13 +81,5 @@ def record(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as state:
-        os.environ["XDG_STATE_HOME"] = state
-        application: QApplication = create_application()
-        main_window = MainWindow()
-        with guard_process(main_window):
-            main_window.resize(1260, 700)
-            main_window.show()
-            record(main_window)
-            main_window.project.interrupt()
-            main_window.workspace.close()
+    with fresh_window(1260, 700) as main_window:
+        record(main_window)

@@ -65,3 +65,13 @@ def test_dates_offer_time_order_and_the_page_plots_it(user):
     assert page.details.over_time.built.lines[0].getData()[1] == pytest.approx(right)
     work.editor.undo()
     assert work.editor.validation.time is None
+
+
+def test_all_six_tabs_of_evaluate_fit_a_small_screen(user):
+    user.paste(table(day=(np.datetime64("2024-01-01") + np.arange(66)).astype(str)))
+    user.workspace.editor.edit_validation({"time": "day", "folds": 3}, "change the time order")
+    user.workspace.editor.edit_recipe({"select": 2}, "keep two columns")
+    bar = evaluated(user)[1].details.tabBar()
+    user.settle()
+    assert sum(map(bar.isTabVisible, range(bar.count()))) == 6
+    assert bar.width() >= bar.sizeHint().width()

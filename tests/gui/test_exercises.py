@@ -34,6 +34,19 @@ def press(user, button):
     user.settle()
 
 
+def test_a_step_that_hides_notices_tells_of_an_export_and_leaving_focuses_the_canvas(
+    user, tmp_path
+):
+    box = follow(user, tmp_path, TWO)
+    user.window.exports.save_points()
+    user.name_file(tmp_path / "points.csv")
+    assert "Wrote 'points.csv'" in user.messages
+    box.check.setFocus()
+    user.window.lessons.leave.trigger()
+    user.settle()
+    assert user.window.focusWidget() is user.canvas
+
+
 def test_a_student_answers_each_kind(user, tmp_path):
     words = {"hint": "Think.", "explanation": "*So* it is."}
     choice = ChoiceExercise(options=("up", "<b>down"), answer="<b>down", **words)

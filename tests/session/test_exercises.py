@@ -162,6 +162,10 @@ def test_the_folds_and_the_source_of_unseen_points_are_the_steps():
     drawn = replace(sample, source=Source("Drawing"))
     honest = task("unseen_score", "==", read("unseen_score", drawn))
     assert read("unseen_score", sample) != read("unseen_score", drawn)
+    unmet = check(
+        step(task("unseen_score", ">", 1.0), document=drawn), Response(work=Snapshot(drawn)), Task()
+    )
+    assert unmet.reason == f"Score on unseen points: {read('unseen_score', drawn):.1%}."
     assert check(step(honest, document=drawn), Response(work=Snapshot(sample)), Task()).solved
 
 

@@ -71,6 +71,7 @@ class ConditionRow(QWidget):
     def show_condition(self, condition: Condition) -> None:
         self._condition, measures = condition, declared_measures()
         titles = {n: "Model: " * n.startswith(MODEL) + plain(m.title) for n, m in measures.items()}
+        titles |= {n: f"{titles[n]} (0 to 1)" for n, m in measures.items() if m.is_share}
         titles.setdefault(condition.measure, condition.measure)
         self.measure.offer(titles.items(), condition.measure)
         measure = measures.get(condition.measure)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -122,7 +122,7 @@ class LessonEditor(QWidget):
         layout = column_layout(self, spacing=5)
         layout.setContentsMargins(12, 10, 12, 0)
         layout.addLayout(heading)
-        layout.addWidget(self.steps, 3)
+        layout.addWidget(self.steps, 2)
         layout.addWidget(ActionRow(self.add, self.up, self.down, self.remove))
         layout.addLayout(step)
         layout.addWidget(self.tabs, 9)
@@ -142,7 +142,10 @@ class LessonEditor(QWidget):
         self.tabs.setDocumentMode(True)
         self.tabs.tabBar().setAccessibleName(self.tabs.accessibleName())
         self.tabs.addTab(page, "Words")
-        self.tabs.addTab(scrolling(self.exercise), "Exercise")
+        self.tabs.addTab(area := scrolling(self.exercise), "Exercise")
+        laid_out = QTimer(self, singleShot=True, interval=50)
+        laid_out.timeout.connect(lambda: area.ensureWidgetVisible(self.exercise.remark))
+        self.exercise.tried.connect(laid_out.start)
         notes = column_layout(page := QWidget(), spacing=5)
         notes.setContentsMargins(0, 5, 0, 0)
         notes.addWidget(self.notes, 4)

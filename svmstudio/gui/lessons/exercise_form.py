@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from svmstudio.gui.lessons.condition_form import ConditionForm
@@ -46,6 +47,8 @@ def _options_in(text: str) -> tuple[str, ...]:
 
 
 class ExerciseForm(QWidget):
+    tried = Signal()  # Its `remark` then tells how the picture did.
+
     def __init__(self, workspace: Workspace, authoring: Authoring) -> None:
         super().__init__()
         self._workspace, self._authoring = workspace, authoring
@@ -137,6 +140,7 @@ class ExerciseForm(QWidget):
             self._remark("This picture solves it.", "good")
         else:
             self._remark(f"Not solved. {response.reason}", "muted")
+        self.tried.emit()
 
     def _remark(self, text: str, tone: str) -> None:
         say(self.remark, text)

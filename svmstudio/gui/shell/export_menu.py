@@ -18,7 +18,12 @@ _SECTIONS: tuple[tuple[tuple[str, str, str, Command], ...], ...] = (
     (
         ("&Figure…", "Ctrl+E", "Any plot as PNG, SVG or PDF.", lambda e: e.figure_dialog.open()),
         ("&Copy the picture", "Ctrl+Shift+C", "The canvas and its key.", lambda e: e.copy_figure()),
-        ("&Report…", "", "One HTML file with plots, scores and notices.", lambda e: e.save_report()),
+        (
+            "&Report…",
+            "",
+            "Plots, scores and notices, as HTML.",
+            lambda e: e.save_report(),
+        ),
         (
             PUBLISH,
             "",

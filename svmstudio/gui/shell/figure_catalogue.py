@@ -46,7 +46,9 @@ def tuning_figures(tuning: Tuning, followups: Followups) -> dict[str, Figure]:
         chart.stand_alone(result.study.metric.title)
 
     figures: dict[str, Figure] = {MAP: map_figure}
-    for place, axis in enumerate(result.first.free[:2] if focus else ()):
+    axes = result.first.free[:2]
+    # With one axis, the map is that curve already.
+    for place, axis in enumerate(axes if focus and len(axes) > 1 else ()):
         build = partial(SectionChart, place=place)
         figures[f"Scores along {axis.title}"] = chart_figure(build, fill_section)
     if curve:

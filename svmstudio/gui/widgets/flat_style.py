@@ -10,7 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QMargins, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPalette, QPen
-from PySide6.QtWidgets import QApplication, QProxyStyle, QStyle, QToolTip, QWidget
+from PySide6.QtWidgets import QApplication, QProxyStyle, QStyle, QTableView, QToolTip, QWidget
 
 from svmstudio.gui.runtime.error_guard import guarded
 from svmstudio.gui.widgets.theme import LIGHT, TONES, Theme
@@ -101,7 +101,7 @@ class _ToolButton(_Fusion):
 class _TabBar(_Fusion):
     def sizeFromContents(self, kind: Any, option: Any, size: QSize, bar: Any = None) -> QSize:
         title: QSize = option.fontMetrics.size(Qt.TextFlag.TextShowMnemonic, option.text)
-        return title + QSize(14, 7)
+        return title + QSize(12, 7)
 
     @guarded
     def drawControl(self, part: Any, option: Any, painter: QPainter, bar: Any = None) -> None:
@@ -111,7 +111,7 @@ class _TabBar(_Fusion):
 
 
 class _CheckBox(_Fusion):
-    """Radio buttons too."""
+    """Radio buttons too, and the ticks in a list."""
 
     def pixelMetric(self, metric: _Metric, option: Any = None, box: Any = None) -> int:
         if metric.name.endswith(("IndicatorWidth", "IndicatorHeight")):
@@ -202,7 +202,7 @@ class _Table(_Fusion):
         return super().styleHint(hint, option, table, result)
 
 
-class _List(_Fusion):
+class _List(_CheckBox):
     def sizeFromContents(self, kind: Any, option: Any, size: QSize, view: Any = None) -> QSize:
         return super().sizeFromContents(kind, option, size, view) + QSize(10, 6)
 
@@ -218,6 +218,9 @@ class _Surface(_Fusion):
             painter.fillRect(option.rect, self.theme.panel)
             if part != _Part.CE_HeaderEmptyArea and option.state & _State.State_Horizontal:
                 _underline(painter, option.rect, self.theme.rule)
+                if isinstance(table := widget.parent(), QTableView) and table.showGrid():
+                    area = option.rect
+                    painter.fillRect(area.right(), area.top(), 1, area.height(), self.theme.rule)
         else:
             super().drawControl(part, option, painter, widget)
 
@@ -260,7 +263,7 @@ class _ToolBar(_Surface):
 _STYLES: dict[str, Callable[[], _Fusion]] = {
     "QToolButton": _ToolButton,
     "QTabBar": _TabBar,
-    **dict.fromkeys(("QCheckBox", "QRadioButton"), _CheckBox),
+    **dict.fromkeys(("QCheckBox", "QRadioButton", "QListWidget"), _CheckBox),
     "QSlider": _Slider,
     "QScrollBar": _ScrollBar,
     "QProgressBar": _ProgressBar,

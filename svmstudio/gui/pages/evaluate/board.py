@@ -9,7 +9,7 @@ from svmstudio.gui.runtime.error_guard import guarded
 # Heights, in lines of text.
 _LEAST, _METRICS, _TALL = 10, 13, 24
 # Widths, in the same lines.
-_MATRIX, _CHARTS = 12, 20
+_MATRIX, _SMALL_MATRIX, _CHARTS = 12, 11, 20
 _FEW_CLASSES = 5
 
 
@@ -57,13 +57,18 @@ class Board(QWidget):
         needed = metrics.minimumWidth() + (_MATRIX + _CHARTS) * line
         narrow = self.isVisible() and not tall and self.width() < needed
         stacked = tall and self.width() < needed + _MATRIX * line
+        # The matrix gives way, so that no tab has to be scrolled to.
+        room = self.width() - metrics.minimumWidth() - 2 * grid.spacing()
+        tabs = charts.tabBar().sizeHint().width()
+        gives_way = not (tall or narrow) and tabs > room - _MATRIX * line
+        matrix.setMinimumWidth((_SMALL_MATRIX if gives_way else _MATRIX) * line)
+        charts.setMinimumWidth(0 if tall or narrow else min(tabs, room - matrix.minimumWidth()))
         if (tall, stacked, many, narrow, line) == self._arranged:
             return
         self._arranged = (tall, stacked, many, narrow, line)
         self.setMinimumHeight(_LEAST * line)
         for part in self._parts:
             grid.removeWidget(part)
-        matrix.setMinimumWidth(_MATRIX * line)
         tabbed = charts.indexOf(metrics) >= 0
         if narrow and not tabbed:
             charts.setCurrentIndex(charts.insertTab(0, metrics, "Metrics"))

@@ -97,7 +97,7 @@ class EvaluatePage(QWidget):
     def _arrange_figures(self) -> Board:
         matrix = QWidget()
         column = column_layout(matrix, spacing=4)
-        title = plain_label("True class ↓   Predicted →", tone="muted")
+        title = plain_label("True ↓   Predicted →", tone="muted")
         title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for widget in (title, self.confusion, self.list_selected):
             column.addWidget(widget)
@@ -135,10 +135,10 @@ class EvaluatePage(QWidget):
         )
         if shown and report:
             self.counts.setText(Counts.of(shown.model, report.positive).sentences)
-            self.figures.suit(len(shown.classes))
             self.metrics.show_figures(shown, report)
             self.confusion.show_figures(shown.model)
             self.details.show_figures()
+            self.figures.suit(len(shown.classes))
 
     def _show_caption(self) -> None:
         text, tone = self._describe()

@@ -152,7 +152,7 @@ class ThresholdView(QWidget):
         appearance.watch(self._fit_value)
         tip = "Make the model predict with this threshold. This can be undone."
         self.use = described(QPushButton("Use it"), "Use this threshold", tip)
-        self.use.clicked.connect(lambda: evaluating.use_threshold())
+        self.use.clicked.connect(self._use)
         controls = control_row(self.rule, self.value, self.unit, self.use)
         controls.setContentsMargins(0, 4, 0, 2)
         controls.setStretchFactor(self.rule, 1)
@@ -195,6 +195,10 @@ class ThresholdView(QWidget):
     def _choose(self, kind: str) -> None:
         target = Target(kind, _FIRST_AMOUNTS.get(kind, 0.0))
         self._evaluating.try_threshold(0.0 if kind == _USUAL else str(target))
+
+    def _use(self) -> None:
+        self.rule.setFocus()  # The button is about to be disabled.
+        self._evaluating.use_threshold()
 
     def _type(self, value: float) -> None:
         kind = self._amount[0]

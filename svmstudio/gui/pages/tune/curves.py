@@ -79,6 +79,7 @@ class ValidationChart(Chart):
         self._band.setBrush(translucent(theme.accent, 0.22))
         self._dots.setBrush(theme.accent)
         self._marker.setPen(pen(theme.muted, 1.3 * theme.scale, Qt.PenStyle.DotLine))
+        self._legend.setBrush(translucent(theme.canvas, 0.85))  # The marker may pass behind it.
         dress_legend(self._legend, theme, theme.muted)
 
 
