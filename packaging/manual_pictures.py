@@ -64,7 +64,7 @@ def analyst(window: MainWindow) -> None:
 
 
 if __name__ == "__main__":
-    with fresh_window(1260, 700) as main_window:
+    with fresh_window(1350, 724) as main_window:
         take(main_window, "window")
         for scene in (student, lecturer, tuning, analyst):
             scene(main_window)

@@ -22,7 +22,7 @@ from svmstudio.session.pages.report import Report
 from svmstudio.session.pages.tuning import Tuning
 from svmstudio.session.views.captions import describe_options, describe_recipe
 
-CANVAS, MAP, CONFUSION = "Points and boundary", "Map of the search", "Confusion matrix"
+CANVAS = "Points and boundary"
 
 
 def comparison_figures(board: Leaderboard, rows: list[Row]) -> dict[str, Figure]:
@@ -45,7 +45,7 @@ def tuning_figures(tuning: Tuning, followups: Followups) -> dict[str, Figure]:
         chart.show_section(result, focus)
         chart.stand_alone(result.study.metric.title)
 
-    figures: dict[str, Figure] = {MAP: map_figure}
+    figures: dict[str, Figure] = {"Map of the search": map_figure}
     axes = result.first.free[:2]
     # With one axis, the map is that curve already.
     for place, axis in enumerate(axes if focus and len(axes) > 1 else ()):
@@ -77,7 +77,7 @@ def evaluation_figures(
         chart.show_threshold(shown.choice.threshold)
         chart.add_heading("Threshold (dotted: best balanced accuracy)")
 
-    figures: dict[str, Figure] = {CONFUSION: partial(confusion_figure, shown.model)}
+    figures: dict[str, Figure] = {"Confusion matrix": partial(confusion_figure, shown.model)}
     if report.traces[0].roc:
         figures["ROC curve"] = chart_figure(partial(CurveChart, roc=True), fill)
         figures["Precision–recall curve"] = chart_figure(partial(CurveChart, roc=False), fill)
