@@ -117,7 +117,7 @@ class Arrangement(QSplitter):
         parts.status_bar.setVisible(not bare or names is None or "readout" in names)
         parts.drawer.show_tabs(not bare or names is None)
         parts.stage.use_everyday_words(everyday)
-        parts.stage.allow_hint(course is None)
+        parts.stage.allow_hint(not with_column)
         parts.result.heading.setVisible(names is None and not table)
         parts.toolbar.fold_tools(table)
         self._middle.lead_with_results(table)
