@@ -60,7 +60,7 @@ def test_the_manual_shows_pictures_and_follows_links(manual):
     assert reader.cursorForPosition(QPoint(30, 8)).block().text() == "Unsaved work"
     manual.back.click()
     manual.back.click()
-    assert manual.contents.currentItem().text() == "The window"
+    assert manual.contents.currentItem().text() == "Guide"
 
 
 def test_find_goes_through_every_place_on_every_page(manual):

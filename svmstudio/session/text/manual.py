@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 # The other pages follow these, by name.
 _FIRST = (
-    *("guide", "keys", "glossary", "lessons", "teaching", "panels", "data", "views"),
-    *("classifiers", "comparing", "evaluating", "tuning", "projects", "models", "mathematics"),
+    *("guide", "keys", "glossary", "lessons", "teaching", "data", "classifiers", "evaluating"),
+    *("tuning", "explaining", "projects", "models", "command-line", "python", "mathematics"),
 )
 
 
