@@ -11,6 +11,8 @@ from PySide6.QtGui import QPainter, QPen, QPolygon
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
+from svmstudio.aids.lift.settings import LiftChoices
+from svmstudio.aids.lift.view.orbit_view import OrbitView
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.gui.widgets.sliders import NumberSlider
 from svmstudio.session.files.catalogue import shipped_lessons
@@ -71,12 +73,14 @@ def record(window: MainWindow) -> None:
     film.drag(slider, slider.rect().center(), [(40, 0), (-45, 0)], 12)
     workspace.opening.open_file(next(path for path in shipped_lessons() if "lifting" in path.name))
     settle(window)
-    workspace.teaching.go(1)
+    assert workspace.teaching.course
+    chosen = (step.state.aids for step in workspace.teaching.course.lesson.steps)
+    views = [aids.page and aids[LiftChoices].view for aids in chosen]
+    workspace.teaching.go(views.index("points"))
+    QTest.qWait(_PAUSE_MS)  # The view is built in a later turn.
     settle(window)
-    page = window.drawer.page("Feature space")
-    start = QPoint(page.width() // 4, page.height() // 2)
-    picture = page.childAt(start) or page
-    film.drag(picture, picture.mapFrom(page, start), [(130, 10)], 20)
+    picture = next(each for each in window.findChildren(OrbitView) if each.isVisible())
+    film.drag(picture, QPoint(picture.width() // 4, picture.height() * 3 // 4), [(130, 10)], 20)
     film.save()
 
 
