@@ -3,6 +3,10 @@ import traceback
 from contextlib import contextmanager
 from pathlib import Path
 
+# Idle threads of BLAS and OpenMP would spin, on the cores that the other workers need.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 import numpy as np
 import pytest
 from hypothesis import settings
