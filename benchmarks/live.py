@@ -20,6 +20,7 @@ WINDOW_SIZE = (1440, 880)
 
 def results(works: list[str], quick: bool, seconds: float) -> Iterator[dict[str, Any]]:
     # Qt reads its platform from the environment, so it is imported once there is a screen.
+    import scipy.linalg  # noqa: F401 (the application loads it as it starts)
     from hand import watch_painting
     from live_cases import CASES, QUICK, measure
 

@@ -6,6 +6,7 @@ from importlib import import_module
 
 import pytest
 from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QGraphicsItem
 
 import svmstudio.gui
 from svmstudio.gui.runtime.error_guard import guarded
@@ -61,7 +62,7 @@ def test_every_override_that_qt_calls_from_within_python_is_contained():
         f"{kind.__name__}.{name}": vars(kind)[name].__code__
         for module in found
         for _, kind in inspect.getmembers(import_module(module.name), inspect.isclass)
-        if kind.__module__ == module.name and issubclass(kind, QObject)
+        if kind.__module__ == module.name and issubclass(kind, (QObject, QGraphicsItem))
         for name in CALLED_FROM_WITHIN & set(vars(kind))
     }
     assert "SketchItem.paint" in overrides

@@ -7,13 +7,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit
-from tests.gui.monkey import opens_a_menu
 
 from svmstudio.gui.widgets.basic import Choice
 from svmstudio.gui.widgets.theme import DARK
 from svmstudio.session.aids.declaration import declared_commands
 from svmstudio.session.change import Change
 from svmstudio.session.project.file import read_project
+from tests.gui.random_run.hand import opens_a_menu
 from tests.lessons.shipped import lesson_file
 
 TABLE = "a,b,c,leak,y\n" + "".join(

@@ -55,12 +55,13 @@ class ErrandMonkey(Monkey):
         tabs = page.details
         if tabs.isVisible() and tabs.isTabVisible(tabs.indexOf(tabs.threshold)):
             tabs.setCurrentWidget(tabs.threshold)
+            view = tabs.threshold.content
             self.user.let_it_follow()
             yield
             self.hand.use_any(tabs.threshold, Choice)
             yield
             yield from self._work(tabs.threshold, 2)
-            self.hand.use(tabs.threshold.built.use)
+            self.hand.use(view.use)
             yield
         yield from self._work(page, 2)
 

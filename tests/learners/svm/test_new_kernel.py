@@ -11,7 +11,7 @@ from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
 from svmstudio import load_model
-from svmstudio.aids.shared.tex import kernel_tex
+from svmstudio.aids.shared.kernel_tex import kernel_tex
 from svmstudio.cli import main
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.kernels.expression import parse_kernel

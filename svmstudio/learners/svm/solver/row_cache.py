@@ -86,7 +86,9 @@ class RowCache:
             self.members, self.gram = np.arange(len(members)), self.whole
         else:
             self.members, self.gram = members, self.whole.take(members)
-        size = min(2 * self.gram.padded_size, self.whole.padded_size, self.capacity)
+        # Growing past this size means computing every row again.
+        roomy = self.gram.padded_size * (16 if self.dear else 2)
+        size = min(roomy, self.whole.padded_size, self.capacity)
         if self._buffer.size < size * size:
             # Let go first, or both would count against the budget for a moment.
             self.rows = self._buffer = np.empty(0)

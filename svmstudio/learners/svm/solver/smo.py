@@ -159,7 +159,7 @@ class Smo:
                     wanted = np.argpartition(urgency, -size)[-size:]
                 chosen, part = self._working_set(rows, wanted)
                 # While violators wait outside, solving closely only overshoots.
-                share = 0.003 if restless < 0.8 * size else 0.1
+                share = 0.003 if restless < 0.8 * size else 0.2
                 self._iterate(part.state, max(aim, share * violation), False)
             self._absorb(rows, chosen, part)
 
