@@ -201,7 +201,7 @@ def warm(folder: Path) -> None:
 
 def large(folder: Path) -> None:
     print(f"RBF on 20 columns: peak memory, with a cache of {DEFAULT_CACHE_BYTES / 1e6:.0f} MB")
-    for count in (20_000, 50_000, 200_000):
+    for count in (20_000, 200_000):
         points, labels = datasets.make_classification(count, 20, n_informative=10, random_state=0)
         points = scale(points)
         tracemalloc.start()

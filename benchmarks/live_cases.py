@@ -62,7 +62,7 @@ CASES = (
     Case("five_classes", Sample("blobs", 2000, classes=5)),
     Case("side_by_side", _MOONS, beside=("knn", "tree", "forest")),
     Case("cost_path", _MOONS, page="path"),
-    Case("sweep_C", _MOONS, {"C": 0.1}, "cost", (0.1, 100.0)),
+    Case("sweep_C", _MOONS, {"C": 0.1}, "C", (0.1, 100.0)),
     Case("sweep_gamma", _MOONS, {"gamma": 0.1}, "gamma", (0.1, 10.0)),
 )
 
@@ -160,7 +160,7 @@ def _across_margin(window: MainWindow) -> tuple[QWidget, np.ndarray]:
 
 def _along_slider(window: MainWindow, case: Case) -> tuple[QWidget, np.ndarray]:
     """Every pixel between the handle's places for the two ends of the span."""
-    control = getattr(window.model, case.slider)
+    control = window.model.controls[case.slider]
     slider, ends = control.slider, []
     for value in case.span[::-1]:
         control.show_value(value)

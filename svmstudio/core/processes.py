@@ -89,7 +89,8 @@ class _Child:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                start_new_session=True,  # Ctrl-C is for the parent to handle.
+                # Ctrl-C is the parent's. In a session of its own, Linux would ignore its priority.
+                process_group=0,
             )
         except OSError as error:
             raise SVMStudioError(f"No process could be started to fit the model: {error}") from None

@@ -13,19 +13,15 @@ from svmstudio.core.tasks import Part, Task
 from svmstudio.data.folds import Splitting
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.fit import fit
-from svmstudio.learners.learner import Fit, Recipe, Status
+from svmstudio.learners.learner import Recipe, Status
 from svmstudio.learners.svm.compiled import compiler
-from svmstudio.learners.svm.result import SVMFit
 from svmstudio.learners.svm.settings import SVMSettings
-from svmstudio.learners.svm.solver.effort import DEFAULT_CACHE_BYTES
 
 LONG_SECONDS = 60.0
 FEWEST_ROWS = 20_000
 _OFFERED_LANDMARKS = 300
 # Each trial has this many times the last one's rows, until one takes long enough to judge by.
 _FIRST_ROWS, _GROWTH, _TELLING_SECONDS = 1000, 3, 0.4
-# With more free rows than the cache holds, the solver slows down in proportion.
-_CACHED_ROWS = math.isqrt(DEFAULT_CACHE_BYTES // 8)
 
 
 class Forecast(NamedTuple):
@@ -76,25 +72,12 @@ def forecast(dataset: Dataset, recipe: Recipe, splitting: Splitting, task: Task)
         if vectors and fewer_vectors:
             power = min(max(math.log(vectors / fewer_vectors, _GROWTH), 0.0), 1.0)
             is_convex = trial.status is not Status.stationary
-            slowing = max(_free_rows(trial) / share**power / _CACHED_ROWS, 1.0)
-            seconds_on_all = slowing * seconds / share ** (1 + power)
-            found = Forecast(seconds_on_all, vectors / share**power, is_convex)
+            found = Forecast(seconds / share ** (1 + power), vectors / share**power, is_convex)
             if is_last or seconds > _TELLING_SECONDS or found.seconds < LONG_SECONDS / 4:
                 return found
         if is_last or trial.status in (Status.not_separable, Status.infeasible):
             return None
         count, fewer_vectors = _GROWTH * count, vectors
-
-
-def _free_rows(trial: Fit) -> int:
-    """The most of any machine. With explicit features they have no kernel rows to keep."""
-    assert isinstance(trial, SVMFit)
-    return max(
-        0
-        if each.problem.rows.gram.linear
-        else int(each.problem.free(each.certificate.iterate.beta).sum())
-        for each in (trial.solutions or {}).values()
-    )
 
 
 def _spoken(seconds: float) -> str:

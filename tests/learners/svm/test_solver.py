@@ -40,6 +40,19 @@ def test_any_cache_budget_gives_the_same_answer_within_its_memory(data, gamma, c
     assert peak < cache_bytes + 8 * data[0].nbytes + 600 * len(rows)
 
 
+def test_more_free_rows_than_the_cache_holds_take_few_more_steps():
+    rows = rows_of(
+        make_classification(8000, 20, n_informative=10, random_state=0), "rbf(gamma=0.05)"
+    )
+    roomy, crowded = (
+        Formulation(cost=10.0).solve(rows, None, Effort(cache_bytes=size))
+        for size in (10**8, 10**6)
+    )
+    assert crowded.status is Status.optimal
+    assert crowded.certificate.primal == pytest.approx(roomy.certificate.primal, rel=2e-4)
+    assert crowded.steps < 3 * roomy.steps
+
+
 @pytest.mark.parametrize("loss", ["squared_hinge", "logistic"])
 @pytest.mark.parametrize("data", [MOONS, WIDE], ids=["moons", "wide"])
 def test_full_rank_problems_meet_their_stationarity_conditions(data, loss):

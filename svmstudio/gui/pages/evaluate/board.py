@@ -62,7 +62,8 @@ class Board(QWidget):
         tabs = charts.tabBar().sizeHint().width()
         gives_way = not (tall or narrow) and tabs > room - _MATRIX * line
         matrix.setMinimumWidth((_SMALL_MATRIX if gives_way else _MATRIX) * line)
-        charts.setMinimumWidth(0 if tall or narrow else min(tabs, room - matrix.minimumWidth()))
+        spare = max(room - matrix.minimumWidth(), 0)
+        charts.setMinimumWidth(0 if tall or narrow else min(tabs, spare))
         if (tall, stacked, many, narrow, line) == self._arranged:
             return
         self._arranged = (tall, stacked, many, narrow, line)

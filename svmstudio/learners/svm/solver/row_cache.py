@@ -40,8 +40,7 @@ class RowCache:
         self.rows: Floats = np.empty((0, 0))
         self.dear = whole.seconds_per_value > _DEAR_SECONDS
         self._is_member = np.zeros(len(whole), bool)
-        self._scratch = scratch
-        self._buffer = np.empty(0) if scratch is None else scratch.buffer
+        self._scratch = scratch or Scratch()
 
     @lazy
     def capacity(self) -> int:
@@ -89,13 +88,12 @@ class RowCache:
         # Growing past this size means computing every row again.
         roomy = self.gram.padded_size * (16 if self.dear else 2)
         size = min(roomy, self.whole.padded_size, self.capacity)
-        if self._buffer.size < size * size:
+        scratch = self._scratch
+        if scratch.buffer.size < size * size:
             # Let go first, or both would count against the budget for a moment.
-            self.rows = self._buffer = np.empty(0)
-            self._buffer = aligned_empty(min(size + size // 4, self.capacity) ** 2)
-            if self._scratch is not None:
-                self._scratch.buffer = self._buffer
-        self.rows = self._buffer[: size * size].reshape(size, size)
+            self.rows = scratch.buffer = np.empty(0)
+            scratch.buffer = aligned_empty(min(size + size // 4, self.capacity) ** 2)
+        self.rows = scratch.buffer[: size * size].reshape(size, size)
         self.slots = np.full(size, -1, np.intp)
         self.filled = 0
 

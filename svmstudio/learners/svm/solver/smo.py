@@ -152,7 +152,7 @@ class Smo:
             else:
                 crowded = free_count > 0.9 * size
                 if crowded:
-                    wanted = _extremes(rows, size)
+                    wanted = self._draw_by_violation(rows, urgency, violation, size)
                 elif restless > size:
                     wanted = self._sample(rows, urgency, violation, size)
                 else:
@@ -175,6 +175,15 @@ class Smo:
         violators = np.flatnonzero((urgency > 0) & (urgency < violation))
         urgency[violators] = self._random.random(len(violators)) * (violation / 2)
         return np.argpartition(urgency, -count)[-count:]
+
+    def _draw_by_violation(
+        self, rows: _Set, urgency: Floats, violation: float, count: int
+    ) -> Indices:
+        """For when the free rows do not fit the cache. The worst alone make little headway."""
+        gates = rows.state[RISE_GATE : FALL_GATE + 1, : len(rows)]
+        own = urgency - violation * (gates[0] == gates[1])
+        keys = own / (self._random.standard_exponential(len(rows)) + 1e-9)
+        return np.argpartition(keys, -count)[-count:]
 
     def _aim(self, state: Floats, tolerance: float) -> float:
         """Aim at once for the violation that the duality gap will ask for, to save a round."""
@@ -248,13 +257,6 @@ class Smo:
                 tolerance, whole = aim, False
             elif converged or self._must_pause:
                 return converged
-
-
-def _extremes(rows: _Set, count: int) -> Indices:
-    """The rows that most want to rise, and to fall: for when the free ones do not fit the cache."""
-    state, half = rows.state[:, : len(rows)], count // 2
-    sides = state[GRADIENT] + state[RISE_GATE], state[FALL_GATE] - state[GRADIENT]
-    return np.union1d(*(np.argpartition(side, -half)[-half:] for side in sides))
 
 
 def _set_size(free_count: int, restless: int) -> int:
