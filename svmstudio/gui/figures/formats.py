@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from io import BytesIO
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSizeF, Qt
 from PySide6.QtGui import (
@@ -10,7 +11,6 @@ from PySide6.QtGui import (
     QFont,
     QFontMetrics,
     QImage,
-    QImageReader,
     QImageWriter,
     QPageSize,
     QPaintDevice,
@@ -123,10 +123,13 @@ def encode(page: Page, paint: Callable[[QPainter], None]) -> bytes:
 
 
 def decode(png: bytes) -> QImage:
-    """Unlike `QImage.fromData`, a reader lets go of the GIL."""
-    file = QBuffer()
-    file.setData(png)
-    return QImageReader(file).read()
+    """By Pillow. Qt's reader asks for the GIL under a lock that icons need too, and deadlocks."""
+    from PIL import Image
+
+    picture = Image.open(BytesIO(png)).convert("RGBX")
+    pixels = picture.tobytes()
+    borrowed = QImage(pixels, picture.width, picture.height, QImage.Format.Format_RGBX8888)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
 
 
 def _paint_on(
