@@ -2,9 +2,9 @@ import os
 import subprocess
 import sys
 
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.conftest import LEFT, PLAIN
 
@@ -116,3 +116,14 @@ def test_explore_blocks_in_a_script_and_leaves_the_process_as_it_was(state):
         [sys.executable, "-c", SCRIPT], capture_output=True, text=True, env=environment, timeout=120
     )
     assert (done.stdout, done.returncode) == ("0.0 None\n1.0 None\nTrue True\n", 0), done.stderr
+
+
+def test_a_removed_models_canvas_may_still_hear_from_the_mouse(user):
+    editor = user.workspace.editor
+    add(user, TREE)
+    editor.show_model(0, True)
+    user.settle()
+    _, beside = user.window.stage.grid.canvases
+    editor.remove_model(beside.slot.model_id)
+    QApplication.sendEvent(beside, QEvent(QEvent.Type.Leave))  # as when it is hidden
+    assert (beside.slot.document, beside.slot.name) == (editor.document, TREE)

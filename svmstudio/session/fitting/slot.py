@@ -30,7 +30,7 @@ class ModelSlot:
     def __init__(self, editor: Editor, *, is_chosen: bool) -> None:
         self.editor, self.is_chosen = editor, is_chosen
         self.events = events = editor.events
-        self.model_id, self.in_use = editor.models.chosen, is_chosen
+        self._held = editor.models.chosen if is_chosen else None
         self.outcomes = Change.OUTCOME if is_chosen else Change.BESIDE
         self.live = LiveFit(events.new_lane, self._follow_outcome, events.report)
         self._probe = Inquiry[Reading](events, "probing", Change.READING)
@@ -39,6 +39,15 @@ class ModelSlot:
         if is_chosen:
             events.watch(Change.DATA | Change.RECIPE | Change.OUTCOME, self._diagnose)
         self.watch(Change.DRAG_END, self._complete)
+
+    @property
+    def in_use(self) -> bool:
+        return self._held is not None
+
+    @property
+    def model_id(self) -> int:
+        """Out of use it is the chosen model's: its own may be gone, while Qt's events go on."""
+        return self.editor.models.chosen if self._held is None else self._held
 
     @property
     def document(self) -> Document:
@@ -131,11 +140,9 @@ class ModelSlot:
 
     def hold(self, model_id: int | None, live: LiveFit) -> None:
         """Take over a model with its work, or with None go out of use."""
-        is_other = model_id != self.model_id
         self.live, live.on_change = live, self._follow_outcome
-        self.in_use = model_id is not None
-        self.model_id = self.model_id if model_id is None else model_id
-        if is_other:
+        if model_id != self._held:
+            self._held = model_id
             self._probe.forget()
             self.preview_boundary.clear()
             self.diagnosis.notices = []
