@@ -87,7 +87,7 @@ class ErrandMonkey(Monkey):
     def ask_why(self):
         page = self._open("Why")
         yield
-        self.workspace.editor.select(self.rng.permutation(self._row_ids)[:1])
+        self.workspace.editor.select(self.rng.permutation(self._row_ids.copy())[:1])
         yield
         yield from self._study(page)
 
