@@ -48,6 +48,7 @@ class ProjectControl(QObject):
         if path is not None:
             self._saving.save(path, then, partial(self._settle_conflict, path, then))
             return
+        self._keep_the_work_on_screen()
         ask_where_to_save(
             self._window,
             "Save the project",
@@ -191,6 +192,7 @@ class ProjectControl(QObject):
             follow(answer)
 
         self._workspace.aids.present(False)
+        self._keep_the_work_on_screen()
         box.setWindowTitle("Unsaved work")
         box.setIcon(QMessageBox.Icon.Question)
         box.setTextFormat(Qt.TextFormat.PlainText)
@@ -201,6 +203,10 @@ class ProjectControl(QObject):
         box.setDefaultButton(next(iter(answers)))
         box.finished.connect(finish)
         box.open()
+
+    def _keep_the_work_on_screen(self) -> None:
+        """A file that opened under a dialog would be saved in place of the work asked about."""
+        self._workspace.editor.loading.cancel()
 
     def _close_anyway(self) -> None:
         self._decided = True

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from svmstudio.session.document import Source
+from svmstudio.session.document import Document, Source
 from svmstudio.session.files.course import Course
 from svmstudio.session.files.saved_file import SavedFile
 from svmstudio.session.project.snapshot import Lesson, Response, Snapshot, Step
@@ -47,12 +47,7 @@ class Standing:
         """Whether a lesson was made of the work as it was left, and so saves it."""
         if self.left is None or self.file or self.is_step:
             return False
-        ours = self.left.document
-        return any(
-            theirs.dataset is ours.dataset
-            and (ours.is_drawing or replace(theirs, source=ours.source).is_same_work(ours))
-            for theirs in (step.state.document for step in steps)
-        )
+        return any(_is_kept_by(self.left.document, step.state.document) for step in steps)
 
 
 @dataclass(frozen=True)
@@ -83,6 +78,15 @@ class Unsaved:
             step_work=self.step_work,
             responses=self.responses,
         )
+
+
+def _is_kept_by(work: Document, step: Document) -> bool:
+    """On a drawing, the settings of a lone model are only tried."""
+    if step.dataset is not work.dataset:
+        return False
+    if work.is_drawing:
+        return work.models.handiwork in ([], step.models.handiwork)
+    return replace(step, source=work.source).is_same_work(work)
 
 
 def has_other_results(state: Snapshot, other: Snapshot) -> bool:
