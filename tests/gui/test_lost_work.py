@@ -4,8 +4,9 @@ import time
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from svmstudio.session.document import empty_drawing
 from svmstudio.session.project.file import read_project
 from tests.gui import test_projects
 from tests.gui.test_projects import Answer, answer, edit
@@ -191,3 +192,29 @@ def test_add_step_takes_a_number_that_is_still_being_typed(user):
     editor.add.trigger()
     steps = user.workspace.teaching.course.lesson.steps
     assert [step.state.document.recipe.learner.C for step in steps] == [1, 7]
+
+
+@pytest.mark.parametrize("ask", ["Ctrl+Shift+S", "Ctrl+Q"])
+def test_no_file_opens_under_a_dialog_about_the_work_on_screen(user, ask):
+    def read(task):
+        while True:
+            task.check()
+            time.sleep(0.005)
+
+    edit(user)
+    loading = user.workspace.editor.loading
+    loading.start("Reading", read, lambda result: None)
+    user.keys(ask)
+    assert not loading.running
+    QApplication.activeModalWidget().reject()
+
+
+def test_models_added_to_points_that_a_lesson_has_taken_are_kept(user):
+    editor, saving = user.workspace.editor, user.workspace.saving
+    edit(user)
+    for command in (user.window.lessons.new, user.window.lessons.leave):
+        command.trigger()
+        user.settle()
+    editor.duplicate_model(0)
+    editor.open(empty_drawing())
+    assert [len(piece.state.document.models) for piece in saving.left_behind] == [1, 2]
