@@ -7,7 +7,7 @@ import sys
 import time
 import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from svmstudio.core.errors import SVMStudioError
@@ -23,10 +23,15 @@ def write_atomically(path: str | Path, content: Content) -> None:
     write_together({Path(path): content})
 
 
-def write_together(files: Mapping[Path, Content]) -> None:
-    """No file is replaced until all are on the disk: only the renames can be interrupted."""
+def write_together(files: Mapping[Path, Content], *, as_one: bool = False) -> None:
+    """No file is replaced until all are on the disk: only the renames can be interrupted.
+
+    `as_one` is for files that are wrong beside older ones. The old files are then moved aside, the
+    first file first, and it is the last to arrive: whenever it is there, the others match it.
+    """
     drafts: dict[Path, Path] = {}
-    path = Path()
+    earlier: list[Path] = []
+    path, aside = Path(), f".earlier-{secrets.token_hex(3)}"
     try:
         for path, content in files.items():
             _remove_abandoned_drafts(path)  # First, since they may be what fills the disk.
@@ -36,10 +41,18 @@ def write_together(files: Mapping[Path, Content]) -> None:
                 continue
             drafts[path] = draft = _draft_for(path)
             _write(draft, "xb", content)
-        for path, draft in drafts.items():
             with suppress(OSError):  # There may be no old file, or no permissions on this disk.
                 shutil.copymode(path, draft)
-            draft.replace(os.path.realpath(path))
+        with ExitStack() as undo:
+            for path in drafts if as_one and len(drafts) > 1 else ():
+                if (real := Path(os.path.realpath(path))).exists():
+                    earlier.append(real.rename(f"{real}{aside}"))
+                    undo.callback(earlier[-1].replace, real)
+                else:
+                    undo.callback(real.unlink, missing_ok=True)
+            for path, draft in reversed(drafts.items()):
+                draft.replace(os.path.realpath(path))
+            undo.pop_all()
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -50,6 +63,9 @@ def write_together(files: Mapping[Path, Content]) -> None:
                 draft.unlink()
     for folder in {draft.parent for draft in drafts.values()}:
         _sync_folder(folder)
+    for old in earlier:
+        with suppress(OSError):
+            old.unlink()
 
 
 def require_writable(path: Path, inputs: Iterable[Path | None] = ()) -> None:

@@ -229,6 +229,15 @@ def test_libsvm_keeps_the_indices_of_a_libsvm_file(run, tmp_path, libsvm):
     assert libsvm("data") == ["0", "1"] * 20
 
 
+def test_libsvm_names_a_file_that_is_left_from_another_model(run, tmp_path):
+    for labels in (("no", "yes"), (0, 1)):
+        rows = "".join(f"{i % 2 + i / 50},{labels[i % 2]}\n" for i in range(40))
+        (tmp_path / "t.csv").write_text(f"x,class\n{rows}")
+        assert run("fit", tmp_path / "t.csv", "-o", tmp_path / "m.json")[0] == 0
+        said = run("export", tmp_path / "m.json", "--format=libsvm", "-o", tmp_path / "m.model")
+        assert ("m.labels is no part of this export" in "".join(said[1:])) == (labels == (0, 1))
+
+
 def test_libsvm_on_svmguide1(run, tmp_path, libsvm, shared_data):
     train, test = (next(shared_data.rglob(name)) for name in ("svmguide1", "svmguide1.t"))
     model = tmp_path / "m.json"

@@ -35,6 +35,34 @@ write_atomically(sys.argv[1], pieces())
     assert contents(tmp_path) == {"m": b"new", "other": b"other"}
 
 
+def test_files_that_belong_together_are_never_a_mixture(tmp_path, monkeypatch):
+    old = {"model": b"old model", "range": b"old range"}
+    new = {"model": b"new model", "range": b"new range", "labels": b"new labels"}
+    files, moments, replace = {tmp_path / name: new[name] for name in new}, [], os.replace
+
+    def look_and_rename(*paths):
+        moments.append(contents(tmp_path))
+        if len(moments) == failing:
+            raise PermissionError(13, "Held open")
+        replace(*paths)
+
+    for name in old:
+        (tmp_path / name).write_bytes(old[name])
+    monkeypatch.setattr(os, "replace", look_and_rename)
+    monkeypatch.setattr(os, "rename", look_and_rename)
+    for failing in range(1, 7):
+        moments.clear()
+        if failing == 6:  # There are five renames.
+            write_together(files, as_one=True)
+        else:
+            with pytest.raises(SVMStudioError, match="Held open"):
+                write_together(files, as_one=True)
+        assert contents(tmp_path) == (new if failing == 6 else old)
+        for found in moments:  # what a kill would leave
+            assert set(old.values()) <= set(found.values())
+            assert "model" not in found or {n: found[n] for n in new if n in found} == old
+
+
 def test_old_drafts_of_other_files_are_removed_and_nothing_else(tmp_path):
     for name in (".svmstudio-0123456789abcdef", ".svmstudio-notes"):
         (tmp_path / name).touch()

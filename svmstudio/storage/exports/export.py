@@ -56,6 +56,6 @@ def export(
     task.report(0.9)
     for each in exported.files:
         require_writable(each, inputs)
-    write_together(exported.files)
+    write_together(exported.files, as_one=True)
     remarks = [*(notice.message for notice in saved.notices), *exported.remarks]
     return Receipt(tuple(exported.files), exported.verdict, tuple(remarks))

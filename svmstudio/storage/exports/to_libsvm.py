@@ -58,6 +58,7 @@ def build_stored(saved: SavedModel, path: Path, task: Task) -> Exported:
     decisions, none = model.decide(rows, task), np.zeros(len(rows), bool)
     check = RoundtripCheck(saved, (), decisions, none * 0.0, none, "{} made from the model", task)
     files, remarks = _beside_the_model(saved, path)
+    remarks += _left_over(path.with_suffix(".range"))
     answers = _predict(text, partial(vectors.similarities, rows))
     return Exported({path: text.encode()} | files, _verdict(check, text, *answers), tuple(remarks))
 
@@ -103,6 +104,8 @@ def _beside_the_model(saved: SavedModel, path: Path) -> tuple[dict[Path, bytes],
         lines = [("label", "class"), *zip(labels, saved.model.classes, strict=True)]
         files[path.with_suffix(".labels")] = csv_text(lines).encode()
         remarks.append(f"{path.with_suffix('.labels').name} gives each label's class.")
+    else:
+        remarks += _left_over(path.with_suffix(".labels"))
     if len(labels) > 2:
         remarks.append("LIBSVM gives tied votes to the first class; here the scores break the tie.")
     if saved.model.has_probabilities:
@@ -112,6 +115,12 @@ def _beside_the_model(saved: SavedModel, path: Path) -> tuple[dict[Path, bytes],
             f"For the model's class, which follows {rule}, run it without -b 1."
         )
     return files, remarks
+
+
+def _left_over(path: Path) -> list[str]:
+    """A remark on a file that this model does not need. It stays, as it may be the user's own."""
+    message = f"{path.name} is no part of this export. If it is an earlier model's, delete it."
+    return [message] if path.exists() else []
 
 
 def _labels(saved: SavedModel) -> list[int]:
