@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 import numpy as np
@@ -79,6 +79,32 @@ class Splitting:
 
 
 USUAL_SPLITTING = Splitting()
+
+
+@dataclass(frozen=True, eq=False)
+class SplittingOfCopies(Splitting):
+    """For a sample with repeats: the distinct rows are split, and each copy goes with its row.
+
+    `origins` has, at each copy's id, the id of its row.
+    """
+
+    origins: Indices = field(kw_only=True)
+
+    @classmethod
+    def of(cls, plain: Splitting, origins: Indices) -> Self:
+        given = {each.name: getattr(plain, each.name) for each in fields(Splitting)}
+        return cls(**given, origins=origins)
+
+    def split(self, rows: Dataset, folds: int | None = None) -> tuple[list[Split], list[Notice]]:
+        origins = self.origins[rows.row_ids]
+        ids, first, row_of = np.unique(origins, return_index=True, return_inverse=True)
+        distinct = Dataset((), rows.labels[first], rows.classes, rows.weights[first], ids)
+        splits, notices = super().split(distinct, folds)
+
+        def copies(side: Indices) -> Indices:
+            return np.flatnonzero(np.isin(row_of, side))
+
+        return [(copies(kept), copies(held)) for kept, held in splits], notices
 
 
 class ClassTooSmall(SVMStudioError):

@@ -17,6 +17,7 @@ from svmstudio.analysis.validation import Validation
 from svmstudio.core.tasks import Task
 from svmstudio.data.samples.shapes import Sample
 from svmstudio.data.table.dataset import Column
+from svmstudio.learners.fit import fit
 from svmstudio.learners.registry import LEARNERS
 from svmstudio.session.document import DRAWING_RECIPE, from_sample
 
@@ -42,6 +43,25 @@ def test_the_average_of_straight_boundaries_is_the_best_one(workspace, following
     # The clouds' centres are at ±(1, 0.6), so that is the best boundary's normal.
     off = [np.abs(np.concatenate(shape.lines) @ [1, 0.6]).max() for shape in (each, average)]
     assert off[1] < 0.2 < 0.4 < off[0]
+
+
+def test_the_copies_of_a_row_share_a_side_in_the_folds_of_a_bootstrap_fit(monkeypatch):
+    refits = Refits(
+        Tester(Sample("moons", size=60).dataset(), Validation(), None), DRAWING_RECIPE, 0
+    )
+    given = []
+    monkeypatch.setattr(
+        "svmstudio.aids.draw_again.refits.fit", lambda *args, task: given.append(args) or fit(*args)
+    )
+    refits.make_next(Task())
+    ((rows, _, splitting),) = given
+    assert len(set(rows.columns[0].values)) < 50 < len(rows)
+    for _ in range(2):  # and in a fold's own folds
+        splits = splitting.split(rows)[0]
+        assert sorted(np.concatenate([held for _, held in splits])) == list(range(len(rows)))
+        for kept, held in splits:
+            assert not set(rows.columns[0].values[kept]) & set(rows.columns[0].values[held])
+        rows, splitting = rows.take(kept), splitting.inner
 
 
 def test_a_pan_fits_nothing_again(workspace, following, monkeypatch, mailbox):

@@ -12,6 +12,7 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Part, Task
+from svmstudio.data.folds import Splitting, SplittingOfCopies
 from svmstudio.data.samples.densities import truth_of
 from svmstudio.data.samples.shapes import SHAPES
 from svmstudio.data.table.dataset import Dataset
@@ -80,6 +81,14 @@ class Refits:
         drawn = tester.rows.take(np.arange(len(tester.rows)).repeat(self._times_drawn(number)))
         return replace(drawn, row_ids=np.arange(len(drawn)))
 
+    def _splitting(self, number: int) -> Splitting:
+        """For the folds in which a fit chooses its threshold or its number of columns."""
+        inner = self.tester.validation.inner
+        if self.tester.generator:
+            return inner
+        origins = self.tester.rows.row_ids.repeat(self._times_drawn(number))
+        return SplittingOfCopies.of(inner, origins)
+
     def _generator(self, number: int) -> np.random.Generator:
         return np.random.default_rng([self.seed, number, 3])
 
@@ -95,7 +104,7 @@ class Refits:
         rows, refit = self.sample(len(self.made)), None
         recipe = replace(self.recipe.among(rows.classes), probability=False)
         try:
-            if model := fit(rows, recipe, self.tester.validation.inner, task=task).model:
+            if model := fit(rows, recipe, self._splitting(len(self.made)), task=task).model:
                 said = model.predict(model.preparation.apply(self._asked(task).columns), task)
                 refit = Refit(model, self.labels_of(model.classes)[said])
         except SVMStudioError:
