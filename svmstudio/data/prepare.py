@@ -208,6 +208,8 @@ def pick_columns(columns: Sequence[Column], names: Sequence[str]) -> tuple[Colum
 def _learn_number(
     column: Column, weights: Floats, position: int, scale: Scale, keep_constant: bool
 ) -> NumberInput | None:
+    if not (keep_constant or np.count_nonzero(column.values)):
+        return None  # Most columns of a wide LIBSVM file end here, and quickly.
     present = ~np.isnan(column.values) & (weights > 0)
     values, known_weights = column.values[present], weights[present]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)

@@ -91,6 +91,8 @@ class Grid:
     cell_names: tuple[str, ...] = ()
     # What the last column stands for, whose cells then only show how each row begins.
     stored: StoredRows | None = None
+    # The cells that all the columns share which a LIBSVM file never lists.
+    zeros: Cells | None = None
 
 
 def tidy_name(name: str) -> str:
@@ -121,9 +123,15 @@ class ColumnFinder:
 
     def __init__(self, names: Sequence[str]) -> None:
         self._names = names
-        self._exact = {str(position + 1): position for position in range(len(names))}
-        self._exact |= {name: position for position, name in enumerate(names)}
-        self._folded = {name.casefold(): self._exact[name] for name in reversed(names)}
+
+    @cached_property
+    def _exact(self) -> dict[str, int]:
+        numbered = {str(position + 1): position for position in range(len(self._names))}
+        return numbered | {name: position for position, name in enumerate(self._names)}
+
+    @cached_property
+    def _folded(self) -> dict[str, int]:
+        return {name.casefold(): self._exact[name] for name in reversed(self._names)}
 
     def get(self, key: str) -> int | None:
         return self._exact.get(key, self._folded.get(key.strip().casefold()))

@@ -143,14 +143,14 @@ class Dataset:
 
     def take(self, rows: Indices | Mask) -> Self:
         """The rows at these ascending positions, or under this mask."""
-        # All the rows need no copy.
-        part = slice(None) if np.asarray(rows).dtype == bool and np.all(rows) else rows
+        if np.asarray(rows).dtype == bool and np.all(rows):  # All the rows need no copy.
+            return replace(self, ids_used=self.next_id)
         return replace(
             self,
-            columns=tuple(column.take(part) for column in self.columns),
-            labels=self.labels[part],
-            weights=self.weights[part],
-            row_ids=self.row_ids[part],
+            columns=tuple(column.take(rows) for column in self.columns),
+            labels=self.labels[rows],
+            weights=self.weights[rows],
+            row_ids=self.row_ids[rows],
             ids_used=self.next_id,
         )
 

@@ -195,3 +195,12 @@ def test_a_character_cut_by_the_end_of_a_block_is_still_utf_8(tmp_path, monkeypa
         as_csv([NAMES, *trees()]).replace("oak", "橡树").encode()
     )
     assert read_file(path).classes == ("elm", "橡树")
+
+
+def test_indices_that_no_libsvm_line_lists_are_zeros_which_are_stored_once():
+    columns = read_text("1 2:0.5 900:3\n-1 2:1.5 4:7\n").dataset().columns
+    values = np.column_stack([column.values for column in columns])
+    expected = np.zeros((2, 900))
+    expected[:, [1, 3, 899]] = [0.5, 0, 3], [1.5, 7, 0]
+    assert_array_equal(values, expected)
+    assert np.shares_memory(columns[0].values, columns[500].values)

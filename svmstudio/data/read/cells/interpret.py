@@ -38,7 +38,8 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
     proven: list[Mark | None] = []
     for cells in grid.columns:
         task.check()
-        proven.append(options.decimal or numerals.proven_mark(cells))
+        is_zeros = cells is grid.zeros
+        proven.append(options.decimal or (None if is_zeros else numerals.proven_mark(cells)))
     usual = _usual_mark(grid, proven)
     among_numbers = missing.AMONG_NUMBERS if options.missing is None else options.missing
     among_text = options.text_missing
@@ -51,8 +52,12 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
         usual, missing.folded(among_numbers), missing.folded(among_text), options.day_first
     )
     by_mark = {mark: replace(spelling, mark=mark) for mark in numerals.OTHER_MARK}
-    typed = []
+    typed, zeros = [], None
     for position, (name, cells) in enumerate(zip(names, grid.columns, strict=True)):
+        is_zeros = cells is grid.zeros and kinds.get(position) == "number"
+        if is_zeros and zeros:  # They are read once, however many columns share them.
+            typed.append(Typed(Column(name, zeros.column.values), spellings=zeros.spellings))
+            continue
         progress(position / len(names))
         if grid.stored is not None and position == len(names) - 1:
             rows = np.arange(len(grid.lines), dtype=np.float64)
@@ -60,6 +65,7 @@ def interpret(grid: Grid, task: Task, progress: Callable[[float], None]) -> Read
             continue
         own = by_mark[proven[position] or usual]
         typed.append(ColumnReader(name, cells, grid.lines, own, task).read(kinds.get(position)))
+        zeros = typed[-1] if is_zeros else zeros
     numeric = [i for i, one in enumerate(typed) if one.column.kind == "number" and not one.is_date]
     marks = {mark for i in numeric if (mark := proven[i])}
     orders = {one.day_first for one in typed} - {None}

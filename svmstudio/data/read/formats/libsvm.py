@@ -10,6 +10,7 @@ from svmstudio.data.read.formats.libsvm_lines import LABEL, Row, checked, repeat
 from svmstudio.data.read.grid import Grid
 from svmstudio.data.read.grid_builder import GridBuilder
 from svmstudio.data.read.options import ReadOptions
+from svmstudio.data.table.dataset import Kind
 from svmstudio.data.table.stored_rows import Holding
 
 _INDEX = re.compile(r"(?<!\S)([0-9]+):")
@@ -26,36 +27,43 @@ def read_libsvm(
 
     if like == "kernel" or (like is None and libsvm_stored.is_kernel(checked(rows()))):
         return libsvm_stored.read_kernel(rows, options, for_training=like is None)
-    span = None if like == "sparse" else _index_range(rows(0, 0.5), must_fit=like == "columns")
-    if span is None:
+    listed = None if like == "sparse" else _indices(rows(0, 0.5), must_fit=like == "columns")
+    if listed is None:
         return libsvm_stored.read_sparse(rows, options, for_training=like is None)
-    first, last = span
-    header = (LABEL, *(f"x{index}" for index in range(first, last + 1)))
-    builder = GridBuilder(len(header))
+    # One last column of zeros stands for all the indices that no line lists.
+    places = {index: place for place, index in enumerate(sorted(listed), 1)}
+    span = range(0 if 0 in listed else 1, max(listed, default=0) + 1)
+    width = len(places) + 1 + (len(span) > len(places))
+    builder = GridBuilder(width)
     for line, label, pairs in rows(0.5, 0.5):
-        cells = [label] + ["0"] * (len(header) - 1)
+        cells = [label] + ["0"] * (width - 1)
         parts = pairs.replace(":", " ").split()
         for index, value in zip(parts[::2], parts[1::2], strict=True):
-            cells[int(index) - first + 1] = value
+            cells[places[int(index)]] = value
         text.source.task.check()  # A short line may stand for very many cells.
         builder.add(line, cells)
-    columns, lines = builder.finish()
-    return Grid(header, columns, lines, options, kinds=dict.fromkeys(header[1:], "number"))
+    built, lines = builder.finish()
+    header = (LABEL, *(f"x{index}" for index in span))
+    columns = (built[0], *(built[places.get(index, -1)] for index in span))
+    zeros = built[-1] if len(span) > len(places) else None
+    kinds: dict[str, Kind] = dict.fromkeys(header[1:], "number")
+    return Grid(header, columns, lines, options, kinds=kinds, zeros=zeros)
 
 
-def _index_range(rows: Iterable[Row], *, must_fit: bool) -> tuple[int, int] | None:
-    """Check every line before anything is stored. Indices start at 1, or at 0 if one is 0.
+def _indices(rows: Iterable[Row], *, must_fit: bool) -> set[int] | None:
+    """Those that some line lists. Every line is checked before anything is stored.
 
-    None if a column for each index would be too large a table.
+    None if a column for each index, from 1 or from a listed 0, would be too large a table.
     """
-    first, last = 1, 0
+    first, last, listed = 1, 0, set()
     for count, (line, _, pairs) in enumerate(checked(rows), 1):
         if indices := list(map(int, _INDEX.findall(pairs))):
             if len(set(indices)) < len(indices):
                 raise repeated_index(line)
             first, last = min(first, *indices), max(last, *indices)
+            listed.update(indices)
         width = last - first + 2
         if not must_fit and (width > limits.MAX_COLUMNS or count * width > limits.MAX_CELLS):
             return None
         limits.check_shape(count, width)
-    return first, last
+    return listed

@@ -118,10 +118,10 @@ def _given_roles(reading: Reading, finder: ColumnFinder) -> dict[int, Role]:
 
 
 def _reason_to_ignore(reading: Reading, position: int) -> str | None:
-    typed = reading.typed[position]
-    column, values = typed.column, typed.column.present()
     if reading.options.format == "libsvm":
         return None  # Every index is meant as a feature.
+    typed = reading.typed[position]
+    column, values = typed.column, typed.column.present()
     if len(values) == 0:
         return "empty_columns"
     if typed.is_date:
