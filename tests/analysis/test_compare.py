@@ -231,3 +231,12 @@ def test_the_verdict(means, words):
     for each, mean, sign in zip(entrants, means, (1, -1, -1), strict=True):
         board = board.with_row(Row(each, each.recipe, 0.0, tuple(mean + sign * noise)))
     assert words in wording.verdict(board)
+
+
+def test_two_folds_do_not_call_a_large_lead_no_better_than_guessing():
+    entrant = Entrant("a", Recipe(KNN()))
+    study = Study.of(table()[2], entrant.recipe, Plan(), Validation(2))
+    row = Row(entrant, entrant.recipe, 0.0, (0.8, 0.95))
+    board = Leaderboard(study, (entrant,), study.guess()).with_row(row)
+    assert not board.beats_guessing
+    assert "'a' leads, but 2 folds are too few to tell" in wording.verdict(board)

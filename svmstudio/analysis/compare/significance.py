@@ -8,6 +8,8 @@ import numpy as np
 from svmstudio.data.folds import Split
 
 LEVEL = 0.05
+# To be clear, a lead must be 16 times its spread over two folds, 4 times over three, once over ten.
+ENOUGH_FOLDS = 4
 
 
 def p_value(first: Sequence[float], second: Sequence[float], splits: Sequence[Split]) -> float:

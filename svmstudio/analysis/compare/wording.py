@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from svmstudio.analysis.compare.leaderboard import Leaderboard, Row
+from svmstudio.analysis.compare.significance import ENOUGH_FOLDS
 from svmstudio.analysis.scoring import BALANCE, is_rare
 from svmstudio.analysis.search.axis import Axis, tried_settings
+from svmstudio.analysis.search.result import TIE
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of, listing, quote
 
@@ -94,9 +96,17 @@ def _conclusion(board: Leaderboard) -> str:
     if not board.scored:
         return "No model could be scored." if board.finished else ""
     best, *others = board.scored
-    if not board.beats_guessing:
-        return f"No model is clearly better than always guessing {quote(board.guess[0])}."
     alike = [row.name for row in others if not row.clearly_worse]
+    guessing = f"always guessing {quote(board.guess[0])}"
+    leads = best.score > board.guess[1] + TIE
+    if _has_few_folds(board) and leads and (alike or not board.beats_guessing):
+        return (
+            f"{quote(best.name)} leads, but {len(board.study.splits)} folds are too few to tell "
+            f"whether it is better than {listing(alike) if board.beats_guessing else guessing}. "
+            "With so few, even a large lead can be luck."
+        )
+    if not board.beats_guessing:
+        return f"No model is clearly better than {guessing}."
     if not others:
         return f"{quote(best.name)} is clearly better than guessing."
     if not alike:
@@ -109,10 +119,15 @@ def _conclusion(board: Leaderboard) -> str:
     )
 
 
+def _has_few_folds(board: Leaderboard) -> bool:
+    return len(board.study.splits) < ENOUGH_FOLDS
+
+
 def _standing(row: Row, board: Leaderboard) -> str:
     if row.problem:
         return f"{row.problem} Remedy: {row.fix.label}." if row.fix else row.problem
-    standing = "clearly worse" if row.clearly_worse else "not clearly worse"
+    unsettled = "too few folds to tell" if _has_few_folds(board) else "not clearly worse"
+    standing = "clearly worse" if row.clearly_worse else unsettled
     standing = "highest score" if row is board.rows[0] else standing
     standing += " (optimistic)" * row.entrant.flattered
     return standing if row.converged else f"{standing} (training stopped early)"
