@@ -132,7 +132,7 @@ def _command_parser(command: str) -> ArgumentParser:
 
 def _add_evaluate_arguments(parser: ArgumentParser) -> None:
     for flag, metavar, purpose in (
-        ("--report", "FILE.html", "write it all as a web page, with a leaderboard and the reasons"),
+        ("--report", "FILE.html", "write it all as a web page, with a leaderboard and Why"),
         ("--predictions", "CSV", "write each row's label, prediction and score; also .parquet"),
     ):
         parser.add_argument(flag, type=Path, metavar=metavar, help=purpose)

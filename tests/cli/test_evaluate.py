@@ -111,7 +111,7 @@ def test_the_report_holds_a_command_that_repeats_it(run, data, tmp_path):
     found = run("evaluate", data, *SVM, "--folds", 2, "--threshold", "top:0.2", "--report", page)
     text = page.read_text(encoding="utf-8")
     assert "<td>Logistic regression</td>" in text.split("<h2>Leaderboard</h2>")[1]
-    assert "<td>&lt;b&gt;</td>" in text.split("<h2>Reasons</h2>")[1].split("<h2>")[0]
+    assert "<td>&lt;b&gt;</td>" in text.split("<h2>Why</h2>")[1].split("<h2>")[0]
     assert "Lift curve</figcaption>" in text
     page.unlink()
     command = shlex.split(html.unescape(re.search("<pre>(.*)</pre>", text)[1]))

@@ -124,9 +124,10 @@ def encode(page: Page, paint: Callable[[QPainter], None]) -> bytes:
 
 def decode(png: bytes) -> QImage:
     """By Pillow. Qt's reader asks for the GIL under a lock that icons need too, and deadlocks."""
-    from PIL import Image
+    from PIL.PngImagePlugin import PngImageFile
 
-    picture = Image.open(BytesIO(png)).convert("RGBX")
+    # `Image.open` would take our largest figures for an attack, and warn.
+    picture = PngImageFile(BytesIO(png)).convert("RGBX")
     pixels = picture.tobytes()
     borrowed = QImage(pixels, picture.width, picture.height, QImage.Format.Format_RGBX8888)
     return borrowed.convertToFormat(QImage.Format.Format_RGB32)

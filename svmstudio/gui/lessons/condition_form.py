@@ -4,11 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
 from svmstudio.core.notation import plain
-from svmstudio.gui.widgets.actions import add_action
+from svmstudio.gui.widgets.actions import add_switches
 from svmstudio.gui.widgets.basic import (
     Choice,
     TextField,
@@ -103,11 +102,11 @@ class ConditionForm(QWidget):
         tip = "Everything else must stay as the step has it, or the task is not solved."
         self.choose = described(QPushButton("The student may…"), "The student may", tip)
         self.allowed = plain_label(tone="muted", wrap=True)
-        self.free: dict[str, QAction] = {}
         menu = QMenu(self)
-        self._offer(menu, EDITS | {ANY_SETTING: "Change the model in any way"})
+        edits = EDITS | {ANY_SETTING: "Change the model in any way"}
+        self.free = add_switches(menu, edits, self._switch)
         titles = {name: plain(measure.title) for name, measure in model_settings().items()}
-        self._offer(menu.addMenu("Change one setting"), titles)
+        self.free |= add_switches(menu.addMenu("Change one setting"), titles, self._switch)
         self.choose.setMenu(menu)
         self._layout = column_layout(self, spacing=4)
         for part in (self.add, self.choose, self.allowed):
@@ -130,11 +129,6 @@ class ConditionForm(QWidget):
             action.setChecked(name in task.free)
         titles = ", ".join(action.text() for action in self.free.values() if action.isChecked())
         self.allowed.setText(f"Allowed: {titles}." if titles else "Points and model stay as given.")
-
-    def _offer(self, menu: QMenu, titles: dict[str, str]) -> None:
-        for name, title in titles.items():
-            self.free[name] = add_action(menu, title, partial(self._switch, name))
-            self.free[name].setCheckable(True)
 
     def _switch(self, name: str) -> None:
         self._on_change(typing=False, free=tuple(sorted({*self._task.free} ^ {name})))

@@ -19,7 +19,7 @@ from svmstudio.gui.lessons.card import ActionRow
 from svmstudio.gui.lessons.controls import RESULTS, SETTINGS
 from svmstudio.gui.lessons.exercise_form import ExerciseForm
 from svmstudio.gui.lessons.words_box import WordsBox
-from svmstudio.gui.widgets.actions import add_action
+from svmstudio.gui.widgets.actions import add_action, add_switches
 from svmstudio.gui.widgets.basic import (
     ElidedLabel,
     TextField,
@@ -109,10 +109,7 @@ class LessonEditor(QWidget):
     def _offer_controls(self, switches: Mapping[str, str]) -> None:
         menu = QMenu(self)
         for title, group in (("Settings", SETTINGS), ("Results", RESULTS), ("Aids", switches)):
-            part = menu.addMenu(title)
-            for name, text in group.items():
-                self.controls[name] = add_action(part, text, partial(self._switch_control, name))
-                self.controls[name].setCheckable(True)
+            self.controls |= add_switches(menu.addMenu(title), group, self._switch_control)
         self.choose.setMenu(menu)
 
     def _arrange(self) -> None:

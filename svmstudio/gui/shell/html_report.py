@@ -90,7 +90,7 @@ def html_report(contents: Contents, command: Text, pictures: Mapping[str, Pictur
         "<h2>Scores</h2>",
         _scores(report, searched=bool(search or ranking)),
         f'<div class="beside">{_figures(pictures.get("scores", {}))}</div>',
-        "<h2>Reasons</h2>",
+        "<h2>Why</h2>",
         _reasons(contents.reasons),
         "<h2>Leaderboard</h2>",
         _leaderboard(contents.board, document),
@@ -180,7 +180,7 @@ def _scores(report: Report | str, *, searched: bool) -> str:
 
 def _reasons(reasons: Reasons | str) -> str:
     if isinstance(reasons, str):
-        return _card("warning", f"There are no reasons. {reasons}")
+        return _card("warning", f"There are no contributions to show. {reasons}")
     explainer, sizes, shown = reasons.explainer, reasons.sizes, reasons.ranking[:_MOST_REASONS]
     text = (
         f"How far each column moves the {explainer.score_words}, up or down, on average over "

@@ -1,6 +1,7 @@
 """Commands for menus, buttons and keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
@@ -31,6 +32,16 @@ def add_action(
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(plain_tip(f"{tip} ({shortcut})" if shortcut else tip))
     return action
+
+
+def add_switches(
+    owner: QWidget, titles: Mapping[str, str], switch: Callable[[str], object]
+) -> dict[str, QAction]:
+    """A command with a tick for each name in `titles`. `switch` gets the name that was chosen."""
+    actions = {name: add_action(owner, titles[name], partial(switch, name)) for name in titles}
+    for action in actions.values():
+        action.setCheckable(True)
+    return actions
 
 
 def literal(text: str) -> str:

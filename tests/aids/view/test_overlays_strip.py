@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor
 
 from svmstudio.aids.overlays.settings import Overlays
 from svmstudio.core.tasks import Task
 from svmstudio.gui.canvas.legend import entry_width
 from svmstudio.gui.canvas.sketch_painting import hatch
 from svmstudio.gui.figures.canvas import canvas_figure
-from svmstudio.gui.figures.formats import Page
+from svmstudio.gui.figures.formats import Page, decode
 from svmstudio.gui.widgets.theme import LIGHT
 from svmstudio.session.aids.declaration import declared_commands
 from svmstudio.session.aids.sketch import Lines, Sketch
@@ -26,7 +26,7 @@ def figure(user, suffix=".png", width=800, height=600):
 
 
 def pixels_in(colour, png):
-    image = QImage.fromData(png).convertToFormat(QImage.Format.Format_RGB32)
+    image = decode(png)
     pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
     return np.argwhere(pixels == QColor(colour).rgb())
 

@@ -129,12 +129,12 @@ def test_all_rows_lead_to_a_column_and_each_chart_exports(user, row):
     lowest = [*POINTS[3, :2], NUMBERS[:, 0].min(), *POINTS[3, 3:]]
     assert curves.row.scores[0] == pytest.approx(score(lowest), abs=1e-5)
     figures, texts = user.window.exports.figures(), {}
-    for title in ("Reasons for a row", "Contributions by column", "Partial dependence"):
+    for title in ("Contributions for a row", "Contributions by column", "Partial dependence"):
         root = ElementTree.fromstring(figures[title](Page(".svg", 700, 400))(Task()))
         texts[title] = " ".join(text.text for text in root.findall(".//{*}text"))
         assert "<b>size" in texts[title]
         assert "training rows" in texts[title]
-    assert "the other " in texts["Reasons for a row"]
+    assert "the other " in texts["Contributions for a row"]
     user.workspace.editor.edit_recipe({"C": 2.0}, "change the cost")
     assert not figures.keys() & user.window.exports.figures().keys() & texts.keys()
 

@@ -72,7 +72,7 @@ class RowsView(WhyView):
             aside += f" The largest standard error is {figure(shown.worst_error, 2)}."
         if len(shown.row_ids) < shown.done:
             aside += f" {len(shown.row_ids):,} rows are drawn."
-        body = "Each dot is a row. Click one for its reasons, or a column's name for its curve."
+        body = "Each dot is a row. Click one to see that row, or a column's name for its curve."
         self.notes.show_words(Words(heading=heading, body=body, aside=aside))
         self.show_choices(shown.explainer)
         painting = partial(paint_beeswarm, shown)

@@ -28,7 +28,7 @@ _MOST_DECIMALS = 8
 
 
 class RowView(WhyView):
-    title = "Reasons for a row"
+    title = "Contributions for a row"
 
     def __init__(self, workspace: Workspace, appearance: Appearance) -> None:
         super().__init__(workspace, appearance)
