@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from svmstudio.core.errors import Notice, SVMStudioError
@@ -11,7 +12,7 @@ from svmstudio.core.phrases import listing, quote, reason_of
 from svmstudio.core.tasks import Cancelled
 from svmstudio.data.read import limits
 from svmstudio.data.read.formats.extent import check_extent
-from svmstudio.data.read.formats.sheet_xml import Range, sheet_facts
+from svmstudio.data.read.formats.sheet_xml import Range, is_ods, sheet_facts
 from svmstudio.data.read.grid import JOINER, Grid, Record
 from svmstudio.data.read.layout.body import build_grid
 from svmstudio.data.read.layout.table_start import find_layout, take_head
@@ -29,9 +30,11 @@ def read_excel(source: Source, options: ReadOptions, progress: Callable[[float],
         check_extent(source)
         workbook = CalamineWorkbook.from_filelike(stream)
         names = tuple(workbook.sheet_names)
-        sheet, notices = _choose_sheet(workbook, options.sheet, source)
+        tells_merges = not is_ods(source)
+        load = partial(workbook.get_sheet_by_name, load_merged_cells=tells_merges)
+        sheet, notices = _choose_sheet(workbook, load, options.sheet, source)
         facts = sheet_facts(source, sheet.name)
-        merged = sheet.merged_cell_ranges or facts.merged
+        merged = sheet.merged_cell_ranges if tells_merges else facts.merged
     limits.check_shape(sheet.height - 1, sheet.width)
     if facts.uncalculated:
         message = (
@@ -61,7 +64,10 @@ def _plain_errors() -> Iterator[None]:
 
 
 def _choose_sheet(
-    workbook: "CalamineWorkbook", wanted: str | None, source: Source
+    workbook: "CalamineWorkbook",
+    load: Callable[[str], "CalamineSheet"],
+    wanted: str | None,
+    source: Source,
 ) -> tuple["CalamineSheet", tuple[Notice, ...]]:
     from python_calamine import SheetTypeEnum, SheetVisibleEnum
 
@@ -73,7 +79,7 @@ def _choose_sheet(
             raise SVMStudioError(
                 f"There is no sheet {quote(wanted)}. The sheets are {listing(names)}."
             )
-        sheet = workbook.get_sheet_by_name(by_key[wanted])
+        sheet = load(by_key[wanted])
         if sheet.height == 0:
             raise SVMStudioError(f"Sheet {quote(sheet.name)} is empty.")
         return sheet, ()
@@ -82,7 +88,7 @@ def _choose_sheet(
     for about in workbook.sheets_metadata:
         source.task.check()
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = load(about.name)
             if sheet.height > 2 and sheet.width > 1:
                 tables.append(about.name)
             if sheet.height * sheet.width > (best.height * best.width if best else 0):

@@ -28,6 +28,13 @@ class SheetFacts:
     uncalculated: list[str] = field(default_factory=list)
 
 
+def is_ods(source: Source) -> bool:
+    if source.head(4) != ZIP_MAGIC:
+        return False
+    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        return "content.xml" in archive.namelist()
+
+
 def sheet_facts(source: Source, sheet: str) -> SheetFacts:
     if source.head(4) != ZIP_MAGIC:
         return SheetFacts()
