@@ -195,6 +195,28 @@ def test_another_label_keeps_the_edits_that_it_drops(bench):
     assert 39 in bench.copies()
 
 
+def test_settings_that_followed_the_label_are_kept_when_earlier_work_on_the_table_resumes(bench):
+    work = bench.work
+    bench.paste()
+    bench.erase_one()
+    bench.relabel()
+    work.editor.edit_recipe({"C": 9.0}, "change C")
+    work.opening.choose_label("y")
+    bench.settle()
+    (edited,) = work.saving.left_behind
+    work.resume(edited)
+    assert [piece.state.document.recipe.learner.C for piece in work.saving.unsaved()] == [1, 9]
+
+
+def test_undoing_another_label_leaves_the_settings_to_be_saved_once(bench):
+    bench.paste()
+    bench.work.editor.edit_recipe({"C": 9.0}, "change C")
+    bench.relabel()
+    bench.work.editor.undo()
+    (piece,) = bench.work.saving.unsaved()
+    assert piece.state.document.dataset.label_name == "y"
+
+
 def test_a_project_saved_under_another_label_leaves_nothing_to_save(bench):
     bench.paste()
     bench.save()

@@ -77,10 +77,11 @@ class Standings:
         if self.source not in self._all:
             self._all[self.source] = new = Standing(Snapshot(document))
             if relabelled:  # That changes a project, but is only another way to open a plain file.
-                new.file, new.inherited = standing.file, bool(standing.file or standing.unsaved)
+                new.file = standing.file
+                new.inherited = left.document.source if standing.file or standing.unsaved else None
                 standing.unsaved = standing.has_changes_besides_the_model(left)
-        elif relabelled and standing.inherited:  # Undo has taken the other label back.
-            standing.unsaved = replace(standing, inherited=False).has_changes(left)
+        elif standing.inherited is self.source:  # Undo has taken the other label back.
+            standing.unsaved = replace(standing, inherited=None).has_changes(left)
         self.current.unsaved = False
         self._forget_what_is_out_of_reach()
 
@@ -92,7 +93,7 @@ class Standings:
                 standing.clean = None  # The file no longer holds what Undo would bring back.
         for state in (project, *project.step_work.values()):
             if saved := self._all.get(state.document.source):
-                saved.clean, saved.inherited = state, False
+                saved.clean, saved.inherited = state, None
                 saved.unsaved &= saved.left is not None and saved.has_changes(saved.left)
                 # Saved alone to a lesson's file, the work would replace the lesson.
                 saved.file, saved.is_step = (None, saved.is_step) if with_lesson else (file, False)

@@ -17,7 +17,7 @@ class Standing:
     clean: Snapshot | None  # as it was opened or saved; None if no file has anything like it
     file: SavedFile | None = None
     is_step: bool = False  # of a lesson
-    inherited: bool = False  # it began with unsaved changes, from the table under another label
+    inherited: Source | None = None  # the table under another label, whose changes it began with
     left: Snapshot | None = None  # as it was when other work took its place
     left_at: datetime | None = None
     unsaved: bool = False  # whether `left` is still to be saved or discarded
@@ -30,7 +30,7 @@ class Standing:
         if self.clean is None or self.has_list_on_drawing(state):
             return True
         same = state.document.is_same_work(self.clean.document)
-        return self.inherited or not same or has_other_results(state, self.clean)
+        return bool(self.inherited) or not same or has_other_results(state, self.clean)
 
     def has_list_on_drawing(self, state: Snapshot) -> bool:
         """It may have come along from another sample, and still no file has it."""

@@ -131,11 +131,15 @@ class WorkOracle:
             return
         self._note_work(left.source, versions)
         opened = self._opened[left.source]
-        if now.source.has_cells_of(left.source) and opened and opened[0] == rows_mark(left):
+        if not (now.source.has_cells_of(left.source) and opened and opened[0] == rows_mark(left)):
+            return
+        if now.source not in self._opened:
             # Another label takes the settings along, and they are as unsaved as before.
             was_made = self.made.pop((left.source, "work"), None)
             if was_made and not self._is_taught(left.source):
-                self._opened.setdefault(now.source, (rows_mark(now), "inherited"))
+                self._opened[now.source] = rows_mark(now), left.source
+        elif opened[1] is now.source:  # They have come back.
+            self.made.pop((left.source, "work"), None)
 
     def _note_work(self, source, versions):
         """Edited rows are work, and so are the settings for a table outside a lesson."""
