@@ -1,5 +1,6 @@
 """The one way from data and a Recipe to a Fit."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from svmstudio.core.arrays import Scratch
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Part, Task
-from svmstudio.data.folds import USUAL_SPLITTING, Splitting
+from svmstudio.data.folds import USUAL_SPLITTING, Split, Splitting
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Fit, FitContext, Recipe, Status
+from svmstudio.learners.predictor import Predictor, Rows
 from svmstudio.learners.selection import with_count
 from svmstudio.learners.target import RESET, Choice
 from svmstudio.learners.training import Training, rows_that_count
@@ -52,7 +54,7 @@ def fit(
     else:
         rows = rows_that_count(dataset, recipe)
         try:
-            choice = _choose_threshold(rows, recipe, splitting, Part(context.task))
+            choice = _choose_threshold(rows, recipe, splitting, context.task)
         except SVMStudioError as error:
             notice = Notice(Status.unsuitable, f"No threshold can be chosen. {error}", fix=RESET)
             return Fit.without_model(Status.unsuitable, notice, training)
@@ -65,17 +67,25 @@ def fit(
 def _choose_threshold(rows: Dataset, recipe: Recipe, splitting: Splitting, task: Task) -> Choice:
     """For the recipe's target, on the scores that cross-validating these rows gives."""
     assert recipe.target is not None
-    plain = replace(recipe.among(rows.classes), threshold=0.0, probability=False)
-    splits, scores = splitting.split(rows)[0], []
-    for kept, held in splits:
-        result = fit(rows.take(kept), plain, splitting.inner, task=task, only_model=True)
-        if (model := result.model) is None:
-            raise SVMStudioError(result.notices[0].message)
-        scores.append(model.scores(model.preparation.rows_of(rows.take(held).columns), task))
+    splits = splitting.split(rows)[0]
+    folds = fold_models(rows, recipe, splits, splitting, task)
+    scores = [model.scores(held, task) for model, held in folds]
     tested = np.concatenate([held for _, held in splits])
     positive = splitting.positive_in(rows.classes)
     scored = np.concatenate(scores), rows.labels[tested], rows.weights[tested]
     return recipe.target.choose(*scored, positive, rows.classes[positive])
+
+
+def fold_models(
+    rows: Dataset, recipe: Recipe, splits: Iterable[Split], splitting: Splitting, task: Task
+) -> Iterator[tuple[Predictor, Rows]]:
+    """Each split's model, with no threshold or calibration, and its held rows as prepared."""
+    plain = replace(recipe.among(rows.classes), threshold=0.0, probability=False)
+    for kept, held in splits:
+        result = fit(rows.take(kept), plain, splitting.inner, task=Part(task), only_model=True)
+        if (model := result.model) is None:
+            raise SVMStudioError(result.notices[0].message)
+        yield model, model.preparation.rows_of(rows.take(held).columns)
 
 
 def train(training: Training, recipe: Recipe, context: FitContext | None = None) -> Fit:

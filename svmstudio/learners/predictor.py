@@ -1,7 +1,7 @@
 """A fitted model of any classifier: all that prediction needs."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -109,13 +109,7 @@ class Predictor(ABC):
         self, origin: Floats, axes: Floats, us: Floats, vs: Floats, task: Task
     ) -> Floats:
         """The values at origin + u·axes[0] + v·axes[1], as (pairs, vs, us)."""
-        field = np.empty((len(self.pairs), len(vs), len(us)))
-        line = origin + us[:, None] * axes[0]
-        for part in blocks(len(vs), rows_in_a_block(line.size)):
-            task.check()
-            grid = (line + vs[part, None, None] * axes[1]).reshape(-1, len(origin))
-            field[:, part] = self.decide_block(grid, task).reshape(len(field), -1, len(us))
-        return field
+        return decide_on_grid(self.decide_block, len(self.pairs), origin, axes, us, vs, task)
 
     def decide(self, points: Rows, task: Task | None = None) -> Floats:
         """The decision values, as (pairs, rows)."""
@@ -166,3 +160,22 @@ class Predictor(ABC):
     def __str__(self) -> str:
         """Words to follow "the"."""
         return "model"
+
+
+def decide_on_grid(
+    decide: Callable[[Floats, Task], Floats],
+    count: int,
+    origin: Floats,
+    axes: Floats,
+    us: Floats,
+    vs: Floats,
+    task: Task,
+) -> Floats:
+    """`Predictor.decide_plane` with no short cut. `decide` gives `count` values for each row."""
+    field = np.empty((count, len(vs), len(us)))
+    line = origin + us[:, None] * axes[0]
+    for part in blocks(len(vs), rows_in_a_block(line.size)):
+        task.check()
+        grid = (line + vs[part, None, None] * axes[1]).reshape(-1, len(origin))
+        field[:, part] = decide(grid, task).reshape(count, -1, len(us))
+    return field

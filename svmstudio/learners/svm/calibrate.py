@@ -1,7 +1,6 @@
 """Platt scaling, on decision values that cross-validation gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,10 +8,10 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing
-from svmstudio.core.tasks import Part, Task
+from svmstudio.core.tasks import Task
 from svmstudio.data.folds import ClassTooSmall, Splitting, independent_rows
 from svmstudio.data.table.dataset import Dataset
-from svmstudio.learners.fit import fit
+from svmstudio.learners.fit import fold_models
 from svmstudio.learners.learner import Recipe
 from svmstudio.learners.multiclass import Pair
 from svmstudio.learners.options import Options
@@ -30,7 +29,6 @@ FOLDS = 5
 FEWEST_ROWS = 3
 # Platt's fit has no penalty: this much weight on the loss leaves the solver's own without effect.
 _UNPENALISED = 1e10
-
 
 Calibration = tuple[Floats | None, tuple[Notice, ...]]
 
@@ -158,15 +156,11 @@ def decisions_choosing_anew(
     if (rows := training.chosen_from) is None:
         return None
     assert isinstance(recipe, Recipe)
-    plain = replace(recipe.among(rows.classes), probability=False, threshold=0.0)
-    parts = []
-    for kept, held in splitting.split(rows, FOLDS)[0]:
-        result = fit(rows.take(kept), plain, splitting, task=Part(task))
-        if (model := result.model) is None:
-            raise SVMStudioError(result.notices[0].message)
-        parts.append((held, model.decide(model.preparation.rows_of(rows.take(held).columns), task)))
-    decisions = np.full((len(parts[0][1]), len(rows)), np.nan)
-    for held, values in parts:
+    splits = splitting.split(rows, FOLDS)[0]
+    folds = fold_models(rows, recipe, splits, splitting, task)
+    parts = [model.decide(held, task) for model, held in folds]
+    decisions = np.full((len(parts[0]), len(rows)), np.nan)
+    for (_, held), values in zip(splits, parts, strict=True):
         decisions[:, held] = values
     return decisions
 

@@ -70,7 +70,7 @@ class SVM(SVMSettings, Learner):
     @property
     def summary(self) -> str:
         named = KERNELS.get(self.kernel)
-        kernel = named.title[0].upper() + named.title[1:] if named else self.kernel
+        kernel = named.heading() if named else self.kernel
         title = f"{kernel} SVM" + " (approximate)" * bool(self.landmarks)
         return ", ".join([title, *self.stated_settings({"C", "degree"}, {"kernel"})])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, blocks, rows_in_a_block
 from svmstudio.core.lazy import lazy
 from svmstudio.core.tasks import Task
+from svmstudio.learners.predictor import decide_on_grid
 from svmstudio.learners.svm.kernels.kernels import RBF
 from svmstudio.learners.svm.solver.certificate import meant_bias
 from svmstudio.learners.svm.solver.gram import Gram
@@ -178,10 +180,4 @@ def decide_plane(
             return np.stack(
                 parallel.share(lambda m: m.rbf_on_plane(origin, axes, us, vs, task), machines)
             )
-    field = np.empty((len(machines), len(vs), len(us)))
-    line = origin + us[:, None] * axes[0]
-    for part in blocks(len(vs), rows_in_a_block(line.size)):
-        grid = line + vs[part, None, None] * axes[1]
-        values = decide(machines, grid.reshape(-1, len(origin)), task)
-        field[:, part] = values.reshape(len(machines), -1, len(us))
-    return field
+    return decide_on_grid(partial(decide, machines), len(machines), origin, axes, us, vs, task)

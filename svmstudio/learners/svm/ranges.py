@@ -57,7 +57,7 @@ def first_ranges(
     costs, gammas = _decades(unit_cost, *kind.cost_powers), _gammas(kind, usual or 1)
     ceiling = usual if usual and kind.convex_only_to_default_gamma else math.inf
     if isinstance(kernel, Linear) and not isinstance(rows := training.rows, KernelRows):
-        # So does the data's variance, where no γ divides it out.
+        # The data's variance multiplies C too, where no γ divides it out.
         unit_cost *= kernel.default_gamma(rows, training.weights, task)
         costs = _decades(unit_cost, -3, 3)
     elif isinstance(training.rows, KernelRows):

@@ -44,8 +44,8 @@ def sweep(
     held_points: Floats,
     path: Sequence[SVMSettings],
     effort: Effort,
-    bench: Workbench | None = None,
-    fold: Hashable = None,
+    bench: Workbench,
+    fold: Hashable,
 ) -> Iterator[Trial]:
     """A Trial for each of the settings. They differ only in C, which is finite and best ascending.
 
@@ -55,11 +55,7 @@ def sweep(
     if compiler.does_without(len(training.labels)):
         with _uncompiled:
             return iter(list(run.row_by_row()))
-    return (
-        run.on_dense_matrix(bench or Workbench(), fold)
-        if run.suits_dense_matrix
-        else run.row_by_row()
-    )
+    return run.on_dense_matrix(bench, fold) if run.suits_dense_matrix else run.row_by_row()
 
 
 class _Sweep:

@@ -141,9 +141,8 @@ def test_a_sweep_equals_separate_fits(kernel, loss, classes):
     points, labels = make_blobs(500, centers=classes, cluster_std=2, random_state=0)
     dataset = Dataset.from_points(points, labels, "abc")
     recipes = [svm_recipe(kernel=kernel, loss=loss, C=cost, tol=1e-6) for cost in (0.1, 3.0, 100.0)]
-    trials = sweep(
-        Training.of_dataset(dataset, recipes[0]), POINTS, [r.learner for r in recipes], Effort(1e-6)
-    )
+    training, path = Training.of_dataset(dataset, recipes[0]), [r.learner for r in recipes]
+    trials = sweep(training, POINTS, path, Effort(1e-6), Workbench(), fold=0)
     for trial, recipe in zip(trials, recipes, strict=True):
         alone = fit(dataset, recipe).model
         assert trial.converged

@@ -147,7 +147,6 @@ spread = intrinsic(lambda _, x: _emit(lambda builder, vector: vector, x))
 lane_numbers = intrinsic(lambda _: _emit(lambda builder: _DOUBLES(list(map(float, range(LANES))))))
 if_above = intrinsic(lambda _, a, b, then, otherwise: _emit(_if_above, a, b, then, otherwise))
 maximum = intrinsic(lambda _, a, b: _emit(lambda ir, x, y: _if_above(ir, x, y, x, y), a, b))
-minimum = intrinsic(lambda _, a, b: _emit(lambda ir, x, y: _if_above(ir, y, x, x, y), a, b))
 sqrt = intrinsic(lambda _, x: _emit(_llvm("sqrt"), x))
 largest_lane = intrinsic(
     lambda _, x: _emit(_llvm("vector.reduce.fmax", ir.DoubleType()), x, result=types.float64)

@@ -10,6 +10,7 @@ from svmstudio.core import parallel
 from svmstudio.core.arrays import Floats, Indices, blocks
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.machine import Machine
+from svmstudio.learners.svm.solver.factor import square_by_blocks
 from svmstudio.learners.svm.solver.gram import Gram
 from svmstudio.learners.svm.solver.problem import Rows
 from svmstudio.learners.training import Training
@@ -128,21 +129,10 @@ class Features:
     def square(self, weights: Floats) -> Floats:
         """[Φ 1]ᵀ·diag(weights)·[Φ 1], likewise. No weight is negative."""
         rows = np.flatnonzero(weights)
-        parts = self._parts(len(rows))
-        shares = max(min(parallel.CORES, len(parts)), 1)
-
-        def add_up(share: int) -> Floats:
-            total = np.zeros((self.width + 1, self.width + 1))
-            for own in (rows[part] for part in parts[share::shares]):
-                roots = np.sqrt(weights[own])
-                scaled = np.empty((len(own), self.width + 1))
-                np.multiply(self._block(own), roots[:, None], out=scaled[:, :-1])
-                scaled[:, -1] = roots
-                total += scaled.T @ scaled
-            return total
-
-        first, *others = parallel.share(add_up, range(shares))
-        return sum(others, first)
+        parts = [rows[part] for part in self._parts(len(rows))]
+        cores = max(min(parallel.CORES, len(parts)), 1)
+        shares = [parts[first::cores] for first in range(cores)]
+        return square_by_blocks(self._block, self.width, weights, shares, self.task)
 
     def _parts(self, count: int) -> list[slice]:
         return list(blocks(count, max(_BLOCK_VALUES // (self.width + 1), _FEWEST_BLOCK_ROWS)))

@@ -57,8 +57,8 @@ def matrix_bytes(count: int, others: int) -> float:
 class Workbench:
     """What the matrices of one search share: memory, and distances that every γ can start from."""
 
-    def __init__(self, budget_bytes: int = DEFAULT_CACHE_BYTES) -> None:
-        self._room = budget_bytes
+    def __init__(self) -> None:
+        self._room = DEFAULT_CACHE_BYTES
         self._kept: dict[Hashable, Floats] = {}
         self._lock = threading.Lock()
         self._threads = threading.local()
@@ -87,7 +87,7 @@ class Workbench:
     def _compared(self, gram: Gram, key: Hashable, like: Floats, task: Task) -> Floats | None:
         """The distances or dot products that the kernel is a function of, if worth keeping."""
         one_comparison = not np.isin(gram.steps[1:, 0], (DOT, SQUARED_DISTANCE)).any()
-        if key is None or not one_comparison or gram.points.shape[1] < WORTH_KEEPING_COLUMNS:
+        if not one_comparison or gram.points.shape[1] < WORTH_KEEPING_COLUMNS:
             return None
         key = key, *gram.steps[0]
         with self._lock:

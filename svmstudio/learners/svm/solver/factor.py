@@ -1,11 +1,13 @@
 """A low-rank factor G of the kernel matrix, by pivoted Cholesky."""
 
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from svmstudio.core import parallel
-from svmstudio.core.arrays import EPSILON, Floats
+from svmstudio.core.arrays import EPSILON, Floats, Indices
 from svmstudio.core.tasks import Task
 from svmstudio.learners.svm.solver.problem import Rows
 
@@ -68,19 +70,32 @@ def weighted_square(matrix: Floats, weights: Floats, task: Task) -> Floats:
     count, width = matrix.shape
     stride = min(max(int(_CHUNK_FLOPS / (width + 1) ** 2), 256), _CACHED_ROWS)
     pieces = min(parallel.CORES, count) if count * width * width > 2e7 else 1
-    roots = np.sqrt(weights)
+    shares = [
+        [slice(at, min(at + stride, end)) for at in range(start, end, stride)]
+        for start, end in pairwise(count * piece // pieces for piece in range(pieces + 1))
+    ]
+    return square_by_blocks(matrix.__getitem__, width, weights, shares, task)
 
-    def accumulate(piece: int) -> Floats:
+
+def square_by_blocks(
+    block: Callable[[Any], Floats],
+    width: int,
+    weights: Floats,
+    shares: Sequence[Iterable[slice | Indices]],
+    task: Task,
+) -> Floats:
+    """The same of a matrix whose rows `block` gives. Each core takes one of the `shares`."""
+
+    def add_up(share: Iterable[slice | Indices]) -> Floats:
         total = np.zeros((width + 1, width + 1))
-        end = count * (piece + 1) // pieces
-        for start in range(count * piece // pieces, end, stride):
+        for rows in share:
             task.check()
-            rows = slice(start, min(start + stride, end))
-            scaled = np.empty((rows.stop - start, width + 1))
-            np.multiply(matrix[rows], roots[rows, None], out=scaled[:, :-1])
-            scaled[:, -1] = roots[rows]
+            roots = np.sqrt(weights[rows])
+            scaled = np.empty((len(roots), width + 1))
+            np.multiply(block(rows), roots[:, None], out=scaled[:, :-1])
+            scaled[:, -1] = roots
             total += scaled.T @ scaled
         return total
 
-    first, *others = parallel.share(accumulate, range(pieces))
+    first, *others = parallel.share(add_up, shares)
     return sum(others, first)

@@ -145,6 +145,5 @@ class PlainSmo:
         rows, beta = self._problem.rows, pairs.beta
         if rows.space.lifted:
             return self._problem.at(beta, effort.task), converged
-        updates = 1 + (self.steps - before) / len(rows)
-        drift = start.drift + 4 * updates * max(rows.noise(beta), rows.noise(start.beta))
+        drift = start.drift_after(self.steps - before, beta, rows)
         return Iterate(beta, pairs.outputs, drift), converged

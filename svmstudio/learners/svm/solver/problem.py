@@ -97,6 +97,11 @@ class Iterate:
     drift: float = 0.0
     normal: Floats | None = None
 
+    def drift_after(self, steps: int, beta: Floats, rows: Rows) -> float:
+        """Once so many steps of SMO have led from here to `beta`."""
+        updates = 1 + steps / len(rows)
+        return self.drift + 4 * updates * max(rows.noise(beta), rows.noise(self.beta))
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:

@@ -105,8 +105,7 @@ class Smo:
         beta = state[BETA, :count].copy()
         if rows.space.lifted:
             return problem.at(beta, self._effort.task), converged
-        updates = 1 + (self.steps - steps_before) / len(rows)
-        drift = start.drift + 4 * updates * max(rows.noise(beta), rows.noise(start.beta))
+        drift = start.drift_after(self.steps - steps_before, beta, rows)
         if self._cache.error:
             drift += self._cache.error * float(np.linalg.norm(beta - start.beta))
         return Iterate(beta, problem.targets(beta) - state[GRADIENT, :count], drift), converged

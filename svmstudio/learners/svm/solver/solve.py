@@ -1,4 +1,4 @@
-"""Solve one Problem: SMO first, and Newton's method on a low-rank factor when SMO crawls."""
+"""Solve one Problem by the method that suits it: as a rule SMO, and Newton's if that crawls."""
 
 import math
 from dataclasses import dataclass

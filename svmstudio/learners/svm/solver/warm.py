@@ -63,7 +63,10 @@ def _moved_rows(before: Problem, after: Problem) -> Indices | None:
 
 
 def _after_moving(earlier: Solution, problem: Problem, moved: Indices, task: Task) -> Iterate:
-    """The same β. Only those rows of the kernel matrix differ, and the same columns."""
+    """The same β. Only those rows of the kernel matrix differ, and the same columns.
+
+    `_repaired` would do too, but the way there takes four times as long.
+    """
     was, new = earlier.certificate.iterate, problem.rows
     places = np.concatenate([new.gram.points[moved], earlier.problem.rows.gram.points[moved]])
     values, beta = new.gram.against(places, task), was.beta
