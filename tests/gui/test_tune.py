@@ -101,8 +101,9 @@ def test_hover_previews_and_a_click_applies_as_one_step(user, page, tuning):
     assert page.details.setting.text() == "C = 10, γ = 0.01"
     assert page.details.figures["Training"].text() == f"{cell.training_score:.3f}"
     along_c = [tuning.result.by_setting[cost, 0.01] for cost in QUICK.listed["C"]]
-    assert list(page.sections[0].validation.yData) == [each.score for each in along_c]
-    assert list(page.sections[0].training.yData) == [each.training_score for each in along_c]
+    chart = page.sections[0].content
+    assert list(chart.validation.yData) == [each.score for each in along_c]
+    assert list(chart.training.yData) == [each.training_score for each in along_c]
     QTest.mouseClick(page.map, LEFT, PLAIN, pixel(page, 10, 0.01))
     assert user.workspace.editor.recipe == before.changed(C=10, gamma=0.01)
     assert (tuning.current, tuning.stale) == (cell.setting, None)
@@ -233,7 +234,7 @@ def test_options_show_any_plan_that_a_project_can_hold_and_leave_it_alone(user, 
 
 
 def test_a_click_on_the_legend_hides_no_curve(user, page):
-    chart = page.sections[0]
+    chart = page.sections[0].content
     user.settle()
     samples = [item for item in chart.scene().items() if isinstance(item, pg.ItemSample)]
     assert len(samples) == 2
@@ -341,7 +342,8 @@ def test_the_curves_pass_through_a_refined_cell(user, page, tuning):
     user.settle()
     cell = tuning.result.by_setting[3.2, 0.32]
     tuning.apply(cell)
-    for axis, chart in zip(tuning.result.first.axes, page.sections, strict=True):
+    for axis, place in zip(tuning.result.first.axes, page.sections, strict=True):
+        chart = place.content
         shown = dict(zip(*chart.validation.getData(), strict=True))
         assert shown[math.log10(cell.setting.along(axis))] == cell.score
         assert len(chart.nearby[0].xData) >= len(axis.values)
@@ -351,19 +353,19 @@ def test_a_presentation_gives_the_room_to_one_thing_at_a_time(user, page):
     before = page.map.width(), page.details.width()
     user.window.appearance.magnify(1.35)
     assert page.details.width() > 1.2 * before[1]
-    assert page.sections[0].validation.opts["pen"].widthF() == pytest.approx(2.7)
+    assert page.sections[0].content.validation.opts["pen"].widthF() == pytest.approx(2.7)
     user.window.appearance.magnify(1)
     user.window.lessons.present.trigger()
     user.settle()
     user.window.resize(1024, 768)  # the smallest projector; Qt's offscreen screen is smaller still
     user.settle()
-    assert (page.map.isVisible(), page.sections[0].isVisible()) == (True, False)
+    assert (page.map.isVisible(), page.sections[0].content.isVisible()) == (True, False)
     assert page.tabs.tabRect(3).right() <= page.tabs.width()
     page.tabs.setCurrentIndex(1)
-    assert (page.map.isVisible(), page.sections[0].isVisible()) == (False, True)
+    assert (page.map.isVisible(), page.sections[0].content.isVisible()) == (False, True)
     user.window.lessons.present.trigger()
     user.settle()
-    assert (page.map.isVisible(), page.sections[0].isVisible()) == (True, True)
+    assert (page.map.isVisible(), page.sections[0].content.isVisible()) == (True, True)
 
 
 def searched_with(user, name, listed):

@@ -1,4 +1,4 @@
-"""Small widgets and helpers that the panels share."""
+"""Qt's own controls and layouts, set up as the whole window wants them."""
 
 import html
 from collections.abc import Callable, Iterable

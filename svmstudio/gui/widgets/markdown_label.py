@@ -48,7 +48,7 @@ class MarkdownLabel(QLabel):
 
     rendered = Signal()
 
-    def __init__(self, events: Events, text: str = "", *, tone: str = "") -> None:
+    def __init__(self, events: Events, *, tone: str = "") -> None:
         super().__init__()
         self.source = ""
         self._events, self._lane = events, events.new_lane("typesetting")
@@ -62,7 +62,6 @@ class MarkdownLabel(QLabel):
         self.setWordWrap(True)
         self.setMinimumWidth(1)
         set_tone(self, tone)
-        self.set_source(text)
         events.watch(Change.NOTATION, self._request)
 
     def set_source(self, text: str, ahead: Iterable[str] = (), *, typing: bool = False) -> None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from svmstudio.gui.widgets.basic import column_layout, plain_label, push_button
+from svmstudio.gui.widgets.basic import column_layout, plain_label, push_button, retitle
 from svmstudio.learners.learner import EXACT, Learner
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
@@ -17,8 +17,7 @@ def offer_of(kind: type[Learner], editor: Editor) -> QPushButton:
             editor.choose_learner(kind)
 
     def name() -> None:
-        button.setText(EXACT.label if editor.recipe.learner.approximation else usual)
-        button.setAccessibleName(button.text())
+        retitle(button, EXACT.label if editor.recipe.learner.approximation else usual)
 
     usual = f"Use the {kind.title}"
     tip = f"Make the {kind.title} the model. Undo brings this one back."

@@ -22,6 +22,7 @@ from svmstudio.gui.widgets.basic import (
     control_row,
     plain_label,
     push_button,
+    retitle,
     set_tone,
 )
 from svmstudio.gui.widgets.theme import Appearance
@@ -120,8 +121,7 @@ class FitView(DerivationView):
         if isinstance(found, Unsuited):
             self._offer = found.offer
             self.reason.setText(str(found))
-            self.offer.setText(found.offer.title)
-            self.offer.setAccessibleName(found.offer.title)
+            retitle(self.offer, found.offer.title)
             self._stack.setCurrentWidget(self._refusal)
         self.show_illustration(*(found if isinstance(found, tuple) else (None, "")))
 

@@ -52,7 +52,7 @@ class TunePage(QWidget):
         self.status = Status(workspace.editor, tuning)
         self.tabs = described(QTabBar(), "Charts", "What to show beside the map.")
         self.details = Details(tuning, workspace.followups)
-        self._sections = [
+        self.sections = [
             LazyWidget(partial(SectionChart, appearance, place), self._show_anew)
             for place in (0, 1)
         ]
@@ -73,10 +73,6 @@ class TunePage(QWidget):
         workspace.events.watch(Change.NOTATION, self._show_anew)
 
     @property
-    def sections(self) -> list[SectionChart]:
-        return [place.content for place in self._sections]
-
-    @property
     def learning(self) -> LearningChart:
         return self._learning.content
 
@@ -94,7 +90,7 @@ class TunePage(QWidget):
         pair = QHBoxLayout(sections)
         pair.setContentsMargins(0, 0, 0, 0)
         pair.setSpacing(0)
-        for chart, stretch in zip(self._sections, (7, 6), strict=True):
+        for chart, stretch in zip(self.sections, (7, 6), strict=True):
             pair.addWidget(chart, stretch)
         for view in (sections, self._learning, self.ranking):
             self._views.addWidget(view)
@@ -181,5 +177,5 @@ class TunePage(QWidget):
             self.learning.show_curve(
                 followups.learning.result or {}, result.study if result else None
             )
-        for place in self._sections:
+        for place in self.sections:
             place.change(lambda chart: chart.show_section(result, cell))
