@@ -27,7 +27,7 @@ class SearchPanel(QWidget):
         layout = column_layout(self)
         for widget in (self.start, self.progress, self.leader):
             layout.addWidget(widget)
-        editor.events.watch(Change.RECIPE | Change.NOTATION, self._name_button)
+        editor.events.watch_throttled(Change.RECIPE | Change.NOTATION, self._name_button)
         editor.events.watch(Change.PROGRESS, self._show_progress)
 
     def _name_button(self) -> None:

@@ -26,7 +26,7 @@ class TeachMenu:
                 menu.addSeparator()
             for command in aid.commands:
                 self._add(command)
-        editor.events.watch(Change.AIDS | Change.RECIPE | Change.PLANE, self._show)
+        editor.events.watch_throttled(Change.AIDS | Change.RECIPE | Change.PLANE, self._show)
 
     def _add(self, command: Command) -> None:
         toggle = partial(command.toggle, self._aids)
