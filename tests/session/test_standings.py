@@ -217,6 +217,28 @@ def test_undoing_another_label_leaves_the_settings_to_be_saved_once(bench):
     assert piece.state.document.dataset.label_name == "y"
 
 
+@pytest.mark.parametrize("reopened", [False, True])
+def test_another_label_does_not_save_over_the_edits_that_it_drops(bench, reopened):
+    bench.paste()
+    bench.erase_one()
+    path = bench.save()
+    if reopened:
+        bench.open(path)
+    bench.relabel()
+    assert (bench.work.saving.path, bench.unsaved) == (None, ["Pasted cells"])
+    bench.work.editor.undo()
+    assert (bench.work.saving.path, bench.unsaved) == (path, [])
+
+
+def test_a_model_changed_on_saved_edits_stays_with_them_under_another_label(bench):
+    bench.paste()
+    bench.erase_one()
+    bench.save()
+    bench.work.editor.edit_recipe({"C": 9.0}, "change C")
+    bench.relabel()
+    assert bench.copies() == [39, 40]
+
+
 def test_a_project_saved_under_another_label_leaves_nothing_to_save(bench):
     bench.paste()
     bench.save()

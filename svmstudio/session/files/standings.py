@@ -77,9 +77,11 @@ class Standings:
         if self.source not in self._all:
             self._all[self.source] = new = Standing(Snapshot(document))
             if relabelled:  # That changes a project, but is only another way to open a plain file.
-                new.file = standing.file
                 new.inherited = left.document.source if standing.file or standing.unsaved else None
-                standing.unsaved = standing.has_changes_besides_the_model(left)
+                # Edited rows do not come along, so the next save must not replace their file.
+                if not (standing.file and left.document.is_edited):
+                    new.file = standing.file
+                    standing.unsaved = standing.has_changes_besides_the_model(left)
         elif standing.inherited is self.source:  # Undo has taken the other label back.
             standing.unsaved = replace(standing, inherited=None).has_changes(left)
         self.current.unsaved = False
