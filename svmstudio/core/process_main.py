@@ -1,6 +1,7 @@
 """The child of `processes`: answers one call after another, and ends when its parent does."""
 
 import _thread
+import gc
 import os
 import pickle
 import signal
@@ -32,10 +33,13 @@ class _Server:
     def serve(self, idle_seconds: int) -> None:
         signal.signal(signal.SIGINT, self._interrupt)
         threading.Thread(target=self._listen, daemon=True).start()
+        gc.disable()  # What imports make lasts, so searching it for garbage is time lost.
         # Before it is ready, because a call that is dropped in mid-import costs the process.
         import sklearn.ensemble  # noqa: F401
         from threadpoolctl import ThreadpoolController
 
+        gc.freeze()
+        gc.enable()
         self._thread_pools = ThreadpoolController()
         self._send(None)
         with suppress(Empty):

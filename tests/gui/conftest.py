@@ -1,9 +1,10 @@
 import gc
 import time
+from itertools import chain, repeat
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit
@@ -13,20 +14,29 @@ from svmstudio.gui.shell.window import MainWindow
 
 # Only reached on failure. It allows for a first compilation on a busy machine.
 PATIENCE_MS = 180_000
+# Most waits are short. In a long one, looking often would take time from the workers.
+_FIRST_PAUSES_MS = (2,) * 15 + (4,) * 25
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 class User:
     """Works the window with the mouse and the keyboard."""
 
-    def __init__(self, qtbot, window):
-        self._qtbot = qtbot
+    def __init__(self, window):
         self.window = window
         self.workspace = window.workspace
         self.canvas = window.stage.canvas
 
     def wait(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+        deadline = time.perf_counter() + PATIENCE_MS / 1000
+        loop, tick = QEventLoop(), QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        tick.timeout.connect(loop.quit)
+        for pause in chain(_FIRST_PAUSES_MS, repeat(10)):
+            if condition():
+                return
+            assert time.perf_counter() < deadline, "It never happened."
+            tick.start(pause)
+            loop.exec()
 
     def settle(self):
         self.wait(self._is_at_rest)
@@ -164,7 +174,7 @@ def user(qtbot, state):
     window = MainWindow()
     window.resize(1350, 724)
     window.show()
-    user = User(qtbot, window)
+    user = User(window)
     user.activate()
     user.settle()
     yield user
