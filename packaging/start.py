@@ -12,6 +12,7 @@ import ctypes.util
 import hashlib
 import importlib.util
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -26,6 +27,8 @@ TASKS = {
     "test": (".venv", "[test]", ["pytest", "-n", "auto", "--dist", "loadfile"]),
     "app": ("build/environment", "[app]", ["PyInstaller", "-y", "packaging/svmstudio.spec"]),
 }
+# The first, which only Debian has, takes half the time.
+BROWSERS = ("chromium-headless-shell", "chromium")
 UNUSED_QT = re.compile(r"^(lib)?Qt6?(Qml|Quick|Labs|Designer)|^(qml|metatypes|translations)")
 
 
@@ -38,8 +41,9 @@ def missing_system_packages(task: str) -> list[str]:
         packages.append("python3-venv")
     if not any(Path("/usr/share/fonts").rglob("*.[ot]tf")):
         packages.append("fonts-dejavu-core")
-    if task == "test" and not shutil.which("chromium"):  # for the web pages
-        packages.append("chromium")
+    if task == "test" and not any(map(shutil.which, BROWSERS)):  # for the web pages
+        is_debian = platform.freedesktop_os_release()["ID"] == "debian"
+        packages.append(BROWSERS[0] if is_debian else BROWSERS[1])
     if task == "test" and not ctypes.util.find_library("atomic"):  # for Playwright's driver
         packages.append("libatomic1")
     if task == "app":

@@ -20,10 +20,33 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
+WORKER = os.environ.get("PYTEST_XDIST_WORKER")
+# So that the workers end together, on short files.
+SLOWEST_FIRST = (
+    *("gui/publish/test_site", "lessons", "gui", "aids/view", "storage", "estimator", "fuzz"),
+    *("analysis", "test_docs", "learners", "cli", "core"),
+)
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # xdist would begin with the files of the most tests.
+
+
+def pytest_collection_modifyitems(items):
+    def turn(item):
+        begins = [item.nodeid.startswith(f"tests/{part}") for part in SLOWEST_FIRST]
+        return [*begins, True].index(True)
+
+    if WORKER:
+        items.sort(key=turn)
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    """What imports make lasts, and each later search for garbage would take 0.5 s to go over it."""
+    # In a new checkout one worker makes the byte code for all, while the solver is compiled.
+    if WORKER not in (None, "gw0"):
+        compiler.compile_now()
+    # What imports make lasts, and each later search for garbage would take 0.5 s to go over it.
     gc.disable()
     try:
         return (yield)

@@ -357,6 +357,7 @@ def test_code_names_the_obstacle_that_other_rows_would_not_remove(user, table):
     user.window.exports.code_dialog.accept()
 
 
+@pytest.mark.usefixtures("few_rivals")
 def test_the_report_keeps_the_positive_class_and_names_the_probabilities(user, table, tmp_path):
     user.window.evaluating.choose_positive(SCRIPT)
     user.workspace.editor.edit_recipe({"loss": "logistic"}, "loss")

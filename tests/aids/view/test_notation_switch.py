@@ -4,8 +4,8 @@ import html
 import re
 
 import pytest
-from PySide6.QtCore import QBuffer, QPoint
-from PySide6.QtGui import QAction, QPainter
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction, QPaintEngine, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QComboBox, QWidget
 
@@ -32,13 +32,36 @@ EXCUSED = "|".join(
 MACRO = rf"\\({'|'.join(notation.MACROS)}|either)\b"
 
 
+class TextEngine(QPaintEngine):
+    """Keeps the text, and passes over all else."""
+
+    def __init__(self):
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self.texts = []
+
+    def drawTextItem(self, place, item):
+        self.texts.append(item.text())
+
+    def type(self):
+        return QPaintEngine.Type.User
+
+    def begin(self, *_):
+        return True
+
+    end = updateState = drawPath = drawPolygon = drawPixmap = drawImage = drawTiledPixmap = begin
+
+
 def painted(window):
     """All text that the window paints, on charts and in tables too."""
-    file, picture = QBuffer(), QSvgGenerator()
-    picture.setOutputDevice(file)
-    with QPainter(picture) as painter:
+
+    class Paper(QSvgGenerator):
+        def paintEngine(self):
+            return engine
+
+    engine, paper = TextEngine(), Paper()
+    with QPainter(paper) as painter:
         window.render(painter, QPoint())
-    return re.findall(r"<text[^>]*>([^<]*)</text>", bytes(file.data().data()).decode())
+    return [*map(html.escape, engine.texts)]
 
 
 def texts(window):

@@ -68,7 +68,7 @@ class Reader:
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
+    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         assert not os.environ.get("SVMSTUDIO_REQUIRE_DATA"), "Chromium is not installed"
         pytest.skip("needs Chromium")
     with sync_playwright() as playwright:

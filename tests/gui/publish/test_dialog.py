@@ -22,6 +22,7 @@ def test_cancelling_leaves_the_older_file(user, tmp_path):
 
 def test_a_table_is_published_only_after_the_user_has_been_told(user, table, tmp_path):
     user.workspace.editor.choose_learner(user.workspace.editor.document.learner_kinds["lda"])
+    user.workspace.editor.edit_validation({"folds": 2}, "choose")  # Each frame has a score.
     pick(user, "Publish as a web page")
     box = user.window.findChild(QMessageBox)
     assert "50 rows of 'table.csv'" in box.text()

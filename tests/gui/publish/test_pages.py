@@ -211,6 +211,7 @@ def test_a_table_is_announced_and_its_unused_columns_stay_out(reader, tmp_path, 
         csv.writer(file).writerows([["surname", "salary", "a", "b", "c", "class"], *rows])
     document = from_table(read_file(tmp_path / "t.csv"), "t.csv").with_learner(LEARNERS["lda"])
     document = replace(document, recipe=document.recipe.changed(features=("a", "b", "c")))
+    document = replace(document, validation=replace(document.validation, folds=2))  # for speed
     write_project(tmp_path / "t.svmstudio", Snapshot(document, aids=Aids(page="Rows")))
     path = tmp_path / "t.html"
     assert main(["publish", str(tmp_path / "t.svmstudio"), "-o", str(path)]) == 0

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import joblib
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
@@ -11,6 +12,8 @@ from svmstudio.aids.draw_again.refits import DRAWS, Refits
 from svmstudio.aids.draw_again.settings import DrawAgain
 from svmstudio.data.samples.shapes import SHAPES
 from svmstudio.session.aids.sketch import Label, Lines
+
+_answers = {}
 
 
 def strip(user):
@@ -119,12 +122,20 @@ def other_samples(user):
     return [(np.column_stack([c.values for c in each.columns]), each.labels) for each in drawn]
 
 
+def answers_of_refits(recipe, samples, places):
+    """Several steps ask for the same."""
+    key = recipe, joblib.hash((samples, places))
+    if key not in _answers:
+        _answers[key] = np.array([like(recipe).fit(*each).predict(places) for each in samples])
+    return _answers[key]
+
+
 def refit_errors(user, recipe=None):
     """The window's, once they agree with those of scikit-learn's fits on the same samples."""
     recipe = recipe or user.workspace.editor.recipe
     (id,) = (entry.id for entry in user.workspace.editor.models if entry.recipe == recipe)
     errors, (X, y) = redrawing(user).following.boundaries.result.errors[id], fresh_rows(user)
-    said = np.array([like(recipe).fit(*each).predict(X[:4000]) for each in other_samples(user)])
+    said = answers_of_refits(recipe, other_samples(user), X[:4000])
     assert errors.typical == pytest.approx((said != y[:4000]).mean(), abs=0.015)
     assert errors.average == pytest.approx(
         ((said.mean(axis=0) > 0.5) != y[:4000]).mean(), abs=0.015
