@@ -18,12 +18,12 @@ Answer = QMessageBox.StandardButton
 
 
 @pytest.fixture
-def another(user, qtbot):
+def another(user):
     """Opens more windows beside the first."""
     users = []
 
     def start():
-        users.append(type(user)(qtbot, MainWindow()))
+        users.append(type(user)(MainWindow()))
         users[-1].window.show()
         users[-1].activate()
         users[-1].settle()
