@@ -33,7 +33,8 @@ class Column:
         self.values.flags.writeable = False
 
     def take(self, rows: Indices | Mask | slice) -> Self:
-        return replace(self, values=self.values[rows])
+        # Not by `replace`, which would be much of a fold's time in a wide table.
+        return type(self)(self.name, self.values[rows], self.kind, self.levels, self.stored)
 
     def present(self) -> Floats:
         """The values of the cells that are not missing."""
