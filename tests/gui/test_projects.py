@@ -85,9 +85,14 @@ def test_a_project_brings_its_view_its_map_and_its_cells(user, project):
     assert (len(work.tuning.comparison.result), work.tuning.comparison_stale) == (2, False)
     user.keys("Ctrl+1")
     assert user.window.drawer.page("Tune").map.cells is not None
+    assert work.editor.document.is_edited
     user.choose(user.window.data.table.label, "kind")
     user.settle()
     assert work.editor.dataset.classes == ("a", "b", "c")
+    # The edited rows have not come along, so their project is not to be saved over.
+    assert user.window.windowTitle() == "parts.csv • – SVM Studio"
+    work.editor.undo()
+    user.settle()
     assert user.window.windowTitle() == f"{NAME} • – SVM Studio"
 
 
