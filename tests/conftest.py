@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
-from svmstudio.core import notation
+from svmstudio.core import notation, parallel
 from svmstudio.learners.svm.compiled import compiler, loops
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -30,6 +30,12 @@ SLOWEST_FIRST = (
 
 def pytest_configure(config):
     config.option.loadscopereorder = False  # xdist would begin with the files of the most tests.
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """A window's tests spend a sixth of their time waiting for its timers."""
+    return parallel.CORES + 1
 
 
 def pytest_collection_modifyitems(items):

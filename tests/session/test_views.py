@@ -34,7 +34,11 @@ def cloud(rows=200, classes=2, seed=0):
 
 
 @pytest.fixture
-def show(workspace, mailbox):
+def show(workspace, mailbox, monkeypatch):
+    # The pauses in which a hand may go on moving.
+    monkeypatch.setattr("svmstudio.session.views.viewing._REST_SECONDS", 0.005)
+    monkeypatch.setattr("svmstudio.session.fitting.live.REST_SECONDS", 0.005)
+
     def show(table, kind=None, **changes):
         document = from_table(table, "table")
         workspace.editor.open(replace(document, recipe=document.recipe.changed(**changes)))
