@@ -103,6 +103,16 @@ def test_a_kernels_slack_is_an_area_and_a_number_and_never_a_length(bench):
     assert largest.text == f"ξ = {slack.max():.2g}"
 
 
+def test_huge_slacks_keep_their_proportions_in_discs_that_fit_the_picture(bench):
+    bench.show("slack", kernel="sigmoid", C=1e4, gamma=5.0)
+    model, rows = bench.workspace.slot.fit.model, bench.workspace.editor.dataset
+    slack = 1 - (2 * rows.labels - 1) * model.decide(model.preparation.apply(rows.columns))[0]
+    assert slack.max() > 1000
+    (discs,) = bench.shapes("slack", Dots)
+    assert discs.radii.max() == pytest.approx(35)
+    assert (discs.radii**2 / 25 - 1) / 48 == pytest.approx(slack[slack > 1e-3] / slack.max())
+
+
 def test_sizes_follow_alpha_and_stick_to_a_point_before_its_fit_arrives(bench):
     bench.show("alpha")
     X, y = bench.xy

@@ -19,7 +19,7 @@ from svmstudio.session.aids.sketch import Halos, Label, Segments
 from svmstudio.session.geometry.view import Points
 
 _MOST_DRAWN = 600
-_AREA_PER_SLACK = 8  # in areas of a point
+_AREA_PER_SLACK, _MOST_AREA = 8, 48  # in areas of a point
 _DETAIL = (
     r"The slack \slack = 1 − y·f is how far f falls short at a point. For a linear fit a segment "
     r"\slack/‖\w‖ long leads straight to the margin, in the columns as the model has scaled them. "
@@ -84,7 +84,7 @@ def draw_slack(subject: Subject, radius: float, task: Task) -> Drawn:
 
     shape: Segments | Halos
     labels: tuple[Label, ...] = ()
-    if (ends := _ends_on_margin(subject, points)) is None:
+    if (ends := _ends_on_margin(subject, points) if len(shown) else places) is None:
         shape, labels = _discs(points, radius)
         note += r" A disc's area shows \slack, which is no distance in this picture."
     else:
@@ -116,7 +116,8 @@ def _ends_on_margin(subject: Subject, points: _Breaking) -> Points | None:
 
 def _discs(points: _Breaking, radius: float) -> tuple[Halos, tuple[Label, ...]]:
     """They keep their size in a zoom, as no distance would. The largest has its number."""
-    radii = radius * np.sqrt(1 + _AREA_PER_SLACK * points.slacks)
+    per_slack = min(_AREA_PER_SLACK, _MOST_AREA / points.slacks.max())
+    radii = radius * np.sqrt(1 + per_slack * points.slacks)
     discs = Halos(points.places, radii, "error", True, plain(r"area: slack \slack"), opacity=0.35)
     at = points.slacks.argmax()
     x, y = points.places[at].tolist()
