@@ -2,6 +2,7 @@
 
     python benchmarks/search.py [CASE ...] [--data FOLDER] [--alone] [--no-svm-grid]
     python benchmarks/search.py --commands [CASE ...]
+    python benchmarks/search.py --large
 
 GridSearchCV gets the same pipeline, folds, metric and rule for tied votes, and its workers are
 started beforehand.
@@ -10,6 +11,7 @@ svm-grid draws folds of its own and takes data scaled once, so only its time com
 With --commands, `svmstudio tune` and a script that reads the same CSV file, searches and refits
 each run as a process. "Own" is the time that each reports for its search alone, which for the
 script includes starting its workers. `--commands sales` takes under a minute.
+With --large, the command alone gets ten times as many rows of sales, and its peak memory is given.
 """
 
 import argparse
@@ -24,6 +26,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from read import run
 from sklearn import datasets
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.pipeline import make_pipeline
@@ -165,19 +168,27 @@ def process(*arguments: str) -> tuple[float, dict]:
     return time.perf_counter() - start, json.loads(done.stdout)
 
 
+def tune_command(path: str, points: np.ndarray, labels: np.ndarray) -> list[str]:
+    """Writes the table there."""
+    header = ",".join([*(f"x{n}" for n in range(points.shape[1])), "class"])
+    np.savetxt(path, np.c_[points, labels], "%.10g", ",", header=header, comments="")
+    tune = ["-m", "svmstudio", "tune", path, "--json", "--no-refine", "--scale", "standard"]
+    tune += ["--metric", "accuracy", "--folds", str(FOLDS)]
+    return [*tune, "--C", ",".join(map(str, COSTS)), "--gamma", ",".join(map(str, GAMMAS))]
+
+
+def large() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        seconds, megabytes = run(*tune_command(str(Path(folder) / "rows.csv"), *sales(10_000)))
+    print(f"10,000 rows of sales: {seconds:.1f} s, {megabytes:.0f} MB")
+
+
 def commands(name: str, points: np.ndarray, labels: np.ndarray) -> float:
     """Prints a line, and returns the greatest difference between the scores."""
     with tempfile.TemporaryDirectory() as folder:
         path = str(Path(folder) / "rows.csv")
-        header = ",".join([*(f"x{n}" for n in range(points.shape[1])), "class"])
-        np.savetxt(path, np.c_[points, labels], "%.10g", ",", header=header, comments="")
-        tune = ["-m", "svmstudio", "tune", path, "--json", "--no-refine", "--scale", "standard"]
-        tune += ["--metric", "accuracy", "--folds", str(FOLDS)]
-        tune += ["--C", ",".join(map(str, COSTS)), "--gamma", ",".join(map(str, GAMMAS))]
-        (whole, own), (peer_whole, peer) = (
-            quickest(process, *tune),
-            quickest(process, "-c", SCRIPT, path),
-        )
+        whole, own = quickest(process, *tune_command(path, points, labels))
+        peer_whole, peer = quickest(process, "-c", SCRIPT, path)
     scores = {(cell["C"], cell["gamma"]): cell["score"] for cell in own["cells"]}
     difference = max(abs(scores[c["C"], c["gamma"]] - c["score"]) for c in peer["cells"])
     line = [name, "{:,} × {}".format(*points.shape)]
@@ -210,12 +221,16 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="time no peer")
     parser.add_argument("--no-svm-grid", action="store_true", help="leave out the slowest peer")
     parser.add_argument("--commands", action="store_true", help="time whole processes")
+    parser.add_argument("--large", action="store_true", help="time and memory at ten times")
     arguments = parser.parse_args()
     known = cases(arguments.data)
     if unknown := set(arguments.cases) - set(known):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
 
     compile_now()
+    if arguments.large:
+        large()
+        return
     names = arguments.cases or known
     print(f"{len(COSTS)} × {len(GAMMAS)} cells, {FOLDS} folds, {CORES} cores\n")
     if arguments.commands:
