@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -43,6 +44,19 @@ def keep(workspace, count):
 def test_nothing_is_scored_unless_it_is_shown(fits, workspace):
     assert workspace.scores.of(workspace.editor.recipe).headline == "Scoring…"
     assert not fits
+
+
+def test_a_score_is_shown_although_another_change_overtakes_it(workspace, mailbox):
+    scores, recipe, shown = workspace.scores, workspace.editor.recipe, []
+    workspace.events.watch(Change.SCORE, lambda: shown.append(scores.of(recipe).score))
+    scores.want(True)
+    deadline = time.perf_counter() + 180
+    while scores.tester.known(recipe) is None:
+        assert time.perf_counter() < deadline
+        time.sleep(0.002)
+    workspace.events.emit(Change.MESSAGES)
+    mailbox.settle(workspace)
+    assert shown[-1] is scores.tester.known(recipe)
 
 
 def test_fresh_points_serve_until_the_sample_is_edited_and_undo_needs_no_work(

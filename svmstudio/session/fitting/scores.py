@@ -142,11 +142,14 @@ class Scores:
             job.check()
             # One core is left to whatever the user does next.
             with parallel.single_threaded_blas(), parallel.one_of(2):
-                job.deliver(finish, work(tester, recipe, job, **given))
+                self._events.post(partial(finish, job, work(tester, recipe, job, **given)))
 
-        def finish(found: object) -> None:
-            self._running = None
-            show(found)
+        def finish(job: Job, found: object) -> None:
+            if not job.cancelled:
+                self._running = None
+                show(found)
+            elif work is Tester.score:  # The tester knows it now, so no other job would show it.
+                self._events.soon(self._show_score)
 
         if self._running != (running := (work, tester, recipe, given)):
             self._lane.cancel()
