@@ -36,6 +36,7 @@ def assert_pictures_are_cold_fits(user):
         user.window.comparing.batch.cancel()
     user.settle()
     assert all(slot.up_to_date for slot in work.slots)
+    assert user.window.exports._exporting.ready
     for canvas in user.window.stage.grid.shown:
         if canvas.isVisible() or canvas is user.canvas:
             assert_picture_is_a_cold_fits(canvas, work.viewing.plane)

@@ -360,6 +360,20 @@ def test_a_lesson_saves_the_drawing_that_it_was_made_of(bench):
     assert bench.unsaved == []
 
 
+def test_the_work_on_a_replaced_step_resumes_as_work_of_its_own(bench):
+    work = bench.work
+    bench.paste()
+    (authoring := Authoring(work.editor, work.saving, work.teaching)).begin()
+    work.editor.edit_recipe({"C": 9.0}, "change C")
+    work.editor.open(from_sample(Sample("xor")))
+    authoring.keep_picture()
+    (orphan,) = work.saving.left_behind
+    work.resume(orphan)
+    assert (work.teaching.course, work.saving.modified) == (None, True)
+    work.editor.open(empty_drawing())
+    assert 9 in [piece.state.document.recipe.learner.C for piece in work.saving.unsaved()]
+
+
 def test_a_drawing_that_its_lesson_has_dropped_is_unsaved_again(bench):
     bench.erase_one()
     (authoring := Authoring(bench.work.editor, bench.work.saving, bench.work.teaching)).begin()

@@ -84,6 +84,8 @@ class Standings:
                     standing.unsaved = standing.has_changes_besides_the_model(left)
         elif standing.inherited is self.source:  # Undo has taken the other label back.
             standing.unsaved = replace(standing, inherited=None).has_changes(left)
+        if self.current.left and self._courses.of(self.source) is None:
+            self.current.is_step = False  # If it was one, no lesson has it any more.
         self.current.unsaved = False
         self._forget_what_is_out_of_reach()
 
