@@ -147,6 +147,10 @@ class User:
     def name_file(self, path, settle=True):
         """Answer the file dialog that is open."""
         field = self.file_dialog.findChild(QLineEdit, "fileNameEdit")
+        # Without the focus, Qt also selects a file of that name in the folder that it shows.
+        self.file_dialog.activateWindow()
+        field.setFocus()
+        self.wait(field.hasFocus)
         field.setText(str(path))
         QTest.keyClick(field, Qt.Key.Key_Return)
         if settle:

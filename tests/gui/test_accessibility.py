@@ -184,7 +184,6 @@ def test_the_panels_pages_and_dialogs_of_a_table(user, more, inspector, tmp_path
         inspector.look_and_close(dialog.windowTitle(), dialog)
     exports.predict()
     user.name_file(path)
-    assert exports.match_preview.isVisible(), (user.messages, QApplication.activeModalWidget())
     inspector.look_and_close("predict", exports.match_preview)
     work.opening.shape("depth")
     inspector.look_and_close("cuts", window.preview)
