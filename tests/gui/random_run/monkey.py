@@ -324,7 +324,7 @@ class Monkey:
         offered += [Answer.Discard] * 4 * (Answer.Discard in offered)
         answer = self.pick(each for each in offered if each != Answer.NoToAll)
         if answer == Answer.Yes and "Another window" in text:
-            self.oracle.others_files.discard(saving.path)
+            self.oracle.others_files -= {p for p in self.folder.iterdir() if quote(p.name) in text}
         elif answer == Answer.Discard and not self._give_up(text.splitlines()[0]):
             answer = Answer.Cancel
         question.button(answer).click()
