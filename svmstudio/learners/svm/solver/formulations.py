@@ -208,7 +208,8 @@ class Series:
         If no C gets there, this is the least that the measure came to.
         """
         cost, stride = 1 / self.rows.spread, 10.0
-        if self.earlier is not None and self.earlier.problem.cost > 0:
+        # Unless the problem is convex, many a C may do, and the start would choose among them.
+        if self.convex and self.earlier is not None and self.earlier.problem.cost > 0:
             cost, stride = min(self.earlier.problem.cost, self._largest_cost), 1.2
         ends: dict[bool, tuple[float, float]] = {}
         within: Solution | None = None
