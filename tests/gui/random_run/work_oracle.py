@@ -68,7 +68,7 @@ class WorkOracle:
         self.made, self.given_up = {}, set()
         self.others_files = set()  # saved by another window, and nobody has agreed to replace them
         self._saved, self._marked = set(), (None, None)
-        self._opened = WeakKeyDictionary()
+        self._opened, self._responses = WeakKeyDictionary(), WeakKeyDictionary()
         self._last = user.workspace.editor.document
         write = saved_file.write_atomically
 
@@ -119,6 +119,9 @@ class WorkOracle:
         self._keep(document.source, "models", {list_mark(document) if is_own else ()}, unless={()})
         if course:
             self._follow_lesson(course)
+        for left in self._workspace.teaching.courses.left:  # A check can end after it is left.
+            if left in self._opened and self._responses[left] is not left.responses:
+                self._follow_answers(left)
 
     def _leave(self, left, now):
         # Edits that were undone on the way out may be kept in place of what was last shown.
@@ -152,15 +155,18 @@ class WorkOracle:
     def _follow_lesson(self, course):
         if self._marked[0] is not course.lesson:
             self._marked = course.lesson, lesson_mark(course.lesson)
-        mark, answers = self._marked[1], self._answers(course)
         if course not in self._opened:
-            self._opened[course] = course.saved and lesson_mark(course.saved), answers
-        opened, answered = self._opened[course]
-        self._keep(course, "answers", {answers}, unless={answered, frozenset()})
+            self._opened[course] = course.saved and lesson_mark(course.saved), self._answers(course)
+        mark, opened = self._marked[1], self._opened[course][0]
+        self._follow_answers(course)
         self._keep(course, "steps", {mark}, unless={opened})
         if mark != opened:  # What became a step is the lesson's from then on.
             taken = {rows_mark(step.state.document) for step in course.lesson.steps}
             self.made = {key: marks for key, marks in self.made.items() if not marks & taken}
+
+    def _follow_answers(self, course):
+        self._responses[course], at_first = course.responses, self._opened[course][1]
+        self._keep(course, "answers", {self._answers(course)}, unless={at_first, frozenset()})
 
     def _hear_of_a_handout(self):
         course, remarks = self._workspace.teaching.course, self._workspace.events.remarks
