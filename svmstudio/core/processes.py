@@ -9,6 +9,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -26,7 +27,7 @@ Item = TypeVar("Item")
 APP_ARGUMENT = "--serve-calls"
 # A child takes a second to start, so it is given this long to drop a call before it is killed.
 _GRACE_SECONDS = 0.2
-_CHECK_SECONDS = 0.005
+_CHECK_SECONDS, _PATIENCE_SECONDS = 0.005, 0.5
 # Then the children of a finished search give their memory back.
 _BACKGROUND_IDLE_SECONDS = 120
 
@@ -156,27 +157,42 @@ class _Child:
 
 
 class _Pool:
-    """A caller takes whichever child is ready first, which need not be the one that it started."""
+    """A caller takes whichever child is ready first, which need not be the one that it started.
+
+    There are more children than cores only if a caller has waited in vain: most calls take far
+    less than a start, and children that start together hold each other up.
+    """
 
     def __init__(self, idle_seconds: int) -> None:
         self._idle_seconds = idle_seconds
         self._ready: LifoQueue[_Child] = LifoQueue()
-        # Counts the children that are ready or starting, and for which nobody waits.
-        self._unclaimed = threading.Semaphore(0)
+        self._lock = threading.Lock()
+        self._children: list[_Child] = []
+        self._callers: set[object] = set()  # that wait
 
     def take(self, task: Task) -> _Child:
+        patience_ends = time.perf_counter() + _PATIENCE_SECONDS
+
+        def get(timeout: float) -> _Child:
+            nonlocal patience_ends
+            with self._lock:
+                self._children = [each for each in self._children if each.process.poll() is None]
+                if starting := sum(not each.has_started for each in self._children):
+                    patience_ends = time.perf_counter() + _PATIENCE_SECONDS
+                is_due = len(self._children) < parallel.CORES or time.perf_counter() > patience_ends
+                if is_due and starting + self._ready.qsize() < len(self._callers):
+                    self._children.append(_Child(self._idle_seconds, self._ready.put))
+            return self._ready.get(timeout=timeout)
+
         task.check()
-        if not self._unclaimed.acquire(blocking=False):
-            _Child(self._idle_seconds, self._ready.put)
+        self._callers.add(get)
         try:
-            return _wait_for(self._ready.get, task)
-        except BaseException:
-            self._unclaimed.release()
-            raise
+            return _wait_for(get, task)
+        finally:
+            self._callers.remove(get)
 
     def give_back(self, child: _Child) -> None:
         self._ready.put(child)
-        self._unclaimed.release()
 
 
 @cache

@@ -63,7 +63,9 @@ def test_a_call_that_runs_python_is_dropped_and_its_process_kept(tmp_path, monke
 
 
 @linux_only
-def test_a_call_that_cannot_be_dropped_is_killed_and_another_goes_on(tmp_path):
+def test_a_call_that_cannot_be_dropped_is_killed_and_another_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(processes.parallel, "CORES", 1)  # It must not wait for the other's child.
+
     def other():
         (tmp_path / "begun").touch()
         while not (tmp_path / "end").exists():
@@ -143,3 +145,13 @@ def test_progress_comes_back_from_the_child(tmp_path):
         (tmp_path / "draft").rename(tmp_path / "heard")
 
     assert processes.run_in_process(work, Task(hear)) == "0.25"
+
+
+def test_quick_calls_share_as_many_children_as_there_are_cores(monkeypatch):
+    pool = processes._Pool(1)
+    monkeypatch.setattr(processes, "_pool", lambda *_: pool)
+    monkeypatch.setattr(processes.parallel, "CORES", 1)
+    monkeypatch.setattr(processes, "_PATIENCE_SECONDS", 60)
+    with ThreadPoolExecutor(5) as threads:
+        calls = [threads.submit(call_in_process, os.getpid, Task()) for _ in range(5)]
+    assert len({call.result() for call in calls}) == len(pool._children) == 1
