@@ -1,9 +1,14 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
 
 from svmstudio.gui.panels.svm_controls import kernel_label
 from svmstudio.learners.svm.kernels.kernels import KERNELS
+from svmstudio.session.change import Change
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 def test_each_kernel_fits_and_shows_only_its_own_controls(user):
@@ -27,6 +32,7 @@ def test_a_slider_drag_refits_on_its_way_and_is_one_step(user):
     slider, costs = user.window.model.controls["C"].slider, []
 
     def await_fit():
+        user.wait(lambda: user.workspace.editor.recipe.learner.C not in costs)
         user.wait(lambda: user.workspace.slot.outcome.document == user.workspace.editor.document)
         costs.append(user.workspace.slot.outcome.document.recipe.learner.C)
 
@@ -38,6 +44,25 @@ def test_a_slider_drag_refits_on_its_way_and_is_one_step(user):
     assert user.window.model.controls["C"].field.text() == "1"
     user.keys("Right")
     assert 1 < user.workspace.editor.recipe.learner.C < 1.5
+
+
+def test_a_slider_passes_over_moves_within_a_frame_but_never_the_last(user):
+    control, editor, costs = user.window.model.controls["C"], user.workspace.editor, []
+    editor.events.watch(Change.RECIPE, lambda: costs.append(editor.recipe.learner.C))
+    QTest.mousePress(control.slider, LEFT, PLAIN, QPoint(0, 10))
+    for place in range(1, control.slider.width()):
+        control.slider.mouseMoveEvent(move_to(place))
+    assert costs == [1, control.span.low]
+    user.wait(lambda: control.field.text() == "10000")
+    for place in (100, 50, 0):
+        control.slider.mouseMoveEvent(move_to(place))
+    QTest.mouseRelease(control.slider, LEFT, PLAIN, QPoint(0, 10))
+    assert (costs[2], costs[-1], editor.dragging) == (10_000, control.span.low, False)
+
+
+def move_to(place):
+    spot = QPointF(place, 10)
+    return QMouseEvent(QEvent.Type.MouseMove, spot, spot, Qt.MouseButton.NoButton, LEFT, PLAIN)
 
 
 def test_typed_values_are_taken_or_refused_in_words(user):

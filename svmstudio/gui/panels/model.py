@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from svmstudio.gui.panels.controls import Control, declared_controls
 from svmstudio.gui.panels.everyday import in_everyday_words
-from svmstudio.gui.panels.models import AddButton, ModelsPanel
+from svmstudio.gui.panels.models import AddButton, ModelsPanel, needs_list
 from svmstudio.gui.panels.svm_controls import svm_controls
 from svmstudio.gui.panels.weights import ClassWeights, RowWeight
 from svmstudio.gui.widgets.basic import (
@@ -92,9 +92,8 @@ class ModelPanel(Panel):
         self.body.addWidget(self.unfold)
         self.body.addWidget(self.more)
         self._place(self.more.shared)
-        slot.events.watch(Change.RECIPE | Change.NOTATION, self._show)
         slot.events.watch(Change.MODELS, self._show_list)
-        slot.events.watch_throttled(Change.DATA, self._show)
+        slot.events.watch_throttled(Change.DATA | Change.RECIPE | Change.NOTATION, self._show)
         appearance.watch(lambda theme: self._show_fold())
 
     @property
@@ -153,9 +152,7 @@ class ModelPanel(Panel):
         order_tabs(each for each in every if each.window() is self.window())
 
     def _show_list(self) -> None:
-        """A lone model that has no name of its own needs no list."""
-        models = self._slot.editor.models
-        is_listed = len(models) > 1 or bool(models.handiwork)
+        is_listed = needs_list(self._slot.editor.models)
         self.list.setVisible(is_listed and self._offers("learner"))
         self.add.setVisible(not is_listed and self._only is None)
 

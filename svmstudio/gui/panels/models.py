@@ -23,7 +23,7 @@ from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.fitting.scores import Scores
-from svmstudio.session.model_list import ListedModel
+from svmstudio.session.model_list import ListedModel, ModelList
 
 _ROWS_IN_SIGHT = 6
 _NAME, _SCORE = range(2)
@@ -48,6 +48,11 @@ class AddButton(QToolButton):
         for kind in editor.document.learner_kinds.values():
             recipe = editor.document.recipe_for(kind)
             add_action(menu, literal(kind.title), partial(editor.add_model, recipe))
+
+
+def needs_list(models: ModelList) -> bool:
+    """A lone model that has no name of its own does not."""
+    return len(models) > 1 or bool(models.handiwork)
 
 
 class ModelRows(QTreeWidget):
@@ -137,7 +142,8 @@ class ModelRows(QTreeWidget):
 
     def _show(self) -> None:
         """The items stay, so that a score that arrives does not end the typing of a name."""
-        models = self._editor.models
+        if not needs_list(models := self._editor.models):
+            return
         self.blockSignals(True)
         if [item.data(_NAME, _ID) for item in self._items] != list(models.names):
             self.clear()

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSlider, QStyle, QStyleOptionSlider, QWidget
 
@@ -24,6 +25,9 @@ from svmstudio.gui.widgets.typed_number import as_float
 from svmstudio.session.change import Change
 from svmstudio.session.editor import Editor
 from svmstudio.session.events import Events
+
+# Less than a whole one, as a timer of a busy thread is late.
+_FRAME_SHARE = 0.75
 
 
 class NumberField(TextField):
@@ -81,34 +85,55 @@ class NumberField(TextField):
 
 
 class Slider(QSlider):
-    """Goes straight to where it is pressed, and drags from there."""
+    """Goes straight to where it is pressed, and drags from there.
 
-    @property
+    It moves about once in a frame of the screen: a mouse reports far more often, and each value
+    costs a fit that nobody would see.
+    """
+
+    def __init__(self, orientation: Qt.Orientation) -> None:
+        super().__init__(orientation)
+        self._pointer: int | None = None  # where it has moved since the handle did
+        self._frame = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._frame.timeout.connect(self._follow_pointer)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            width = self._handle_width()
+            handle = QStyle.sliderPositionFromValue(
+                0, self.maximum(), self.value(), self.width() - width
+            )
+            if not 0 <= event.position().x() - handle <= width:
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self._pointer = round(event.position().x())
+            if not self._frame.isActive():
+                self._follow_pointer()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._follow_pointer()
+        self._frame.stop()
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not change the model
+
+    def _follow_pointer(self) -> None:
+        pointer, self._pointer = self._pointer, None
+        if pointer is not None and self.isSliderDown():
+            self._frame.start(round(_FRAME_SHARE * 1000 / self.screen().refreshRate()))
+            width = self._handle_width()
+            place, room = pointer - width // 2, self.width() - width
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, room))
+
     def _handle_width(self) -> int:
         option = QStyleOptionSlider()
         self.initStyleOption(option)
         slider, handle = QStyle.ComplexControl.CC_Slider, QStyle.SubControl.SC_SliderHandle
         return self.style().subControlRect(slider, option, handle, self).width()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self.setSliderDown(True)
-            room = self.width() - self._handle_width
-            handle = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), room)
-            if not 0 <= event.position().x() - handle <= self._handle_width:
-                self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.isSliderDown():
-            place = round(event.position().x()) - self._handle_width // 2
-            room = self.width() - self._handle_width
-            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, room))
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.setSliderDown(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the panel must not change the model
 
 
 class NumberSlider(QWidget):
@@ -133,8 +158,7 @@ class NumberSlider(QWidget):
         self._unlimited = [word for word in words if setting and word in setting.tried[-1:]]
         room = range(max(1, span.steps // 14))
         before = [word for word in words if word not in self._unlimited for _ in room]
-        numbers = map(span.value, range(span.steps + 1))
-        self.stops = [*before, *numbers, *(word for word in self._unlimited for _ in room)]
+        self.stops = [*before, *_numbers(span), *(word for word in self._unlimited for _ in room)]
         self._first_number = len(before)
         self._on_value = on_value
         self.title = plain_label()
@@ -148,7 +172,7 @@ class NumberSlider(QWidget):
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.slider.sliderPressed.connect(editor.begin_drag)
         self.slider.sliderReleased.connect(editor.end_drag)
-        self.slider.valueChanged.connect(lambda step: self._accept(self.stops[step]))
+        self.slider.valueChanged.connect(self._take_stop)
         self.setToolTip(self.slider.toolTip())
         editor.events.watch(Change.PLANE, lambda: self.slider.setSliderDown(False))
 
@@ -183,7 +207,17 @@ class NumberSlider(QWidget):
         described(self.field, f"{name}, typed", tip)
         described(self.slider, name, tip)
 
+    def _take_stop(self, step: int) -> None:
+        if self.slider.isSliderDown():  # Then its panel lags behind.
+            self.field.show_value(self.stops[step])
+        self._accept(self.stops[step])
+
     def _accept(self, value: object) -> None:
         if self.span.whole and isinstance(value, float) and value % 1 == 0:
             value = int(value)
         self._on_value(value)
+
+
+@lru_cache(maxsize=64)
+def _numbers(span: Span) -> tuple[float, ...]:
+    return tuple(map(span.value, range(span.steps + 1)))
