@@ -93,16 +93,18 @@ def _clusters(
     """Mixtures of round normal clusters, whose `centres` are (classes, clusters, 2)."""
     classes, clusters, _ = centres.shape
     log_shares = -np.log(clusters) if shares is None else np.log(shares)
-    found = np.empty((len(points), classes))
+    # The part of −|x − c|² that tells the clusters apart is linear in x.
+    slopes = centres.reshape(-1, 2) / spread**2
+    offsets = (log_shares - np.square(centres).sum(axis=2) / (2 * spread**2)).reshape(-1, 1)
+    found = np.empty((classes, len(points)))
     for part in blocks(len(points), max(1, _CHUNK_CELLS // (classes * clusters))):
-        across, up = points[part].T[:, :, None, None]
-        squares = np.square(across - centres[..., 0]) + np.square(up - centres[..., 1])
-        terms = log_shares - squares / (2 * spread**2)
-        largest = terms.max(axis=2)
-        # The floor keeps exp out of the slow subnormal range.
-        sums = np.exp(np.maximum(terms - largest[..., None], -50.0)).sum(axis=2)
-        found[part] = largest + np.log(sums)
-    return np.asarray(found - np.log(2 * np.pi * spread**2))
+        terms = (slopes @ points[part].T + offsets).reshape(classes, clusters, -1)
+        largest = terms.max(axis=1)
+        terms -= largest[:, None]
+        np.maximum(terms, -50.0, out=terms)  # keeps exp out of the slow subnormal range
+        found[:, part] = largest + np.log(np.exp(terms, out=terms).sum(axis=1))
+    found -= np.square(points).sum(axis=1) / (2 * spread**2) + np.log(2 * np.pi * spread**2)
+    return found.T
 
 
 @lru_cache(maxsize=4)
