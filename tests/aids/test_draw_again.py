@@ -79,7 +79,7 @@ def test_the_true_errors_are_those_of_scikit_learns_fits_on_the_same_samples():
     fresh, errors = replace(sample, size=40_000, seed=5).dataset(), []
     for number in range(5):
         refits.make_next(Task())
-        rows = refits.sample(number)
+        rows = refits.sample(number)[0]
         own, others = (np.column_stack([c.values for c in d.columns]) for d in (rows, fresh))
         errors.append(1 - SVC(gamma=1).fit(own, rows.labels).score(others, fresh.labels))
     said = float(refits.words(Task()).partition("True error: ")[2].partition("%")[0])
@@ -90,7 +90,7 @@ def test_a_bootstrap_sample_has_whole_groups_and_no_test_rows():
     rows = Sample(size=120).dataset()
     validation = Validation(group=Column("who", np.arange(120.0) // 4))
     validation = replace(validation, test=validation.hold_out(rows, 0.25))
-    drawn = Refits(Tester(rows, validation), DRAWING_RECIPE, 0).sample(0)
+    drawn = Refits(Tester(rows, validation), DRAWING_RECIPE, 0).sample(0)[0]
     times = (rows.columns[0].values[:, None] == drawn.columns[0].values).sum(axis=1)
     assert not np.ptp(times.reshape(-1, 4), axis=1).any()
     assert not times[validation.held_out(rows)].any()
@@ -126,7 +126,7 @@ def test_the_errors_of_bootstrap_fits_are_those_on_the_rows_that_each_left_out()
     points, answers = np.column_stack([c.values for c in rows.columns]), []
     for number in range(9):
         refits.make_next(Task())
-        drawn = refits.sample(number)
+        drawn = refits.sample(number)[0]
         own = np.column_stack([c.values for c in drawn.columns])
         said = SVC(gamma=1).fit(own, drawn.labels).predict(points)
         answers.append(np.ma.array(said, mask=np.isin(points[:, 0], own[:, 0])))

@@ -396,3 +396,13 @@ def test_slack_is_shown_by_discs_along_an_axis_of_categories(bench):
     assert any(axis.levels for axis in bench.workspace.viewing.plane.axes)
     (discs,) = bench.shapes("slack", Dots)
     assert len(discs.points) == bench.numbers("slack")["count"] > 0
+
+
+def test_slack_is_counted_where_none_of_its_points_has_a_place(bench):
+    clear = "".join(
+        f"{x + n / 10},{n % 3},{k}\n" for n in range(10) for x, k in ((-5, "a"), (5, "b"))
+    )
+    bench.workspace.editor.open(from_table(read_text(f"u,v,kind\n{clear},1,a\n,1,b\n"), "gaps"))
+    bench.show("slack", C=1000.0)
+    assert bench.numbers("slack")["count"] == 2
+    assert not bench.shapes("slack", Dots | Segments | Label)

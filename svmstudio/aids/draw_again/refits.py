@@ -70,24 +70,20 @@ class Refits:
         self.tester, self.recipe, self.seed = tester, recipe, seed
         self.made: list[Refit | None] = []
 
-    def sample(self, number: int) -> Dataset:
-        """Fresh points where their source is known, and else a bootstrap sample of whole groups."""
-        tester = self.tester
+    def sample(self, number: int) -> tuple[Dataset, Splitting]:
+        """Fresh points where their source is known, and else a bootstrap sample of whole groups.
+
+        The Splitting is for the folds in which a fit chooses its threshold or number of columns.
+        """
+        tester, inner = self.tester, self.tester.validation.inner
         if source := tester.generator:
             points, labels = SHAPES[source.name].draw(source, self._generator(number))
             fresh = Dataset.from_points(points, labels, tester.dataset.classes)
-            return tester.validation.training_rows(fresh)
+            return tester.validation.training_rows(fresh), inner
         # Repeated and not weighted, since not every classifier heeds weights.
         drawn = tester.rows.take(np.arange(len(tester.rows)).repeat(self._times_drawn(number)))
-        return replace(drawn, row_ids=np.arange(len(drawn)))
-
-    def _splitting(self, number: int) -> Splitting:
-        """For the folds in which a fit chooses its threshold or its number of columns."""
-        inner = self.tester.validation.inner
-        if self.tester.generator:
-            return inner
-        origins = self.tester.rows.row_ids.repeat(self._times_drawn(number))
-        return SplittingOfCopies.of(inner, origins)
+        copies = replace(drawn, row_ids=np.arange(len(drawn)))
+        return copies, SplittingOfCopies.of(inner, drawn.row_ids)
 
     def _generator(self, number: int) -> np.random.Generator:
         return np.random.default_rng([self.seed, number, 3])
@@ -101,10 +97,10 @@ class Refits:
         return np.asarray(np.bincount(drawn, minlength=count)[units])
 
     def make_next(self, task: Task) -> None:
-        rows, refit = self.sample(len(self.made)), None
+        (rows, splitting), refit = self.sample(len(self.made)), None
         recipe = replace(self.recipe.among(rows.classes), probability=False)
         try:
-            if model := fit(rows, recipe, self._splitting(len(self.made)), task=task).model:
+            if model := fit(rows, recipe, splitting, task=task).model:
                 said = model.predict(model.preparation.apply(self._asked(task).columns), task)
                 refit = Refit(model, self.labels_of(model.classes)[said])
         except SVMStudioError:
