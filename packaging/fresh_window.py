@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 
 from svmstudio.gui.shell.process import create_application, guard_process
 from svmstudio.gui.shell.window import MainWindow
@@ -29,7 +29,14 @@ def fresh_window(width: int, height: int) -> Iterator[MainWindow]:
                 window.workspace.close()
 
 
+def wait(milliseconds: int) -> None:
+    """QTest.qWait keeps Python's lock, so the workers would crawl and their times be wrong."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
 def settle(window: MainWindow) -> None:
-    QTest.qWait(50)
+    wait(50)
     while window.workspace.busy:
-        QTest.qWait(50)
+        wait(50)

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from fresh_window import fresh_window, settle
+from fresh_window import fresh_window, settle, wait
 from PIL import ImageQt
-from PySide6.QtTest import QTest
 
 from svmstudio.gui.shell.window import MainWindow
 from svmstudio.session.files.catalogue import shipped_lessons
@@ -17,7 +16,7 @@ _REST_MS = 700  # Scores and charts follow after a pause.
 
 def take(window: MainWindow, name: str) -> None:
     for _ in range(2):
-        QTest.qWait(_REST_MS)
+        wait(_REST_MS)
         settle(window)
     picture = ImageQt.fromqpixmap(window.grab()).convert("RGB")
     with_palette(picture, palette_for(picture)).save(FOLDER / f"{name}.png", optimize=True)

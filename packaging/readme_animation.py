@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
-from fresh_window import fresh_window, settle
+from fresh_window import fresh_window, settle, wait
 from PIL import Image, ImageQt
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPainter, QPen, QPolygon
@@ -77,7 +77,7 @@ def record(window: MainWindow) -> None:
     chosen = (step.state.aids for step in workspace.teaching.course.lesson.steps)
     views = [aids.page and aids[LiftChoices].view for aids in chosen]
     workspace.teaching.go(views.index("points"))
-    QTest.qWait(_PAUSE_MS)  # The view is built in a later turn.
+    wait(_PAUSE_MS)  # The view is built in a later turn.
     settle(window)
     picture = next(each for each in window.findChildren(OrbitView) if each.isVisible())
     film.drag(picture, QPoint(picture.width() // 4, picture.height() * 3 // 4), [(130, 10)], 20)
