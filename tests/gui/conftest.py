@@ -197,6 +197,7 @@ def user(qtbot, state):
 def _collect_on_this_thread():
     yield
     gc.collect()
+    gc.freeze()  # What is left came with imports, and would only slow the next search.
     gc.enable()
 
 
