@@ -37,6 +37,7 @@ class Events:
         self._watchers: list[_Watcher] = []
         self._holding = False
         self._owed: set[_Watcher] = set()  # have yet to hear of what was made `as_one_change`
+        self._when_whole: dict[Callable[[], None], None] = {}
         self._notice_sources: list[Callable[[], Iterable[Notice]]] = []
         self._lanes: list[Lane] = []
         self._calls_to_come = 0
@@ -86,17 +87,30 @@ class Events:
                 for error in errors:
                     self.report(error)
 
+    def when_whole(self, call: Callable[[], None]) -> None:
+        """Now, or within `as_one_change` only once, after the listeners."""
+        if self._holding:
+            self._when_whole[call] = None
+        else:
+            call()
+
     def _tell_those_owed(self) -> list[Exception]:
         """What they change in turn is merged too. One that fails must not leave the rest behind."""
         errors = []
-        while self._owed:
+        for listener in self._owed_in_turn():
+            try:
+                listener()
+            except Exception as error:
+                errors.append(error)
+        return errors
+
+    def _owed_in_turn(self) -> Iterator[Callable[[], None]]:
+        while self._owed or self._when_whole:
+            if not self._owed:
+                yield self._when_whole.popitem()[0]
             for watcher in filter(self._owed.__contains__, self._watchers):
                 self._owed.remove(watcher)
-                try:
-                    watcher.listener()
-                except Exception as error:
-                    errors.append(error)
-        return errors
+                yield watcher.listener
 
     def soon(self, call: Callable[[], None]) -> None:
         """Once every listener has heard of the present change, and the window has time."""

@@ -43,6 +43,20 @@ def test_a_listener_hears_once_of_each_step(user):
         user.settle()
 
 
+def test_a_step_gives_the_canvas_its_size_once(user):
+    work, sizes = user.workspace, []
+    work.opening.open_file(lesson_file("soft-margin"))
+    user.settle()
+    user.canvas.sigDeviceRangeChanged.connect(lambda *_: sizes.append(user.canvas.size()))
+    counts = []
+    for _ in work.teaching.course.lesson.steps[1:]:
+        sizes.clear()
+        work.teaching.turn(1)
+        counts.append(len({size.toTuple() for size in sizes}))
+        user.settle()
+    assert max(counts) == 1
+
+
 def test_a_listener_hears_once_of_a_project_and_the_panels_show_it_at_once(user, tmp_path):
     work, path = user.workspace, tmp_path / "work.svmstudio"
     title = user.window.data.heading.text()

@@ -66,11 +66,11 @@ class Grid(QWidget):
         """Then neither the axes nor the points name their symbols."""
         if everyday != self.everyday:
             self.everyday = everyday
-            self._place()
+            self._workspace.events.when_whole(self._place)
 
     @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
+        self._workspace.events.when_whole(self._place)  # A lesson's step resizes it many times.
 
     def _add(self, canvas: Canvas) -> None:
         canvas.setParent(self)
@@ -99,7 +99,7 @@ class Grid(QWidget):
 
     def _show_if_built(self) -> None:
         if len(self.canvases) >= len(self._workspace.slots):
-            self._place()
+            self._workspace.events.when_whole(self._place)
             self.changed.emit()
 
     def _place(self) -> None:

@@ -118,7 +118,7 @@ def redrawing(user):
 def other_samples(user):
     seed = user.workspace.aids.chosen[DrawAgain].seed
     refits = Refits(user.workspace.scores.tester, user.workspace.editor.recipe, seed)
-    drawn = map(refits.sample, range(DRAWS))
+    drawn = (refits.sample(number)[0] for number in range(DRAWS))
     return [(np.column_stack([c.values for c in each.columns]), each.labels) for each in drawn]
 
 

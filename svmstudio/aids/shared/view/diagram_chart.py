@@ -107,6 +107,8 @@ class DiagramChart(Chart):
         self._show_marks()
 
     def _show_marks(self) -> None:
+        if self.diagram.marks is None and not len(self.marks.ids):
+            return
         selection, theme = self._editor.selection, self.theme
         self.marks = marks = (self.diagram.marks or _NO_MARKS).thinned(selection)
         radius = point_radius(len(marks.ids)) * theme.scale
