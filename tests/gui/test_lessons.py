@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox
 
 from svmstudio.aids.overlays.settings import Overlays
 from svmstudio.aids.own_line.settings import OwnLine
@@ -215,6 +215,25 @@ def test_a_presentation_is_large_and_bare_and_opens_no_dialog(student):
     assert all(bar.isVisible() for bar in bars)
     assert window.model.controls["gamma"].title.fontMetrics().height() == height
     assert window.commands.open.isEnabled()
+
+
+def test_the_column_leaves_no_gap_when_it_becomes_narrower(student):
+    lessons, arrangement = student.window.lessons, student.window.arrangement
+    for command in (lessons.edit, lessons.present, lessons.present, lessons.edit):
+        command.trigger()
+        student.settle()
+        beside = next(part for part in map(arrangement.widget, (1, 2)) if part.isVisible())
+        assert beside.x() - arrangement.lesson.width() <= arrangement.handleWidth()
+
+
+def test_the_editor_has_one_row_of_the_lessons_buttons(student):
+    def shown():
+        buttons = student.window.arrangement.lesson.navigation.findChildren(QAbstractButton)
+        return [button.text() for button in buttons if button.isVisible()]
+
+    assert shown() == ["Back", "Reset", "Steps", "Next", "All controls", "Edit", "Leave"]
+    student.window.lessons.edit.trigger()
+    assert shown() == ["Reset", "Edit", "Leave"]
 
 
 def test_any_work_can_be_presented(user):

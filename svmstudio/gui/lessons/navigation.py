@@ -15,7 +15,7 @@ from svmstudio.session.workspace import Workspace
 class Navigation(QWidget):
     def __init__(self, workspace: Workspace, commands: LessonCommands) -> None:
         super().__init__()
-        self._workspace, speaker = workspace, commands.speaker
+        self._workspace, self._commands, speaker = workspace, commands, commands.speaker
         self.steps = StepList(workspace.teaching, commands, self)
         tip = "Notes, pen, pointer and the size of the text."
         self.tools = add_action(self, "Speaker's tools", lambda: self._raise(speaker.menu), tip=tip)
@@ -23,7 +23,9 @@ class Navigation(QWidget):
         self.turning = ActionRow(
             commands.back, commands.reset, commands.jump, self.tools, commands.forward
         )
-        self.others = ActionRow(commands.all_controls, commands.edit, commands.leave)
+        self.others = ActionRow(
+            commands.all_controls, commands.reset, commands.edit, commands.leave
+        )
         self.ending = ActionRow(self.tools, speaker.end)
         for action in (commands.reset, commands.jump, self.tools):
             self.turning.buttons[action].setSizePolicy(*[QSizePolicy.Policy.Fixed] * 2)
@@ -44,9 +46,13 @@ class Navigation(QWidget):
         menu.popup(self.mapToGlobal(QPoint(12, -menu.sizeHint().height())))
 
     def _show(self) -> None:
-        in_lesson = self._workspace.teaching.course is not None
-        presenting = self._workspace.aids.presenting
-        self.turning.setVisible(in_lesson)
+        """The editor has a list of the steps, and needs the room."""
+        course, presenting = self._workspace.teaching.course, self._workspace.aids.presenting
+        in_lesson = course is not None
+        editing = course is not None and course.editing and not presenting
+        self.others.buttons[self._commands.all_controls].setVisible(not editing)
+        self.others.buttons[self._commands.reset].setVisible(editing)
+        self.turning.setVisible(in_lesson and not editing)
         self.turning.buttons[self.tools].setVisible(presenting)
         self.others.setVisible(in_lesson and not presenting)
         self.ending.setVisible(presenting and not in_lesson)

@@ -130,8 +130,13 @@ class Arrangement(QSplitter):
         column.show_editor(editing)
         column.panels.verticalScrollBar().setValue(0)
         letters = _LESSON if self._gathered and course else _LESSON_BESIDE_ALL
-        column.setFixedWidth(round(letters * self._letter * scale))
+        width, before = round(letters * self._letter * scale), column.width()
+        column.setFixedWidth(width)
         column.setVisible(with_column)
+        if with_column and width < before:
+            # A splitter leaves a gap beside a part that has become narrower.
+            side = 0 if self._gathered else max(self.sizes()[1], self._left.minimumWidth())
+            self.setSizes([width, side, self.width() - width - side])
         self._middle.share_room()
 
     @guarded
