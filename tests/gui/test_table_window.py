@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QToolButton
 
 from svmstudio.gui.shell.first_page import FirstPage
 from svmstudio.session.project.file import decode_project, encode_project
@@ -96,3 +97,14 @@ def test_a_tables_drawing_tools_unfold_by_their_button_or_their_keys(user):
     assert (add in bar.actions(), select.isChecked()) == (False, True)
     user.keys("A", "V")
     assert bar.button(add).isVisible()
+
+
+def test_folding_the_tools_makes_no_new_buttons(user):
+    toolbar = user.window.toolbar
+    before = toolbar.findChildren(QToolButton)
+    for _ in range(2):
+        user.paste("a,b,kind\n" + "".join(f"{n},{n * n % 7},{'pq'[n % 2]}\n" for n in range(9)))
+        assert not toolbar.button(user.window.commands.add_class).isVisible()
+        user.sample("Moons")
+        assert toolbar.button(user.window.commands.add_class).isVisible()
+    assert toolbar.findChildren(QToolButton) == before

@@ -38,6 +38,7 @@ class Toolbar(QToolBar):
         self.setToolButtonStyle(_Style.ToolButtonTextBesideIcon)
 
         self._pictures: dict[QAction, str] = {}
+        self._places: dict[QAction, QAction] = {}  # what shows or hides a foldable action's button
         self._sources = self._add_pictured(
             open=commands.open, samples=commands.samples.menuAction()
         )
@@ -48,7 +49,9 @@ class Toolbar(QToolBar):
         self._add_pictured(edit=self.unfold)
         self._tools, self._add_class = commands.tools.actions(), commands.add_class
         self._select = next(tool for tool in self._tools if tool.text() == SELECT.name)
-        self._add_pictured(**{tool.text().lower(): tool for tool in self._tools})
+        for tool in self._tools:
+            self._add_foldable(tool)
+            self._give_picture(tool, tool.text().lower())
         self._far_end: list[QToolButton] = []
         self._before_classes = self.addSeparator()
         self.classes = QActionGroup(self)
@@ -57,18 +60,20 @@ class Toolbar(QToolBar):
             action.setCheckable(True)
             action.setShortcut(str(label + 1))
             action.triggered.connect(lambda _=False, label=label: editor.choose_class(label))
+            self._add_foldable(action)
         self.class_list = described(
             Choice(editor.choose_class), "Current class", "The class that new points get."
         )
         self.class_list.setMinimumContentsLength(16)
         self._class_list_action = self.addWidget(self.class_list)
-        self._add_button(commands.add_class)
-        self._after_classes = self.addSeparator()
+        self._add_foldable(commands.add_class)
+        self.addSeparator()
         for button in self._add_pictured(
             undo=commands.undo, redo=commands.redo, fit=commands.fit_view
         ):
             button.setToolButtonStyle(_Style.ToolButtonIconOnly)
 
+        order_tabs(map(self.widgetForAction, self.actions()))
         self._shown: object = None
         self.fold_tools(False)
         for tool in self._tools:
@@ -91,7 +96,7 @@ class Toolbar(QToolBar):
         self._follow_tool()
 
     def button(self, action: QAction) -> QToolButton:
-        button = self.widgetForAction(action)
+        button = self.widgetForAction(self._places.get(action, action))
         assert isinstance(button, QToolButton)
         return button
 
@@ -103,15 +108,24 @@ class Toolbar(QToolBar):
     def _add_pictured(self, **actions: QAction) -> list[QToolButton]:
         """Buttons for these actions or menus, each with the icon of that name."""
         for name, action in actions.items():
-            self._pictures[action] = name
-            action.setIconVisibleInMenu(False)
-        return [*map(self._add_button, actions.values())]
-
-    def _add_button(self, action: QAction, before: QAction | None = None) -> QToolButton:
-        if before is None:
+            self._give_picture(action, name)
             self.addAction(action)
-        else:
-            self.insertAction(before, action)
+        return [*map(self._set_up_button, actions.values())]
+
+    def _give_picture(self, action: QAction, name: str) -> None:
+        self._pictures[action] = name
+        action.setIconVisibleInMenu(False)
+
+    def _add_foldable(self, action: QAction) -> None:
+        """Hiding the action would switch its keys off. Removing it would leak: PySide keeps a
+        wrapper for each button that the bar makes anew.
+        """
+        button = QToolButton(autoRaise=True, iconSize=self.iconSize())
+        button.setDefaultAction(action)
+        self._places[action] = self.addWidget(button)
+        self._set_up_button(action)
+
+    def _set_up_button(self, action: QAction) -> QToolButton:
         button = self.button(action)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setAccessibleName(action.text().replace("&", ""))
@@ -156,32 +170,21 @@ class Toolbar(QToolBar):
                 action.setToolTip(plain_tip(f"Draw with class {names[label]}. ({label + 1})"))
                 action.setChecked(label == current)
         as_buttons = len(names) <= _MOST_BUTTONS and sum(map(len, names)) <= _MOST_CHARACTERS
-        self._show_buttons(self._tools, self._before_classes, unfolded)
-        self._show_buttons(self.classes.actions(), self._class_list_action, unfolded and as_buttons)
-        self._show_buttons([self._add_class], self._after_classes, unfolded)
+        for action, place in self._places.items():
+            has_button = as_buttons or action not in self.classes.actions()
+            place.setVisible(unfolded and has_button and action.isVisible())
         self._class_list_action.setVisible(unfolded and not as_buttons)
         self._before_classes.setVisible(unfolded)
-        order_tabs(map(self.widgetForAction, self.actions()))
-        if unfolded and as_buttons:
+        if as_buttons:
             for action, name in zip(self.classes.actions(), names, strict=False):
                 self.button(action).setAccessibleName(f"Class {name}")
         self._fit_width()
 
-    def _show_buttons(self, actions: list[QAction], before: QAction, wanted: bool) -> None:
-        """The actions leave the bar but are not hidden, which would switch their keys off."""
-        for action in actions:
-            if not wanted:
-                self.removeAction(action)
-            elif action not in self.actions():
-                self._add_button(action, before)
-
     def _fit_width(self) -> None:
         layout = self.layout()
         assert layout is not None
-        tools, classes = (
-            [self.button(action) for action in actions if action in self.actions()]
-            for actions in ([self.unfold, *self._tools], self.classes.actions())
-        )
+        tools = [*map(self.button, (self.unfold, *self._tools))]
+        classes = [*map(self.button, self.classes.actions())]
         groups = self._far_end, self._sources, tools, classes
         for bare in range(len(groups) + 1):
             for place, group in enumerate(groups):

@@ -31,7 +31,7 @@ def examples(user):
     assert dataset.classes == ("A", "B")
     assert not user.canvas.layers.shows("boundary")
     for label, place in ((1, (7.5, 3.1)), (0, (2.0, 2.0))):
-        user.press(toolbar.widgetForAction(toolbar.classes.actions()[label]))
+        user.press(toolbar.button(toolbar.classes.actions()[label]))
         user.click(place)
         user.settle()
         assert user.workspace.editor.dataset.labels[-1] == label
