@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections import deque
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -69,9 +70,9 @@ def assert_picture_is_a_cold_fits(canvas, plane):
     assert np.mean(clear & (shown.winner != wanted.winner)) < 0.002
 
 
-def resident_megabytes():
-    with open("/proc/self/statm") as pages:  # noqa: PTH123
-        return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+def own_megabytes():
+    """Without the libraries' pages, which the system drops and reads again as it likes."""
+    return int(re.search(r"RssAnon:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
 @pytest.fixture
@@ -111,8 +112,10 @@ def test_random_actions_raise_nothing_lose_nothing_and_settle_on_the_true_pictur
             gc.collect(1)  # with the next line, what the application's Collector does
             release_free_memory()
         if count % 1000 == 0 and sys.platform == "linux":
+            monkey.discard_earlier_work()  # It is kept on purpose, however much there is.
             gc.collect()
-            memory.append(resident_megabytes())
+            release_free_memory()
+            memory.append(own_megabytes())
             print(f"{count} actions: {memory[-1]:.0f} MB", flush=True)
     if len(memory) >= 10:
         half = len(memory) // 2  # By then every page has been built and every library loaded.

@@ -272,6 +272,11 @@ class Monkey:
         menu.aboutToShow.emit()
         self.pick(menu.actions()).trigger()
 
+    def discard_earlier_work(self):
+        while pieces := self.workspace.saving.left_behind:
+            self.oracle.discard([pieces[0].owner, *pieces[0].sources])
+            self.workspace.saving.standings.discard(pieces[0])
+
     def outrun_undo(self):
         """As after hundreds of edits, the history forgets all that came before."""
         with mock.patch("svmstudio.session.history.MAX_STEPS", 1):
