@@ -230,6 +230,14 @@ def test_another_label_does_not_save_over_the_edits_that_it_drops(bench, reopene
     assert (bench.work.saving.path, bench.unsaved) == (path, [])
 
 
+def test_another_label_does_not_save_over_a_class_that_has_no_rows_yet(bench):
+    bench.paste()
+    bench.work.editor.edit_data(edits.add_class(bench.work.editor.dataset), "add a class")
+    bench.save()
+    bench.relabel()
+    assert (bench.work.saving.path, bench.unsaved) == (None, ["Pasted cells"])
+
+
 def test_a_model_changed_on_saved_edits_stays_with_them_under_another_label(bench):
     bench.paste()
     bench.erase_one()
