@@ -69,7 +69,7 @@ class WorkOracle:
         self.others_files = set()  # saved by another window, and nobody has agreed to replace them
         self._saved, self._marked = set(), (None, None)
         self._opened, self._responses = WeakKeyDictionary(), WeakKeyDictionary()
-        self._last = user.workspace.editor.document
+        self._last, self._was_taught = user.workspace.editor.document, False
         write = saved_file.write_atomically
 
         def write_and_note(path, content):
@@ -114,8 +114,9 @@ class WorkOracle:
             self._leave(before, document)
         restored = document.source.title == CRASHED and course is None
         self._opened.setdefault(document.source, None if restored else model_mark(document))
+        self._was_taught = self._is_taught(document.source)
         self._note_work(document.source, [document])
-        is_own = document.is_drawing and not self._is_taught(document.source)
+        is_own = document.is_drawing and not self._was_taught
         self._keep(document.source, "models", {list_mark(document) if is_own else ()}, unless={()})
         if course:
             self._follow_lesson(course)
@@ -147,7 +148,7 @@ class WorkOracle:
     def _note_work(self, source, versions):
         """Edited rows are work, and so are the settings for a table outside a lesson."""
         opened = self._opened[source]
-        if source.table is not None and not self._is_taught(source):
+        if source.table is not None and not self._was_taught:
             self._keep(source, "work", set(map(model_mark, versions)), unless={opened})
         else:
             self._keep(source, "work", set(map(rows_mark, versions)), unless={opened and opened[0]})
@@ -161,7 +162,8 @@ class WorkOracle:
         self._follow_answers(course)
         self._keep(course, "steps", {mark}, unless={opened})
         if mark != opened:  # What became a step is the lesson's from then on.
-            taken = {rows_mark(step.state.document) for step in course.lesson.steps}
+            documents = [step.state.document for step in course.lesson.steps]
+            taken = {*map(rows_mark, documents), *map(model_mark, documents)}
             self.made = {key: marks for key, marks in self.made.items() if not marks & taken}
 
     def _follow_answers(self, course):
