@@ -185,14 +185,13 @@ class Document:
 
     @property
     def is_edited(self) -> bool:
-        """Whether the rows or the classes differ from those of the table that was opened."""
+        """Whether the rows differ from those of the table that was opened."""
         if self.source.table is None:
             return False
         read, now = self.source.table.dataset(), self.dataset
         pairs = [(read.labels, now.labels), (read.weights, now.weights)]
         pairs += [(a.values, b.values) for a, b in zip(read.columns, now.columns, strict=True)]
-        same = (np.array_equal(a, b, equal_nan=True) for a, b in pairs)
-        return read.classes != now.classes or not all(same)
+        return not all(np.array_equal(a, b, equal_nan=True) for a, b in pairs)
 
     def with_validation(self, **changes: Any) -> "Document":
         """A group or a time is given by its column's name, and either replaces the other."""

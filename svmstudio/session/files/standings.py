@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from svmstudio.session.change import Change
-from svmstudio.session.document import Source
+from svmstudio.session.document import Document, Source
 from svmstudio.session.editor import Editor
 from svmstudio.session.files.course import Course, Courses, picture_differs
 from svmstudio.session.files.saved_file import SavedFile
@@ -79,7 +79,7 @@ class Standings:
             if relabelled:  # That changes a project, but is only another way to open a plain file.
                 new.inherited = left.document.source if standing.file or standing.unsaved else None
                 # Edited rows do not come along, so the next save must not replace their file.
-                if not (standing.file and left.document.is_edited):
+                if not (standing.file and _differs_from_its_table(left.document)):
                     new.file = standing.file
                     standing.unsaved = standing.has_changes_besides_the_model(left)
         elif standing.inherited is self.source:  # Undo has taken the other label back.
@@ -146,3 +146,10 @@ class Standings:
         for course in self._courses.all:
             wanted |= {course.before, *course.sources}
         self._all = {s: each for s, each in self._all.items() if each.unsaved or s in wanted}
+
+
+def _differs_from_its_table(document: Document) -> bool:
+    """A class that has no rows yet changes no fit, but is work too."""
+    table = document.source.table
+    has_more_classes = table is not None and table.dataset().classes != document.dataset.classes
+    return has_more_classes or document.is_edited
