@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections import deque
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,8 @@ SEEDS = [int(os.environ.get("SVMSTUDIO_SEED", 0))] if LONG_RUN else [1, 2]
 ACTIONS_TO_A_CHECK = 40
 if LONG_RUN:
     share_heaps()  # as the application does, before it has threads
+    for library in ("onnx", "onnxruntime", "skops.io"):  # Or a rare export would look like a leak.
+        import_module(library)
 
 
 def assert_pictures_are_cold_fits(user):
