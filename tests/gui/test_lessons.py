@@ -217,6 +217,23 @@ def test_a_presentation_is_large_and_bare_and_opens_no_dialog(student):
     assert window.commands.open.isEnabled()
 
 
+@pytest.mark.parametrize("is_open_before", [False, True])
+def test_a_preview_waits_for_the_end_of_a_presentation(user, tmp_path, is_open_before):
+    (path := tmp_path / "few.csv").write_text("a,kind\n1,p\n2,q\n3,p\n4,q\n")
+    user.workspace.opening.open_file(path, preview=True)
+    if is_open_before:
+        user.settle()
+    assert user.window.preview.isVisible() == is_open_before
+    for presenting in (True, False):
+        user.window.lessons.present.trigger()
+        user.settle()
+        assert user.window.preview.isVisible() != presenting
+        assert ("preview opens once" in user.messages) == presenting
+    user.press(user.window.preview.open_button)
+    user.settle()
+    assert user.workspace.editor.document.source.title == "few.csv"
+
+
 def test_the_column_leaves_no_gap_when_it_becomes_narrower(student):
     lessons, arrangement = student.window.lessons, student.window.arrangement
     for command in (lessons.edit, lessons.present, lessons.present, lessons.edit):

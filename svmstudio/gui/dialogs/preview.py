@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from svmstudio.core.errors import Fix
+from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of, listing, quote
 from svmstudio.data.read.table import Table
 from svmstudio.gui.dialogs.columns import Columns
@@ -13,20 +13,25 @@ from svmstudio.gui.runtime.bridge import soon
 from svmstudio.gui.widgets.basic import column_layout, described, show_title
 from svmstudio.gui.widgets.theme import Appearance
 from svmstudio.session.change import Change
-from svmstudio.session.events import Events
-from svmstudio.session.files.opening import Opening
+from svmstudio.session.workspace import Workspace
 
 _COLUMNS, _QUESTION = range(2)
+_WAITING = Notice(
+    "preview_waits", "The table's preview opens once you end the presentation.", "info"
+)
 
 
 class ImportPreview(PreviewDialog):
-    """It shows itself while `opening.preview` is set: for the open table, as its question alone."""
+    """It shows itself while `opening.preview` is set: for the open table, as its question alone.
 
-    def __init__(
-        self, events: Events, opening: Opening, appearance: Appearance, parent: QWidget
-    ) -> None:
+    During a presentation it waits.
+    """
+
+    def __init__(self, workspace: Workspace, appearance: Appearance, parent: QWidget) -> None:
+        events, opening = workspace.events, workspace.opening
         super().__init__(events, opening, parent)
-        self._opening = opening
+        self._events, self._opening, self._aids = events, opening, workspace.aids
+        self._waits = False
         self.tabs = described(QTabBar(), "Pages", "The table's columns, or what is asked of it.")
         self.tabs.setExpanding(False)
         self.columns, self.question = (
@@ -44,6 +49,7 @@ class ImportPreview(PreviewDialog):
         layout.addWidget(pages, 1)
         self.arrange(body)
         soon(self, lambda: events.watch(Change.IMPORT | Change.PROGRESS, self._show))
+        events.watch(Change.AIDS, self._follow_presentation)
 
     def _cut(self, fix: Fix) -> None:
         if fix.column is not None:
@@ -78,8 +84,22 @@ class ImportPreview(PreviewDialog):
         if not self.isVisible():
             soon(self, self._appear)
 
+    def _follow_presentation(self) -> None:
+        if self._aids.presenting and self.isVisible():
+            self.hide()
+            self._appear()
+        elif self._waits and not self._aids.presenting:
+            self._waits = False
+            self._events.withdraw_remark(_WAITING.code)
+            self._show()
+
     def _appear(self) -> None:
-        if (preview := self._opening.preview) is not None and not self.isVisible():
+        if (preview := self._opening.preview) is None or self.isVisible():
+            return
+        if self._aids.presenting:
+            self._waits = True
+            self._events.remark(_WAITING)
+        else:
             self.show()
             self.raise_()
             self.open_button.setDefault(True)

@@ -138,7 +138,7 @@ class MainWindow(QMainWindow):
     def preview(self) -> "ImportPreview":
         from svmstudio.gui.dialogs.preview import ImportPreview
 
-        return ImportPreview(self.workspace.events, self.workspace.opening, self.appearance, self)
+        return ImportPreview(self.workspace, self.appearance, self)
 
     @cached_property
     def exports(self) -> "Exports":
