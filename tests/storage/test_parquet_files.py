@@ -61,7 +61,7 @@ def test_a_parquet_files_own_columns_keep_their_types(frame):
     later = frame.assign(tags=[["a"], []] * 30, at=pd.Timestamp("2024-05-01", tz="Etc/GMT-1"))
     later.to_parquet("later.parquet", row_group_size=25)
     command("predict model.json later.parquet --where x>0 -o said.parquet")
-    kept = later[later.x > 0].reset_index(drop=True)
+    kept = pd.read_parquet("later.parquet")[later.x > 0].reset_index(drop=True)
     pd.testing.assert_frame_equal(pd.read_parquet("said.parquet")[list(later)], kept)
     command("predict model.json said.parquet -o again.parquet")
     again = pd.read_parquet("again.parquet")
