@@ -52,7 +52,7 @@ class Typeset:
     words: str  # the same on one line of plain text, for those who cannot see it
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)  # Each takes some 10 kB, and one with live numbers seldom comes again.
 def typeset(tex: str, *, display: bool = False) -> Typeset:
     """`display` sets it as on a line of its own, with large sums and fractions."""
     _check_tex(tex)
