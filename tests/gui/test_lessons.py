@@ -234,13 +234,16 @@ def test_a_preview_waits_for_the_end_of_a_presentation(user, tmp_path, is_open_b
     assert user.workspace.editor.document.source.title == "few.csv"
 
 
-def test_the_column_leaves_no_gap_when_it_becomes_narrower(student):
+def test_the_columns_lie_side_by_side_at_their_widths_whatever_came_before(student):
     lessons, arrangement = student.window.lessons, student.window.arrangement
-    for command in (lessons.edit, lessons.present, lessons.present, lessons.edit):
+    edit, present, leave = lessons.edit, lessons.present, lessons.leave
+    for command in (edit, present, present, edit, present, present, leave, lessons.new, leave):
         command.trigger()
         student.settle()
-        beside = next(part for part in map(arrangement.widget, (1, 2)) if part.isVisible())
-        assert beside.x() - arrangement.lesson.width() <= arrangement.handleWidth()
+        parts = [part for part in map(arrangement.widget, range(3)) if part.isVisible()]
+        starts = [0, *(part.x() + part.width() + arrangement.handleWidth() for part in parts)]
+        assert [part.x() for part in parts] == starts[:-1]
+        assert all(part.width() >= part.minimumWidth() for part in parts)
 
 
 def test_the_editor_has_one_row_of_the_lessons_buttons(student):

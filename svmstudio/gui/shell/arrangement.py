@@ -130,13 +130,12 @@ class Arrangement(QSplitter):
         column.show_editor(editing)
         column.panels.verticalScrollBar().setValue(0)
         letters = _LESSON if self._gathered and course else _LESSON_BESIDE_ALL
-        width, before = round(letters * self._letter * scale), column.width()
+        width, side = round(letters * self._letter * scale), self._left.width()
         column.setFixedWidth(width)
         column.setVisible(with_column)
-        if with_column and width < before:
-            # A splitter leaves a gap beside a part that has become narrower.
-            side = 0 if self._gathered else max(self.sizes()[1], self._left.minimumWidth())
-            self.setSizes([width, side, self.width() - width - side])
+        # Or the splitter would leave a gap beside a column that has become narrower.
+        taken = with_column * width + (not self._gathered) * side
+        self.setSizes([width, side, self.width() - taken])
         self._middle.share_room()
 
     @guarded
