@@ -1,6 +1,7 @@
 """Following, making and presenting lessons. tests/lessons checks the shipped ones."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -254,6 +255,13 @@ def test_the_editor_has_one_row_of_the_lessons_buttons(student):
     assert shown() == ["Back", "Reset", "Steps", "Next", "All controls", "Edit", "Leave"]
     student.window.lessons.edit.trigger()
     assert shown() == ["Reset", "Edit", "Leave"]
+
+
+def test_the_whole_key_fits_beside_the_editor(user):
+    user.window.lessons.new.trigger()
+    user.settle()
+    legend = user.window.stage.legend
+    assert [*chain(*legend.arranged())] == [*chain(*legend.rows)]
 
 
 def test_any_work_can_be_presented(user):

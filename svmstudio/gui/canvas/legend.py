@@ -118,9 +118,9 @@ class Legend(QWidget):
         if self._aids.sketches or self._layers.structure.shapes:
             first, spilt = self._cut(first, self.width())
             second = [*spilt, *second]
-            # The first row may have room for marks that the second has not.
-            if not spilt and self._cut(second, self.width())[1]:
-                first, second = self._cut([*first, *second], self.width())
+        # The first row may have room for marks that the second has not.
+        if self._cut(second, self.width())[1] and not self._cut(first, self.width())[1]:
+            first, second = self._cut([*first, *second], self.width())
         return self._fitted(first), self._fitted(second)
 
     def event(self, event: QEvent) -> bool:

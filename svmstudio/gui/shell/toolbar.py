@@ -120,7 +120,8 @@ class Toolbar(QToolBar):
         """Hiding the action would switch its keys off. Removing it would leak: PySide keeps a
         wrapper for each button that the bar makes anew.
         """
-        button = QToolButton(autoRaise=True, iconSize=self.iconSize())
+        button = QToolButton(autoRaise=True)
+        button.setIconSize(self.iconSize())
         button.setDefaultAction(action)
         self._places[action] = self.addWidget(button)
         self._set_up_button(action)
