@@ -115,6 +115,18 @@ def test_one_long_text_in_every_row_is_refused_before_it_is_spelt_out(stored):
         read_file(stored({"x": column}, store_schema=False))
 
 
+def test_no_spoilt_byte_of_the_footer_aborts_the_process(stored):
+    path, refused = stored({"class": TREES}, store_schema=False), 0
+    whole = path.read_bytes()
+    for at in range(len(whole) - 8 - int.from_bytes(whole[-8:-4], "little"), len(whole)):
+        path.write_bytes(whole[:at] + b"\0" + whole[at + 1 :])
+        try:
+            read_file(path)
+        except SVMStudioError:
+            refused += 1
+    assert refused > 20
+
+
 def test_clear_errors(stored, monkeypatch):
     with pytest.raises(SVMStudioError, match="no rows"):
         read_file(stored({"x": pa.array([], "int8")}))

@@ -53,7 +53,7 @@ def read_parquet(source: Source, options: ReadOptions, progress: Callable[[float
     with opened(source) as file:
         rows, declared = file.metadata.num_rows, file.schema_arrow
         paths = list(dict.fromkeys(c.path for c in file.schema if not c.max_repetition_level))
-        coded = _coded_columns(file.metadata)
+        texts = [c.path for c in file.schema if _is_text(c) and not c.max_repetition_level]
         fields = _flat(declared.empty_table()).schema
         categories = _categories(declared)
     if not rows:
@@ -61,6 +61,9 @@ def read_parquet(source: Source, options: ReadOptions, progress: Callable[[float
     pieces: dict[int, list[str]] = {}
     names: list[str] = []
     done = size = 0
+    # Text that is stored once for all its cells is measured before it is spelt out.
+    with opened(source, read_dictionary=texts) as file:
+        coded = [path for path in texts if _reads_as_codes(file, path)]
     with opened(source, read_dictionary=coded) as file:
         for part in _parts(file, paths):
             names, done = part.column_names, done + len(part)
@@ -88,16 +91,20 @@ def read_parquet(source: Source, options: ReadOptions, progress: Callable[[float
     )
 
 
-def _coded_columns(about: Any) -> list[str]:
-    """Text that is stored once for all its cells. It is measured before it is spelt out."""
-    groups = [about.row_group(at) for at in range(about.num_row_groups)]
-    return [
-        column.path
-        for at, column in enumerate(about.schema)
-        if column.physical_type == "BYTE_ARRAY"
-        and column.converted_type in ("UTF8", "NONE")
-        and not any("DELTA" in " ".join(group.column(at).encodings) for group in groups)
-    ]
+def _is_text(column: Any) -> bool:
+    return column.physical_type == "BYTE_ARRAY" and column.converted_type in ("UTF8", "NONE")
+
+
+def _reads_as_codes(file: Any, path: str) -> bool:
+    """Not if it is stored by differences. Asking for a damaged column's encodings would abort."""
+    try:
+        for _ in file.iter_batches(PIECE_ROWS, columns=[path], use_threads=False):
+            pass
+    except OSError as error:
+        if "Not yet implemented" not in str(error):
+            raise
+        return False
+    return True
 
 
 def _categories(schema: Any) -> set[str]:
