@@ -7,8 +7,7 @@ from PySide6.QtTest import QTest
 from svmstudio.gui.panels.svm_controls import kernel_label
 from svmstudio.learners.svm.kernels.kernels import KERNELS
 from svmstudio.session.change import Change
-
-LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+from tests.gui.random_run.hand import LEFT, PLAIN
 
 
 def test_each_kernel_fits_and_shows_only_its_own_controls(user):

@@ -47,7 +47,7 @@ class Toolbar(QToolBar):
         self.unfold = add_action(self, "Edit points", self._unfold, tip=tip)
         self.unfold.setCheckable(True)
         self._add_pictured(edit=self.unfold)
-        self._tools, self._add_class = commands.tools.actions(), commands.add_class
+        self._tools = commands.tools.actions()
         self._select = next(tool for tool in self._tools if tool.text() == SELECT.name)
         for tool in self._tools:
             self._add_foldable(tool)
