@@ -168,6 +168,12 @@ def test_a_prediction_that_overflows_is_an_error():
         SVMClassifier(kernel="exp(linear)").fit(*MOONS).predict([[0, 0], [1e5, 1e5]])
 
 
+def test_a_prediction_too_large_to_be_summed_is_an_error():
+    model = SVMClassifier(kernel="linear").fit(column(0, 1), [0, 1])
+    with pytest.raises(SVMStudioError, match=r"overflows .* row 2"):
+        model.predict(column(1e150, 1e305))
+
+
 def test_a_budget_that_covers_the_smaller_class_gives_a_constant():
     model = SVMClassifier(budget=4).fit(column(0, 1, 2, 3, 4), [0, 1, 0, 1, 0])
     assert model.decision_function(column(1, 9)).tolist() == [-1, -1]

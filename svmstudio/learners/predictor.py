@@ -18,6 +18,8 @@ from svmstudio.learners.shapley import ClassScore
 Rows = Floats | PreparedRows | StoredRows
 # An f that stays below this is rounding error, and its zeros are no boundary.
 FLAT = 1e-10
+# No fit comes near it, and sums of such numbers cannot overflow.
+LARGEST = 1e300
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -127,8 +129,8 @@ class Predictor(ABC):
             with np.errstate(over="ignore", invalid="ignore"):
                 block: Any = points[part]  # Of the kind that it was trained on.
                 decisions = self.decide_block(block, task or Task())
-            if not np.isfinite(decisions).all():
-                row = part.start + int(np.isfinite(decisions).all(axis=0).argmin())
+            if not (is_usable := np.abs(decisions) <= LARGEST).all():
+                row = part.start + int(is_usable.all(axis=0).argmin())
                 raise SVMStudioError(f"The {self} overflows or is undefined on row {row + 1}.")
             yield part, decisions
 

@@ -12,7 +12,7 @@ from svmstudio.data.prepare import MAX_OUTPUT_CELLS, Preparation
 from svmstudio.data.prepare_stored import StoredPreparation
 from svmstudio.learners import multiclass
 from svmstudio.learners.learner import Recipe
-from svmstudio.learners.predictor import Predictor
+from svmstudio.learners.predictor import LARGEST, Predictor
 from svmstudio.learners.svm.kernels.composed import Features, Powers
 from svmstudio.learners.svm.kernels.kernels import MAX_EXPLICIT_FEATURES, Kernel, Linear
 from svmstudio.learners.svm.kernels.saved_form import kernel_from_json, kernel_to_json
@@ -24,8 +24,6 @@ from svmstudio.learners.svm.stored_model import StoredModel
 from svmstudio.storage.model import svm_stored_file
 from svmstudio.storage.model.schema import Index, ModelFile, lines
 
-# No fit comes near it, and sums of such numbers cannot overflow.
-_LARGEST = 1e300
 _MOST_LISTED_FEATURES = 10 * MAX_EXPLICIT_FEATURES
 
 
@@ -141,7 +139,7 @@ def _machine(stored: _Machine, kernel: Kernel, vectors: Floats) -> Machine:
     require(max(support, default=-1) < len(vectors), "a machine names a vector that is absent")
     origin, normal = (None if v is None else np.array(v) for v in (stored.origin, stored.normal))
     learnt = [stored.bias, *stored.coefficients, *(stored.normal or ()), *(stored.sigmoid or ())]
-    require(max(map(abs, learnt)) < _LARGEST, "a machine holds a number that is too large")
+    require(max(map(abs, learnt)) < LARGEST, "a machine holds a number that is too large")
     length: float = width
     if normal is not None:
         length = kernel.lift_width(width)

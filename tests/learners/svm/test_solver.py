@@ -92,6 +92,14 @@ def test_every_formulation_can_be_cancelled_midway(kernel, formulation, checks):
         formulation.solve(rows_of(MOONS, kernel), None, Effort(task=CancelsAfter(checks)))
 
 
+def test_a_problem_that_is_not_convex_ends_at_the_limit_of_steps():
+    data = np.random.default_rng(0).normal(size=(8, 2)), np.arange(8) % 2
+    rows = rows_of(data, "exp(2/<x,z>) * laplace(gamma=0.5)^2")
+    solution = Formulation(cost=1.0).solve(rows, None, Effort(1e-3))
+    assert solution.status is Status.stopped_early
+    assert 10**7 < solution.steps < 10**8
+
+
 def test_fits_that_are_always_out_of_time_say_so_and_still_get_there():
     rows, formulation = rows_of(MOONS, "rbf"), Formulation(cost=10.0)
     hurried = Effort(deadline=time.perf_counter() - 1)

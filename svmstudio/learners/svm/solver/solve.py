@@ -20,6 +20,8 @@ from svmstudio.learners.svm.solver.stored_gram import StoredGram
 _TINY_ROWS, _TINY_TOLERANCE, _TINY_SECONDS = 300, 1e-10, 0.002
 _LOOSE_COST, _CLOSER = 5.0, 30
 _LIVE_NEWTON_SECONDS = 0.15
+# LIBSVM's limit, for a problem that is not convex: no other method can take over from SMO there.
+_UNAIDED_STEPS, _UNAIDED_STEPS_PER_ROW = 10**7, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,8 @@ class _Run:
         count = len(problem.rows)
         # The end of all patience. SMO needs a few passes over the matrix when all is well.
         self._most_seconds = 20 + 200 * count * count * problem.rows.gram.seconds_per_value
+        unaided_steps = max(_UNAIDED_STEPS, _UNAIDED_STEPS_PER_ROW * count)
+        self._most_steps = math.inf if shared.convex else unaided_steps
 
     def solve(self, start: Iterate) -> Solution:
         best = self._first_attempt(start)
@@ -124,7 +128,7 @@ class _Run:
             self._tolerance = max(self._tolerance, rows.noise(iterate.beta))
             iterate, converged = smo.run(iterate, self._tolerance, seconds)
             crawling = rows.space.lifted or smo.steps > 5 * len(rows)
-            if smo.steps_left <= 0:
+            if smo.steps_left <= 0 or smo.steps > self._most_steps:
                 return self._certified(iterate)
             out_of_time = self._effort.overdue or smo.spent > self._most_seconds
             if not (converged or crawling or out_of_time):
