@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QLineEdit
 
+from svmstudio.gui.panels.notices import NoticeCard
 from svmstudio.gui.runtime.bridge import bridge
 from svmstudio.gui.shell.window import MainWindow
 
@@ -55,8 +56,13 @@ class User:
         return self.workspace.viewing.plane.locate(self.workspace.editor.dataset)
 
     @property
+    def cards(self):
+        cards = self.window.notices.findChildren(NoticeCard)
+        return [card for card in cards if card.notice is not None]
+
+    @property
     def messages(self):
-        return " ".join(card.message.text() for card in self.window.notices.cards)
+        return " ".join(card.message.text() for card in self.cards)
 
     def figure(self, name):
         return self.window.result.figures[name].value.text()

@@ -179,7 +179,7 @@ def test_equal_points_with_opposite_labels_are_pointed_out(user):
     user.click(EMPTY)
     user.click(EMPTY, SHIFT)
     user.settle()
-    (card,) = user.window.notices.cards
+    (card,) = user.cards
     user.press(card.rows)
     assert user.workspace.editor.selection.tolist() == [160, 161]
     assert len(user.canvas.layers.selected.points) == 2

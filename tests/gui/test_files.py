@@ -59,7 +59,7 @@ def test_an_unreadable_file_is_a_message_and_nothing_is_lost(user, tmp_path, con
         path.write_bytes(content)
     assert drop(user, path).status == "optimal"
     assert user.workspace.editor.document is before
-    assert [card.notice.level for card in user.window.notices.cards] == ["error"]
+    assert [card.notice.level for card in user.cards] == ["error"]
     assert QApplication.activeModalWidget() is None
 
 

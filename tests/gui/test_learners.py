@@ -113,7 +113,7 @@ def test_what_cannot_be_fitted_is_a_hint_over_no_boundary(user):
         None,
         (),
     )
-    user.press(user.window.notices.cards[0].fix)
+    user.press(user.cards[0].fix)
     assert user.settle().model is not None
     assert not user.window.stage.canvas.banner.isVisible()
 

@@ -93,7 +93,7 @@ def test_an_impossible_hard_margin_draws_nothing_and_offers_a_fix(user, more):
     assert user.settle().status == "not_separable"
     assert user.canvas.layers.contours.shown is None
     assert not user.window.model.controls["C"].isVisible()
-    user.press(user.window.notices.cards[0].fix)
+    user.press(user.cards[0].fix)
     assert user.settle().status == "optimal"
     assert user.window.model.controls["C"].isVisible()
 

@@ -140,7 +140,7 @@ def test_the_controls_of_a_table_do_no_harm_to_the_work_that_has_replaced_it(use
         declared_commands()[overlay].toggle(work.aids)
     work.aids.pin(work.editor.document)
     user.settle()
-    assert "Leave that column out" in [card.fix.text() for card in user.window.notices.cards]
+    assert "Leave that column out" in [card.fix.text() for card in user.cards]
 
     def jump():
         with work.events.as_one_change():

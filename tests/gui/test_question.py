@@ -61,7 +61,7 @@ def test_a_refused_quantity_is_cut_and_a_test_file_is_cut_at_the_same_place(user
     editor, median = user.workspace.editor, TRAIN.mileage.median()
     before = editor.document
     pick(user, user.window.data.table.label, "mileage")
-    user.press(user.window.notices.cards[0].fix)
+    user.press(user.cards[0].fix)
     dialog = previewed(user)
     assert [line.value() for line in dialog.question.histogram.lines] == [median]
     assert editor.document is before

@@ -39,7 +39,7 @@ def test_the_score_and_the_notices_stay_in_sight_with_any_page(analyst):
             analyst.workspace.aids.choose(page=title, enlarged=enlarged)
             analyst.settle()
             assert is_in_sight(window.result.score)
-            assert is_in_sight(window.notices.cards[0])
+            assert is_in_sight(analyst.cards[0])
             assert place(window.notices).bottom() < place(window.result.status).top()
             assert window.stage.isVisible() != enlarged
             assert enlarged or place(window.result).right() < place(window.stage).left()

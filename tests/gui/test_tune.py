@@ -36,7 +36,7 @@ def pixel(page, *setting):
 
 
 def card(user, code):
-    return next(card for card in user.window.notices.cards if card.notice.code == code)
+    return next(card for card in user.cards if card.notice.code == code)
 
 
 def open_tab(page, place):

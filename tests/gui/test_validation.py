@@ -58,12 +58,12 @@ def test_subjects_are_grouped_on_every_page_until_one_click_undoes_it(user):
     assert "patient" not in workspace.slot.fit.model.preparation.feature_names
     assert accuracy(user) < 0.7
     assert "'patient'" in page.caption.text()
-    press_fix(user, user.window.notices.cards, "group_guessed")
+    press_fix(user, user.cards, "group_guessed")
     assert "patient" in workspace.slot.fit.model.preparation.feature_names
     user.choose(page.controls.test_rows, "Hold out 50%")
     user.settle()
     assert accuracy(user) > 0.9
-    press_fix(user, user.window.notices.cards, "subjects_not_grouped")
+    press_fix(user, user.cards, "subjects_not_grouped")
     assert workspace.editor.document.held_out.sum() == 150
     assert accuracy(user) < 0.7
     assert float(user.window.result.test_error.value.text().rstrip("%")) > 30
@@ -127,7 +127,7 @@ def test_an_earlier_project_opens_whole_and_its_parted_groups_are_not_scored(use
     assert workspace.tuning.stale is None
     assert workspace.tuning.result.winner.score == pytest.approx(0.5694, abs=1e-4)
     assert "too easy" in evaluate_page(user).caption.text()
-    press_fix(user, user.window.notices.cards, "groups_parted")
+    press_fix(user, user.cards, "groups_parted")
     assert workspace.editor.validation.parted_groups(workspace.editor.dataset) == []
     assert workspace.editor.document.held_out.sum() == 24
 

@@ -232,7 +232,7 @@ def test_a_threshold_is_named_in_the_legend_and_its_notice_resets_it(user):
     user.settle()
     legend = [text for row in user.window.stage.legend.rows for _, text in row]
     assert {"B (f > 0.25)", "threshold, f = 0.25"} <= set(legend)
-    user.press(next(c for c in user.window.notices.cards if c.notice.code == "threshold").fix)
+    user.press(next(c for c in user.cards if c.notice.code == "threshold").fix)
     assert user.settle().model.threshold == 0
 
 

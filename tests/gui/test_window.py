@@ -116,7 +116,7 @@ def test_notices_below_an_open_drawer_are_counted_and_scrolled_to(user):
     user.workspace.events.remark(*(Notice(f"n{i}", f"Remark {i}.", "info") for i in range(20)))
     user.wait(more.isVisible)
     user.settle()
-    cards = user.window.notices.cards
+    cards = user.cards
     cut = [c for c in cards if not c.visibleRegion().contains(QPoint(9, c.height() - 1))]
     assert more.text() == f"{len(cut)} notices below ↓"
     for _ in range(len(cut)):

@@ -177,10 +177,6 @@ class NoticesPanel(QWidget):
         self._layout.addWidget(self.failure)
         editor.events.watch_throttled(Change.MESSAGES | Change.OUTCOME, self._show)
 
-    @property
-    def cards(self) -> list[NoticeCard]:
-        return [card for card in self._cards if card.notice is not None]
-
     @guarded
     def showEvent(self, event: QShowEvent) -> None:
         """A lesson moves the panel to another column."""

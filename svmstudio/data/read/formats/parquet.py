@@ -63,7 +63,7 @@ def read_parquet(source: Source, options: ReadOptions, progress: Callable[[float
     done = size = 0
     # Text that is stored once for all its cells is measured before it is spelt out.
     with opened(source, read_dictionary=texts) as file:
-        coded = [path for path in texts if _reads_as_codes(file, path)]
+        coded = [path for path in texts if _reads_as_codes(file, path, progress)]
     with opened(source, read_dictionary=coded) as file:
         for part in _parts(file, paths):
             names, done = part.column_names, done + len(part)
@@ -95,11 +95,11 @@ def _is_text(column: Any) -> bool:
     return column.physical_type == "BYTE_ARRAY" and column.converted_type in ("UTF8", "NONE")
 
 
-def _reads_as_codes(file: Any, path: str) -> bool:
+def _reads_as_codes(file: Any, path: str, progress: Callable[[float], None]) -> bool:
     """Not if it is stored by differences. Asking for a damaged column's encodings would abort."""
     try:
         for _ in file.iter_batches(PIECE_ROWS, columns=[path], use_threads=False):
-            pass
+            progress(0.0)  # so that it can be cancelled
     except OSError as error:
         if "Not yet implemented" not in str(error):
             raise

@@ -29,14 +29,11 @@ class SheetFacts:
 
 
 def is_ods(source: Source) -> bool:
-    if source.head(4) != ZIP_MAGIC:
-        return False
-    with source.open() as stream, zipfile.ZipFile(stream) as archive:
-        return "content.xml" in archive.namelist()
+    return "content.xml" in _part_names(source)
 
 
 def sheet_facts(source: Source, sheet: str) -> SheetFacts:
-    if source.head(4) != ZIP_MAGIC:
+    if not (parts := _part_names(source)):
         return SheetFacts()
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
 
@@ -44,13 +41,20 @@ def sheet_facts(source: Source, sheet: str) -> SheetFacts:
             with archive.open(name) as part:
                 yield from part_blocks(part, source.task)
 
-        parts = archive.namelist()
         if "content.xml" in parts:
             return _of_ods(blocks("content.xml"), sheet)
         if "xl/workbook.xml" in parts and (part := _xlsx_part(archive.read, sheet)) in parts:
             recalculates = b"fullCalcOnLoad" in archive.read("xl/workbook.xml")
             return SheetFacts(uncalculated=_uncalculated(blocks(part), recalculates=recalculates))
     return SheetFacts()
+
+
+def _part_names(source: Source) -> list[str]:
+    """An old .xls is no archive, and has none."""
+    if source.head(4) != ZIP_MAGIC:
+        return []
+    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+        return archive.namelist()
 
 
 def _xlsx_part(read: Callable[[str], bytes], sheet: str) -> str:
