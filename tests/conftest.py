@@ -13,6 +13,7 @@ import pytest
 from hypothesis import settings
 
 from svmstudio.core import notation, parallel
+from svmstudio.gui.runtime.plain_imports import use_plain_imports
 from svmstudio.learners.svm.compiled import compiler, loops
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -29,6 +30,7 @@ SLOWEST_FIRST = (
 
 
 def pytest_configure(config):
+    use_plain_imports()  # as in the application
     config.option.loadscopereorder = False  # xdist would begin with the files of the most tests.
 
 

@@ -74,6 +74,17 @@ def test_the_gui_thread_does_no_heavy_work_and_the_process_ends_cleanly(tmp_path
     assert on_gui_thread == {what: [False] for what in ("llvmlite", "read", "fit", "field")}
 
 
+def test_imports_do_not_read_the_source_of_what_they_import():
+    script = """
+import linecache
+from svmstudio.gui.runtime.plain_imports import use_plain_imports
+use_plain_imports()
+import colorsys
+assert colorsys.__file__ not in linecache.cache
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
 def test_a_large_table_says_that_it_waits_for_the_compiler(user, monkeypatch):
     loader, loops, done = compiler._Loader(), dict(compiler._loops), threading.Event()
     monkeypatch.setattr(compiler, "_loader", lambda process: loader)

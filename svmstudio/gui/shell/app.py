@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from svmstudio.gui.runtime.plain_imports import use_plain_imports
 from svmstudio.gui.shell.system import why_qt_cannot_start
 
 
@@ -15,6 +16,7 @@ def run(path: Path | None) -> int:
         return 1
 
     gc.disable()  # Starting makes many objects and little garbage.
+    use_plain_imports()
     from svmstudio.gui.shell.desktop import join_desktop
     from svmstudio.gui.shell.first_page import FirstPage
     from svmstudio.gui.shell.process import create_application, guard_process
