@@ -40,7 +40,13 @@ class User:
             loop.exec()
 
     def settle(self):
-        self.wait(self._is_at_rest)
+        """All work ends with a call through the bridge, so this sleeps between events."""
+        alarm = QTimer(singleShot=True)
+        alarm.start(PATIENCE_MS)
+        while not self._is_at_rest():
+            assert alarm.isActive(), "It never came to rest."
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as a loop would
         return self.workspace.slot.fit
 
     def _is_at_rest(self):
