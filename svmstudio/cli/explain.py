@@ -29,6 +29,7 @@ from svmstudio.cli.progress import progress
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import listing, quote
 from svmstudio.core.tasks import Task
+from svmstudio.data.table.spelling import Known
 from svmstudio.storage.csv_text import csv_pieces
 from svmstudio.storage.model.later_file import LaterFile, read_later_file
 from svmstudio.storage.model.saved import SavedModel
@@ -74,9 +75,11 @@ def run_explain(arguments: Namespace) -> None:
 
 def _label(saved: SavedModel, name: str | None) -> int:
     classes = saved.model.classes
-    if name is not None and name not in classes:
+    if name is None:
+        return usual_label(saved.model, saved.positive)
+    if (known := Known(classes).find(name)) is None:
         raise SVMStudioError(f"The model has no class {quote(name)}, only {listing(classes)}.")
-    return usual_label(saved.model, saved.positive) if name is None else classes.index(name)
+    return classes.index(known)
 
 
 def _report(reasons: Reasons, base: float) -> dict[str, Any]:

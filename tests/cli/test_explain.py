@@ -65,6 +65,13 @@ def test_a_class_of_three_is_explained_by_its_coefficients(run):
     assert usual["explained"] == "log-probability above the classes' mean for 'setosa'"
 
 
+def test_a_class_is_found_however_it_is_spelt(run):
+    run("fit three.csv --model logistic -o model.json")
+    exact = run("explain model.json three.csv --class versicolor")
+    assert exact["class"] == "versicolor"
+    assert run("explain model.json three.csv --class VersiColor.") == exact
+
+
 def test_the_table_is_printed_and_bad_input_is_named(run, capsys):
     run("fit two.csv --target class -o model.json")
     assert main(["explain", "model.json", "few.csv"]) == 0
