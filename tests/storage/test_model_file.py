@@ -30,6 +30,7 @@ def kept(name, folder=KEPT):
     return json.loads((folder / f"{name}.json").read_text())
 
 
+@pytest.mark.filterwarnings("ignore:pandas can read 'TRUE' and 'True'")
 @pytest.mark.parametrize("expected", EXPECTED, ids=lambda expected: expected["model"])
 def test_every_version_opens_for_good(expected):
     model, rows = load_model(expected["folder"] / f"{expected['model']}.json"), expected["rows"]

@@ -47,6 +47,7 @@ def decision_function(rows):
 def in_blocks(answer, rows):
     """`answer` of the decision values, a few rows at a time, so that little memory is needed."""
     count, columns = columns_of(rows)
+    columns = list(map(restored, COLUMNS, columns, columns_of(rows)[1]))
     answers = None
     for start in range(0, max(count, 1), ROWS_AT_ONCE):
         cells = [list(itertools.islice(column, ROWS_AT_ONCE)) for column in columns]
@@ -55,6 +56,13 @@ def in_blocks(answer, rows):
             answers = np.empty((count, *part.shape[1:]), part.dtype)
         answers[start : start + ROWS_AT_ONCE] = part
     return answers
+
+
+def restored(column, cells, same_cells):
+    """The cells with the category that pandas reads as NaN, unless they show that it was kept."""
+    if "nan" not in column or any(isinstance(c, str) and c in GAPS_TO_PANDAS for c in same_cells):
+        return cells
+    return (column["nan"] if c is not None and is_gap(c, ()) else c for c in cells)
 
 
 def winners(f):

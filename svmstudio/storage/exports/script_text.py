@@ -21,6 +21,7 @@ from svmstudio.learners.scikit.base import ScikitLearner
 from svmstudio.storage.exports import script_question, training_file
 from svmstudio.storage.exports.script_selection import Inputs, candidates, selection
 from svmstudio.storage.exports.svm import in_script as in_svm
+from svmstudio.storage.model.pandas_reading import pandas_settings
 from svmstudio.storage.model.saved import SavedModel
 
 _SCALERS = {"standard": "StandardScaler()", "range": "MinMaxScaler((-1, 1))", "none": None}
@@ -241,7 +242,7 @@ def _pandas_settings(saved: SavedModel, table: Table | None) -> dict[str, object
     # Always by position: pandas keeps the spaces and repeats in a header that the reader mends.
     own = reading.columns[:-1] if table.options.labels else reading.columns
     names = list(reading.cell_names or own)
-    settings = {"header": 0} | training_file.pandas_settings(reading) | {"names": names}
+    settings = {"header": 0} | pandas_settings(reading) | {"names": names}
     if reading.format == "excel":
         return settings | {"sheet_name": table.options.sheet, "engine": "calamine"}
     return settings | {"index_col": False, "skipinitialspace": True}

@@ -14,10 +14,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
 
 from svmstudio.data.prepare import CategoryInput, NumberInput
 from svmstudio.storage.exports.cell_spellings import levels_by_value, slots_by_spelling
+from svmstudio.storage.model.pandas_reading import pandas_loss
 from svmstudio.storage.model.saved import SavedModel
-
-# Of what pandas.read_csv turns into NaN by default, the spellings that can be a category here.
-_GAPS_TO_PANDAS = ("NA", "N/A", "n/a", "None", "NULL", "null", "NaN", "nan", "<NA>", "#N/A", "#NA")
 
 
 def preparation_of(saved: SavedModel) -> Any:
@@ -50,16 +48,6 @@ def preparation_of(saved: SavedModel) -> Any:
         for name, _, run in parts
     }
     return transformer
-
-
-def levels_lost_to_pandas(used: CategoryInput) -> list[str]:
-    return [level for level in used.named_levels if level in _GAPS_TO_PANDAS]
-
-
-def meaning_of_nan(used: CategoryInput) -> str:
-    """A gap, or if training had none, the one category that pandas reads as a gap."""
-    lost = levels_lost_to_pandas(used)
-    return lost[0] if len(lost) == 1 and None not in used.levels else ""
 
 
 def _end_of(used: NumberInput | CategoryInput) -> int:
@@ -96,7 +84,8 @@ def _scaler(numbers: list[NumberInput], saved: SavedModel) -> list[Any]:
 
 def _encoder(used: CategoryInput, saved: SavedModel) -> list[Any]:
     slots = slots_by_spelling(used, saved)
-    as_text = [(np.nan, meaning_of_nan(used)), (None, ""), *levels_by_value(used).items()]
+    nan = pandas_loss(used, saved.reading).meaning_of_nan or ""
+    as_text = [(np.nan, nan), (None, ""), *levels_by_value(used).items()]
     # Of the stock encoders only this one can give several cells the same number.
     lookup = TargetEncoder(target_type="continuous").fit(np.array([[""]] * 2, object), [0.0, 1.0])
     lookup.categories_ = [np.array(list(slots))]

@@ -9,7 +9,7 @@ from svmstudio.data.prepare import CategoryInput
 from svmstudio.storage.exports.exported import Exported, missing_packages, remarks_on_dates
 from svmstudio.storage.exports.forms.limits import why_not_plain
 from svmstudio.storage.exports.roundtrip_check import RoundtripCheck
-from svmstudio.storage.exports.training_file import remarks_for_pandas
+from svmstudio.storage.exports.training_file import remarks_for_pandas, remarks_on_categories
 from svmstudio.storage.model.saved import SavedModel
 
 
@@ -51,5 +51,6 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
     ]
     labels, scores, *chances = map(np.concatenate, zip(*runs, strict=True))
     remarks += [*remarks_on_dates(saved), *remarks_for_pandas(saved.reading)]
+    remarks += remarks_on_categories(saved, takes_nan=False)
     verdict = roundtrip.verdict(labels.tolist(), scores, chances=next(iter(chances), None))
     return Exported({path: content}, verdict, tuple(remarks))

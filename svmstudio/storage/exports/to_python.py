@@ -18,7 +18,8 @@ from svmstudio.storage.exports.forms import in_python as in_forms
 from svmstudio.storage.exports.forms.limits import why_not_plain
 from svmstudio.storage.exports.roundtrip_check import RoundtripCheck
 from svmstudio.storage.exports.svm import in_python as in_svm
-from svmstudio.storage.exports.training_file import remarks_for_script
+from svmstudio.storage.exports.training_file import remarks_for_script, remarks_on_categories
+from svmstudio.storage.model.pandas_reading import GAPS_TO_PANDAS, pandas_loss
 from svmstudio.storage.model.saved import SavedModel
 
 _MOST_ROWS_AT_ONCE = 5000
@@ -41,7 +42,11 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
     verdict = roundtrip.verdict(labels.tolist(), scores, chances=chances)
     written = saved.written_dates
     remarks = (f"Give {listing(written)} as dates such as 2024-12-31.",) if written else ()
-    told = (*remarks, *remarks_for_script(saved.reading))
+    told = (
+        *remarks,
+        *remarks_for_script(saved.reading),
+        *remarks_on_categories(saved, takes_nan=True),
+    )
     return Exported({path: source.encode()}, verdict, told)
 
 
@@ -82,6 +87,7 @@ def _settings(saved: SavedModel, values_a_row: int) -> str:
         "]",
         f"MISSING_NUMBERS = {sorted(missing.folded(reading.missing))!r}",
         f"MISSING_TEXT = {sorted(missing.folded(reading.text_missing))!r}",
+        f"GAPS_TO_PANDAS = {sorted(GAPS_TO_PANDAS)!r}",
         f"PLACEHOLDERS = {saved.missing_numbers!r}  # numbers that stand for a gap",
         f"DECIMAL = {reading.decimal or '.'!r}",
         f"SEPARATOR = {reading.separator or ','!r}",
@@ -102,7 +108,9 @@ def _settings(saved: SavedModel, values_a_row: int) -> str:
 
 def _column(used: NumberInput | CategoryInput, saved: SavedModel) -> dict[str, object]:
     if isinstance(used, CategoryInput):
-        rules = {"pooled": used.pooled, "any_spelling": used.any_spelling}
+        rules: dict[str, object] = {"pooled": used.pooled, "any_spelling": used.any_spelling}
+        if level := pandas_loss(used, saved.reading).meaning_of_nan:
+            rules["nan"] = level
         return {"name": used.name, "levels": list(used.levels), **rules}
     column: dict[str, object] = {"name": used.name}
     column |= {key: float(getattr(used, key)) for key in ("fill", "offset", "scale")}

@@ -13,12 +13,11 @@ import numpy as np
 
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import SHOWN, quote
-from svmstudio.data.prepare import CategoryInput
 from svmstudio.storage.exports.exported import Exported, missing_packages, remarks_on_dates
 from svmstudio.storage.exports.forms.limits import estimator_remarks, why_no_estimator
 from svmstudio.storage.exports.roundtrip_check import RoundtripCheck
 from svmstudio.storage.exports.svm.expansion import why_not_svc
-from svmstudio.storage.exports.training_file import remarks_for_pandas
+from svmstudio.storage.exports.training_file import remarks_for_pandas, remarks_on_categories
 from svmstudio.storage.model.saved import SavedModel
 
 
@@ -63,26 +62,18 @@ def build(roundtrip: RoundtripCheck, path: Path) -> Exported:
         ]
     labels, *values = map(np.concatenate, zip(*runs, strict=True))
     verdict = roundtrip.verdict(labels.tolist(), **dict(zip(methods, values, strict=True)))
-    remarks += [*_on_pandas(saved), *remarks_on_dates(saved), *remarks_for_pandas(saved.reading)]
+    remarks += [*_on_names(saved), *remarks_on_dates(saved), *remarks_for_pandas(saved.reading)]
+    remarks += remarks_on_categories(saved, takes_nan=True)
     return Exported({path: content}, verdict, tuple(remarks))
 
 
-def _on_pandas(saved: SavedModel) -> list[str]:
-    from svmstudio.storage.exports.sklearn_steps import levels_lost_to_pandas, meaning_of_nan
-
+def _on_names(saved: SavedModel) -> list[str]:
     remarks = [
         f"It takes {quote(own)} by the name that pandas reads, {quote(theirs)}."
         for own, theirs in saved.pandas_names.items()
         if own != theirs
     ]
     remarks[SHOWN:] = ["The same goes for more columns."] * (len(remarks) > SHOWN)
-    for used in saved.inputs:
-        if isinstance(used, CategoryInput) and (lost := levels_lost_to_pandas(used)):
-            fate = "taken for that category" if meaning_of_nan(used) else "taken for a gap"
-            remarks.append(
-                f"pandas reads {quote(lost[0])} in {quote(used.name)} as NaN, {fate}. To keep it "
-                f"apart from gaps, read with converters={{{saved.pandas_names[used.name]!r}: str}}."
-            )
     return remarks
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Collection
 
-from svmstudio.data.read.options import WHITESPACE
+from svmstudio.core.phrases import SHOWN
 from svmstudio.data.table.spelling import NUMBER
 from svmstudio.storage.model.irregularities import WORDING
+from svmstudio.storage.model.pandas_reading import lossless_reading, pandas_losses, reading_call
+from svmstudio.storage.model.saved import SavedModel
 from svmstudio.storage.model.schema import Reading
 
 _FORMATS = {
@@ -47,14 +49,19 @@ def remarks_for_pandas(reading: Reading) -> list[str]:
             f"It cannot take the training file as pandas reads it, which has {found}. "
             "Tidy such files first, or use svmstudio predict."
         ]
-    settings = pandas_settings(reading)
-    if reading.format == "delimited" and reading.decimal == ",":
-        settings["decimal"] = ","
-    if not settings:
+    if (call := reading_call(reading)).endswith("(path)"):
         return []
-    function = "read_excel" if reading.format == "excel" else "read_csv"
-    written = ", ".join(f"{name}={value!r}" for name, value in settings.items())
-    return [f"Read a file like the training file with pandas.{function}(path, {written})."]
+    return [f"Read a file like the training file with {call}."]
+
+
+def remarks_on_categories(saved: SavedModel, takes_nan: bool) -> list[str]:
+    """What pandas loses of them. An export that `takes_nan` can tell NaN from an empty cell."""
+    remarks = []
+    for loss in pandas_losses(saved).values():
+        remarks += [loss.on_nan(loss.meaning_of_nan if takes_nan else None)] if loss.lost else []
+        remarks += [loss.on_merged()] if loss.merged else []
+    remarks[SHOWN:] = ["The same goes for more columns."] * (len(remarks) > SHOWN)
+    return [*remarks, lossless_reading(saved)] if remarks else []
 
 
 def pandas_spellings(cells: Collection[str], file_format: str | None) -> dict[str, str]:
@@ -64,17 +71,3 @@ def pandas_spellings(cells: Collection[str], file_format: str | None) -> dict[st
     numbers = filter(NUMBER.fullmatch, cells) if file_format == "parquet" else ()
     respelt = {repr(float(cell)): cell for cell in numbers if "," not in cell}
     return {text: cell for text, cell in respelt.items() if text not in cells}
-
-
-def pandas_settings(reading: Reading) -> dict[str, object]:
-    """How the file departs from pandas' defaults, but for its decimal mark."""
-    settings: dict[str, object] = {}
-    if reading.separator not in (None, ","):
-        settings["sep"] = r"\s+" if reading.separator == WHITESPACE else reading.separator
-    if reading.encoding:
-        settings["encoding"] = reading.encoding
-    if reading.lines_above:
-        settings["skiprows"] = reading.lines_above
-    if reading.header_rows or not reading.header:
-        settings |= {"header": None, "names": list(reading.cell_names or reading.columns)}
-    return settings

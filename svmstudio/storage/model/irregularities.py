@@ -14,7 +14,7 @@ _HARMLESS = {
     "missing_text", "na_kept", "joined_spellings", "similar_categories", "ambiguous_decimal",
     "mixed_decimal_marks", "labels_joined",
 }  # fmt: skip
-_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _MAY_BE_FORMATTED = {mark: re.compile(rf"[^0-9eE+\-\0{mark}]|[+-](\0|$)") for mark in ".,"}
 _MOST_UNREADABLE = 10
 
@@ -74,4 +74,4 @@ def few_unreadable(table: Table, position: int) -> set[str]:
 def _is_plain_number(text: str, mark: str) -> bool:
     if mark != "." and "." in text:
         return False
-    return _PLAIN_NUMBER.fullmatch(text.replace(mark, ".")) is not None
+    return PLAIN_NUMBER.fullmatch(text.replace(mark, ".")) is not None

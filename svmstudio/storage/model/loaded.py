@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.phrases import SHOWN
 from svmstudio.data.prepare_stored import StoredPreparation
 from svmstudio.learners.predictor import Rows
 from svmstudio.storage.model.file import open_model
+from svmstudio.storage.model.pandas_reading import lossless_reading, pandas_losses
 from svmstudio.storage.model.raw_rows import prepared_rows
 from svmstudio.storage.model.saved import SavedModel
 from svmstudio.storage.model.stored_inputs import prepared_matrix
@@ -27,12 +29,14 @@ class LoadedModel:
     """A model that takes raw rows: it fills gaps, encodes categories and scales by itself.
 
     Rows are a 2-D array or a list of rows in the order of `feature_names`, or a DataFrame or a
-    mapping of columns, which are matched by name. None and NaN are gaps. A model of sparse rows
-    or of a precomputed kernel takes a matrix, which may be one of SciPy's.
+    mapping of columns, which are matched by name. None and NaN are gaps, but NaN may be a category
+    such as NA, which pandas reads so. The methods warn where pandas may have made two categories
+    alike. A model of sparse rows or of a precomputed kernel takes a matrix, which may be one of
+    SciPy's.
     """
 
     def __init__(self, saved: SavedModel) -> None:
-        self._saved = saved
+        self._saved, self._losses = saved, pandas_losses(saved)
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -67,7 +71,10 @@ class LoadedModel:
     def _points(self, rows: Any) -> Rows:
         if isinstance(used := self._saved.model.preparation, StoredPreparation):
             return prepared_matrix(rows, used)
-        return prepared_rows(rows, self._saved)
+        points, doubts = prepared_rows(rows, self._saved, self._losses)
+        if doubts:
+            warnings.warn(" ".join([*doubts[:SHOWN], lossless_reading(self._saved)]), stacklevel=3)
+        return points
 
 
 def load_model(path: str | PathLike[str]) -> LoadedModel:

@@ -18,26 +18,35 @@ from svmstudio.data.prepare import CategoryInput, PreparedRows
 from svmstudio.data.read.cells import dates, missing, numerals
 from svmstudio.data.read.grid import tidy_name
 from svmstudio.data.table.dataset import Column
+from svmstudio.storage.model.pandas_reading import GAPS_TO_PANDAS, PandasLoss
 from svmstudio.storage.model.saved import SavedModel
 
 _NUMBERS = (Real, Decimal, np.bool_)
 
 
-def prepared_rows(rows: Any, saved: SavedModel) -> PreparedRows:
+def prepared_rows(
+    rows: Any, saved: SavedModel, losses: Mapping[str, PandasLoss]
+) -> tuple[PreparedRows, list[str]]:
+    """The rows, and the doubts about cells that may have suffered one of the `losses`."""
     cells = _cells_by_column(rows, saved)
     if any(column.ndim != 1 or len(column) != len(cells[0]) for column in cells):
         raise SVMStudioError("Give each column once, as a sequence with one value for each row.")
+    nan_levels, doubts = {}, []
+    for used, column in zip(saved.inputs, cells, strict=True):
+        if loss := losses.get(used.name):
+            nan_levels[used.name], own = _after_pandas(loss, column)
+            doubts += own
 
     def prepare(part: slice) -> NDArray[np.float64]:
         columns = [
-            _categories(used, column[part], saved)
+            _categories(used, column[part], nan_levels.get(used.name), saved)
             if isinstance(used, CategoryInput)
             else _numbers(used.name, column[part], part.start + 1, saved)
             for used, column in zip(saved.inputs, cells, strict=True)
         ]
         return saved.model.preparation.apply(columns)
 
-    return PreparedRows(len(cells[0]), prepare)
+    return PreparedRows(len(cells[0]), prepare), doubts
 
 
 def level_of_cell(cell: object, used: CategoryInput, gaps: frozenset[str]) -> str | None:
@@ -92,6 +101,24 @@ def _is_gap(cell: object) -> bool:
     return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
+def _is_nan(cell: object) -> bool:
+    """pandas reads no cell as None, so that is always a gap."""
+    return cell is not None and _is_gap(cell)
+
+
+def _after_pandas(loss: PandasLoss, cells: NDArray[Any]) -> tuple[str | None, list[str]]:
+    """The level that NaN stands for in these cells, if any, and the doubts about them."""
+    level, doubts = None, []
+    # One such text among the cells shows that they were not read with pandas' defaults.
+    if loss.lost and not any(isinstance(cell, str) and cell in GAPS_TO_PANDAS for cell in cells):
+        level = loss.meaning_of_nan
+        if loss.nan_is_in_doubt and any(map(_is_nan, cells)):
+            doubts.append(loss.on_nan(level))
+    if loss.merged and any(isinstance(c, _NUMBERS) and float(c) in loss.merged for c in cells):
+        doubts.append(loss.on_merged())
+    return level, doubts
+
+
 def _numbers(name: str, cells: NDArray[Any], first_row: int, saved: SavedModel) -> Column:
     reading = saved.reading
     shift = dates.SERIAL_EPOCH if name in reading.serial_dates else 0
@@ -126,12 +153,14 @@ def _numbers(name: str, cells: NDArray[Any], first_row: int, saved: SavedModel) 
     return Column(name, values)
 
 
-def _categories(used: CategoryInput, cells: NDArray[Any], saved: SavedModel) -> Column:
+def _categories(
+    used: CategoryInput, cells: NDArray[Any], nan_level: str | None, saved: SavedModel
+) -> Column:
     gaps = missing.folded(saved.reading.text_missing)
     levels: dict[str, int] = {}
 
     def code(cell: object) -> float:
-        level = level_of_cell(cell, used, gaps)
+        level = nan_level if nan_level and _is_nan(cell) else level_of_cell(cell, used, gaps)
         return math.nan if level is None else levels.setdefault(level, len(levels))
 
     values = np.array(list(map(code, cells)), np.float64)
