@@ -16,6 +16,7 @@ from svmstudio.data.read.grid import Grid
 from svmstudio.data.read.options import ReadOptions
 from svmstudio.storage.atomic import write_atomically
 from svmstudio.storage.csv_text import csv_pieces
+from svmstudio.storage.model.far_columns import far_columns
 from svmstudio.storage.model.later_file import read_later_file
 from svmstudio.storage.model.saved import SavedModel
 from svmstudio.storage.table_files import class_array, is_parquet, parquet_of, require_writer
@@ -87,7 +88,7 @@ def predict_file(
     task, model = task or Task(), saved.model
     file = read_later_file(saved, Path(path), options or ReadOptions(), task)
     winners, scores, chances = _answers(saved, model.preparation.rows_of(file.columns), task)
-    notices, said = [*saved.notices, *file.notices], None
+    notices, said = [*saved.notices, *file.notices, *far_columns(saved, file.columns)], None
     if (rows := file.labelled) is not None:
         known, ids = np.arange(len(model.classes)), rows.row_ids
         said = from_scores(rows, known, scores[ids], None if chances is None else chances[ids])
