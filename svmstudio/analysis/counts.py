@@ -9,19 +9,24 @@ from svmstudio.core.phrases import quote
 
 @dataclass(frozen=True)
 class Counts:
-    """Of so many `rows`, `actual` are of the class `name`, and `called` are predicted to be."""
+    """Of so many `rows`, `actual` are of the class `name`, and `called` are predicted to be.
+
+    All are sums of weights, which are counts of rows only if the weights are `whole`.
+    """
 
     name: str
     rows: float
     actual: float
     called: float
     hits: float
+    whole: bool = True
 
     @classmethod
     def of(cls, said: Predictions, positive: int) -> Self:
         cells = said.confusion()
         sums = cells.sum(), cells[positive].sum(), cells[:, positive].sum()
-        return cls(said.classes[positive], *map(float, (*sums, cells[positive, positive])))
+        rows, actual, called, hits = map(float, (*sums, cells[positive, positive]))
+        return cls(said.classes[positive], rows, actual, called, hits, not (said.weights % 1).any())
 
     @property
     def lift(self) -> float:
@@ -32,13 +37,22 @@ class Counts:
     @property
     def sentences(self) -> str:
         name, rows, actual = quote(self.name), f"{self.rows:,.0f}", f"{self.actual:,.0f}"
-        if not self.called:
+        by_chance = _of_100(self.actual / self.rows)
+        if not self.called and self.whole:
             return f"None of the {rows} rows is called {name}, though {actual} really are."
-        right, by_chance = _of_100(self.hits / self.called), _of_100(self.actual / self.rows)
+        if not self.called:
+            return f"No row is called {name}, though by weight {by_chance}% really are."
+        right = _of_100(self.hits / self.called)
+        picks = (
+            f"It picks {self.called:,.0f} of the {rows} rows, "
+            f"and finds {self.hits:,.0f} of the {actual} {name}."
+            if self.whole
+            else f"By weight it picks {_of_100(self.called / self.rows)}% of the rows, "
+            f"and finds {_of_100(self.hits / (self.actual or 1))}% of the {name}."
+        )
         return (
             f"Of 100 rows called {name}, {right} really {'is' if right == '1' else 'are'}; "
-            f"{by_chance} would be by chance. It picks {self.called:,.0f} of the {rows} rows, "
-            f"and finds {self.hits:,.0f} of the {actual} {name}."
+            f"{by_chance} would be by chance. {picks}"
         )
 
 

@@ -13,7 +13,7 @@ from svmstudio.cli.validation_options import validation_for
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.data.read.files import read_like
 from svmstudio.data.read.grid import ColumnFinder
-from svmstudio.data.read.subjects import shared_groups
+from svmstudio.data.read.subjects import already_learnt
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import Dataset
 from svmstudio.learners.learner import Recipe
@@ -43,11 +43,11 @@ def with_validation(arguments: Namespace, table: Table) -> tuple[Table, Validati
         finder = ColumnFinder([column.name for column in table.columns])
         asked = [table.columns[finder.require(text)] for text in arguments.use]
         unused = None if time.column in asked else time.column
-    if unused is not None and table.options.roles[unused.name] == "feature":
+    if unused is not None and table.options.roles.get(unused.name) == "feature":
         named = zip(table.columns, table.roles, strict=True)
         table = replace(
             table,
-            roles=tuple("ignored" if column is unused else role for column, role in named),
+            roles=tuple("ignored" if c.name == unused.name else role for c, role in named),
             options=replace(table.options, roles={**table.options.roles, unused.name: "ignored"}),
         )
     return replace(table, notices=(*table.notices, *notices)), validation
@@ -71,5 +71,5 @@ def read_test(
         hint = " Give --test-labels." * bool(arguments.labels and not options.labels)
         raise SVMStudioError(f"Test file: {error}{hint}") from None
     test, notices = align_classes(test_table.dataset(), usable_rows(table.dataset()).classes)
-    found = (*test_table.notices, *shared_groups(validation.group, table, test_table))
+    found = (*test_table.notices, *already_learnt(validation.group, table, test_table))
     return test, [replace(n, message=f"Test file: {n.message}") for n in found] + notices

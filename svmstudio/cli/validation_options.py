@@ -9,11 +9,12 @@ from svmstudio.analysis.validation import USUAL_VALIDATION, Validation
 from svmstudio.cli.question_options import add_test_options
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import listing, quote
+from svmstudio.data.read.copies import name_for_copies
 from svmstudio.data.read.grid import ColumnFinder
-from svmstudio.data.read.subjects import find_subjects, group_notices
+from svmstudio.data.read.subjects import find_subjects, group_named, group_notices
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.spelling import Known
-from svmstudio.data.timeline import Timeline, offer_time_order
+from svmstudio.data.timeline import Timeline, time_notices
 
 _FLAGS = {
     "inspect": ("group",),
@@ -34,7 +35,8 @@ def add_validation_options(parser: ArgumentParser, command: str) -> None:
             str,
             "COL",
             "rows with equal values stay together, and the column is no feature "
-            "(default: a column that names repeated subjects; none turns that off)",
+            "(default: a column that names repeated subjects, or copies for copied rows; "
+            "none turns that off)",
         ),
         "time": (
             str,
@@ -70,6 +72,8 @@ def group_name(text: str, table: Table) -> str | None:
     """The column that --group names."""
     if text == "none":
         return None
+    if text == name_for_copies(table):
+        return text
     names = [column.name for column in table.columns]
     if (name := names[ColumnFinder(names).require(text)]) == table.options.target:
         raise SVMStudioError(f"The label, {quote(name)}, cannot also be the group.")
@@ -93,15 +97,16 @@ def validation_for(arguments: Namespace, table: Table) -> tuple[Validation, list
     if "time" in arguments:
         names = [column.name for column in table.columns]
         time = Timeline.of(table, names[ColumnFinder(names).require(arguments.time)])
-        group, notices = None, list[Notice]()
+        group, subjects = None, None if "group" in arguments else find_subjects(table)
+        notices = group_notices(subjects, None)
     elif "group" in arguments:
         name, notices = group_name(arguments.group, table), []
-        group = next((column for column in table.columns if column.name == name), None)
+        group = None if name is None else group_named(table, name)
     else:
         group = find_subjects(table)
         notices = group_notices(group, group)
     if "folds" in _FLAGS[arguments.command]:
-        notices += offer_time_order(table, time)
+        notices += time_notices(table, time)
     positive = class_named(arguments.positive, table.classes) if "positive" in arguments else None
     validation = replace(arguments.validation, group=group, time=time, positive=positive)
     if "hold_out" in arguments:

@@ -77,8 +77,11 @@ class Timeline:
         return np.sort(self.order(ids)[-count:])
 
 
-def offer_time_order(table: Table, time: Timeline | None) -> list[Notice]:
-    """If the table has dates, and its rows are shuffled into folds."""
+def time_notices(table: Table, time: Timeline | None) -> list[Notice]:
+    """The doubts about the time's cells, or the offer of time order if the table has dates."""
+    if time is not None:
+        typed = next(each for each in table.reading.typed if each.column.name == time.name)
+        return [notice for notice in typed.notices if notice not in table.notices]
     dated = (
         column.name
         for position, column in enumerate(table.columns)
@@ -86,7 +89,7 @@ def offer_time_order(table: Table, time: Timeline | None) -> list[Notice]:
         and table.roles[position] != "label"
         and np.fmin.reduce(column.values) < np.fmax.reduce(column.values)
     )
-    if time is not None or (name := next(dated, None)) is None:
+    if (name := next(dated, None)) is None:
         return []
     message = (
         f"{quote(name)} holds dates. If the model is to predict later rows, shuffled folds flatter "

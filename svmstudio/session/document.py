@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from svmstudio.analysis.validation import USUAL_VALIDATION, TestRows, Validation
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.data.read.subjects import find_subjects
+from svmstudio.data.read.copies import Copies
+from svmstudio.data.read.subjects import find_subjects, group_named
 from svmstudio.data.read.table import Table
 from svmstudio.data.samples.shapes import SHAPES, Sample
 from svmstudio.data.table.dataset import Column, Dataset
@@ -34,7 +35,7 @@ class Source:
     """Where the rows came from: a sample, a table, or neither for an empty canvas.
 
     `profiles` has the columns that a model can use, in the table's order. `subjects` is the
-    column that seems to name repeated subjects.
+    group that the table seems to need.
     """
 
     title: str
@@ -51,7 +52,15 @@ class Source:
         if self.table is None:
             return {}
         pairs = zip(self.table.columns, self.table.roles, strict=True)
-        return {c.name: c for c, role in pairs if role != "label" and c.stored is None}
+        columns = {c.name: c for c, role in pairs if role != "label" and c.stored is None}
+        if self.subjects:  # Copied rows are in no column of the file.
+            columns.setdefault(self.subjects.name, self.subjects)
+        return columns
+
+    def group(self, name: str | None) -> Column | None:
+        if self.subjects and name == self.subjects.name:
+            return self.subjects
+        return group_named(self.table, name) if self.table and name else None
 
     @property
     def time_columns(self) -> list[str]:
@@ -209,10 +218,11 @@ class Document:
     def _grouped_by(self, name: str | None) -> "Document":
         """The column leaves the model, as it can tell nothing about a new group."""
         source, before = self.source, self.validation.group
-        if name is not None and name not in source.group_columns:
+        group = source.group(name)
+        if name is not None and name not in source.group_columns and not isinstance(group, Copies):
             raise SVMStudioError(f"{source.title} has no column named {name!r} to group by.")
         recipe = self._exchanging(before.name if before else None, name, "group")
-        validation = replace(self.validation, group=source.group_columns[name] if name else None)
+        validation = replace(self.validation, group=group)
         if validation.parted_groups(self.dataset):
             test = validation.hold_out(self.dataset, float(self.held_out.mean()))
             validation = replace(validation, test=test)

@@ -1,21 +1,9 @@
-import json
-
 import numpy as np
 import pytest
 
 from svmstudio.cli import main
 
 QUICK = ("--C", "1,10", "--gamma", "0.1,1", "--no-refine")
-
-
-@pytest.fixture
-def report(capsys):
-    def report(*arguments):
-        assert main([*map(str, arguments), "--json"]) == 0
-        found = json.loads(capsys.readouterr().out)
-        return found | {"notices": {notice["code"] for notice in found["notices"]}}
-
-    return report
 
 
 @pytest.fixture

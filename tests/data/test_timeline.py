@@ -21,7 +21,7 @@ from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.folds import ClassTooSmall
 from svmstudio.data.read.files import read_file
-from svmstudio.data.timeline import offer_time_order
+from svmstudio.data.timeline import time_notices
 from svmstudio.learners.fit import fit
 from svmstudio.learners.svm.calibrate import platt
 from svmstudio.session.document import from_table
@@ -145,10 +145,10 @@ def test_a_group_and_a_time_replace_each_other(frame, tmp_path):
 
 def test_dates_prompt_the_offer(frame, tmp_path):
     document = opened(frame, tmp_path)
-    (notice,) = offer_time_order(document.source.table, None)
+    (notice,) = time_notices(document.source.table, None)
     time = document.with_validation(**notice.fix.validation).validation.time
     assert time.name == "day"
-    assert offer_time_order(document.source.table, time) == []
+    assert time_notices(document.source.table, time) == []
 
 
 def test_missing_times_and_text_are_refused(frame, tmp_path):

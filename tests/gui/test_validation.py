@@ -1,9 +1,14 @@
 """The pages share one Validation, which is undone and saved with the work."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 from svmstudio.analysis.metrics import measure
 from svmstudio.analysis.search import Plan
@@ -114,6 +119,43 @@ def test_one_positive_class_for_both_pages_is_named_saved_and_undone(user, tmp_p
     user.settle()
     assert workspace.editor.validation == Validation(4, 3, metric="f1", positive="bad")
     assert workspace.tuning.result.study.metric.title == "F1 of 'bad'"
+    assert workspace.tuning.stale is None
+
+
+@pytest.mark.parametrize("name", ["copies", "patient_id"])
+def test_a_group_that_is_no_plain_column_is_saved_with_its_search(user, tmp_path, name):
+    header, *lines = visits().splitlines()
+    if name == "copies":
+        lines = [line.partition(",")[2] for line in (header, *lines[::5] * 3)]
+    else:
+        lines = [
+            header.replace("patient", name),
+            *(re.sub(r"^(\d0),", r"\1b,", line[1:]) for line in lines),
+        ]
+    user.paste("\n".join(lines))
+    workspace = user.workspace
+    rows = workspace.editor.dataset
+    points = np.column_stack([column.values for column in rows.columns[-6:]])
+    who = np.arange(180) % 60 if name == "copies" else np.arange(300) // 5
+    splits = workspace.editor.validation.split(rows)[0]
+    assert not any(set(who[kept]) & set(who[held]) for kept, held in splits)
+    model = make_pipeline(StandardScaler(), SVC())
+    theirs = cross_val_score(model, points, rows.labels, cv=splits, scoring="balanced_accuracy")
+    ours = workspace.scores.of(workspace.editor.recipe).score.value
+    assert ours == pytest.approx(theirs.mean(), abs=0.01)
+    press_fix(user, user.cards, "group_guessed")
+    assert workspace.scores.of(workspace.editor.recipe).score.value > ours + 0.1
+    press_fix(user, user.cards, "subjects_not_grouped")
+    workspace.tuning.plan = QUICK
+    workspace.tuning.start()
+    user.settle()
+    workspace.saving.save(path := tmp_path / "grouped.svmstudio")
+    user.settle()
+    user.sample("Circles")
+    workspace.opening.open_file(path)
+    user.settle()
+    assert workspace.editor.validation.group is workspace.editor.document.source.subjects
+    assert workspace.tuning.result.study.validation.group.name == name
     assert workspace.tuning.stale is None
 
 

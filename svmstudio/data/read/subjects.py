@@ -4,13 +4,24 @@ A model recognises a subject that it has met, so a split that parts one flatters
 """
 
 import re
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of, quote
+from svmstudio.core.tasks import Task
 from svmstudio.data.read import names
+from svmstudio.data.read.cells import missing
+from svmstudio.data.read.cells.levels import factorize, renamed_levels
+from svmstudio.data.read.copies import (
+    Copies,
+    copied_test_rows,
+    copies_in,
+    find_copies,
+    name_for_copies,
+)
 from svmstudio.data.read.table import Table
 from svmstudio.data.table import spelling
 from svmstudio.data.table.dataset import NO_LABEL, Column
@@ -21,12 +32,55 @@ _LEAST_SHARE_REPEATED = 0.5
 _LEAST_AGREEMENT = 0.85
 # With few values these are ordinary categories.
 _SET = re.compile(r"(device|group)[\W_]*(no|nr|num|number|code|name)?\W*", re.IGNORECASE)
+# Groups are compared by identity, so each is made once. None where the column serves as it is.
+_groups: WeakKeyDictionary[Column, Column | None] = WeakKeyDictionary()
 
 
 def find_subjects(table: Table) -> Column | None:
-    """A column of 20 or more repeated values, within each of which the label is nearly constant."""
-    if table.options.format == "libsvm" or len(table.classes) < 2:
+    """The group that the table needs: its subjects, or else its copied rows."""
+    if len(table.classes) < 2:
         return None
+    column = None if table.options.format == "libsvm" else _column_of_subjects(table)
+    return find_copies(table) if column is None else _as_group(table, column)
+
+
+def group_named(table: Table, name: str) -> Column | None:
+    column = next((column for column in table.columns if column.name == name), None)
+    if column is not None:
+        return _as_group(table, column)
+    return copies_in(table) if name == name_for_copies(table) else None
+
+
+def _as_group(table: Table, column: Column) -> Column:
+    """With one value for each name: 17b among numbers is no gap, and P17 is p17."""
+    if column not in _groups:
+        _groups.setdefault(column, _by_name(table, table.columns.index(column)))
+    return _groups[column] or column
+
+
+def _by_name(table: Table, position: int) -> Column | None:
+    typed = table.reading.typed[position]
+    column, keys = typed.column, list[object]()
+    if typed.unreadable:
+        cells, absent = table.reading.grid.columns[position], missing.folded(typed.spellings)
+        codes, levels, _ = factorize(cells, absent, Task())
+        column = Column(column.name, codes, "text", levels)
+        numbers = np.empty(len(levels) + 1)
+        numbers[column.codes()] = typed.column.values
+        pairs = zip(levels, numbers.tolist(), strict=False)
+        keys = [spelling.plain(level) if np.isnan(value) else value for level, value in pairs]
+    elif column.kind == "text":  # A category's spellings are joined already.
+        keys = [*map(spelling.plain, column.levels)]
+    usual = dict(zip(keys, column.levels, strict=False))
+    if len(usual) == len(keys) and not typed.unreadable:
+        return None
+    return renamed_levels(
+        column, dict(zip(column.levels, map(usual.__getitem__, keys), strict=True))
+    )
+
+
+def _column_of_subjects(table: Table) -> Column | None:
+    """A column of 20 or more repeated values, within each of which the label is nearly constant."""
     asked = table.reading.options.roles
     features = table.roles.count("feature")
     found = [
@@ -46,21 +100,31 @@ def group_notices(subjects: Column | None, group: Column | None) -> list[Notice]
     if subjects is None or group not in (None, subjects):
         return []
     found = f"{quote(subjects.name)} names {_count(subjects):,} repeated subjects"
+    parted = "Their rows are not kept together"
+    kept = "It is no feature, and each one's rows stay together"
+    if isinstance(subjects, Copies):
+        found = f"{count_of(len(subjects.values) - _count(subjects), 'row')} repeat another exactly"
+        parted, kept = "Copies are not kept together", "Copies stay together"
     if group is None:
-        message = f"{found}. Their rows are not kept together, so scores may be far too high."
+        message = f"{found}. {parted}, so scores may be far too high."
         fix = Fix("Keep them together", validation={"group": subjects.name})
         return [Notice("subjects_not_grouped", message, fix=fix)]
-    message = f"{found}. It is no feature, and each one's rows stay together when testing."
+    message = f"{found}. {kept} when testing."
     fix = Fix("Do not group", validation={"group": None})
     return [Notice("group_guessed", message, "info", fix)]
 
 
-def shared_groups(group: Column | None, training: Table, test: Table) -> list[Notice]:
-    """A warning if a second file tests groups that the model has learnt from."""
+def already_learnt(group: Column | None, training: Table, test: Table) -> list[Notice]:
+    """A warning if a second file tests groups or rows that the model has learnt from."""
+    return _shared_groups(group, training, test) or copied_test_rows(training, test)
+
+
+def _shared_groups(group: Column | None, training: Table, test: Table) -> list[Notice]:
     theirs = next((c for c in test.columns if group and c.name == group.name), None)
-    if group is None or theirs is None:
+    if group is None or theirs is None or isinstance(group, Copies):
         return []
-    if not (both := _values(group.take(training.kept)) & _values(theirs.take(test.kept))):
+    tested = _as_group(test, theirs).take(test.kept)
+    if not (both := _values(group.take(training.kept)) & _values(tested)):
         return []
     message = (
         f"The training table also has {count_of(len(both), 'value')} of {quote(group.name)} that "
@@ -77,7 +141,7 @@ def _values(column: Column) -> set[object]:
     values = np.unique(column.present()).tolist()
     if column.kind == "number":
         return set(values)
-    return {spelling.plain(column.levels[int(code)]) for code in values}
+    return {spelling.meaning(column.levels[int(code)]) for code in values}
 
 
 def _named_like_subjects(name: str) -> bool:

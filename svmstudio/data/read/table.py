@@ -15,7 +15,7 @@ from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.read.roles.classes import Classes, make_classes
 from svmstudio.data.read.roles.conditions import rows_meeting
 from svmstudio.data.read.roles.guess import NOT_CLASSES, assign_roles
-from svmstudio.data.read.roles.labels import read_weights
+from svmstudio.data.read.roles.labels import read_weights, small_weights
 from svmstudio.data.table.dataset import NO_LABEL, Column, Dataset
 from svmstudio.data.table.question import Question
 from svmstudio.data.table.stored_rows import Holding
@@ -60,8 +60,11 @@ class Table:
         weights = np.ones(len(kept))
         if "weight" in roles:
             weights = read_weights(reading, roles.index("weight"), made.kept)
-        features = [t for t, role in zip(reading.typed, roles, strict=True) if role == "feature"]
-        of_columns = _capped(notice for typed in features for notice in typed.notices)
+            on_rows += small_weights(columns[roles.index("weight")].name, weights)
+        tested = {condition.column for condition in where}
+        pairs = zip(reading.typed, roles, strict=True)
+        used = [typed for typed, role in pairs if role == "feature" or typed.column.name in tested]
+        of_columns = _capped(notice for typed in used for notice in typed.notices)
         options = replace(
             reading.options,
             target=target,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import quote
 from svmstudio.data.read.subjects import group_notices
-from svmstudio.data.timeline import offer_time_order
+from svmstudio.data.timeline import time_notices
 from svmstudio.learners.learner import Fit, Recipe
 from svmstudio.learners.target import RESET
 from svmstudio.session.change import Change
@@ -112,7 +112,7 @@ class ModelSlot:
                     yield Notice("threshold", message, "info", RESET)
         if (table := document.source.table) is not None:
             yield from group_notices(document.source.subjects, document.validation.group)
-            yield from offer_time_order(table, document.validation.time)
+            yield from time_notices(table, document.validation.time)
             # The fit counts the rows with no label too, and its count follows the user's edits.
             fitted = outcome is not None and outcome.fit is not None
             yield from (n for n in table.notices if not (fitted and n.code == "rows_without_label"))

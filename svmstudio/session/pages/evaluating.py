@@ -12,7 +12,7 @@ from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.tasks import Task
 from svmstudio.data.read.files import read_like
 from svmstudio.data.read.options import ReadOptions
-from svmstudio.data.read.subjects import shared_groups
+from svmstudio.data.read.subjects import already_learnt
 from svmstudio.data.table.edits import Ids
 from svmstudio.session.change import Change
 from svmstudio.session.editor import NO_ROWS, Editor
@@ -171,7 +171,7 @@ class Evaluating:
                 raise SVMStudioError("A second file can only test a table that came from a file.")
             table = read_like(path, training, options, task)
             # The notices' row ids are the second file's, and must not select rows of the first.
-            found = (*table.notices, *shared_groups(group, training, table))
+            found = (*table.notices, *already_learnt(group, training, table))
             notices = (replace(n, message=f"{path.name}: {n.message}", rows=()) for n in found)
             rows = align_classes(table.dataset(), classes)[0]
             return TestRows(path.name, table=rows), tuple(notices)

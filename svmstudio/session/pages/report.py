@@ -129,9 +129,7 @@ class Report:
             whose = "which" if group is None else f"whose {quote(group.name)}"
             return f"the {count_of(count, 'held-out row')}, {whose} the fit has not seen"
         if found.method == "test_table" and test:
-            return (
-                f"the {count_of(count, 'labelled row')} of {test.title}, which the fit has not seen"
-            )
+            return f"the {count_of(count, 'labelled row')} of {test.title}"
         which = count_of(count, "training row" if test else "row")
         return (
             f"all {which} in {len(found.trials)} folds, each row by a fit that has not seen {seen}"

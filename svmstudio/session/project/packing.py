@@ -116,6 +116,8 @@ def _version_for(state: schema.State) -> int:
         return 2
     if state.table and state.table.options.format == "parquet":
         return 2
+    if state.table and state.group not in (None, *(c.column.name for c in state.table.columns)):
+        return 2  # The group is the copied rows.
     maps = [entry.map for entry in state.comparison.entries] if state.comparison else []
     maps += [state.search.map] if state.search else []
     if state.plan.time or any(each and each.study.plan.time for each in maps):

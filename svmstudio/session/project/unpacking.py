@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -68,7 +69,7 @@ def _step(stored: schema.Step, arrays: ArrayReader) -> Step:
 
 def _state(state: schema.State, arrays: ArrayReader) -> Snapshot:
     source = _source(state, arrays)
-    validation = _validation(state.plan, source, source.group_columns.get(state.group or ""))
+    validation = _validation(state.plan, source, source.group(state.group))
     document = _document(state.work, state.model, source, validation, arrays)
     if state.models:
         document = replace(document, listed=_models(state.models))
@@ -308,7 +309,9 @@ def _study(stored: schema.Study, now: Document, arrays: ArrayReader) -> Study:
 
 def _group(groups: Indices, rows: Dataset, now: Document) -> Column:
     """The column that a search's folds were grouped by, of which only the numbers are stored."""
-    for column in filter(None, (now.validation.group, *now.source.group_columns.values())):
+    columns = now.source.group_columns
+    by_name = map(now.source.group, columns)
+    for column in filter(None, chain([now.validation.group], columns.values(), by_name)):
         own = group_numbers(column, rows.row_ids)
         if (
             len(np.unique(own))

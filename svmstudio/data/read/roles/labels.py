@@ -18,6 +18,8 @@ from svmstudio.data.read.roles.guess import too_many_classes
 from svmstudio.data.read.roles.quantities import offer_to_cut
 from svmstudio.data.table.dataset import NO_LABEL, sort_classes
 
+_SMALL_WEIGHT = 0.05
+
 
 def read_labels(reading: Reading, position: int) -> tuple[Indices, tuple[str, ...], list[Notice]]:
     """Each row's position in the classes, the classes as typed, and what is worth saying."""
@@ -91,3 +93,14 @@ def read_weights(reading: Reading, position: int, kept: Mask) -> Floats:
         where = places(reading.grid.lines[rows].tolist())
         raise SVMStudioError(f"The weight {quote(column.name)} is missing or negative on {where}.")
     return column.values if kept.all() else np.where(kept, column.values, 0.0)
+
+
+def small_weights(name: str, weights: Floats) -> list[Notice]:
+    """Shares that add up to 1 leave next to nothing for a model to fit."""
+    if not weights.any() or (mean := weights[weights > 0].mean()) >= _SMALL_WEIGHT:
+        return []
+    message = (
+        f"The weights in {quote(name)} average {mean:.2g}. A weight counts as that many copies of "
+        f"its row, so this is like a C {1 / mean:,.0f} times as small. Scale them to average 1."
+    )
+    return [Notice("small_weights", message)]
