@@ -98,7 +98,7 @@ def validation_for(arguments: Namespace, table: Table) -> tuple[Validation, list
         names = [column.name for column in table.columns]
         time = Timeline.of(table, names[ColumnFinder(names).require(arguments.time)])
         group, subjects = None, None if "group" in arguments else find_subjects(table)
-        notices = group_notices(subjects, None)
+        notices = group_notices(subjects, None, timed=True)
     elif "group" in arguments:
         name, notices = group_name(arguments.group, table), []
         group = None if name is None else group_named(table, name)

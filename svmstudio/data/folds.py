@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, quote
+from svmstudio.data.read.copies import Copies
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.data.timeline import Timeline
 
@@ -70,6 +71,8 @@ class Splitting:
         cause = f"Class {quote(rows.classes[rarest])} has only {count_of(size, unit)}"
         if size < 2:
             message = f"{cause}, and cross-validation needs two of each class."
+            if isinstance(self.group, Copies):
+                message += " Equal rows count as one: drop the class, or choose no group."
             raise ClassTooSmall(message, rows, rarest)
         fewer = Notice("fewer_folds", f"{cause}, so {size} folds are used, not {wanted}.")
         count, notices = (size, [fewer]) if size < wanted else (wanted, [])

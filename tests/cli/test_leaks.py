@@ -86,6 +86,37 @@ def test_rows_that_coincide_by_chance_are_no_copies(report, tmp_path):
     assert (found["group"], "rows_in_both" in found["notices"]) == (None, False)
 
 
+def customers():
+    """Nearly half are all zeros, and most of those leave."""
+    rng = np.random.default_rng(0)
+    idle = [[0, 0, 0, 0, "yes" if rng.random() < 0.9 else "no"] for _ in range(270)]
+    active = [[*np.abs(row[:4]) + 1, "no" if n % 6 else "yes"] for n, row in enumerate(noise(330))]
+    return [(idle + active)[n] for n in rng.permutation(600)]
+
+
+def test_one_common_row_is_no_copy(report, tmp_path):
+    rows, header = customers(), "a,b,c,d,class"
+    first, second = (write(tmp_path / f"{n}.csv", header, rows[n::2]) for n in range(2))
+    found = report("fit", first, "--test", second)
+    assert (found["group"], "rows_in_both" in found["notices"]) == (None, False)
+    found = report("evaluate", write(tmp_path / "twice.csv", header, rows * 2), "--folds=5")
+    assert found["group"] == "copies"
+    assert np.trace(found["confusion"]) / 1200 > 0.8
+
+
+def test_copies_are_counted_among_the_rows_that_are_kept(tmp_path, capsys):
+    rows = noise(150)
+    path = write(tmp_path / "t.csv", "a,b,c,d,class", rows * 2)
+    assert main(["inspect", str(path), "--where", "a > 0"]) == 0
+    assert f" {sum(row[0] > 0 for row in rows)} rows repeat" in "".join(capsys.readouterr())
+
+
+def test_a_class_of_one_copied_row_is_refused_with_the_way_out(tmp_path, capsys):
+    path = write(tmp_path / "t.csv", "a,b,c,d,class", noise(150) * 2 + [[1, 2, 3, 4, "odd"]] * 12)
+    assert main(["evaluate", str(path)]) == 1
+    assert "Equal rows count as one" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(("shared", "told"), [(0, False), (10, True), (100, True)])
 def test_a_test_file_with_rows_of_the_training_file(report, tmp_path, shared, told):
     rows = [[["red", "blue"][n % 2], *row] for n, row in enumerate(noise(200))]

@@ -11,6 +11,7 @@ from svmstudio.analysis.search.axis import Axis, tried_settings
 from svmstudio.analysis.search.result import TIE
 from svmstudio.core.errors import Fix, Notice
 from svmstudio.core.phrases import count_of, listing, quote
+from svmstudio.data.read.copies import Copies
 
 _BY_RANKING = Fix("Judge by ROC AUC", validation={"metric": "roc_auc"})
 
@@ -61,11 +62,14 @@ def chosen_settings(row: Row) -> dict[str, object]:
 
 def method(board: Leaderboard) -> str:
     study, group, time = board.study, board.study.validation.group, board.study.validation.time
+    grouped = f", each {quote(group.name)} kept whole" if group else ""
+    if isinstance(group, Copies):
+        grouped = ", with copies kept together"
     return (
         f"Mean ± standard error over the same {len(study.splits)} folds of "
         f"{count_of(len(study.rows), 'row')}"
         f"{f', in the order of {quote(time.name)}' if time else ''}"
-        f"{f', each {quote(group.name)} kept whole' if group else ''}. Times are for one fold."
+        f"{grouped}. Times are for one fold."
     )
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of
 from svmstudio.data.read.grid import unique_names
@@ -18,11 +19,12 @@ from svmstudio.data.table.spelling import plain
 
 Keys = NDArray[np.uint64]
 
-_FEWEST_COPIED = 10  # different rows of one class
-_LEAST_SHARE_OF_A_CLASS = 0.5
+# Of a class's different rows, so many must have a copy, and so few of those another class too.
+_FEWEST_COPIED, _LEAST_SHARE_COPIED, _MOST_SHARE_DISPUTED = 10, 1 / 3, 0.1
+# A row that comes this many times as often as is usual in its class, such as all zeros, is merely
+# common. As one group it would be tested only by a model that has seen nothing like it.
+_COMMON = 10
 _LEAST_SHARE_OF_A_TEST = 0.05
-# Where rows coincide by chance, this much more of a test file must than of the training rows.
-_BEYOND_CHANCE = 0.3
 # Columns may follow from one another, so no more than these count as independent.
 _TELLING_COLUMNS = 3
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -37,26 +39,30 @@ def name_for_copies(table: Table) -> str:
 
 
 def copies_in(table: Table) -> Copies:
-    keys = _keys(table, _features(table))
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    return Copies(name_for_copies(table), first[which].astype(np.float64), "text")
+    keys, is_grouped = _keys(table, _features(table)), np.zeros(len(table), bool)
+    for rows in _rows_by_class(table):
+        _, which, sizes = np.unique(keys[rows], return_inverse=True, return_counts=True)
+        is_grouped[rows] = sizes[which] <= _COMMON * np.median(sizes)
+    rows, firsts = np.flatnonzero(is_grouped), np.full(len(table), np.nan)
+    _, first, which = np.unique(keys[rows], return_index=True, return_inverse=True)
+    firsts[rows] = rows[first[which]]
+    return Copies(name_for_copies(table), firsts, "text")
 
 
 def find_copies(table: Table) -> Copies | None:
-    """If half of some class has copies, and the columns are too fine for that to be chance."""
+    """If many rows of some class have copies, which chance does not explain."""
     if not (columns := _features(table)):
         return None
-    counted = table.kept & (table.labels != NO_LABEL)
-    order = np.flatnonzero(counted)[np.argsort(table.labels[counted], kind="stable")]
-    suspects = np.split(order, np.bincount(table.labels[counted]).cumsum()[:-1])
+    suspects, counted = _rows_by_class(table), table.kept & (table.labels != NO_LABEL)
     for count, keys in enumerate(_keys_so_far(table, columns), 1):
         # In most tables the first few columns tell the rows apart.
-        if count.bit_count() == 1 or count == len(columns):
-            suspects = [rows for rows in suspects if _are_often_copied(keys[rows])]
+        if count.bit_count() == 1:
+            suspects = [r for r in suspects if _share_with_a_copy(keys[r]) >= _LEAST_SHARE_COPIED]
         if not suspects:
             return None
     for rows in suspects:
-        if _are_fine([c.take(rows) for c in columns], keys[rows], _FEWEST_COPIED):
+        others = keys[counted & (table.labels != table.labels[rows[0]])]
+        if _are_copied(keys[rows], others) and _are_fine(columns, rows, keys):
             return copies_in(table)
     return None
 
@@ -70,14 +76,22 @@ def copied_test_rows(training: Table, test: Table) -> list[Notice]:
     found = np.isin(_keys(test, [theirs[column.name] for column in columns])[test.kept], learnt)
     if found.sum() < max(3, _LEAST_SHARE_OF_A_TEST * len(found)):
         return []
-    is_fine = _are_fine([column.take(training.kept) for column in columns], learnt)
-    if not is_fine and found.mean() < _share_with_a_copy(learnt) + _BEYOND_CHANCE:
+    # By chance, new rows match training rows about as often as those match one another.
+    chance = 0.0 if find_copies(training) else _share_with_a_copy(learnt)
+    error = math.sqrt(chance * (1 - chance) * (1 / len(found) + 2 / len(learnt)))
+    if found.mean() < chance + 3 * error + _LEAST_SHARE_OF_A_TEST:
         return []
     message = (
         f"The training table also has {found.sum():,} of this file's "
         f"{count_of(len(found), 'row')}, so its scores do not show how the model does on new ones."
     )
     return [Notice("rows_in_both", message)]
+
+
+def _rows_by_class(table: Table) -> list[Indices]:
+    rows = np.flatnonzero(table.kept & (table.labels != NO_LABEL))
+    order = rows[np.argsort(table.labels[rows], kind="stable")]
+    return [*filter(len, np.split(order, np.bincount(table.labels[rows]).cumsum()[:-1]))]
 
 
 def _features(table: Table) -> list[Column]:
@@ -111,12 +125,14 @@ def _share_with_a_copy(keys: Keys) -> float:
     return float(sizes[sizes > 1].sum() / max(len(keys), 1))
 
 
-def _are_often_copied(keys: Keys) -> bool:
-    return _share_with_a_copy(keys) >= _LEAST_SHARE_OF_A_CLASS
+def _are_copied(own: Keys, of_other_classes: Keys) -> bool:
+    different, sizes = np.unique(own, return_counts=True)
+    copied = different[sizes > 1]
+    is_many = len(copied) >= max(_FEWEST_COPIED, _LEAST_SHARE_COPIED * len(different))
+    return is_many and bool(np.isin(copied, of_other_classes).mean() <= _MOST_SHARE_DISPUTED)
 
 
-def _are_fine(columns: list[Column], keys: Keys, fewest: int = 3) -> bool:
+def _are_fine(columns: list[Column], rows: Indices, keys: Keys) -> bool:
     """Whether so few different rows would seldom coincide, among all that the values allow."""
-    different = len(np.unique(keys))
-    counts = sorted(len(np.unique(column.values)) for column in columns)
-    return different >= fewest and math.prod(counts[-_TELLING_COLUMNS:]) >= different**2
+    counts = sorted(len(np.unique(column.values[rows])) for column in columns)
+    return math.prod(counts[-_TELLING_COLUMNS:]) >= len(np.unique(keys[rows])) ** 2

@@ -95,7 +95,9 @@ def _column_of_subjects(table: Table) -> Column | None:
     return max(found, key=lambda c: (_named_like_subjects(c.name), _count(c)), default=None)
 
 
-def group_notices(subjects: Column | None, group: Column | None) -> list[Notice]:
+def group_notices(
+    subjects: Column | None, group: Column | None, *, timed: bool = False
+) -> list[Notice]:
     """Says that the subjects were made the group, or that they are not, with the way back."""
     if subjects is None or group not in (None, subjects):
         return []
@@ -103,11 +105,14 @@ def group_notices(subjects: Column | None, group: Column | None) -> list[Notice]
     parted = "Their rows are not kept together"
     kept = "It is no feature, and each one's rows stay together"
     if isinstance(subjects, Copies):
-        found = f"{count_of(len(subjects.values) - _count(subjects), 'row')} repeat another exactly"
+        found = (
+            f"{count_of(len(subjects.present()) - _count(subjects), 'row')} repeat another exactly"
+        )
         parted, kept = "Copies are not kept together", "Copies stay together"
     if group is None:
         message = f"{found}. {parted}, so scores may be far too high."
-        fix = Fix("Keep them together", validation={"group": subjects.name})
+        label = "Group them instead of time order" if timed else "Keep them together"
+        fix = Fix(label, validation={"group": subjects.name})
         return [Notice("subjects_not_grouped", message, fix=fix)]
     message = f"{found}. {kept} when testing."
     fix = Fix("Do not group", validation={"group": None})

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from svmstudio.analysis.scorers import METRICS
 from svmstudio.analysis.unseen import Score
 from svmstudio.core.phrases import quote
+from svmstudio.data.read.copies import Copies
 from svmstudio.session.document import Document
 
 _ACCURACY, _BALANCED = METRICS["accuracy"].title, METRICS["balanced_accuracy"].title
@@ -84,7 +85,9 @@ class Scored:
             )
             time = validation.time
             text += f"those before it by {quote(time.name)}" if time else "the other folds"
-            text += f" and never saw its {quote(validation.group.name)}" if validation.group else ""
+            if group := validation.group:
+                text += " and never saw its "
+                text += "copies" if isinstance(group, Copies) else quote(group.name)
         notes = {
             f"{text}. After ± is its standard error.": True,
             "The test rows are kept for Evaluate.": validation.test,

@@ -111,8 +111,9 @@ class ModelSlot:
                 if outcome.settled or not target:  # Until then it is the last fit's.
                     yield Notice("threshold", message, "info", RESET)
         if (table := document.source.table) is not None:
-            yield from group_notices(document.source.subjects, document.validation.group)
-            yield from time_notices(table, document.validation.time)
+            group, time = document.validation.group, document.validation.time
+            yield from group_notices(document.source.subjects, group, timed=time is not None)
+            yield from time_notices(table, time)
             # The fit counts the rows with no label too, and its count follows the user's edits.
             fitted = outcome is not None and outcome.fit is not None
             yield from (n for n in table.notices if not (fitted and n.code == "rows_without_label"))

@@ -13,6 +13,7 @@ from svmstudio.analysis.predictions import Predictions
 from svmstudio.core.arrays import Floats
 from svmstudio.core.phrases import count_of, quote
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.copies import Copies
 from svmstudio.data.timeline import Timeline
 from svmstudio.session.document import Document
 from svmstudio.session.geometry.profile import cell_text
@@ -118,7 +119,11 @@ class Report:
         """The rows on which the figures are measured, in words."""
         found, test = self.evaluation, self.request.document.test
         count, group = len(found.model.truth), found.validation.group
-        seen = "it" if group is None else f"its {quote(group.name)}"
+        seen, whose = "it", "which"
+        if isinstance(group, Copies):
+            seen, whose = "it or a copy of it", "which, with their copies,"
+        elif group:
+            seen, whose = f"its {quote(group.name)}", f"whose {quote(group.name)}"
         if (time := found.validation.time) and found.method != "test_table":
             which = f"the latest {count_of(count, 'row')} by {quote(time.name)}"
             if found.method == "hold_out":
@@ -126,7 +131,6 @@ class Report:
             which = which.replace(" row", " training row", 1) if test else which
             return f"{which}, in {len(found.trials)} periods, each by a fit on the rows before it"
         if found.method == "hold_out":
-            whose = "which" if group is None else f"whose {quote(group.name)}"
             return f"the {count_of(count, 'held-out row')}, {whose} the fit has not seen"
         if found.method == "test_table" and test:
             return f"the {count_of(count, 'labelled row')} of {test.title}"
