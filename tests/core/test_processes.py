@@ -85,7 +85,7 @@ def test_a_call_that_cannot_be_dropped_is_killed_and_another_goes_on(tmp_path, m
 def test_a_child_that_dies_is_an_error_only_in_mid_call():
     idle = call_in_process(os.getpid, Task())
     os.kill(idle, signal.SIGKILL)
-    assert call_in_process(os.getpid, Task()) != idle
+    assert call_in_process(lambda: "its own answer", Task()) == "its own answer"
     with pytest.raises(SVMStudioError, match="ended"):
         call_in_process(lambda: os._exit(1), Task())
 

@@ -93,9 +93,10 @@ def test_every_formulation_can_be_cancelled_midway(kernel, formulation, checks):
 
 
 def test_a_problem_that_is_not_convex_ends_at_the_limit_of_steps():
-    data = np.random.default_rng(0).normal(size=(8, 2)), np.arange(8) % 2
-    rows = rows_of(data, "exp(2/<x,z>) * laplace(gamma=0.5)^2")
-    solution = Formulation(cost=1.0).solve(rows, None, Effort(1e-3))
+    # No line parts these classes, so SMO would need about C steps, however the processor rounds.
+    data = np.random.default_rng(0).normal(size=(12, 2)), np.arange(12) % 2
+    rows = rows_of(data, "<x,z> - 0.00000001 * rbf(gamma=1)")
+    solution = Formulation(cost=1e12).solve(rows, None, Effort(1e-3))
     assert solution.status is Status.stopped_early
     assert 10**7 < solution.steps < 10**8
 
