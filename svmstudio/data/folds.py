@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, quote
+from svmstudio.data.grouped_folds import fold_of_each_row
 from svmstudio.data.read.copies import Copies
 from svmstudio.data.table.dataset import Column, Dataset
 from svmstudio.data.timeline import Timeline
@@ -130,7 +131,13 @@ def _stratified_folds(labels: Indices, folds: int, seed: int) -> list[Split]:
         members = np.flatnonzero(labels == labels[first])
         fold_of[members] = generator.permutation(np.sort((dealt + np.arange(len(members))) % folds))
         dealt += len(members)
-    return [(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in range(folds)]
+    return _splits(fold_of)
+
+
+def _splits(fold_of: Indices) -> list[Split]:
+    """One for each fold that has a row."""
+    folds = np.flatnonzero(np.bincount(fold_of))
+    return [(np.flatnonzero(fold_of != k), np.flatnonzero(fold_of == k)) for k in folds]
 
 
 def _folds_in_time(rows: Dataset, time: Timeline, wanted: int) -> tuple[list[Split], list[Notice]]:
@@ -222,10 +229,7 @@ def group_numbers(column: Column, row_ids: Indices) -> Indices:
 
 
 def _grouped_folds(rows: Dataset, groups: Indices, folds: int, seed: int) -> list[Split]:
-    from sklearn.model_selection import StratifiedGroupKFold
-
-    splitter = StratifiedGroupKFold(folds, shuffle=True, random_state=seed)
-    splits = [s for s in splitter.split(np.zeros(len(rows)), rows.labels, groups) if len(s[1])]
+    splits = _splits(fold_of_each_row(rows.labels, groups, folds, seed))
     for kept, _ in splits:
         if len(absent := np.setdiff1d(rows.labels, rows.labels[kept])):
             name = rows.classes[absent[0]]
