@@ -75,6 +75,38 @@ def test_an_oversampled_class_counts_and_a_column_called_copies_stays_a_feature(
     assert (found["group"], found["features"]) == ("copies (2)", [*"abc", "copies"])
 
 
+def stored_lines(holding, rows):
+    """Those rows of a wide LIBSVM file, or of a kernel whose references are `rows` too."""
+    rng = np.random.default_rng(0)
+    labels, points = rng.integers(2, size=200), rng.normal(size=(200, 12))
+    words = np.sort(rng.choice(10**6, (200, 12), replace=False) + 1)
+    kernel = np.exp(-np.square(points[:, None] - points[rows]).sum(axis=2) / 4)
+    for at, row in enumerate(rows, 1):
+        cells = [(0, at), *enumerate(kernel[row], 1)]
+        if holding == "sparse":  # A zero that is written out changes nothing.
+            cells = [*zip(words[row], points[row], strict=True), (10**6 + at, 0)]
+        yield " ".join([str(labels[row]), *(f"{index}:{value:.6g}" for index, value in cells)])
+
+
+@pytest.mark.parametrize("holding", ["sparse", "kernel"])
+def test_copies_stay_together_in_sparse_rows_and_in_a_kernel(report, tmp_path, holding):
+    once, twice = tmp_path / "once.svm", tmp_path / "twice.svm"
+    once.write_text("\n".join(stored_lines(holding, [*range(200)])))
+    twice.write_text("\n".join(stored_lines(holding, [*range(150)] * 2)))
+    found, parted = (report("evaluate", twice, "--C=100", *f) for f in ((), ("--group", "none")))
+    assert (found["group"], report("fit", once)["group"]) == ("copies", None)
+    assert np.trace(found["confusion"]) / 300 == pytest.approx(0.5, abs=0.12)
+    assert np.trace(parted["confusion"]) / 300 > 0.85
+    assert "rows_in_both" in report("fit", once, "--test", once)["notices"]
+
+
+def test_sparse_rows_that_coincide_by_chance_are_no_copies(report, tmp_path):
+    fields = np.random.default_rng(0).integers(1, 7, (700, 3)) + np.arange(3) * 10**6
+    lines = (f"{a % 2} {a}:1 {b}:1 {c}:1" for a, b, c in fields)
+    (path := tmp_path / "t.svm").write_text("\n".join(lines))
+    assert report("fit", path)["group"] is None
+
+
 def test_rows_that_coincide_by_chance_are_no_copies(report, tmp_path):
     rng = np.random.default_rng(0)
     rows = [[*rng.integers(4, size=4), rng.choice(["no", "yes"])] for _ in range(900)]

@@ -66,3 +66,17 @@ def test_it_is_tested_tuned_and_written_out(opened, tmp_path):
         opened.name_file(tmp_path / name)
         assert (tmp_path / name).exists()
     assert (tmp_path / "rows.csv").read_text("utf-8-sig").startswith("label,row,alpha")
+
+
+def test_copies_of_sparse_rows_stay_together_in_a_saved_project(user, libsvm_files, tmp_path):
+    work, twice = user.workspace, tmp_path / "twice.svm"
+    twice.write_text((libsvm_files / "wide.svm").read_text() * 2)
+    work.opening.open_file(twice)
+    user.settle()
+    work.saving.save(path := tmp_path / "twice.svmstudio")
+    user.settle()
+    user.sample("Circles")
+    work.opening.open_file(path)
+    user.settle()
+    splits = work.editor.validation.split(work.editor.dataset)[0]
+    assert not any(set(kept % 120) & set(held % 120) for kept, held in splits)

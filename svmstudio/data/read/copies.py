@@ -4,20 +4,16 @@ A model knows the answer for a copy of a row that it has learnt, which flatters 
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Indices
 from svmstudio.core.errors import Notice
 from svmstudio.core.phrases import count_of
 from svmstudio.data.read.grid import unique_names
+from svmstudio.data.read.row_keys import Keys, compared_columns, keys_so_far, row_keys
 from svmstudio.data.read.table import Table
 from svmstudio.data.table.dataset import NO_LABEL, Column
-from svmstudio.data.table.spelling import plain
-
-Keys = NDArray[np.uint64]
 
 # Of a class's different rows, so many must have a copy, and so few of those another class too.
 _FEWEST_COPIED, _LEAST_SHARE_COPIED, _MOST_SHARE_DISPUTED = 10, 1 / 3, 0.1
@@ -27,7 +23,6 @@ _COMMON = 10
 _LEAST_SHARE_OF_A_TEST = 0.05
 # Columns may follow from one another, so no more than these count as independent.
 _TELLING_COLUMNS = 3
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Copies(Column):
@@ -39,7 +34,7 @@ def name_for_copies(table: Table) -> str:
 
 
 def copies_in(table: Table) -> Copies:
-    keys, is_grouped = _keys(table, _features(table)), np.zeros(len(table), bool)
+    keys, is_grouped = row_keys(len(table), compared_columns(table)), np.zeros(len(table), bool)
     for rows in _rows_by_class(table):
         _, which, sizes = np.unique(keys[rows], return_inverse=True, return_counts=True)
         is_grouped[rows] = sizes[which] <= _COMMON * np.median(sizes)
@@ -51,10 +46,10 @@ def copies_in(table: Table) -> Copies:
 
 def find_copies(table: Table) -> Copies | None:
     """If many rows of some class have copies, which chance does not explain."""
-    if not (columns := _features(table)):
+    if not (columns := compared_columns(table)):
         return None
     suspects, counted = _rows_by_class(table), table.kept & (table.labels != NO_LABEL)
-    for count, keys in enumerate(_keys_so_far(table, columns), 1):
+    for count, keys in enumerate(keys_so_far(len(table), columns), 1):
         # In most tables the first few columns tell the rows apart.
         if count.bit_count() == 1:
             suspects = [r for r in suspects if _share_with_a_copy(keys[r]) >= _LEAST_SHARE_COPIED]
@@ -69,11 +64,15 @@ def find_copies(table: Table) -> Copies | None:
 
 def copied_test_rows(training: Table, test: Table) -> list[Notice]:
     """A warning if a second file tests rows that the model has learnt."""
-    if not (columns := _features(training)):
-        return []
+    columns = compared_columns(training)
     theirs = {column.name: column for column in test.columns}
-    learnt = _keys(training, columns)[training.kept]
-    found = np.isin(_keys(test, [theirs[column.name] for column in columns])[test.kept], learnt)
+    if test.holding != "columns":
+        theirs = {column.name: column for column in compared_columns(test)}
+    if not columns or any(column.name not in theirs for column in columns):
+        return []
+    learnt = row_keys(len(training), columns)[training.kept]
+    tested = row_keys(len(test), [theirs[column.name] for column in columns])[test.kept]
+    found = np.isin(tested, learnt)
     if found.sum() < max(3, _LEAST_SHARE_OF_A_TEST * len(found)):
         return []
     # By chance, new rows match training rows about as often as those match one another.
@@ -92,32 +91,6 @@ def _rows_by_class(table: Table) -> list[Indices]:
     rows = np.flatnonzero(table.kept & (table.labels != NO_LABEL))
     order = rows[np.argsort(table.labels[rows], kind="stable")]
     return [*filter(len, np.split(order, np.bincount(table.labels[rows]).cumsum()[:-1]))]
-
-
-def _features(table: Table) -> list[Column]:
-    pairs = zip(table.columns, table.roles, strict=True)
-    return [column for column, role in pairs if role == "feature" and column.kind != "text"]
-
-
-def _keys(table: Table, columns: list[Column]) -> Keys:
-    """A hash of each row. With no columns, no two rows are alike."""
-    keys = np.arange(len(table), dtype=np.uint64)
-    for latest in _keys_so_far(table, columns):
-        keys = latest
-    return keys
-
-
-def _keys_so_far(table: Table, columns: list[Column]) -> Iterator[Keys]:
-    keys = np.zeros(len(table), np.uint64)
-    for column in columns:
-        if column.kind == "number":  # Adding 0 makes -0 equal to 0.
-            cells = np.where(np.isnan(column.values), np.inf, column.values + 0.0)
-        else:  # By spelling, since a second file numbers its categories otherwise.
-            cells = np.array([*(hash(plain(level)) for level in column.levels), 0])[column.codes()]
-        keys = keys ^ cells.view(np.uint64)
-        keys = (keys ^ keys >> np.uint64(32)) * _MIXER
-        keys = (keys ^ keys >> np.uint64(29)) * _MIXER
-        yield keys
 
 
 def _share_with_a_copy(keys: Keys) -> float:
