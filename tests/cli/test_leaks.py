@@ -75,6 +75,15 @@ def test_an_oversampled_class_counts_and_a_column_called_copies_stays_a_feature(
     assert (found["group"], found["features"]) == ("copies (2)", [*"abc", "copies"])
 
 
+def test_copies_are_found_among_many_columns_of_yes_and_no(report, tmp_path):
+    cells = (np.random.default_rng(0).random((300, 30)) < 0.3).astype(int).tolist()
+    rows = [[*flags, row[-1]] for flags, row in zip(cells, noise(300), strict=True)]
+    header = ",".join([*(f"symptom{n}" for n in range(30)), "class"])
+    found = report("evaluate", write(tmp_path / "t.csv", header, rows * 2), *NEAREST)
+    assert found["group"] == "copies"
+    assert np.trace(found["confusion"]) / 600 == pytest.approx(0.5, abs=0.1)
+
+
 def stored_lines(holding, rows):
     """Those rows of a wide LIBSVM file, or of a kernel whose references are `rows` too."""
     rng = np.random.default_rng(0)

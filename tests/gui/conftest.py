@@ -136,6 +136,13 @@ class User:
         self.activate()
         return self.settle()
 
+    def save_and_reopen(self, path):
+        self.workspace.saving.save(path)
+        self.settle()
+        self.sample("Circles")
+        self.workspace.opening.open_file(path)
+        self.settle()
+
     def mathematics(self, title):
         """Pick a page from the Mathematics tab."""
         drawer = self.window.drawer

@@ -73,10 +73,6 @@ def test_copies_of_sparse_rows_stay_together_in_a_saved_project(user, libsvm_fil
     twice.write_text((libsvm_files / "wide.svm").read_text() * 2)
     work.opening.open_file(twice)
     user.settle()
-    work.saving.save(path := tmp_path / "twice.svmstudio")
-    user.settle()
-    user.sample("Circles")
-    work.opening.open_file(path)
-    user.settle()
+    user.save_and_reopen(tmp_path / "twice.svmstudio")
     splits = work.editor.validation.split(work.editor.dataset)[0]
     assert not any(set(kept % 120) & set(held % 120) for kept, held in splits)

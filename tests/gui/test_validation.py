@@ -149,11 +149,7 @@ def test_a_group_that_is_no_plain_column_is_saved_with_its_search(user, tmp_path
     workspace.tuning.plan = QUICK
     workspace.tuning.start()
     user.settle()
-    workspace.saving.save(path := tmp_path / "grouped.svmstudio")
-    user.settle()
-    user.sample("Circles")
-    workspace.opening.open_file(path)
-    user.settle()
+    user.save_and_reopen(tmp_path / "grouped.svmstudio")
     assert workspace.editor.validation.group is workspace.editor.document.source.subjects
     assert workspace.tuning.result.study.validation.group.name == name
     assert workspace.tuning.stale is None

@@ -21,8 +21,7 @@ _FEWEST_COPIED, _LEAST_SHARE_COPIED, _MOST_SHARE_DISPUTED = 10, 1 / 3, 0.1
 # common. As one group it would be tested only by a model that has seen nothing like it.
 _COMMON = 10
 _LEAST_SHARE_OF_A_TEST = 0.05
-# Columns may follow from one another, so no more than these count as independent.
-_TELLING_COLUMNS = 3
+_TELLING_COLUMNS, _MOST_CHANCE_OF_A_MATCH = 3, 0.1
 
 
 class Copies(Column):
@@ -106,6 +105,9 @@ def _are_copied(own: Keys, of_other_classes: Keys) -> bool:
 
 
 def _are_fine(columns: list[Column], rows: Indices, keys: Keys) -> bool:
-    """Whether so few different rows would seldom coincide, among all that the values allow."""
-    counts = sorted(len(np.unique(column.values[rows])) for column in columns)
-    return math.prod(counts[-_TELLING_COLUMNS:]) >= len(np.unique(keys[rows])) ** 2
+    """Whether so few different rows seldom coincide, for a few fine columns or many coarse."""
+    sizes = [np.unique(column.values[rows], return_counts=True)[1] for column in columns]
+    different = len(np.unique(keys[rows]))
+    chance_of_a_pair = math.prod(float(each @ each) / len(rows) ** 2 for each in sizes)
+    has_fine_columns = math.prod(sorted(map(len, sizes))[-_TELLING_COLUMNS:]) >= different**2
+    return has_fine_columns or different * chance_of_a_pair <= _MOST_CHANCE_OF_A_MATCH
