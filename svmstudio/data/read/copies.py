@@ -21,7 +21,9 @@ _FEWEST_COPIED, _LEAST_SHARE_COPIED, _MOST_SHARE_DISPUTED = 10, 1 / 3, 0.1
 # common. As one group it would be tested only by a model that has seen nothing like it.
 _COMMON = 10
 _LEAST_SHARE_OF_A_TEST = 0.05
-_TELLING_COLUMNS, _MOST_CHANCE_OF_A_MATCH = 3, 0.1
+# Columns may follow from one another, so only so many of the finest have their values multiplied.
+_TELLING_COLUMNS = 3
+_MOST_CHANCE_OF_A_MATCH = 0.1
 
 
 class Copies(Column):
@@ -33,7 +35,11 @@ def name_for_copies(table: Table) -> str:
 
 
 def copies_in(table: Table) -> Copies:
-    keys, is_grouped = row_keys(len(table), compared_columns(table)), np.zeros(len(table), bool)
+    return _copies_by(row_keys(len(table), compared_columns(table)), table)
+
+
+def _copies_by(keys: Keys, table: Table) -> Copies:
+    is_grouped = np.zeros(len(table), bool)
     for rows in _rows_by_class(table):
         _, which, sizes = np.unique(keys[rows], return_inverse=True, return_counts=True)
         is_grouped[rows] = sizes[which] <= _COMMON * np.median(sizes)
@@ -56,8 +62,8 @@ def find_copies(table: Table) -> Copies | None:
             return None
     for rows in suspects:
         others = keys[counted & (table.labels != table.labels[rows[0]])]
-        if _are_copied(keys[rows], others) and _are_fine(columns, rows, keys):
-            return copies_in(table)
+        if _are_copied(keys[rows], others) and _seldom_coincide(columns, rows, keys):
+            return _copies_by(keys, table)
     return None
 
 
@@ -104,8 +110,8 @@ def _are_copied(own: Keys, of_other_classes: Keys) -> bool:
     return is_many and bool(np.isin(copied, of_other_classes).mean() <= _MOST_SHARE_DISPUTED)
 
 
-def _are_fine(columns: list[Column], rows: Indices, keys: Keys) -> bool:
-    """Whether so few different rows seldom coincide, for a few fine columns or many coarse."""
+def _seldom_coincide(columns: list[Column], rows: Indices, keys: Keys) -> bool:
+    """Whether a few fine columns, or many coarse ones, keep so few rows from matching by chance."""
     sizes = [np.unique(column.values[rows], return_counts=True)[1] for column in columns]
     different = len(np.unique(keys[rows]))
     chance_of_a_pair = math.prod(float(each @ each) / len(rows) ** 2 for each in sizes)

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from svmstudio.core.errors import how_to_get
-from svmstudio.core.phrases import listing
+from svmstudio.core.phrases import SHOWN, listing
 from svmstudio.storage.model.saved import SavedModel
 
 
@@ -22,6 +22,11 @@ def missing_packages(what: str, *packages: str) -> str | None:
     if absent := [name for name in packages if find_spec(name) is None]:
         return f"{what} needs {' and '.join(absent)}. {how_to_get('export')}"
     return None
+
+
+def first_few(remarks: list[str]) -> list[str]:
+    """Of remarks on columns, of which a wide table could have thousands."""
+    return remarks[:SHOWN] + ["The same goes for more columns."] * (len(remarks) > SHOWN)
 
 
 def remarks_on_dates(saved: SavedModel) -> list[str]:

@@ -12,8 +12,13 @@ from zipfile import ZIP_DEFLATED
 import numpy as np
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.phrases import SHOWN, quote
-from svmstudio.storage.exports.exported import Exported, missing_packages, remarks_on_dates
+from svmstudio.core.phrases import quote
+from svmstudio.storage.exports.exported import (
+    Exported,
+    first_few,
+    missing_packages,
+    remarks_on_dates,
+)
 from svmstudio.storage.exports.forms.limits import estimator_remarks, why_no_estimator
 from svmstudio.storage.exports.roundtrip_check import RoundtripCheck
 from svmstudio.storage.exports.svm.expansion import why_not_svc
@@ -73,8 +78,7 @@ def _on_names(saved: SavedModel) -> list[str]:
         for own, theirs in saved.pandas_names.items()
         if own != theirs
     ]
-    remarks[SHOWN:] = ["The same goes for more columns."] * (len(remarks) > SHOWN)
-    return remarks
+    return first_few(remarks)
 
 
 def _pipeline(saved: SavedModel) -> Any:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from svmstudio.core.phrases import SHOWN
 from svmstudio.data.table.spelling import NUMBER
+from svmstudio.storage.exports.exported import first_few
 from svmstudio.storage.model.irregularities import WORDING
 from svmstudio.storage.model.pandas_reading import lossless_reading, pandas_losses, reading_call
 from svmstudio.storage.model.saved import SavedModel
@@ -60,8 +60,7 @@ def remarks_on_categories(saved: SavedModel, takes_nan: bool) -> list[str]:
     for loss in pandas_losses(saved).values():
         remarks += [loss.on_nan(loss.meaning_of_nan if takes_nan else None)] if loss.lost else []
         remarks += [loss.on_merged()] if loss.merged else []
-    remarks[SHOWN:] = ["The same goes for more columns."] * (len(remarks) > SHOWN)
-    return [*remarks, lossless_reading(saved)] if remarks else []
+    return [*first_few(remarks), lossless_reading(saved)] if remarks else []
 
 
 def pandas_spellings(cells: Collection[str], file_format: str | None) -> dict[str, str]:
