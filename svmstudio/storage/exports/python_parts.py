@@ -47,7 +47,7 @@ def decision_function(rows):
 def in_blocks(answer, rows):
     """`answer` of the decision values, a few rows at a time, so that little memory is needed."""
     count, columns = columns_of(rows)
-    columns = list(map(restored, COLUMNS, columns, columns_of(rows)[1]))
+    columns = list(map(restored, COLUMNS, columns))
     answers = None
     for start in range(0, max(count, 1), ROWS_AT_ONCE):
         cells = [list(itertools.islice(column, ROWS_AT_ONCE)) for column in columns]
@@ -58,11 +58,11 @@ def in_blocks(answer, rows):
     return answers
 
 
-def restored(column, cells, same_cells):
+def restored(column, cells):
     """The cells with the category that pandas reads as NaN, unless they show that it was kept."""
-    if "nan" not in column or any(isinstance(c, str) and c in GAPS_TO_PANDAS for c in same_cells):
-        return cells
-    return (column["nan"] if c is not None and is_gap(c, ()) else c for c in cells)
+    if "nan" not in column or any(isinstance(c, str) and c in GAPS_TO_PANDAS for c in cells()):
+        return cells()
+    return (column["nan"] if c is not None and is_gap(c, ()) else c for c in cells())
 
 
 def winners(f):
@@ -96,19 +96,19 @@ def decisions(cells, first_row):
 
 
 def columns_of(rows):
-    """The number of rows, and an iterator over the cells of each of FEATURE_NAMES."""
+    """The number of rows, and for each of FEATURE_NAMES a function that iterates its cells."""
     if isinstance(rows, (list, tuple)) and rows and hasattr(rows[0], "keys"):
         keys = keys_among(list(rows[0]))
     elif hasattr(rows, "keys"):
         columns = [rows[key] for key in keys_among(list(rows))]
         if any(getattr(c, "ndim", 1) != 1 or len(c) != len(columns[0]) for c in columns):
             raise ValueError("Give each column once, with one value for each row.")
-        return len(columns[0]), list(map(iter, columns))
+        return len(columns[0]), [functools.partial(iter, column) for column in columns]
     elif any(np.ndim(row) != 1 or len(row) != len(FEATURE_NAMES) for row in rows):
         raise ValueError(f"Each row must hold {FEATURE_NAMES}")
     else:
         keys = range(len(FEATURE_NAMES))
-    return len(rows), [map(operator.itemgetter(key), rows) for key in keys]
+    return len(rows), [functools.partial(map, operator.itemgetter(key), rows) for key in keys]
 
 
 def keys_among(given):
