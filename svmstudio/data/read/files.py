@@ -10,6 +10,7 @@ from pathlib import Path
 
 from svmstudio.core.errors import SVMStudioError, cannot_read
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.cells.date_order import share_date_order
 from svmstudio.data.read.cells.interpret import interpret
 from svmstudio.data.read.cells.joining import join_spellings
 from svmstudio.data.read.decode import decode
@@ -132,7 +133,7 @@ def _table(grid: Grid, task: Task, *, for_training: bool = True) -> Table:
 
     reading = interpret(grid, task, progress)
     if for_training:
-        reading = join_spellings(reading)
+        reading = join_spellings(share_date_order(reading, task))
     table = Table.assemble(reading, label_is_known=not for_training)
     for notice in table.notices:
         if notice.code == TOO_MANY_CLASSES:

@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import count_of, listing
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.cells.date_order import share_date_order
 from svmstudio.data.read.cells.interpret import interpret
 from svmstudio.data.read.grid import JOINER, Grid, tidy_name, unique_names
 from svmstudio.data.read.grid_builder import GridBuilder
@@ -93,7 +94,7 @@ def _table(
     target = None if label is None else names[label]
     options = ReadOptions(decimal=".", missing=(), text_missing=(), target=target, roles=roles)
     grid = Grid(names, *builder.finish(), options, kinds=kinds)
-    table = Table.assemble(interpret(grid, Task(), lambda done: None))
+    table = Table.assemble(share_date_order(interpret(grid, Task(), lambda done: None), Task()))
     if errors := [notice.message for notice in table.notices if notice.level == "error"]:
         raise SVMStudioError(errors[0])
     if "label" not in table.roles:

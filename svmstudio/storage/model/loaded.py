@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from svmstudio.core.arrays import Floats
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.phrases import SHOWN
 from svmstudio.data.prepare_stored import StoredPreparation
 from svmstudio.learners.predictor import Rows
 from svmstudio.storage.model.file import open_model
-from svmstudio.storage.model.pandas_reading import lossless_reading, pandas_losses
+from svmstudio.storage.model.pandas_reading import pandas_losses
 from svmstudio.storage.model.raw_rows import prepared_rows
 from svmstudio.storage.model.saved import SavedModel
 from svmstudio.storage.model.stored_inputs import prepared_matrix
@@ -31,8 +30,8 @@ class LoadedModel:
     Rows are a 2-D array or a list of rows in the order of `feature_names`, or a DataFrame or a
     mapping of columns, which are matched by name. None and NaN are gaps, but NaN may be a category
     such as NA, which pandas reads so. The methods warn where pandas may have made two categories
-    alike. A model of sparse rows or of a precomputed kernel takes a matrix, which may be one of
-    SciPy's.
+    alike, and where a date could have the day or the month first. A model of sparse rows or of a
+    precomputed kernel takes a matrix, which may be one of SciPy's.
     """
 
     def __init__(self, saved: SavedModel) -> None:
@@ -73,7 +72,7 @@ class LoadedModel:
             return prepared_matrix(rows, used)
         points, doubts = prepared_rows(rows, self._saved, self._losses)
         if doubts:
-            warnings.warn(" ".join([*doubts[:SHOWN], lossless_reading(self._saved)]), stacklevel=3)
+            warnings.warn(" ".join(doubts), stacklevel=3)
         return points
 
 

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from svmstudio.core.errors import SVMStudioError
-from svmstudio.core.phrases import count_of, listing, quote
+from svmstudio.core.phrases import SHOWN, count_of, listing, quote
 from svmstudio.data.prepare import CategoryInput, PreparedRows
 from svmstudio.data.read.cells import dates, missing, numerals
 from svmstudio.data.read.grid import tidy_name
 from svmstudio.data.table.dataset import Column
-from svmstudio.storage.model.pandas_reading import GAPS_TO_PANDAS, PandasLoss
+from svmstudio.storage.model.pandas_reading import GAPS_TO_PANDAS, PandasLoss, lossless_reading
 from svmstudio.storage.model.saved import SavedModel
 
 _NUMBERS = (Real, Decimal, np.bool_)
@@ -27,26 +27,30 @@ _NUMBERS = (Real, Decimal, np.bool_)
 def prepared_rows(
     rows: Any, saved: SavedModel, losses: Mapping[str, PandasLoss]
 ) -> tuple[PreparedRows, list[str]]:
-    """The rows, and the doubts about cells that may have suffered one of the `losses`."""
+    """The rows, and the doubts about their dates, and about cells that suffered `losses`."""
     cells = _cells_by_column(rows, saved)
     if any(column.ndim != 1 or len(column) != len(cells[0]) for column in cells):
         raise SVMStudioError("Give each column once, as a sequence with one value for each row.")
-    nan_levels, doubts = {}, []
+    nan_levels, orders, on_pandas, on_dates = {}, {}, [], []
     for used, column in zip(saved.inputs, cells, strict=True):
         if loss := losses.get(used.name):
             nan_levels[used.name], own = _after_pandas(loss, column)
-            doubts += own
+            on_pandas += own
+        if used.name in saved.reading.dates:
+            orders[used.name], own = _date_order(used.name, column, saved.reading.day_first)
+            on_dates += own
+    doubts = [*on_pandas[:SHOWN], lossless_reading(saved)] if on_pandas else []
 
     def prepare(part: slice) -> NDArray[np.float64]:
         columns = [
             _categories(used, column[part], nan_levels.get(used.name), saved)
             if isinstance(used, CategoryInput)
-            else _numbers(used.name, column[part], part.start + 1, saved)
+            else _numbers(used.name, column[part], part.start + 1, orders.get(used.name), saved)
             for used, column in zip(saved.inputs, cells, strict=True)
         ]
         return saved.model.preparation.apply(columns)
 
-    return PreparedRows(len(cells[0]), prepare), doubts
+    return PreparedRows(len(cells[0]), prepare), on_dates[:SHOWN] + doubts
 
 
 def level_of_cell(cell: object, used: CategoryInput, gaps: frozenset[str]) -> str | None:
@@ -119,7 +123,26 @@ def _after_pandas(loss: PandasLoss, cells: NDArray[Any]) -> tuple[str | None, li
     return level, doubts
 
 
-def _numbers(name: str, cells: NDArray[Any], first_row: int, saved: SavedModel) -> Column:
+def _date_order(name: str, cells: NDArray[Any], trained: bool | None) -> tuple[bool, list[str]]:
+    """Whether the day comes first, as in training or as the cells prove, and the doubt if not."""
+    if trained is not None:
+        return trained, []
+    texts = dict.fromkeys(cell.strip() for cell in cells if isinstance(cell, str))
+    written = list(filter(dates.order_matters, texts))
+    if (proven := dates.proven_order(written)) is not None:
+        return proven, []
+    if (example := next(filter(dates.is_ambiguous, written), None)) is None:
+        return True, []
+    return True, [
+        f"Dates in {quote(name)}, such as {quote(example)}, could have the day or the month first. "
+        "They are read day first: write them like 2024-12-31 if that is wrong."
+    ]
+
+
+def _numbers(
+    name: str, cells: NDArray[Any], first_row: int, day_first: bool | None, saved: SavedModel
+) -> Column:
+    """`day_first` is None unless the column held dates in training."""
     reading = saved.reading
     shift = dates.SERIAL_EPOCH if name in reading.serial_dates else 0
     gaps = missing.folded([*reading.missing, *reading.spellings.get(name, ())])
@@ -136,10 +159,11 @@ def _numbers(name: str, cells: NDArray[Any], first_row: int, saved: SavedModel) 
                 value = numerals.parse_number(text, reading.decimal or ".")
         if not math.isnan(value):
             return math.nan if value in placeholders else value - shift
-        if name in reading.dates or isinstance(cell, date | np.datetime64):
-            value = dates.parse_date(text, reading.day_first is not False)
+        if day_first is not None or isinstance(cell, date | np.datetime64):
+            value = dates.parse_date(text, bool(day_first))
         if math.isnan(value):
-            raise SVMStudioError(f"{quote(text)} in {quote(name)}, row {row}, is not a number.")
+            wanted = "a number" if day_first is None else "a date such as 2024-12-31"
+            raise SVMStudioError(f"{quote(text)} in {quote(name)}, row {row}, is not {wanted}.")
         return value
 
     if cells.dtype.kind in "biuf":

@@ -11,8 +11,11 @@ from sklearn.svm import SVC
 from svmstudio.aids.why.settings import WhyChoices
 from svmstudio.analysis.validation import TestRows as OtherRows
 from svmstudio.core.tasks import Task
+from svmstudio.data.read.files import read_file
+from svmstudio.data.read.options import ReadOptions
 from svmstudio.gui.figures.formats import Page
 from svmstudio.learners.registry import LEARNERS
+from svmstudio.session.document import from_table
 from svmstudio.session.project.file import read_project
 
 NUMBERS = np.random.default_rng(0).normal(size=(40, 24)).round(2)
@@ -55,6 +58,23 @@ def row(user):
     user.workspace.editor.edit_recipe({"scale": "none", "gamma": 0.05, "tol": 1e-8}, "set up")
     user.keys("Ctrl+J")
     return view(user, "row")
+
+
+def test_a_what_if_takes_a_date_only_if_its_order_is_clear(user, tmp_path):
+    rows = (f"2024-{n % 12 + 1:02}-{n // 2 + 1:02},{n % 7},{n % 12 > 5}" for n in range(40))
+    (path := tmp_path / "sales.csv").write_text("\n".join(["sold,x,class", *rows]))
+    table = read_file(path, ReadOptions(roles={"sold": "feature"}))
+    user.workspace.editor.open(from_table(table, path.name))
+    user.keys("Ctrl+J")
+    row = view(user, "row")
+    select(user, 6)
+    user.choose(row.column, "sold")
+    user.settle()
+    for typed in ("31/01/2024", "1/31/24", "02/03/2024"):
+        user.type(row.what_if.field, typed)
+        user.settle()
+        assert row.what_if.field.text() == "2024-01-31"
+    assert "the day or the month first" in user.workspace.events.remarks[0].message
 
 
 def test_a_what_if_moves_the_score_and_is_saved_but_leaves_the_data(user, row, tmp_path):

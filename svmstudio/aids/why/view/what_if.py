@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from svmstudio.aids.why.view.base import side_by_side, titled
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.core.phrases import quote
-from svmstudio.data.read.cells.dates import parse_date
+from svmstudio.data.read.cells.dates import typed_date
 from svmstudio.data.table.dataset import Column
 from svmstudio.gui.widgets.basic import Choice, TextField, column_layout, described, tool_button
 from svmstudio.gui.widgets.sliders import Slider
@@ -73,9 +73,10 @@ class WhatIf(QWidget):
         typed = self.field.text().strip()
         self.field.setText(self._shown)
         try:
-            value = parse_date(typed, False) if self._axis.is_date else as_float(typed)
-        except ValueError:
-            value = math.nan
+            value = typed_date(typed) if self._axis.is_date else as_float(typed)
+        except SVMStudioError as error:
+            self._events.report(error)
+            return
         if abs(value) < 1e100:
             self._on_value(value)
         else:

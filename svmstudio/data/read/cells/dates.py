@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 import numpy as np
 
 from svmstudio.core.arrays import Floats
+from svmstudio.core.errors import SVMStudioError
+from svmstudio.core.phrases import quote
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAME = rf"(?P<name>{'|'.join(MONTHS)})[a-z]{{0,6}}\.?"
@@ -48,6 +50,15 @@ def parse_date(cell: str, day_first: bool) -> float:
     return math.nan
 
 
+def typed_date(text: str, day_first: bool | None = None) -> float:
+    """A date that the user gives, or NaN. With no order known, one that needs it is refused."""
+    if day_first is None and is_ambiguous(text):
+        raise SVMStudioError(
+            f"{quote(text)} could have the day or the month first. Write it like 2024-12-31."
+        )
+    return parse_date(text, proven_order([text]) is True if day_first is None else day_first)
+
+
 def is_iso(cell: str) -> bool:
     return _ISO.match(cell) is not None
 
@@ -67,6 +78,11 @@ def from_serial(values: Floats) -> Floats | None:
 def order_matters(cell: str) -> bool:
     """Whether the cell is written like 01/02/2024."""
     return _FORMS[1].fullmatch(cell) is not None
+
+
+def is_ambiguous(cell: str) -> bool:
+    """Whether the two orders of day and month make two different dates of it."""
+    return abs(parse_date(cell, True) - parse_date(cell, False)) > 0
 
 
 def proven_order(cells: Sequence[str]) -> bool | None:

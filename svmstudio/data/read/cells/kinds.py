@@ -21,6 +21,7 @@ from svmstudio.data.table.dataset import Column, Kind
 
 _LEADING_ZERO = re.compile(r"\x000[0-9]")
 _DECORATION = re.compile(r"[%$€£¥₹(]|[0-9][ ,.'’\xa0\u202f][0-9]{3}[,.]")
+AMBIGUOUS_DATES = "ambiguous_dates"
 _FEW_VALUES = 12
 
 
@@ -225,7 +226,7 @@ class ColumnReader:
                     f"Dates in {quote(self._name)}, such as {quote(example)} on line {line}, "
                     "could have the day or the month first. They are read day first."
                 )
-                notices.append(Notice("ambiguous_dates", message))
+                notices.append(Notice(AMBIGUOUS_DATES, message))
         return Typed(
             Column(self._name, parsed.values),
             (*notices, *self._unreadable(parsed, "a date")),

@@ -84,7 +84,7 @@ def value_of(typed: Typed, condition: Condition, options: ReadOptions) -> float:
     """The condition's number, or its date in days since 1970."""
     text = condition.value
     if typed.is_date:
-        value = dates.parse_date(text, options.day_first is not False)
+        value = dates.typed_date(text, options.day_first)
     else:
         value = numerals.parse_number(text, "," if options.decimal == "," and "," in text else ".")
     if not math.isfinite(value):
