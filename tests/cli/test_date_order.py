@@ -9,6 +9,7 @@ from svmstudio import load_model
 from svmstudio.cli import main
 from svmstudio.core.errors import SVMStudioError
 from svmstudio.data.read.files import read_file
+from svmstudio.data.read.options import ReadOptions
 
 DAYS = [date(2023, 1, 1) + timedelta(n) for n in range(0, 360, 3)]
 ISO, US, EUROPEAN = "%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y"
@@ -51,6 +52,17 @@ def test_a_column_that_fits_both_orders_follows_one_that_proves_its_own(sales, r
 def test_columns_that_disagree_settle_nothing(sales, report):
     path = sales(month="%m/01/%Y", sold=US, sent=EUROPEAN)
     assert "ambiguous_dates" in report("fit", path, "--use", "month")["notices"]
+
+
+def test_a_guess_binds_only_where_its_column_is_used(sales, report, capsys):
+    path = sales(month="%m/01/%Y", sold=ISO)
+    (test := path.with_name("test.csv")).write_text("sold,x,class\n11/02/2023,5,late\n")
+    assert "ambiguous_dates" in report("fit", path, "--use", "sold", "--test", test)["notices"]
+    with pytest.warns(UserWarning, match="could have the day or the month first"):
+        fitted(report, path).predict([["11/02/2023", 5]])
+    assert main(["fit", str(path), "--where", "sold > 02/03/2023"]) != 0
+    assert "could have the day or the month first" in capsys.readouterr().err
+    assert read_file(path, ReadOptions(roles={"month": "feature"})).day_first is True
 
 
 def test_rows_from_python_prove_their_order_or_get_a_warning(sales, report):

@@ -49,7 +49,7 @@ def match_grid(grid: Grid, training: Table) -> Grid:
         question=replace(known.question, where=tuple(c for c in where if c not in idle)),
         missing=known.missing if asked.missing is None else asked.missing,
         text_missing=known.text_missing if asked.text_missing is None else asked.text_missing,
-        day_first=known.day_first if asked.day_first is None else asked.day_first,
+        day_first=training.day_first if asked.day_first is None else asked.day_first,
     )
     # A few rows may not show which mark is the decimal one, but a file saved alike shares it.
     fallback = known.decimal if options.separator == known.separator else None

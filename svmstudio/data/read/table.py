@@ -10,6 +10,7 @@ import numpy as np
 from svmstudio.core.arrays import Floats, Indices, Mask
 from svmstudio.core.errors import Notice, Refusal
 from svmstudio.core.phrases import count_of
+from svmstudio.data.read.cells.date_order import date_order_for
 from svmstudio.data.read.cells.interpret import Reading
 from svmstudio.data.read.options import ReadOptions, Role
 from svmstudio.data.read.roles.classes import Classes, make_classes
@@ -94,6 +95,13 @@ class Table:
     def lines(self) -> Indices:
         """The line of the file, or the row of the sheet, on which each row starts."""
         return self.reading.grid.lines
+
+    @property
+    def day_first(self) -> bool | None:
+        """The order that later files and rows are held to, if the columns in use have one."""
+        pairs = zip(self.columns, self.roles, strict=True)
+        used = {column.name for column, role in pairs if role == "feature"}
+        return date_order_for(self.reading, used | {c.column for c in self.options.question.where})
 
     @property
     def doubtful(self) -> bool:

@@ -175,7 +175,7 @@ def _reading_of(model: Predictor, table: Table) -> Reading:
         weight=names[table.roles.index("weight")] if "weight" in table.roles else None,
         separator=options.separator,
         decimal=options.decimal,
-        day_first=options.day_first,
+        day_first=table.day_first,
         missing=options.missing or (),
         text_missing=options.text_missing or (),
         dates=tuple(names[position] for position in dates),

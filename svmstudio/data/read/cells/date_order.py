@@ -1,5 +1,6 @@
 """One order of day and month for a whole table, where only some of its columns prove it."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from svmstudio.core.errors import Notice
@@ -35,6 +36,12 @@ def share_date_order(reading: Reading, task: Task) -> Reading:
         for typed, cells in zip(reading.typed, grid.columns, strict=True)
     )
     return replace(reading, typed=columns, options=options)
+
+
+def date_order_for(reading: Reading, names: Collection[str]) -> bool | None:
+    """Whether the day comes first in these columns. A guess about other columns tells nothing."""
+    guessed = {typed.column.name for typed in reading.typed if _is_guessed(typed)}
+    return None if guessed and guessed.isdisjoint(names) else reading.options.day_first
 
 
 def _is_guessed(typed: Typed) -> bool:

@@ -11,6 +11,7 @@ from svmstudio.core.arrays import Floats, Mask
 from svmstudio.core.errors import Notice, SVMStudioError
 from svmstudio.core.phrases import count_of, listing, quote, shortened
 from svmstudio.data.read.cells import dates, numerals
+from svmstudio.data.read.cells.date_order import date_order_for
 from svmstudio.data.read.cells.interpret import Reading
 from svmstudio.data.read.cells.kinds import Typed
 from svmstudio.data.read.grid import ColumnFinder
@@ -39,7 +40,8 @@ def rows_meeting(
     for condition in where:
         typed = reading.typed[finder.require(condition.column)]
         named.append(replace(condition, column=typed.column.name))
-        kept &= meets(typed, named[-1], reading.options, strict=strict)
+        options = replace(reading.options, day_first=date_order_for(reading, [typed.column.name]))
+        kept &= meets(typed, named[-1], options, strict=strict)
         unknown |= np.isnan(typed.column.values) & bool(condition.value)
     wording = " and ".join(map(str, named))
     if not kept.any():
